@@ -1,0 +1,13 @@
+// npm test, npm run test:full and npm run bench. Further arguments go to mocha.
+import { build, installPackages, installRenderers, runNode } from './setup.js';
+
+const SUITES = {
+  quick: ['test/**/*.test.ts', '--timeout', '120000'],
+  full: ['test/**/*.slow.ts', '--timeout', '900000'],
+  bench: ['benchmarks/*.bench.ts', '--timeout', '0', '--reporter', 'dot'],
+};
+
+const [suite, ...args] = process.argv.slice(2);
+installPackages({ needGl: installRenderers() });
+build();
+runNode(['--import', 'tsx', 'node_modules/mocha/bin/mocha.js', ...SUITES[suite], ...args]);

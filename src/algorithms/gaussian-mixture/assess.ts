@@ -1,0 +1,37 @@
+import type { Demand } from '../../backends/choice.js';
+import { InputError } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
+import type { Summary } from '../../data/table.js';
+import { padded } from '../../gpu/tile.js';
+import { checkEnoughRows, fitWork } from '../options.js';
+import { expectationCost } from './expectation.js';
+import { checkSize } from './given-parameters.js';
+import { isDense } from './mixture.js';
+import { givenStart, type MixtureSettings, shapeOf } from './options.js';
+
+/** Refuses data that these settings cannot fit, or sizes up the job. */
+export function assessFit(
+  settings: MixtureSettings,
+  summary: Summary,
+  warmColumns?: number,
+): Demand {
+  const { rows, columns } = summary;
+  const shape = shapeOf(settings, columns);
+  const staged = settings.pipeline === 'staged';
+  checkEnoughRows('nComponents', shape.count, summary);
+  checkSize(shape);
+  if (staged && padded(shape.count) * columns > LIMITS.rowScratch) {
+    throw new InputError(
+      `pipeline 'staged' takes nComponents × columns up to ${LIMITS.rowScratch}. Use 'fused'.`,
+    );
+  }
+  if (warmColumns !== undefined && warmColumns !== columns) {
+    throw new InputError(
+      `warmStart goes on from a model of ${warmColumns} columns, but the data has ${columns}. ` +
+        'Pass the same columns, or use a new model.',
+    );
+  }
+  givenStart(settings, columns);
+  const rowWork = 2 * expectationCost({ ...shape, dense: isDense(shape.type) }).work;
+  return { work: fitWork(settings, rows * rowWork), wantsGpu: staged };
+}

@@ -1,0 +1,74 @@
+import { clamp, largest } from '../../core/arrays.js';
+import type { Cost, Gaussians } from '../../core/passes.js';
+import type { Tensor } from '../../gpu/driver.js';
+import { type DevicePoints, padded, type Tile } from '../../gpu/tile.js';
+import {
+  computeApriori,
+  computeBasis,
+  computeDenseBasis,
+  computeEvidence,
+} from '../../kernels/mixture/compiled.js';
+
+/** The columns of `computeEvidence`'s output. */
+export const EVIDENCE = { logLikelihood: 2, classified: 3 } as const;
+
+/** Times any coordinate, this is still a finite float32. */
+const LARGEST_FACTOR = 1e22;
+
+/** The offset of a padding component, and of one with no weight. */
+const NEVER = -1e30;
+
+export function expectationCost({
+  count,
+  columns,
+  dense,
+}: Pick<Gaussians, 'count' | 'columns' | 'dense'>): Cost {
+  const EXPONENTIAL = 10;
+  const distance = dense ? (columns * (columns + 1)) / 2 : columns;
+  return { work: count * (distance + EXPONENTIAL), scratch: padded(count) };
+}
+
+export interface Basis {
+  readonly means: DevicePoints;
+  readonly factors: Tensor;
+  /** N × padded(M): log densities, less `level`. */
+  readonly basis: Tensor;
+  /** Kept on the host, in float64, so that float32 spends no digits on what all components share. */
+  readonly level: number;
+}
+
+export function launchBasis(tile: Tile, gaussians: Gaussians): Basis {
+  const { gpu, data, frame } = tile;
+  const { count, columns, dense } = gaussians;
+  const level = largest(gaussians.offsets);
+  const size = gaussians.factors.length / count;
+  const means = tile.uploadPoints(gaussians.means);
+  const factors = tile.uploadByCluster(dense ? [columns, columns] : [columns], count, (at, m) =>
+    clamp(gaussians.factors[m * size + at] * frame.unit[at % columns], LARGEST_FACTOR),
+  );
+  const offsetOf = (_: number, m: number): number => Math.max(gaussians.offsets[m] - level, NEVER);
+  const offsets = tile.uploadByCluster([], count, offsetOf, NEVER);
+  const shape = [tile.paddedRows, padded(count)];
+  const basis = dense
+    ? gpu.launch(computeDenseBasis, shape, { columns }, data, means.tensor, factors, offsets)
+    : gpu.launch(computeBasis, shape, { columns }, data, means.tensor, factors, offsets);
+  return { means, factors, basis, level };
+}
+
+export function launchEvidence(tile: Tile, basis: Tensor, count: number): Tensor {
+  return tile.gpu.launch(computeEvidence, [tile.paddedRows, 4], { count }, basis, tile.weights);
+}
+
+export interface Expectation extends Basis {
+  readonly evidence: Tensor;
+  /** N × padded(M): the weighted responsibilities. */
+  readonly apriori: Tensor;
+}
+
+/** The E-step, which both pipelines share. */
+export function launchExpectation(tile: Tile, gaussians: Gaussians): Expectation {
+  const step = launchBasis(tile, gaussians);
+  const evidence = launchEvidence(tile, step.basis, gaussians.count);
+  const apriori = tile.gpu.launch(computeApriori, step.basis.shape, {}, step.basis, evidence);
+  return { ...step, evidence, apriori };
+}

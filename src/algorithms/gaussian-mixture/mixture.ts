@@ -1,0 +1,144 @@
+import { nest, product, range, rowOf, toRows } from '../../core/arrays.js';
+import type { Gaussians } from '../../core/passes.js';
+import { cholesky, diagonalOf, gram, invertLower } from '../../core/triangular.js';
+import { type Frame, frameAround } from '../../data/frame.js';
+
+/** One matrix for each component, one for all, one diagonal each, or one variance each. */
+export type CovarianceType = 'full' | 'tied' | 'diag' | 'spherical';
+
+/** As in scikit-learn. `'full'`: M×D×D; `'tied'`: D×D; `'diag'`: M×D; `'spherical'`: M. */
+export type Covariances = number[][][] | number[][] | number[];
+
+/** A mixture's parameters as plain arrays. */
+export interface MixtureParameters {
+  readonly weights: number[];
+  readonly means: number[][];
+  readonly covariances: Covariances;
+}
+
+export interface MixtureShape {
+  readonly type: CovarianceType;
+  readonly count: number;
+  readonly columns: number;
+}
+
+/** A mixture's parameters as flat arrays. Its covariances are always positive definite. */
+export interface Mixture extends MixtureShape {
+  readonly weights: Float64Array;
+  readonly means: Float64Array;
+  readonly covariances: Float64Array;
+}
+
+/** A direction with less than this share of its column's variance needs more than float32 sums. */
+const COLLINEAR = 1e-3;
+
+export function isDense(type: CovarianceType): boolean {
+  return type === 'full' || type === 'tied';
+}
+
+export function covarianceShape({ type, count, columns }: MixtureShape): number[] {
+  const shapes = {
+    full: [count, columns, columns],
+    tied: [columns, columns],
+    diag: [count, columns],
+    spherical: [count],
+  };
+  return shapes[type];
+}
+
+/** Views of the D×D matrices of a full or tied mixture. */
+export function matricesOf(covariances: Float64Array, columns: number): Float64Array[] {
+  const size = columns * columns;
+  return range(covariances.length / size).map((m) => rowOf(covariances, m, size));
+}
+
+export function concatenate(parts: readonly Float64Array[]): Float64Array {
+  const whole = new Float64Array(parts.length * parts[0].length);
+  parts.forEach((part, index) => {
+    whole.set(part, index * part.length);
+  });
+  return whole;
+}
+
+/** M×D: each component's variance in each column. */
+export function variancesOf({ type, count, columns, covariances }: Mixture): Float64Array {
+  return new Float64Array(count * columns).map((_, at) => {
+    const m = Math.floor(at / columns);
+    const d = at % columns;
+    if (type === 'full') return covariances[at * columns + d];
+    if (type === 'tied') return covariances[d * columns + d];
+    return covariances[type === 'diag' ? at : m];
+  });
+}
+
+/** For each component, the L with L·Lᵀ = Σ. Tied components share one array. */
+export function choleskyFactors({ count, columns, covariances }: Mixture): Float64Array[] {
+  const factors = matricesOf(covariances, columns).map((matrix) => cholesky(matrix, columns));
+  return range(count).map((m) => factors[m % factors.length] as Float64Array);
+}
+
+/** Turns covariances into precisions, or back. They must be positive definite. */
+export function invert({ type, columns }: MixtureShape, values: Float64Array): Float64Array {
+  if (!isDense(type)) return values.map((value) => 1 / value);
+  const inverse = (matrix: Float64Array): Float64Array =>
+    gram(invertLower(cholesky(matrix, columns) as Float64Array, columns), columns);
+  return concatenate(matricesOf(values, columns).map(inverse));
+}
+
+function precisionFactors(mixture: Mixture): { factors: Float64Array; pivots: Float64Array } {
+  const { type, columns } = mixture;
+  if (!isDense(type)) {
+    const pivots = variancesOf(mixture).map(Math.sqrt);
+    return { factors: pivots.map((pivot) => 1 / pivot), pivots };
+  }
+  const lowers = choleskyFactors(mixture);
+  const shared = type === 'tied' ? invertLower(lowers[0], columns) : undefined;
+  return {
+    factors: concatenate(lowers.map((lower) => shared ?? invertLower(lower, columns))),
+    pivots: concatenate(lowers.map((lower) => diagonalOf(lower, columns))),
+  };
+}
+
+/** log(α·N(x)) = log α − (D/2)·log 2π − Σ log L_dd − ½‖L⁻¹(x − μ)‖². */
+export function toGaussians(mixture: Mixture): Gaussians {
+  const { type, count, columns, weights, means } = mixture;
+  const { factors, pivots } = precisionFactors(mixture);
+  const offsets = weights.map((weight, m) =>
+    rowOf(pivots, m, columns).reduce(
+      (offset, pivot) => offset - Math.log(pivot),
+      Math.log(weight) - (columns / 2) * Math.log(2 * Math.PI),
+    ),
+  );
+  const dense = isDense(type);
+  const collinear =
+    dense && variancesOf(mixture).some((variance, at) => pivots[at] ** 2 < COLLINEAR * variance);
+  return { count, columns, dense, means, factors, offsets, collinear };
+}
+
+export function toParameters(mixture: Mixture): MixtureParameters {
+  return {
+    weights: Array.from(mixture.weights),
+    means: toRows(mixture.means, mixture.columns),
+    covariances: nest(mixture.covariances, covarianceShape(mixture)) as Covariances,
+  };
+}
+
+/** The frame of the mixture's own mean and variance, which are those of the data it was fitted to. */
+export function frameOf(mixture: Mixture): Frame {
+  const { columns, weights, means } = mixture;
+  const variances = variancesOf(mixture);
+  const average = (entry: (at: number, d: number) => number): Float64Array =>
+    new Float64Array(columns).map((_, d) =>
+      weights.reduce((sum, weight, m) => sum + weight * entry(m * columns + d, d), 0),
+    );
+  const mean = average((at) => means[at]);
+  const variance = average((at, d) => variances[at] + (means[at] - mean[d]) ** 2);
+  return frameAround({ mean, variance });
+}
+
+export function freeParameters(shape: MixtureShape): number {
+  const { type, count, columns } = shape;
+  const entries = product(covarianceShape(shape));
+  const inCovariances = isDense(type) ? ((entries / columns) * (columns + 1)) / 2 : entries;
+  return count - 1 + count * columns + inCovariances;
+}

@@ -1,0 +1,102 @@
+import { flatten, widthOf } from '../../core/arrays.js';
+import { InputError } from '../../core/errors.js';
+import {
+  arrayCopy,
+  flag,
+  nonNegative,
+  oneOf,
+  optional,
+  parse,
+  type Schema,
+  withDefault,
+} from '../../core/schema.js';
+import type { CommonOptions } from '../../core/types.js';
+import type { Points } from '../../data/forms.js';
+import { type CommonSettings, clusterCount, commonEntries } from '../options.js';
+import { readSpreads, readWeights } from './given-parameters.js';
+import {
+  type Covariances,
+  type CovarianceType,
+  invert,
+  type Mixture,
+  type MixtureShape,
+} from './mixture.js';
+
+/** Options of `GaussianMixture`. `maxIter` is 100 by default, and `tol` 1e-3. */
+export interface GaussianMixtureOptions extends CommonOptions {
+  /** Default 1. */
+  nComponents?: number;
+  /** Default `'full'`. */
+  covarianceType?: CovarianceType;
+  /** Added to every variance, in the data's units. Default 1e-6. */
+  regCovar?: number;
+  /** How the rows are first divided among the components. Default `'kmeans'`. */
+  initParams?: 'kmeans' | 'k-means++' | 'randomFromData';
+  /** The starting weights. */
+  weightsInit?: ArrayLike<number>;
+  /** The starting means, one row each. */
+  meansInit?: Points;
+  /** The inverses of the starting covariances, in the shape of `covarianceType`. */
+  precisionsInit?: Covariances;
+  /** Whether a later `fit` goes on from the last one's parameters. Default false. */
+  warmStart?: boolean;
+  /** `'staged'` runs the six published kernels, and implies `'diag'`. Default `'fused'`. */
+  pipeline?: 'fused' | 'staged';
+}
+
+type Inits = 'weightsInit' | 'meansInit' | 'precisionsInit';
+
+export type MixtureSettings = CommonSettings &
+  Required<Omit<GaussianMixtureOptions, Inits>> &
+  Partial<Record<Inits, unknown[]>>;
+
+export function covarianceTypeSchema(byDefault: CovarianceType): Schema<CovarianceType> {
+  return withDefault(oneOf(['full', 'tied', 'diag', 'spherical']), byDefault);
+}
+
+export function shapeOf(settings: MixtureSettings, columns: number): MixtureShape {
+  return { type: settings.covarianceType, count: settings.nComponents, columns };
+}
+
+/** The parts of the start that the user gave. */
+export function givenStart(
+  settings: MixtureSettings,
+  columns: number,
+): Partial<Pick<Mixture, 'weights' | 'means' | 'covariances'>> {
+  const { nComponents, weightsInit, meansInit, precisionsInit } = settings;
+  const shape = shapeOf(settings, columns);
+  return {
+    weights: weightsInit && readWeights(weightsInit, nComponents, 'weightsInit'),
+    means: meansInit && flatten(meansInit, [nComponents, columns], 'meansInit'),
+    covariances:
+      precisionsInit && invert(shape, readSpreads(precisionsInit, shape, 'precisionsInit')),
+  };
+}
+
+export function checkOptions(options: GaussianMixtureOptions | undefined): MixtureSettings {
+  const staged = options?.pipeline === 'staged';
+  const settings = parse<MixtureSettings>(
+    'GaussianMixture',
+    {
+      nComponents: clusterCount(1),
+      covarianceType: covarianceTypeSchema(staged ? 'diag' : 'full'),
+      regCovar: withDefault(nonNegative(), 1e-6),
+      initParams: withDefault(oneOf(['kmeans', 'k-means++', 'randomFromData']), 'kmeans'),
+      weightsInit: optional(arrayCopy()),
+      meansInit: optional(arrayCopy()),
+      precisionsInit: optional(arrayCopy()),
+      warmStart: withDefault(flag(), false),
+      pipeline: withDefault(oneOf(['fused', 'staged']), 'fused'),
+      ...commonEntries(100, 1e-3),
+    },
+    options,
+  );
+  if (staged && settings.covarianceType !== 'diag') {
+    throw new InputError(
+      "GaussianMixture: pipeline 'staged' fits diagonal covariances, but covarianceType is " +
+        `'${settings.covarianceType}'. Leave one of the two out.`,
+    );
+  }
+  givenStart(settings, widthOf(settings.meansInit ?? settings.precisionsInit));
+  return settings;
+}

@@ -1,0 +1,30 @@
+import type { Random } from '../../core/random.js';
+import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
+import { choleskyFactors, isDense, type Mixture, variancesOf } from './mixture.js';
+
+/** Rows drawn from a mixture. */
+export interface Samples {
+  /** N×D. */
+  readonly samples: ResultMatrix;
+  /** The component that each came from. */
+  readonly labels: Int32Array;
+}
+
+/** x = μ + L·z, with z standard normal. */
+export function drawSamples(mixture: Mixture, amount: number, random: Random): Samples {
+  const { type, columns, weights, means } = mixture;
+  const lowers = isDense(type) ? choleskyFactors(mixture) : undefined;
+  const deviations = variancesOf(mixture).map(Math.sqrt);
+  const labels = random.choose(weights, amount);
+  const values = new Float64Array(amount * columns);
+  const z = new Float64Array(columns);
+  labels.forEach((m, row) => {
+    for (let j = 0; j < columns; j++) {
+      z[j] = random.normal();
+      let offset = lowers ? 0 : deviations[m * columns + j] * z[j];
+      if (lowers) for (let d = 0; d <= j; d++) offset += lowers[m][j * columns + d] * z[d];
+      values[row * columns + j] = means[m * columns + j] + offset;
+    }
+  });
+  return { samples: resultMatrix(values, columns), labels };
+}

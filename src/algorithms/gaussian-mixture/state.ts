@@ -1,0 +1,39 @@
+import { nest } from '../../core/arrays.js';
+import type { Gaussians } from '../../core/passes.js';
+import type { Fitted } from '../model.js';
+import type { EmState } from './em.js';
+import { expectationCost } from './expectation.js';
+import {
+  type Covariances,
+  covarianceShape,
+  frameOf,
+  invert,
+  type MixtureParameters,
+  toGaussians,
+  toParameters,
+} from './mixture.js';
+
+/** A fitted mixture, in each form that its methods need. */
+export interface MixtureState extends Fitted, EmState {
+  readonly gaussians: Gaussians;
+  readonly parameters: MixtureParameters & { readonly lowerBound: number };
+  /** Computed when first asked for. */
+  precisions(): Covariances;
+}
+
+export function mixtureState({ mixture, lowerBound }: EmState): MixtureState {
+  const gaussians = toGaussians(mixture);
+  let precisions: Covariances | undefined;
+  const inverses = (): Covariances =>
+    nest(invert(mixture, mixture.covariances), covarianceShape(mixture)) as Covariances;
+  return {
+    mixture,
+    lowerBound,
+    gaussians,
+    columns: mixture.columns,
+    frame: frameOf(mixture),
+    rowWork: expectationCost(gaussians).work,
+    parameters: { ...toParameters(mixture), lowerBound },
+    precisions: () => (precisions ??= inverses()),
+  };
+}

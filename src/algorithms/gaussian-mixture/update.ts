@@ -1,0 +1,104 @@
+import { rowOf, total } from '../../core/arrays.js';
+import type { Moments } from '../../core/passes.js';
+import { cholesky, symmetric } from '../../core/triangular.js';
+import type { Summary } from '../../data/table.js';
+import { concatenate, isDense, type Mixture, type MixtureShape, matricesOf } from './mixture.js';
+
+/** scikit-learn adds ten epsilons of a row to each component's weight, so that none divides by 0. */
+const TOKEN_ROWS = 10 * Number.EPSILON;
+
+/** A pivot below this share of its variance is rounding error, even in float64. */
+const LEAST_PIVOT = 1e-14;
+
+/** Subtracting a mean's move of more than ten standard deviations costs float32 too many digits. */
+const MOST_SQUARED_MOVE = 100;
+
+/** What the moments say, before the covariance type and `regCovar` have their say. */
+export interface Estimates {
+  /** n_m = Σp. */
+  readonly sizes: Float64Array;
+  /** μ_m = anchor + Σpδ / n_m. */
+  readonly means: Float64Array;
+  /** S_m = Σpδδᵀ / n_m − (μ_m − anchor)(μ_m − anchor)ᵀ, or its diagonal. */
+  readonly spreads: Float64Array;
+  /** Whether that subtraction cancelled so much that the moments should be summed again. */
+  readonly movedFar: boolean;
+}
+
+export function estimate(
+  { type, columns }: MixtureShape,
+  { weight, deviation, scatter }: Moments,
+  anchors: Float64Array,
+  regCovar: number,
+  { totalWeight, weightedRows }: Summary,
+): Estimates {
+  const sizes = weight.map((sum) => sum + (TOKEN_ROWS * totalWeight) / weightedRows);
+  const moves = deviation.map((sum, at) => sum / sizes[Math.floor(at / columns)]);
+  const means = anchors.map((anchor, at) => anchor + moves[at]);
+  const spreadOf = (size: number, m: number): Float64Array => {
+    const move = rowOf(moves, m, columns);
+    if (!isDense(type)) return move.map((step, d) => scatter[m * columns + d] / size - step ** 2);
+    const sums = rowOf(scatter, m, columns ** 2);
+    return symmetric(columns, (a, b) => sums[a * columns + b] / size - move[a] * move[b]);
+  };
+  const spreads = concatenate(Array.from(sizes, spreadOf));
+  const movedFar = moves.some((move, at) => {
+    const variance = spreads[isDense(type) ? at * columns + (at % columns) : at];
+    // A mean that cannot move any closer has nothing to gain from another pass.
+    return move ** 2 > MOST_SQUARED_MOVE * (variance + regCovar) && means[at] !== anchors[at];
+  });
+  return { sizes, means, spreads, movedFar };
+}
+
+/** The spreads in the shape of the covariance type: tied ones pooled, spherical ones averaged. */
+export function pool({ type, columns }: MixtureShape, { sizes, spreads }: Estimates): Float64Array {
+  if (type === 'spherical') return sizes.map((_, m) => total(rowOf(spreads, m, columns)) / columns);
+  if (type !== 'tied') return spreads;
+  const all = total(sizes);
+  const area = columns ** 2;
+  return new Float64Array(area).map((_, at) =>
+    sizes.reduce((sum, size, m) => sum + (size / all) * spreads[m * area + at], 0),
+  );
+}
+
+/** Rounding can leave a flat covariance indefinite. The least inflation that works repairs it. */
+function makeDefinite(matrix: Float64Array, columns: number): void {
+  for (let inflation = LEAST_PIVOT; !cholesky(matrix, columns, LEAST_PIVOT); inflation *= 4) {
+    if (inflation > 1e300) throw new RangeError('A covariance is not finite.');
+    for (let d = 0; d < columns; d++) matrix[d * columns + d] *= 1 + inflation;
+  }
+}
+
+function regularize(
+  { type, columns }: MixtureShape,
+  pooled: Float64Array,
+  regCovar: number,
+  { variance }: Summary,
+): Float64Array {
+  const lift = (value: number, d: number): number => {
+    // With regCovar 0, a variance still must not be 0.
+    const least = Math.max(1e-24 * (variance[d] || 1), 1e-240);
+    return regCovar > 0 ? Math.max(value, 0) + regCovar : Math.max(value, least);
+  };
+  if (!isDense(type))
+    return pooled.map((value, at) => lift(value, type === 'diag' ? at % columns : 0));
+  const covariances = pooled.slice();
+  for (const matrix of matricesOf(covariances, columns)) {
+    for (let d = 0; d < columns; d++) matrix[d * columns + d] = lift(matrix[d * columns + d], d);
+    makeDefinite(matrix, columns);
+  }
+  return covariances;
+}
+
+/** The M-step. */
+export function maximize(
+  shape: MixtureShape,
+  estimates: Estimates,
+  regCovar: number,
+  summary: Summary,
+): Mixture {
+  const { sizes, means } = estimates;
+  const all = total(sizes);
+  const covariances = regularize(shape, pool(shape, estimates), regCovar, summary);
+  return { ...shape, weights: sizes.map((size) => size / all), means, covariances };
+}

@@ -1,0 +1,128 @@
+import type { Demand } from '../../backends/choice.js';
+import type { Dataset } from '../../backends/dataset.js';
+import type { Data } from '../../backends/upload.js';
+import { toRows } from '../../core/arrays.js';
+import type { Centers } from '../../core/passes.js';
+import { Random } from '../../core/random.js';
+import { arrayCopy, nonNegative, parse } from '../../core/schema.js';
+import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../core/types.js';
+import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
+import type { Table } from '../../data/table.js';
+import { type CentersState, centersState, readCenters, trainingLabels } from '../centers-state.js';
+import { centersOf, distancesPass, nearestLabelPass } from '../distances.js';
+import { bestOf, reportTo } from '../iterate.js';
+import { type Learned, Model } from '../model.js';
+import { checkEnoughRows, fitWork } from '../options.js';
+import { type LoadOptions, load } from '../saving.js';
+import { kMeansPlusPlus } from '../seeding.js';
+import { lloyd } from './lloyd.js';
+import { checkOptions, type KMeansOptions, type KMeansSettings } from './options.js';
+import { lloydPass } from './pass.js';
+
+/** What `onProgress` can read during the fit of a model with centres. */
+export interface CenterParameters {
+  readonly centers: number[][];
+}
+
+type State = CentersState<{ readonly inertia: number }>;
+
+function emptyClusterWarnings(weights: Float64Array): Warning[] {
+  const used = weights.filter((weight) => weight > 0).length;
+  if (used === weights.length) return [];
+  const message =
+    `Only ${used} of the ${weights.length} clusters have rows: the data may have ` +
+    'fewer distinct rows than that. Lower nClusters.';
+  return [{ code: 'degenerate', message }];
+}
+
+/** k-means by Lloyd's algorithm. */
+export class KMeans extends Model<KMeansSettings, State, CenterParameters> {
+  constructor(options?: KMeansOptions) {
+    super('KMeans', checkOptions(options));
+  }
+
+  /** Reads a model saved by `JSON.stringify`, as text or parsed. */
+  static load(json: string | object, options?: LoadOptions): KMeans {
+    return load('KMeans', json, options, (saved) => {
+      const model = new KMeans(saved.options);
+      const entries = { centers: arrayCopy(), inertia: nonNegative() };
+      const { centers, inertia } = parse('KMeans', entries, saved.parameters, 'parameter');
+      const job = readCenters(centers, 'centers', model.settings.nClusters);
+      return model.restore(centersState(job, { inertia }), saved.fit);
+    });
+  }
+
+  /** One row for each cluster. */
+  get centers(): number[][] {
+    return this.state.parameters.centers;
+  }
+
+  /** Each training row's cluster. */
+  get labels(): Int32Array {
+    return trainingLabels(this.state);
+  }
+
+  /** The weighted sum of the training rows' squared distances to their centres. */
+  get inertia(): number {
+    return this.state.parameters.inertia;
+  }
+
+  /** Fits the model, and returns `labels`. */
+  fitPredict(data: Data, options?: FitOptions<CenterParameters>): Promise<Int32Array> {
+    return this.fitThen(data, options, async (_, state) => trainingLabels(state).slice());
+  }
+
+  /** Each row's nearest centre. */
+  predict(data: Data, options?: CallOptions): Promise<Int32Array> {
+    return this.perRow(data, options, (rows, state) => rows.labels(nearestLabelPass, state));
+  }
+
+  /** N×K: each row's distance to each centre. */
+  transform(data: Data, options?: CallOptions): Promise<ResultMatrix> {
+    return this.perRow(data, options, async (rows, state) => {
+      const distances = await rows.collect(distancesPass, state, state.count);
+      for (let i = 0; i < distances.length; i++) distances[i] = Math.sqrt(distances[i]);
+      return resultMatrix(distances, state.count);
+    });
+  }
+
+  /** The inertia of `data`, negated so that higher is better. */
+  score(data: Data, options?: WeightedOptions): Promise<number> {
+    return this.overRows(data, options, async (rows, state) => {
+      return -(await rows.sum(lloydPass, state)).objective[0];
+    });
+  }
+
+  protected assess(table: Table): Demand {
+    const { nClusters, centersInit } = this.settings;
+    checkEnoughRows('nClusters', nClusters, table);
+    if (centersInit) readCenters(centersInit, 'centersInit', nClusters, table.columns);
+    return { work: fitWork(this.settings, table.rows * nClusters * (table.columns + 2)) };
+  }
+
+  protected async learn(
+    data: Dataset,
+    onProgress: FitOptions<CenterParameters>['onProgress'],
+  ): Promise<Learned<State>> {
+    const { nClusters, centersInit, nInit, maxIter, tol, randomState } = this.settings;
+    const { columns } = data.table;
+    const random = new Random(randomState);
+    const report = reportTo(onProgress, maxIter, ({ centers }: Centers) => ({
+      centers: toRows(centers, columns),
+    }));
+    const best = await bestOf(
+      centersInit ? 1 : nInit,
+      async () => {
+        const start = centersInit
+          ? readCenters(centersInit, 'centersInit', nClusters)
+          : centersOf(await kMeansPlusPlus(data, nClusters, random), columns);
+        const outcome = await lloyd(data, start, { maxIter, tol, task: data.task, report });
+        return { ...outcome, sums: await data.sum(lloydPass, outcome.state) };
+      },
+      ({ sums }) => sums.objective[0],
+    );
+    const labels = await data.labels(nearestLabelPass, best.state);
+    const state = centersState(best.state, { inertia: best.sums.objective[0] }, labels);
+    return { ...best, state, warnings: emptyClusterWarnings(best.sums.weight) };
+  }
+}

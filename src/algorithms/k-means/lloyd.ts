@@ -1,0 +1,70 @@
+import type { Dataset } from '../../backends/dataset.js';
+import { indexOfLargest, indicesOfLargest, range, rowOf, total } from '../../core/arrays.js';
+import type { CenterStatistics, Centers } from '../../core/passes.js';
+import { pickRows } from '../../data/table.js';
+import { nearestDistancePass, nearestLabelPass } from '../distances.js';
+import { type Control, iterate, type Outcome, type Step } from '../iterate.js';
+import { lloydPass } from './pass.js';
+
+/** Each centre moves to the mean of its rows. One that has none joins the heaviest. */
+function means(
+  { columns, centers }: Centers,
+  { weight, deviation }: CenterStatistics,
+): Float64Array {
+  const heaviest = indexOfLargest(weight);
+  return centers.map((_, at) => {
+    const own = Math.floor(at / columns);
+    const k = weight[own] > 0 ? own : heaviest;
+    const from = k * columns + (at % columns);
+    return centers[from] + deviation[from] / weight[k];
+  });
+}
+
+/** As in scikit-learn, the rows farthest from their centres leave them to found the empty clusters. */
+async function reseed(
+  data: Dataset,
+  job: Centers,
+  sums: CenterStatistics,
+  empty: number[],
+): Promise<Float64Array> {
+  const { table } = data;
+  const { columns } = job;
+  const labels = await data.labels(nearestLabelPass, job);
+  const distances = await data.collect(nearestDistancePass, job);
+  const eligible = distances.map((distance, row) => (table.weights[row] > 0 ? distance : 0));
+  const founders = indicesOfLargest(eligible, empty.length).filter((row) => eligible[row] > 0);
+  const rows = pickRows(table, founders);
+  founders.forEach((row, n) => {
+    const [k, weight] = [labels[row], table.weights[row]];
+    // A row that is all of its cluster would leave rounding errors as that cluster's sums.
+    if (weight > 0.999 * sums.weight[k]) return;
+    sums.weight[k] -= weight;
+    for (let d = 0; d < columns; d++) {
+      const at = k * columns + d;
+      sums.deviation[at] -= weight * (rows[n * columns + d] - job.centers[at]);
+    }
+  });
+  const centers = means(job, sums);
+  founders.forEach((_, n) => {
+    centers.set(rowOf(rows, n, columns), empty[n] * columns);
+  });
+  return centers;
+}
+
+/** Lloyd's algorithm. `tol` bounds the centres' squared moves, over the columns' mean variance. */
+export function lloyd(
+  data: Dataset,
+  start: Centers,
+  control: Control<Centers>,
+): Promise<Outcome<Centers>> {
+  const meanVariance = total(data.table.variance) / start.columns;
+  const step = async (job: Centers): Promise<Step<Centers>> => {
+    const sums = await data.sum(lloydPass, job);
+    const empty = range(job.count).filter((k) => sums.weight[k] === 0);
+    const centers = empty.length > 0 ? await reseed(data, job, sums, empty) : means(job, sums);
+    const moved = total(centers.map((value, at) => (value - job.centers[at]) ** 2));
+    const change = meanVariance > 0 ? moved / meanVariance : 0;
+    return { state: { ...job, centers }, objective: sums.objective[0], change };
+  };
+  return iterate(start, step, control);
+}

@@ -1,0 +1,31 @@
+import { arrayCopy, optional, parse } from '../../core/schema.js';
+import type { CommonOptions } from '../../core/types.js';
+import type { Points } from '../../data/forms.js';
+import { readCenters } from '../centers-state.js';
+import { type CommonSettings, clusterCount, commonEntries } from '../options.js';
+
+/** Options of `KMeans`. `maxIter` is 300 by default, and `tol` 1e-4. */
+export interface KMeansOptions extends CommonOptions {
+  /** Default 8. */
+  nClusters?: number;
+  /** The starting centres, one row each. Otherwise greedy k-means++ chooses them. */
+  centersInit?: Points;
+}
+
+export interface KMeansSettings extends CommonSettings {
+  readonly nClusters: number;
+  readonly centersInit?: unknown[];
+}
+
+export const LLOYD_DEFAULTS = { maxIter: 300, tol: 1e-4 } as const;
+
+export function checkOptions(options: unknown): KMeansSettings {
+  const entries = {
+    nClusters: clusterCount(8),
+    centersInit: optional(arrayCopy()),
+    ...commonEntries(LLOYD_DEFAULTS.maxIter, LLOYD_DEFAULTS.tol),
+  };
+  const settings = parse<KMeansSettings>('KMeans', entries, options);
+  if (settings.centersInit) readCenters(settings.centersInit, 'centersInit', settings.nClusters);
+  return settings;
+}

@@ -1,0 +1,210 @@
+import type { Demand } from '../backends/choice.js';
+import type { Dataset } from '../backends/dataset.js';
+import type { Data } from '../backends/upload.js';
+import { withDataset } from '../backends/with-dataset.js';
+import { isList } from '../core/arrays.js';
+import { callEntries, fitEntries, weightedEntries } from '../core/call-options.js';
+import { count, InputError, NotFittedError } from '../core/errors.js';
+import { parse } from '../core/schema.js';
+import { Task } from '../core/task.js';
+import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../core/types.js';
+import type { Frame } from '../data/frame.js';
+import type { Table } from '../data/table.js';
+import type { CommonSettings } from './options.js';
+import { type FitReport, type SavedModel, save } from './saving.js';
+
+/** What every fitted state tells the shared code. */
+export interface Fitted {
+  readonly columns: number;
+  /** New rows are centred on the model, so that a row's result does not depend on the others. */
+  readonly frame: Frame;
+  /** Multiply-adds to evaluate one row. */
+  readonly rowWork: number;
+  /** What is saved. */
+  readonly parameters: object;
+}
+
+/** What an algorithm's fit returns. */
+export interface Learned<State> {
+  readonly state: State;
+  readonly nIter: number;
+  readonly converged: boolean;
+  readonly warnings: readonly Warning[];
+}
+
+function warnOnConsole({ code, message }: Warning): void {
+  console.warn(`gpu-em (${code}): ${message}`);
+}
+
+function wrongColumns(data: Data, { rows, columns }: Table, fitted: number): InputError {
+  const isOneFlatRow = isList(data) && !isList(data[0]) && rows === fitted;
+  const row = (): string => {
+    const values = Array.from(data as ArrayLike<number>);
+    return (values.length > 8 ? [...values.slice(0, 8), '…'] : values).join(', ');
+  };
+  return new InputError(
+    `The model was fitted on ${count(fitted, 'column')}, but the data has ${columns}. ` +
+      (isOneFlatRow
+        ? `A flat list is one column: for one row, pass [[${row()}]].`
+        : 'Pass the same columns, in the same order.'),
+  );
+}
+
+/** What the clustering models share: a fit that changes them only on success, and saving. */
+export abstract class Model<Settings extends CommonSettings, State extends Fitted, Parameters> {
+  private fitted?: { readonly state: State; readonly report: FitReport };
+  private fitting = false;
+
+  protected constructor(
+    private readonly algorithm: string,
+    protected readonly settings: Settings,
+  ) {}
+
+  /** Refuses data that these settings cannot fit, or sizes up the job. */
+  protected abstract assess(table: Table): Demand;
+
+  protected abstract learn(
+    data: Dataset,
+    onProgress: FitOptions<Parameters>['onProgress'],
+  ): Promise<Learned<State>>;
+
+  /** The iterations that the kept fit ran. */
+  get nIter(): number {
+    return this.current.report.nIter;
+  }
+
+  /** Whether the kept fit stopped because of `tol`. */
+  get converged(): boolean {
+    return this.current.report.converged;
+  }
+
+  /** The number of columns that the model was fitted on. */
+  get nFeatures(): number {
+    return this.state.columns;
+  }
+
+  /** The back end that really ran the fit. */
+  get backend(): string {
+    return this.current.report.backend;
+  }
+
+  /** The last fit's warnings. */
+  get warnings(): readonly Warning[] {
+    return this.fitted?.report.warnings ?? [];
+  }
+
+  /** Fits the model to `data`. If that fails or is aborted, the model stays as it was. */
+  async fit(data: Data, options?: FitOptions<Parameters>): Promise<this> {
+    await this.fitThen(data, options, async () => undefined);
+    return this;
+  }
+
+  /** The model as `load` reads it. `JSON.stringify(model)` calls this. */
+  toJSON(): SavedModel {
+    const { state, report } = this.current;
+    const options = { ...this.settings, backend: undefined };
+    return save(this.algorithm, { options, fit: report, parameters: state.parameters });
+  }
+
+  protected get state(): State {
+    return this.current.state;
+  }
+
+  /** The state of an earlier fit, if there was one. */
+  protected get earlier(): State | undefined {
+    return this.fitted?.state;
+  }
+
+  protected restore(state: State, report: FitReport): this {
+    this.fitted = { state, report };
+    return this;
+  }
+
+  /** Fits, then runs `after` while the data is still on its device. */
+  protected async fitThen<Result>(
+    input: Data,
+    options: FitOptions<Parameters> | undefined,
+    after: (data: Dataset, state: State) => Promise<Result>,
+  ): Promise<Result> {
+    const call = parse<FitOptions<Parameters>>(`${this.algorithm}.fit`, fitEntries(), options);
+    if (this.fitting) {
+      throw new InputError(
+        `This ${this.algorithm} is already being fitted. Await that fit, or use a second model.`,
+      );
+    }
+    const warnings: Warning[] = [];
+    const warn = (warning: Warning): void => {
+      warnings.push(warning);
+      (call.onWarning ?? warnOnConsole)(warning);
+    };
+    const request = {
+      choice: this.settings.backend,
+      task: new Task(call.signal),
+      sampleWeight: call.sampleWeight,
+      assess: (table: Table) => this.assess(table),
+      warn,
+    };
+    this.fitting = true;
+    try {
+      return await withDataset(input, request, async (data) => {
+        const learned = await this.learn(data, call.onProgress);
+        const { state, nIter, converged } = learned;
+        const result = await after(data, state);
+        await data.task.checkpoint();
+        [...this.convergenceWarnings(converged), ...learned.warnings].forEach(warn);
+        this.restore(state, { nIter, converged, backend: data.backend.name, warnings });
+        return result;
+      });
+    } finally {
+      this.fitting = false;
+    }
+  }
+
+  /** Runs a method that gives results row by row. */
+  protected async perRow<Result>(
+    input: Data,
+    options: CallOptions | undefined,
+    work: (data: Dataset, state: State) => Promise<Result>,
+  ): Promise<Result> {
+    return this.overRows(input, parse<CallOptions>(this.algorithm, callEntries(), options), work);
+  }
+
+  /** Runs a method that sums over the rows. */
+  protected async overRows<Result>(
+    input: Data,
+    options: WeightedOptions | undefined,
+    work: (data: Dataset, state: State) => Promise<Result>,
+  ): Promise<Result> {
+    const call = parse<WeightedOptions>(this.algorithm, weightedEntries(), options);
+    const { state } = this;
+    const assess = (table: Table): Demand => {
+      if (table.columns !== state.columns) throw wrongColumns(input, table, state.columns);
+      return { work: table.rows * state.rowWork };
+    };
+    const request = {
+      choice: this.settings.backend,
+      task: new Task(call.signal),
+      sampleWeight: call.sampleWeight,
+      frame: state.frame,
+      assess,
+      warn: warnOnConsole,
+    };
+    return withDataset(input, request, (data) => work(data, state));
+  }
+
+  private get current(): { readonly state: State; readonly report: FitReport } {
+    if (this.fitted) return this.fitted;
+    throw new NotFittedError(
+      `This ${this.algorithm} is not fitted yet. Await its fit(data) first.`,
+    );
+  }
+
+  private convergenceWarnings(converged: boolean): Warning[] {
+    const { maxIter, tol } = this.settings;
+    if (converged || tol === 0) return [];
+    const message =
+      `${this.algorithm} did not converge in ${count(maxIter, 'iteration')}. ` +
+      'Raise maxIter or tol.';
+    return [{ code: 'not-converged', message }];
+  }
+}

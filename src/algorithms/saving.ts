@@ -1,0 +1,97 @@
+import * as v from 'valibot';
+import { backendSchema } from '../backends/choice.js';
+import { InputError, messageOf } from '../core/errors.js';
+import { parse } from '../core/schema.js';
+import type { BackendChoice, Warning } from '../core/types.js';
+
+/** Raised only with a migration from every earlier version. */
+const FORMAT_VERSION = 1;
+
+/** How a fit went. */
+export interface FitReport {
+  readonly nIter: number;
+  readonly converged: boolean;
+  readonly backend: string;
+  readonly warnings: readonly Warning[];
+}
+
+/** What `JSON.stringify(model)` writes, and `load` reads. */
+export interface SavedModel {
+  readonly format: 'gpu-em';
+  readonly version: number;
+  readonly algorithm: string;
+  readonly options: object;
+  readonly fit: FitReport;
+  readonly parameters: object;
+}
+
+/** Taken by each model's `load`. */
+export interface LoadOptions {
+  /** Default `'auto'`. A saved model does not remember the option. */
+  backend?: BackendChoice;
+}
+
+export function save(
+  algorithm: string,
+  content: Pick<SavedModel, 'options' | 'fit' | 'parameters'>,
+): SavedModel {
+  const saved: SavedModel = { format: 'gpu-em', version: FORMAT_VERSION, algorithm, ...content };
+  // A deep copy, so that editing it cannot change the model.
+  return JSON.parse(JSON.stringify(saved)) as SavedModel;
+}
+
+function savedSchema(): v.GenericSchema<unknown, SavedModel> {
+  const code = v.picklist(['not-converged', 'degenerate', 'collapsed', 'skipped', 'fallback']);
+  return v.strictObject({
+    format: v.literal('gpu-em'),
+    version: v.literal(FORMAT_VERSION),
+    algorithm: v.string(),
+    options: v.looseObject({}),
+    fit: v.strictObject({
+      nIter: v.pipe(v.number(), v.integer(), v.minValue(0)),
+      converged: v.boolean(),
+      backend: v.string(),
+      warnings: v.array(v.strictObject({ code, message: v.string() })),
+    }),
+    parameters: v.looseObject({}),
+  });
+}
+
+function readSaved(algorithm: string, json: unknown): SavedModel {
+  const content: unknown = typeof json === 'string' ? JSON.parse(json.trim()) : json;
+  const { version } = (content ?? {}) as Partial<SavedModel>;
+  if (typeof version === 'number' && version > FORMAT_VERSION) {
+    throw new Error(`Its format version is ${version}, from a newer gpu-em. Upgrade gpu-em.`);
+  }
+  const result = v.safeParse(savedSchema(), content);
+  if (!result.success) {
+    const [issue] = result.issues;
+    throw new Error(`At ${v.getDotPath(issue) ?? 'its top level'}: ${issue.message}.`);
+  }
+  const saved = result.output;
+  if (saved.algorithm === algorithm) return saved;
+  throw new Error(`It is a ${saved.algorithm}. Load it with ${saved.algorithm}.load.`);
+}
+
+/** Hands a saved model, with `backend` among its options, to `build`, which checks the rest. */
+export function load<Model>(
+  algorithm: string,
+  json: unknown,
+  options: LoadOptions | undefined,
+  build: (saved: SavedModel) => Model,
+): Model {
+  const { backend } = parse<LoadOptions>(
+    `${algorithm}.load`,
+    { backend: backendSchema() },
+    options,
+  );
+  try {
+    const saved = readSaved(algorithm, json);
+    return build({ ...saved, options: { ...saved.options, backend } });
+  } catch (error) {
+    throw new InputError(
+      `${algorithm}.load cannot read this model. ${messageOf(error).replace(/\.?$/, '.')} ` +
+        'It takes the whole, unedited text of JSON.stringify(model), or that text parsed.',
+    );
+  }
+}

@@ -1,0 +1,97 @@
+import { Dataset } from '../backends/dataset.js';
+import { indexOfLargest, indicesOfLargest, total } from '../core/arrays.js';
+import type { Random } from '../core/random.js';
+import { pickRows, summarize } from '../data/table.js';
+import { centersOf, distancesPass, nearestDistancePass } from './distances.js';
+
+/** k-means++ reads its rows once for each centre, so larger data is seeded from a sample. */
+function sampleSize(clusters: number): number {
+  return Math.max(8192, 8 * clusters);
+}
+
+/** The sum of squared distances that would remain with each candidate added. */
+function potentials(
+  distances: Float64Array,
+  closest: Float64Array,
+  weights: Float64Array,
+): Float64Array {
+  const trials = distances.length / closest.length;
+  const sums = new Float64Array(trials);
+  for (let i = 0; i < closest.length; i++) {
+    for (let t = 0; t < trials; t++) {
+      sums[t] += weights[i] * Math.min(closest[i], distances[i * trials + t]);
+    }
+  }
+  return sums;
+}
+
+/** Arthur and Vassilvitskii's seeding: each centre is the best of `trials` rows drawn by w·D². */
+async function plusPlus(
+  data: Dataset,
+  clusters: number,
+  trials: number,
+  random: Random,
+): Promise<Float64Array> {
+  const { table } = data;
+  const { rows, columns, weights } = table;
+  const closest = new Float64Array(rows).fill(Infinity);
+  const odds = weights.slice();
+  const chosen: number[] = [];
+  while (chosen.length < clusters) {
+    // Once every row lies on a centre, any row will do.
+    const candidates = random.choose(total(odds) > 0 ? odds : weights, trials);
+    // The first centre is one plain draw. Its copies keep the kernels' shapes the same.
+    if (chosen.length === 0) candidates.fill(candidates[0]);
+    const job = centersOf(pickRows(table, candidates), columns);
+    const distances = await data.collect(distancesPass, job, trials);
+    const best = indexOfLargest(potentials(distances, closest, weights).map((sum) => -sum));
+    chosen.push(candidates[best]);
+    for (let i = 0; i < rows; i++) {
+      closest[i] = Math.min(closest[i], distances[i * trials + best]);
+      odds[i] = weights[i] * closest[i];
+    }
+  }
+  return pickRows(table, chosen);
+}
+
+/** Seeds from rows drawn by `odds`, weighted so that their sums estimate those of all rows. */
+async function seedFromSample(
+  data: Dataset,
+  odds: Float64Array,
+  clusters: number,
+  trials: number,
+  random: Random,
+): Promise<Float64Array> {
+  const { table, backend, task } = data;
+  const drawn = random.choose(odds, sampleSize(clusters));
+  const weights = Float64Array.from(drawn, (row) => table.weights[row] / odds[row]);
+  const grid = { rows: drawn.length, columns: table.columns, values: pickRows(table, drawn) };
+  const sample = await summarize(grid, weights, task);
+  return Dataset.of(sample, backend, task, (rows) => plusPlus(rows, clusters, trials, random));
+}
+
+/** Greedy k-means++, as in scikit-learn. Returns K×D centres, each a row of the data. */
+export async function kMeansPlusPlus(
+  data: Dataset,
+  clusters: number,
+  random: Random,
+): Promise<Float64Array> {
+  const { rows, columns, weights, totalWeight } = data.table;
+  const trials = 2 + Math.floor(Math.log(clusters));
+  if (rows <= 2 * sampleSize(clusters)) return plusPlus(data, clusters, trials, random);
+  // A plain sample would miss a small, distant cluster. So a rough seeding comes first, and half
+  // of the real sample is drawn by distance from it.
+  const rough = await seedFromSample(data, weights, clusters, 1, random);
+  const distances = await data.collect(nearestDistancePass, centersOf(rough, columns));
+  let inertia = 0;
+  for (let i = 0; i < rows; i++) inertia += weights[i] * distances[i];
+  const meanDistance = inertia / totalWeight || 1;
+  for (let i = 0; i < rows; i++) distances[i] = weights[i] * (1 + distances[i] / meanDistance);
+  return seedFromSample(data, distances, clusters, trials, random);
+}
+
+/** Different rows, drawn in proportion to their weights (Efraimidis and Spirakis's keys). */
+export function randomRows({ table }: Dataset, amount: number, random: Random): Float64Array {
+  const keys = table.weights.map((weight) => weight / -Math.log(random.uniform()));
+  return pickRows(table, indicesOfLargest(keys, amount));
+}

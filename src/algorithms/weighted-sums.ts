@@ -1,0 +1,43 @@
+import { RUN } from '../gpu/device-rows.js';
+import type { Tensor } from '../gpu/driver.js';
+import { padded, type Tile } from '../gpu/tile.js';
+import { estimateAlpha, estimateMean } from '../kernels/mixture/compiled.js';
+
+/** Whatever the N×K `shares` are (responsibilities, memberships, assignments), a centre needs these. */
+
+/** runs × K: Σp. */
+export function launchWeights({ gpu, runs }: Tile, shares: Tensor): Tensor {
+  return gpu.launch(estimateAlpha, [runs, shares.shape[1]], { run: RUN }, shares);
+}
+
+/** runs × D × K: Σp(x − anchor). */
+export function launchDeviations(tile: Tile, shares: Tensor, anchors: Tensor): Tensor {
+  const shape = [tile.runs, ...anchors.shape];
+  return tile.gpu.launch(estimateMean, shape, { run: RUN }, tile.data, shares, anchors);
+}
+
+/** Turns sums that were read as D × padded(K) into K×D, in the data's units to the given power. */
+export function inDataUnits(
+  tile: Tile,
+  sums: Float64Array,
+  count: number,
+  power = 1,
+): Float64Array {
+  const { columns, frame } = tile;
+  const converted = new Float64Array(count * columns);
+  for (let d = 0; d < columns; d++) {
+    const unit = frame.unit[d] ** power;
+    for (let k = 0; k < count; k++) converted[k * columns + d] = sums[d * padded(count) + k] * unit;
+  }
+  return converted;
+}
+
+/** Σp(δ + shift), from Σpδ and Σp: the same sums, about an anchor moved by −shift. */
+export function shiftDeviations(
+  deviation: Float64Array,
+  weight: Float64Array,
+  shift: Float64Array,
+): Float64Array {
+  const columns = deviation.length / weight.length;
+  return deviation.map((sum, at) => sum + weight[Math.floor(at / columns)] * shift[at]);
+}

@@ -1,0 +1,22 @@
+import type { Task } from '../core/task.js';
+import type { BackendInfo } from '../core/types.js';
+import type { Frame } from '../data/frame.js';
+import type { Grid } from '../data/grid.js';
+import type { RunPass } from './pass.js';
+
+/** Rows that a back end holds until `dispose`. */
+export interface Resident {
+  /** Lends `work` the means to run passes over the rows, with these weights. */
+  weighted<Result>(
+    weights: Float64Array,
+    task: Task,
+    work: (run: RunPass) => Promise<Result>,
+  ): Promise<Result>;
+  dispose(): void;
+}
+
+/** A back end that is open and ready. */
+export interface Backend extends BackendInfo {
+  readonly lost: boolean;
+  load(grid: Grid, frame: Frame, task: Task): Promise<Resident>;
+}

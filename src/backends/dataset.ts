@@ -1,0 +1,82 @@
+import type { Statistics } from '../core/passes.js';
+import type { Task } from '../core/task.js';
+import { type Frame, frameAround } from '../data/frame.js';
+import type { Table } from '../data/table.js';
+import type { Backend, Resident } from './backend.js';
+import type { Pass, RunPass } from './pass.js';
+
+/** Weighted rows on a back end, for the length of one call. Algorithms see nothing else of either. */
+export class Dataset {
+  private constructor(
+    readonly table: Table,
+    readonly backend: Backend,
+    readonly task: Task,
+    private readonly run: RunPass,
+  ) {}
+
+  /** Lends `work` rows that the back end already holds. */
+  static over<Result>(
+    resident: Resident,
+    table: Table,
+    backend: Backend,
+    task: Task,
+    work: (data: Dataset) => Promise<Result>,
+  ): Promise<Result> {
+    return resident.weighted(table.weights, task, (run) =>
+      work(new Dataset(table, backend, task, run)),
+    );
+  }
+
+  /** Loads the rows, lends them to `work`, and frees them however that ends. */
+  static async of<Result>(
+    table: Table,
+    backend: Backend,
+    task: Task,
+    work: (data: Dataset) => Promise<Result>,
+    frame: Frame = frameAround(table),
+  ): Promise<Result> {
+    const resident = await backend.load(table, frame, task);
+    try {
+      return await Dataset.over(resident, table, backend, task, work);
+    } finally {
+      resident.dispose();
+    }
+  }
+
+  /** The pass's statistics over all rows, added up in float64. */
+  async sum<Job, Sums extends Statistics>(pass: Pass<Job, Sums>, job: Job): Promise<Sums> {
+    let sums: Sums | undefined;
+    await this.run(pass, job, (part) => {
+      if (sums) addTo(sums, part);
+      else sums = part;
+    });
+    return sums as Sums;
+  }
+
+  /** The pass's `width` results for each row. */
+  collect<Job>(pass: Pass<Job, Float64Array>, job: Job, width = 1): Promise<Float64Array> {
+    return this.fill(new Float64Array(this.table.rows * width), pass, job);
+  }
+
+  /** The pass's one whole number for each row. */
+  labels<Job>(pass: Pass<Job, Float64Array>, job: Job): Promise<Int32Array> {
+    return this.fill(new Int32Array(this.table.rows), pass, job);
+  }
+
+  private async fill<Job, Target extends Float64Array | Int32Array>(
+    target: Target,
+    pass: Pass<Job, Float64Array>,
+    job: Job,
+  ): Promise<Target> {
+    const width = target.length / this.table.rows;
+    await this.run(pass, job, (part, firstRow) => target.set(part, firstRow * width));
+    return target;
+  }
+}
+
+function addTo(sums: Statistics, part: Statistics): void {
+  for (const name of Object.keys(sums)) {
+    const [target, source] = [sums[name], part[name]];
+    for (let i = 0; i < target.length; i++) target[i] += source[i];
+  }
+}

@@ -1,0 +1,44 @@
+import type { Task } from '../core/task.js';
+import type { BackendName } from '../core/types.js';
+import type { Frame } from '../data/frame.js';
+import type { Grid } from '../data/grid.js';
+import type { Device } from '../gpu/device.js';
+import { DeviceRows } from '../gpu/device-rows.js';
+import { Tiling } from '../gpu/tiling.js';
+import type { Backend, Resident } from './backend.js';
+
+export class GpuBackend implements Backend {
+  readonly available = true;
+  readonly name: BackendName;
+  readonly device: string;
+  readonly hardware: boolean;
+
+  constructor(readonly gpu: Device) {
+    this.name = gpu.name;
+    this.device = gpu.driver.description;
+    this.hardware = gpu.driver.hardware;
+  }
+
+  get lost(): boolean {
+    return this.gpu.driver.lost;
+  }
+
+  async load(grid: Grid, frame: Frame, uploading: Task): Promise<Resident> {
+    const { gpu } = this;
+    const rows = await DeviceRows.upload(gpu, grid, frame, uploading);
+    return {
+      weighted: (weights, task, work) =>
+        gpu.use(async () => {
+          const tiling = await Tiling.over(gpu, rows, weights, task);
+          try {
+            return await work((pass, job, visit) =>
+              tiling.each(pass.cost(job), task, (tile) => pass.gpu(tile, job), visit),
+            );
+          } finally {
+            tiling.dispose();
+          }
+        }),
+      dispose: () => rows.dispose(),
+    };
+  }
+}

@@ -1,0 +1,52 @@
+import { platform } from '#platform';
+import { messageOf } from '../core/errors.js';
+import type { BackendInfo, BackendName } from '../core/types.js';
+import { Device } from '../gpu/device.js';
+import type { GpuName } from '../gpu/platform.js';
+import type { Backend } from './backend.js';
+import { GpuBackend } from './gpu-backend.js';
+import { cpuBackend, referenceBackend } from './host-backend.js';
+
+/** The fastest first. */
+export const GPU_NAMES: readonly GpuName[] = ['webgpu', 'webgl2', 'webgl', 'headlessgl'];
+export const BACKEND_NAMES: readonly BackendName[] = [...GPU_NAMES, 'cpu', 'reference'];
+
+/** The devices of one back end, or why it has none. */
+export interface Opened {
+  readonly devices: readonly Backend[];
+  readonly reason?: string;
+}
+
+const opened = new Map<GpuName, Promise<Opened>>();
+
+function openGpus(name: GpuName): Promise<Opened> {
+  const opening = platform[name]().then(
+    (drivers) => ({ devices: drivers.map((driver) => new GpuBackend(new Device(name, driver))) }),
+    (error: unknown) => ({ devices: [], reason: messageOf(error) }),
+  );
+  opened.set(name, opening);
+  return opening;
+}
+
+/** Opens a back end at its first use, and again after a loss. All models share its devices. */
+export async function open(name: BackendName): Promise<Opened> {
+  if (name === 'cpu') return { devices: [cpuBackend] };
+  if (name === 'reference') return { devices: [referenceBackend] };
+  const opening = opened.get(name) ?? openGpus(name);
+  const result = await opening;
+  if (!result.devices.some(({ lost }) => lost)) return result;
+  return opened.get(name) === opening ? openGpus(name) : open(name);
+}
+
+/** Lists every back end and adapter, and for a missing one what to install or enable. */
+export async function backends(): Promise<BackendInfo[]> {
+  const entries: BackendInfo[] = [];
+  for (const name of BACKEND_NAMES) {
+    const { devices, reason } = await open(name);
+    if (reason) entries.push({ name, available: false, device: '', hardware: false, reason });
+    for (const { device, hardware } of devices) {
+      entries.push({ name, available: true, device, hardware, reason: undefined });
+    }
+  }
+  return entries;
+}

@@ -1,0 +1,89 @@
+import { callEntries } from '../core/call-options.js';
+import { InputError } from '../core/errors.js';
+import { parse } from '../core/schema.js';
+import { Task } from '../core/task.js';
+import type { BackendChoice, BackendName, CallOptions } from '../core/types.js';
+import type { HostData } from '../data/forms.js';
+import { frameAround } from '../data/frame.js';
+import { readGrid } from '../data/grid.js';
+import { summarize, type Table } from '../data/table.js';
+import type { Backend, Resident } from './backend.js';
+
+import { backendSchema, fastestBackend, namedBackend } from './choice.js';
+
+/** Data kept on a device, for many fits and predictions. */
+export interface Upload {
+  readonly rows: number;
+  readonly columns: number;
+  readonly backend: BackendName;
+  /** Frees both copies, once the calls that are using them have ended. */
+  dispose(): void;
+}
+
+/** Whatever a model can read. */
+export type Data = HostData | Upload;
+
+/** Taken by `upload`. */
+export interface UploadOptions extends CallOptions {
+  /** Default `'auto'`. Models that read the upload run there. */
+  backend?: BackendChoice;
+}
+
+export interface Uploaded {
+  readonly table: Table;
+  readonly backend: Backend;
+  readonly resident: Resident;
+}
+
+/** `'auto'` expects an upload to serve this many multiply-adds for each of its values. */
+const EXPECTED_WORK_PER_VALUE = 1000;
+
+export class UploadedRows implements Upload {
+  readonly rows: number;
+  readonly columns: number;
+  readonly backend: BackendName;
+  private users = 0;
+  private content?: Uploaded;
+
+  constructor(content: Uploaded) {
+    this.content = content;
+    this.rows = content.table.rows;
+    this.columns = content.table.columns;
+    this.backend = content.backend.name;
+  }
+
+  dispose(): void {
+    if (this.users === 0) this.content?.resident.dispose();
+    this.content = undefined;
+  }
+
+  async use<Result>(work: (content: Uploaded) => Promise<Result>): Promise<Result> {
+    const { content } = this;
+    if (!content) throw new InputError('This upload was disposed. Call upload() again.');
+    this.users++;
+    try {
+      return await work(content);
+    } finally {
+      if (--this.users === 0 && !this.content) content.resident.dispose();
+    }
+  }
+}
+
+/** Checks `data` and copies it to a device once. Pass the result wherever data is taken. */
+export async function upload(data: HostData, options?: UploadOptions): Promise<Upload> {
+  const entries = { backend: backendSchema(), ...callEntries() };
+  const { backend: choice, signal } = parse<CallOptions & { backend: BackendChoice }>(
+    'upload',
+    entries,
+    options,
+  );
+  const task = new Task(signal);
+  const grid = await readGrid(data, task);
+  const owned = grid.borrowed ? { ...grid, values: grid.values.slice() } : grid;
+  const table = await summarize(owned, undefined, task);
+  const backend = await (choice === 'auto'
+    ? fastestBackend({ work: table.values.length * EXPECTED_WORK_PER_VALUE })
+    : namedBackend(choice));
+  const resident = await backend.load(table, frameAround(table), task);
+  return new UploadedRows({ table, backend, resident });
+}

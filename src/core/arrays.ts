@@ -1,0 +1,100 @@
+import { count, describe, InputError } from './errors.js';
+import { LIMITS } from './limits.js';
+
+export type Nested = number | Nested[];
+
+export function isList(value: unknown): value is ArrayLike<unknown> {
+  return Array.isArray(value) || (ArrayBuffer.isView(value) && !(value instanceof DataView));
+}
+
+export function total(values: ArrayLike<number>): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i];
+  return sum;
+}
+
+export function largest(values: ArrayLike<number>): number {
+  return values[indexOfLargest(values)];
+}
+
+/** The first, if several are equal. */
+export function indexOfLargest(values: ArrayLike<number>): number {
+  let best = 0;
+  for (let i = 1; i < values.length; i++) if (values[i] > values[best]) best = i;
+  return best;
+}
+
+export function product(shape: readonly number[]): number {
+  return shape.reduce((size, length) => size * length, 1);
+}
+
+export function roundUp(value: number, step: number): number {
+  return Math.ceil(value / step) * step;
+}
+
+export function clamp(value: number, limit: number): number {
+  return Math.max(-limit, Math.min(limit, value));
+}
+
+/** 0, 1, …, length − 1. */
+export function range(length: number): number[] {
+  return Array.from({ length }, (_, index) => index);
+}
+
+/** A view of one row of a row-major matrix. */
+export function rowOf(values: Float64Array, index: number, width: number): Float64Array {
+  return values.subarray(index * width, (index + 1) * width);
+}
+
+export function toRows(values: Float64Array, width: number): number[][] {
+  return range(values.length / width).map((row) => Array.from(rowOf(values, row, width)));
+}
+
+/** Row-major values as plain nested arrays. */
+export function nest(values: Float64Array, shape: readonly number[]): Nested[] {
+  if (shape.length === 1) return Array.from(values);
+  const inner = shape.slice(1);
+  return range(shape[0]).map((index) => nest(rowOf(values, index, product(inner)), inner));
+}
+
+/** The reverse of `nest`, for arrays that a user gave under `name`: it checks them as it goes. */
+export function flatten(nested: unknown, shape: readonly number[], name: string): Float64Array {
+  const values: number[] = [];
+  const refuse = (place: string, problem: string): never => {
+    throw new InputError(`${place} ${problem}. Give ${name} as ${shape.join(' × ')} numbers.`);
+  };
+  const visit = (item: unknown, depth: number, place: string): void => {
+    if (depth === shape.length) {
+      // Variances are squares of values.
+      if (typeof item === 'number' && Math.abs(item) <= LIMITS.magnitude ** 2.5) values.push(item);
+      else refuse(place, `is ${describe(item)}`);
+    } else if (!isList(item)) {
+      refuse(place, `is ${describe(item)}, not an array`);
+    } else if (item.length !== shape[depth]) {
+      refuse(place, `has ${count(item.length, 'item')}, not ${shape[depth]}`);
+    } else {
+      for (let i = 0; i < item.length; i++) visit(item[i], depth + 1, `${place}[${i}]`);
+    }
+  };
+  visit(nested, 0, name);
+  return new Float64Array(values);
+}
+
+/** The length of the first row: the number of columns that a user's nested array implies. */
+export function widthOf(nested: unknown): number {
+  const first = isList(nested) ? nested[0] : undefined;
+  return isList(first) ? Math.max(first.length, 1) : 1;
+}
+
+/** The indices of the `amount` largest values, the largest first. */
+export function indicesOfLargest(values: Float64Array, amount: number): number[] {
+  const best: number[] = [];
+  for (let i = 0; i < values.length; i++) {
+    let place = best.length;
+    while (place > 0 && values[i] > values[best[place - 1]]) place--;
+    if (place === amount) continue;
+    best.splice(place, 0, i);
+    if (best.length > amount) best.pop();
+  }
+  return best;
+}

@@ -1,0 +1,13 @@
+/** Sizes past these are refused before anything is allocated. Every back end runs up to them. */
+export const LIMITS = {
+  columns: 4096,
+  clusters: 4096,
+  /** With full or tied covariances: a thread's D²/2 loop turns must stay under Mesa's 65,535. */
+  denseColumns: 256,
+  /** Components × columns², with full or tied covariances. */
+  denseEntries: 2 ** 24,
+  /** Floats that a pass may keep for each row, so that one run of rows fits in 128 MiB. */
+  rowScratch: 2 ** 17,
+  /** Of a value or a weight: squares and their sums then stay finite in float64. */
+  magnitude: 1e100,
+} as const;

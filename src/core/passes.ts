@@ -1,0 +1,62 @@
+/** What passes take and give. All of it is plain data, in the data's own units. */
+
+/** Consecutive rows, for a pass on the CPU. */
+export interface Block {
+  readonly rows: number;
+  readonly columns: number;
+  /** Row-major. */
+  readonly values: Float64Array;
+  readonly weights: Float64Array;
+}
+
+/** Sums over rows. Those of two sets of rows add up, entry by entry, to those of their union. */
+export type Statistics<Name extends string = string> = Record<Name, Float64Array>;
+
+/** What a pass spends on one row, from which the sizes of blocks and tiles follow. */
+export interface Cost {
+  /** Multiply-adds. */
+  readonly work: number;
+  /** Floats, in the widest of its intermediate results. */
+  readonly scratch: number;
+}
+
+/** K points in D columns. */
+export interface Centers {
+  readonly count: number;
+  readonly columns: number;
+  /** K×D. */
+  readonly centers: Float64Array;
+}
+
+/** `weight`: K. `deviation`: K×D, the weighted sums of x − centre. `objective`: one number. */
+export type CenterStatistics = Statistics<'weight' | 'deviation' | 'objective'>;
+
+/** A mixture, ready to evaluate: log(α·N(x)) = offset − ½‖W(x − μ)‖². */
+export interface Gaussians {
+  readonly count: number;
+  readonly columns: number;
+  /** Whether W is a lower triangular matrix, rather than a diagonal. */
+  readonly dense: boolean;
+  /** M×D. */
+  readonly means: Float64Array;
+  /** W, the Cholesky factors of the precisions: M×D×D if dense, otherwise M×D. */
+  readonly factors: Float64Array;
+  readonly offsets: Float64Array;
+  /** Whether some component is so flat that float32 would lose its thinnest direction. */
+  readonly collinear: boolean;
+}
+
+/** An E-step, and the M×D points about which to sum the moments. */
+export interface MomentsJob {
+  readonly gaussians: Gaussians;
+  readonly anchors: Float64Array;
+}
+
+/**
+ * With δ = x − anchor: `weight` is Σp (M), `deviation` is Σpδ (M×D), and `scatter` is Σpδδᵀ
+ * (M×D×D if dense, otherwise its diagonal).
+ */
+export type Moments = Statistics<'weight' | 'deviation' | 'scatter' | 'logLikelihood'>;
+
+/** One number each. `classified` counts each row under its likeliest component alone. */
+export type Likelihoods = Statistics<'logLikelihood' | 'classified'>;

@@ -1,0 +1,91 @@
+import { closest } from 'fastest-levenshtein';
+import * as v from 'valibot';
+import { isList } from './arrays.js';
+import { describe, InputError } from './errors.js';
+
+/** Each schema's message completes "… must be". */
+export type Schema<Value> = v.GenericSchema<unknown, Value>;
+
+/** One schema for each field of `Fields`. */
+export type Entries<Fields> = { [Name in keyof Fields]-?: Schema<Fields[Name]> };
+
+export function satisfying<Value>(test: (value: unknown) => boolean, what: string): Schema<Value> {
+  return v.custom<Value>(test, what);
+}
+
+export function numberThat(test: (value: number) => boolean, what: string): Schema<number> {
+  return satisfying((value) => Number.isFinite(value) && test(value as number), what);
+}
+
+export function wholeNumber(least: number, most = Infinity): Schema<number> {
+  const bounds = most === Infinity ? `of at least ${least}` : `from ${least} to ${most}`;
+  const test = (value: number): boolean => value % 1 === 0 && value >= least && value <= most;
+  return numberThat(test, `a whole number ${bounds}`);
+}
+
+export function nonNegative(): Schema<number> {
+  return numberThat((value) => value >= 0 && value <= 1e250, 'a number of at least 0');
+}
+
+export function oneOf<const Name extends string>(names: readonly Name[]): Schema<Name> {
+  return v.picklist(names, `one of ${names.map((name) => `'${name}'`).join(', ')}`);
+}
+
+export function flag(): Schema<boolean> {
+  return v.boolean('true or false');
+}
+
+/** A copy of nested arrays or a matrix. `flatten` checks it, once its shape is known. */
+export function arrayCopy(): Schema<unknown[]> {
+  const isMatrix = (value: unknown): value is { to2DArray(): number[][] } =>
+    typeof (value as { to2DArray?: unknown } | null)?.to2DArray === 'function';
+  const copy = (value: unknown, depth: number): unknown => {
+    if (isMatrix(value)) return value.to2DArray();
+    return isList(value) && depth < 4 ? Array.from(value, (item) => copy(item, depth + 1)) : value;
+  };
+  return v.pipe(
+    satisfying((value) => isList(value) || isMatrix(value), 'an array'),
+    v.transform((value) => copy(value, 0) as unknown[]),
+  );
+}
+
+export function withDefault<Value>(schema: Schema<Value>, value: Value): Schema<Value> {
+  return v.optional(schema, () => value) as Schema<Value>;
+}
+
+export function optional<Value>(schema: Schema<Value>): Schema<Value | undefined> {
+  return v.optional(schema);
+}
+
+function nearestName(name: string, names: string[]): string {
+  const plain = names.map((known) => known.toLowerCase());
+  return names[plain.indexOf(closest(name.toLowerCase().replace(/[_-]/g, ''), plain))];
+}
+
+/** Checks the object that a user gave to `owner`, and fills in the defaults. */
+export function parse<Fields>(
+  owner: string,
+  entries: { [Name in keyof Fields]: Schema<Fields[Name]> },
+  input: unknown = {},
+  noun = 'option',
+): Fields {
+  const names = Object.keys(entries);
+  if (typeof input !== 'object' || input === null || isList(input)) {
+    const remedy = `Pass an object such as { ${names[0]}: … }`;
+    throw new InputError(`${owner}: expected ${noun}s, but got ${describe(input)}. ${remedy}.`);
+  }
+  const unknown = Object.keys(input).find((name) => names.indexOf(name) < 0);
+  if (unknown !== undefined) {
+    throw new InputError(
+      `${owner}: there is no ${noun} ${unknown}. Did you mean ${nearestName(unknown, names)}? ` +
+        `The ${noun}s are ${names.join(', ')}.`,
+    );
+  }
+  const result = v.safeParse(v.object(entries as v.ObjectEntries, 'given'), input);
+  if (result.success) return result.output as Fields;
+  const [issue] = result.issues;
+  throw new InputError(
+    `${owner}: the ${noun} ${String(v.getDotPath(issue))} must be ${issue.message}, ` +
+      `but it is ${describe(issue.input)}.`,
+  );
+}

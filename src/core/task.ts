@@ -1,0 +1,33 @@
+const TURN_MILLISECONDS = 50;
+
+// Shared by all tasks, so that twenty of them hold the thread no longer than one.
+let lastTurn = 0;
+
+/** A timer would do, but browsers slow timers to one a second in a hidden tab. */
+function nextMacrotask(): Promise<void> {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = (): void => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(0);
+  });
+}
+
+/** One call of the library, as the code that does its work sees it. */
+export class Task {
+  constructor(private readonly signal?: AbortSignal) {}
+
+  /** Await between pieces of work: lets pages paint and timers fire, and throws once aborted. */
+  async checkpoint(): Promise<void> {
+    if (Math.abs(Date.now() - lastTurn) > TURN_MILLISECONDS) {
+      await nextMacrotask();
+      lastTurn = Date.now();
+    }
+    if (this.signal?.aborted) {
+      // Signals from before 2022 carry no reason.
+      throw this.signal.reason ?? Object.assign(new Error('Aborted'), { name: 'AbortError' });
+    }
+  }
+}

@@ -1,0 +1,64 @@
+/** Small linear algebra on square row-major matrices. */
+
+/**
+ * The lower triangular L with L·Lᵀ = `matrix`. Undefined unless every pivot is more than `floor`
+ * times its diagonal entry: a relative test, so that columns may differ in scale.
+ */
+export function cholesky(matrix: Float64Array, size: number, floor = 0): Float64Array | undefined {
+  const lower = new Float64Array(size * size);
+  for (let i = 0; i < size; i++) {
+    for (let j = 0; j <= i; j++) {
+      let rest = matrix[i * size + j];
+      for (let k = 0; k < j; k++) rest -= lower[i * size + k] * lower[j * size + k];
+      if (j < i) lower[i * size + j] = rest / lower[j * size + j];
+      else if (rest > floor * matrix[i * size + i]) lower[i * size + i] = Math.sqrt(rest);
+      else return undefined;
+    }
+  }
+  return lower;
+}
+
+export function invertLower(lower: Float64Array, size: number): Float64Array {
+  const inverse = new Float64Array(size * size);
+  for (let i = 0; i < size; i++) {
+    for (let j = 0; j <= i; j++) {
+      let rest = i === j ? 1 : 0;
+      for (let k = j; k < i; k++) rest -= lower[i * size + k] * inverse[k * size + j];
+      inverse[i * size + j] = rest / lower[i * size + i];
+    }
+  }
+  return inverse;
+}
+
+/** Lᵀ·L. */
+export function gram(lower: Float64Array, size: number): Float64Array {
+  return symmetric(size, (i, j) => {
+    let sum = 0;
+    for (let k = i; k < size; k++) sum += lower[k * size + i] * lower[k * size + j];
+    return sum;
+  });
+}
+
+/** L·S·Lᵀ, for a symmetric S. */
+export function congruence(lower: Float64Array, matrix: Float64Array, size: number): Float64Array {
+  const dot = (row: number, other: Float64Array, otherRow: number): number => {
+    let sum = 0;
+    for (let k = 0; k <= row; k++) sum += lower[row * size + k] * other[otherRow * size + k];
+    return sum;
+  };
+  const left = matrix.map((_, at) => dot(Math.floor(at / size), matrix, at % size));
+  return symmetric(size, (i, j) => dot(j, left, i));
+}
+
+/** An exactly symmetric matrix, from its entries with j ≤ i. */
+export function symmetric(size: number, entry: (i: number, j: number) => number): Float64Array {
+  const matrix = new Float64Array(size * size);
+  for (let i = 0; i < size; i++) {
+    for (let j = 0; j <= i; j++) matrix[i * size + j] = matrix[j * size + i] = entry(i, j);
+  }
+  return matrix;
+}
+
+export function diagonalOf(matrix: Float64Array, size: number): Float64Array {
+  return new Float64Array(size).map((_, i) => matrix[i * size + i]);
+}

@@ -1,0 +1,28 @@
+/** A list of numbers: a plain array, or a typed array of any element type. */
+export type Numbers = ArrayLike<number> | ArrayLike<bigint>;
+
+/** The part of an ml-matrix matrix that is read. */
+export interface MatrixLike {
+  readonly rows: number;
+  readonly columns: number;
+  get(row: number, column: number): number;
+}
+
+/** Row-major values, and the number of columns. */
+export interface FlatData {
+  readonly data: Numbers;
+  readonly columns: number;
+}
+
+/** A canvas's `ImageData`. Each pixel is a row of red, green and blue. */
+export interface ImageLike {
+  readonly data: ArrayLike<number>;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** Every form of data in the host's memory. A flat list is one column. */
+export type HostData = readonly Numbers[] | Numbers | MatrixLike | FlatData | ImageLike;
+
+/** Points given as an option, one row each. */
+export type Points = readonly ArrayLike<number>[] | { to2DArray(): number[][] };

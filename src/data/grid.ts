@@ -1,0 +1,153 @@
+import { isList } from '../core/arrays.js';
+import { count, describe, InputError } from '../core/errors.js';
+import { LIMITS } from '../core/limits.js';
+import type { Task } from '../core/task.js';
+import type { FlatData, ImageLike, MatrixLike } from './forms.js';
+
+export type Values = Float32Array | Float64Array;
+
+/** Row-major numbers, never written to. */
+export interface Grid {
+  readonly rows: number;
+  readonly columns: number;
+  readonly values: Values;
+  /** Whether `values` is the caller's own array. */
+  readonly borrowed?: boolean;
+}
+
+const VALUES_PER_TURN = 2 ** 18;
+
+/** Visits the rows in slices short enough for the event loop. */
+export async function inSlices(
+  { rows, columns }: Pick<Grid, 'rows' | 'columns'>,
+  task: Task,
+  visit: (first: number, end: number) => void,
+): Promise<void> {
+  const step = Math.ceil(VALUES_PER_TURN / columns);
+  for (let first = 0; first < rows; first += step) {
+    await task.checkpoint();
+    visit(first, Math.min(first + step, rows));
+  }
+}
+
+export function badValue(row: number, column: number, value: unknown): InputError {
+  const remedy = Number.isFinite(value)
+    ? `Rescale the data: values may reach ±${LIMITS.magnitude}`
+    : 'Every value must be a finite number: drop the row, or fill in or convert the value';
+  return new InputError(
+    `The data has ${describe(value)} at row ${row}, column ${column} (counted from 0). ${remedy}.`,
+  );
+}
+
+function checkSize(rows: number, columns: number): void {
+  if (rows === 0 || columns === 0) {
+    throw new InputError('The data is empty. Give at least one row, with at least one column.');
+  }
+  if (columns > LIMITS.columns) {
+    throw new InputError(
+      `The data has ${columns} columns, and the limit is ${LIMITS.columns}. ` +
+        'Select columns or reduce them (with PCA, say) first.',
+    );
+  }
+}
+
+/** Copies row by row, refusing what a typed array would silently turn into a number. */
+async function copyRows(
+  rows: number,
+  columns: number,
+  task: Task,
+  rowAt: (row: number) => unknown,
+): Promise<Grid> {
+  checkSize(rows, columns);
+  const values = new Float64Array(rows * columns);
+  await inSlices({ rows, columns }, task, (first, end) => {
+    for (let i = first; i < end; i++) {
+      const row = rowAt(i);
+      if (!isList(row) || row.length !== columns) {
+        const found = isList(row) ? `has ${count(row.length, 'value')}` : `is ${describe(row)}`;
+        throw new InputError(
+          `Row ${i} of the data (counted from 0) ${found}, but row 0 has ${columns}. ` +
+            'Give every row the same columns.',
+        );
+      }
+      for (let d = 0; d < columns; d++) {
+        const value = row[d];
+        if (typeof value !== 'number' && typeof value !== 'bigint') throw badValue(i, d, value);
+        values[i * columns + d] = Number(value);
+      }
+    }
+  });
+  return { rows, columns, values };
+}
+
+async function fromFlat({ data, columns }: FlatData, task: Task): Promise<Grid> {
+  if (!Number.isInteger(columns) || columns < 1 || data.length % columns !== 0) {
+    throw new InputError(
+      `The data has ${count(data.length, 'value')}, and its columns is ${describe(columns)}. ` +
+        'Set columns to a whole number that divides the number of values.',
+    );
+  }
+  const rows = data.length / columns;
+  checkSize(rows, columns);
+  if (data instanceof Float32Array || data instanceof Float64Array) {
+    return { rows, columns, values: data, borrowed: true };
+  }
+  if (ArrayBuffer.isView(data) && typeof data[0] === 'number') {
+    const fitsFloat32 = data.byteLength / data.length <= 2;
+    const numbers = data as ArrayLike<number>;
+    const values = fitsFloat32 ? new Float32Array(numbers) : new Float64Array(numbers);
+    return { rows, columns, values };
+  }
+  const row = new Array<unknown>(columns);
+  return copyRows(rows, columns, task, (i) => {
+    for (let d = 0; d < columns; d++) row[d] = data[i * columns + d];
+    return row;
+  });
+}
+
+function fromMatrix(matrix: MatrixLike, task: Task): Promise<Grid> {
+  const row = new Array<unknown>(matrix.columns);
+  return copyRows(matrix.rows, matrix.columns, task, (i) => {
+    for (let d = 0; d < matrix.columns; d++) row[d] = matrix.get(i, d);
+    return row;
+  });
+}
+
+async function fromImage({ data, width, height }: ImageLike, task: Task): Promise<Grid> {
+  const rows = width * height;
+  if (data.length !== 4 * rows) {
+    throw new InputError(
+      `A ${width} × ${height} image needs ${4 * rows} RGBA values, but has ${data.length}. ` +
+        'For other layouts pass { data, columns }.',
+    );
+  }
+  checkSize(rows, 3);
+  const grid = { rows, columns: 3, values: new Float32Array(3 * rows) };
+  await inSlices(grid, task, (first, end) => {
+    for (let i = first; i < end; i++) {
+      for (let d = 0; d < 3; d++) grid.values[3 * i + d] = data[4 * i + d];
+    }
+  });
+  return grid;
+}
+
+/** Reads any form of host data. Its numbers may still be NaN or infinite: `summarize` checks that. */
+export async function readGrid(input: unknown, task: Task): Promise<Grid> {
+  if (isList(input)) {
+    const first = input[0];
+    if (isList(first)) return copyRows(input.length, first.length, task, (i) => input[i]);
+    return fromFlat({ data: input as ArrayLike<number>, columns: 1 }, task);
+  }
+  const fields: Partial<MatrixLike & FlatData & ImageLike> = input ?? {};
+  if (typeof fields.get === 'function' && fields.columns !== undefined) {
+    return fromMatrix(fields as MatrixLike, task);
+  }
+  if (isList(fields.data)) {
+    const isImage = fields.columns === undefined && fields.width !== undefined;
+    return isImage ? fromImage(fields as ImageLike, task) : fromFlat(fields as FlatData, task);
+  }
+  throw new InputError(
+    `The data is ${describe(input)}. Pass an array of rows, a matrix, { data, columns }, ` +
+      'an ImageData, or the awaited result of upload().',
+  );
+}

@@ -1,0 +1,103 @@
+import { isList } from '../core/arrays.js';
+import { count, describe, InputError } from '../core/errors.js';
+import { LIMITS } from '../core/limits.js';
+import type { Task } from '../core/task.js';
+import { badValue, type Grid, inSlices, type Values } from './grid.js';
+
+/** What is known of the rows as a whole. Means and variances are weighted. */
+export interface Summary {
+  readonly rows: number;
+  readonly columns: number;
+  /** How many rows have a weight above 0. */
+  readonly weightedRows: number;
+  readonly totalWeight: number;
+  readonly mean: Float64Array;
+  /** Exactly 0 for a constant column. */
+  readonly variance: Float64Array;
+}
+
+/** Checked data: every value is finite. */
+export interface Table extends Grid, Summary {
+  readonly weights: Float64Array;
+}
+
+function readWeights(sampleWeight: ArrayLike<unknown> | undefined, rows: number): Float64Array {
+  const weights = new Float64Array(rows).fill(1);
+  if (sampleWeight === undefined) return weights;
+  if (!isList(sampleWeight) || sampleWeight.length !== rows) {
+    throw new InputError(
+      `sampleWeight has ${count(sampleWeight.length, 'value')}, but the data has ` +
+        `${count(rows, 'row')}. Give one weight for each row.`,
+    );
+  }
+  for (let i = 0; i < rows; i++) {
+    const weight = sampleWeight[i];
+    if (typeof weight !== 'number' || !(weight >= 0 && weight <= LIMITS.magnitude)) {
+      throw new InputError(
+        `sampleWeight[${i}] is ${describe(weight)}. Give weights from 0 to ${LIMITS.magnitude}.`,
+      );
+    }
+    weights[i] = weight;
+  }
+  return weights;
+}
+
+/** Adds Σw·δ and Σw·δ², δ being the difference from `origin`, which keeps their digits. */
+function addSlice(
+  { values, columns }: Grid,
+  weights: Float64Array,
+  origin: Values,
+  sums: { deviation: Float64Array; square: Float64Array },
+  first: number,
+  end: number,
+): void {
+  const { deviation, square } = sums;
+  const limit = LIMITS.magnitude;
+  for (let i = first; i < end; i++) {
+    const weight = weights[i];
+    for (let d = 0; d < columns; d++) {
+      const value = values[i * columns + d];
+      if (!(Math.abs(value) <= limit)) throw badValue(i, d, value);
+      const delta = value - origin[d];
+      deviation[d] += weight * delta;
+      square[d] += weight * delta * delta;
+    }
+  }
+}
+
+/** Checks the values and the weights, and summarises the columns in the same sweep. */
+export async function summarize(
+  grid: Grid,
+  sampleWeight: ArrayLike<unknown> | undefined,
+  task: Task,
+): Promise<Table> {
+  const { rows, columns, values } = grid;
+  const weights = readWeights(sampleWeight, rows);
+  let heaviest = 0;
+  let weightedRows = 0;
+  let totalWeight = 0;
+  for (let i = 0; i < rows; i++) {
+    if (weights[i] > weights[heaviest]) heaviest = i;
+    if (weights[i] > 0) weightedRows++;
+    totalWeight += weights[i];
+  }
+  if (weightedRows === 0) {
+    throw new InputError('Every sampleWeight is 0. Give at least one row a weight above 0.');
+  }
+  const origin = values.subarray(heaviest * columns, (heaviest + 1) * columns);
+  const sums = { deviation: new Float64Array(columns), square: new Float64Array(columns) };
+  await inSlices(grid, task, (first, end) => addSlice(grid, weights, origin, sums, first, end));
+  const shift = sums.deviation.map((sum) => sum / totalWeight);
+  const mean = shift.map((delta, d) => origin[d] + delta);
+  const variance = shift.map((delta, d) => Math.max(sums.square[d] / totalWeight - delta ** 2, 0));
+  return { rows, columns, values, weights, weightedRows, totalWeight, mean, variance };
+}
+
+/** The chosen rows, copied out in that order. */
+export function pickRows({ values, columns }: Grid, indices: ArrayLike<number>): Float64Array {
+  const picked = new Float64Array(indices.length * columns);
+  for (let i = 0; i < indices.length; i++) {
+    picked.set(values.subarray(indices[i] * columns, (indices[i] + 1) * columns), i * columns);
+  }
+  return picked;
+}

@@ -1,0 +1,70 @@
+import { product } from '../core/arrays.js';
+import type { Kernel } from '../core/kernel.js';
+import type { Driver, Launch, Memory, Tensor } from './driver.js';
+import type { MemoryPool } from './memory-pool.js';
+import type { ProgramCache } from './program-cache.js';
+
+type KernelFunction = (this: never, ...args: never[]) => unknown;
+
+type ConstantsOf<F> = F extends (
+  this: { thread: never; constants: infer C },
+  ...a: never[]
+) => unknown
+  ? C
+  : never;
+
+type Tensors<Args> = { [I in keyof Args]: Args[I] extends number ? number : Tensor };
+
+/** The same floats, read with another shape. */
+export function reshape({ memory }: Tensor, shape: readonly number[]): Tensor {
+  return { memory, shape };
+}
+
+/**
+ * One turn on a device. Launches are only listed, and run when a result is read, so that a pass is
+ * written as a plain list of kernels. Its tensors last until the turn ends.
+ */
+export class Commands {
+  readonly borrowed: Memory[] = [];
+  private readonly launches: Launch[] = [];
+
+  constructor(
+    private readonly driver: Driver,
+    private readonly pool: MemoryPool,
+    private readonly programs: ProgramCache,
+  ) {}
+
+  upload(values: Float32Array<ArrayBuffer>, shape: readonly number[]): Tensor {
+    const tensor = this.scratch(shape);
+    this.driver.write(tensor.memory, values, 0);
+    return tensor;
+  }
+
+  /** `shape` counts floats, so for a kernel with four lanes its last axis is a multiple of 4. */
+  launch<F extends KernelFunction>(
+    kernel: Kernel<F>,
+    shape: readonly number[],
+    constants: ConstantsOf<F> & Launch['constants'],
+    ...args: Tensors<Parameters<F>>
+  ): Tensor {
+    const output = this.scratch(shape);
+    this.launches.push({ kernel, constants, args, output });
+    return output;
+  }
+
+  /** Runs the launches so far, and reads all of `tensors` in one round trip. */
+  async read(...tensors: Tensor[]): Promise<Float32Array[]> {
+    const launches = this.launches.splice(0);
+    const programs = await this.programs.get(launches);
+    launches.forEach((launch, i) => {
+      programs[i].run(launch);
+    });
+    return this.driver.read(tensors);
+  }
+
+  private scratch(shape: readonly number[]): Tensor {
+    const memory = this.pool.borrow(product(shape));
+    this.borrowed.push(memory);
+    return { memory, shape };
+  }
+}

@@ -1,0 +1,114 @@
+import { WebGLKernel } from 'gpu.js/src/backend/web-gl/kernel.js';
+import { WebGL2Kernel } from 'gpu.js/src/backend/web-gl2/kernel.js';
+import { product } from '../core/arrays.js';
+import { oneLaneAThread, withExactCodec } from './byte-textures.js';
+import {
+  axesOf,
+  commonSettings,
+  type Driver,
+  isSoftware,
+  type Launch,
+  type Program,
+  type Tensor,
+  type TileLimits,
+} from './driver.js';
+import { GlTextures, type TextureMemory } from './gl-textures.js';
+
+/** WebGL 1, WebGL 2 and headless-gl. */
+export class GlDriver implements Driver<TextureMemory> {
+  readonly hardware: boolean;
+  readonly tile: TileLimits;
+  private readonly textures: GlTextures;
+  /** GPU.js resizes its canvas to the largest output. Nothing is ever drawn to the real one. */
+  private readonly canvas = {};
+
+  constructor(
+    private readonly gl: WebGLRenderingContext,
+    private readonly version: 1 | 2,
+    readonly description: string,
+  ) {
+    this.hardware = !isSoftware(description);
+    this.textures = new GlTextures(gl, version);
+    // Old devices hold their integers in floats, which count exactly up to 2²⁴.
+    this.tile = { floats: Math.min(2 ** 24, this.textures.capacity), work: 2 ** 30 };
+    gl.disable(gl.DITHER);
+  }
+
+  get lost(): boolean {
+    return this.gl.isContextLost();
+  }
+
+  allocate(floats: number): TextureMemory {
+    return this.textures.allocate(floats);
+  }
+
+  write(memory: TextureMemory, values: Float32Array<ArrayBuffer>, offset: number): void {
+    this.textures.write(memory, values, offset);
+  }
+
+  variant(): string {
+    return '';
+  }
+
+  async compile(launch: Launch<TextureMemory>): Promise<Program<TextureMemory>> {
+    const floats = this.textures.floatsPerTexel === 4;
+    const lanes = floats ? launch.kernel.lanes : 1;
+    const { source } = launch.kernel;
+    const textureType = floats ? 'MemoryOptimizedNumberTexture' : 'NumberTexture';
+    const Kernel = this.version === 2 ? WebGL2Kernel : WebGLKernel;
+    const kernel = new Kernel(lanes === launch.kernel.lanes ? source : oneLaneAThread(source), {
+      ...commonSettings(launch),
+      context: this.gl,
+      canvas: this.canvas,
+      argumentTypes: launch.args.map((arg) => (typeof arg === 'number' ? 'Float' : textureType)),
+      returnType: lanes === 4 ? 'Array(4)' : 'Number',
+      precision: floats ? 'single' : 'unsigned',
+      optimizeFloatMemory: floats && lanes === 1,
+      tactic: 'precision',
+      // Its checks open a second context, and judge that one instead of ours.
+      validate: false,
+    });
+    const assemble = kernel.getFragmentShader.bind(kernel);
+    if (!floats) kernel.getFragmentShader = (args): string => withExactCodec(assemble(args));
+    kernel.build(...this.argumentsOf(launch));
+    return { run: (next) => this.run(kernel, lanes, next), destroy: () => kernel.destroy(true) };
+  }
+
+  async guard<Result>(work: () => Promise<Result>): Promise<Result> {
+    const { gl } = this;
+    const outcome = work();
+    await outcome.catch(() => undefined);
+    const error = gl.getError();
+    // A lost context reads back zeros without complaint.
+    if (this.lost) throw new Error('the context was lost');
+    if (error === gl.OUT_OF_MEMORY) throw new Error('the device is out of memory');
+    if (error !== gl.NO_ERROR) throw new Error(`GL error ${error}`);
+    return outcome;
+  }
+
+  async read(tensors: readonly Tensor<TextureMemory>[]): Promise<Float32Array[]> {
+    return tensors.map((tensor) => this.textures.read(tensor));
+  }
+
+  rest(): void {}
+
+  private argumentsOf({ args }: Launch<TextureMemory>): unknown[] {
+    return args.map((arg) => {
+      if (typeof arg === 'number') return arg;
+      const { texture, height } = arg.memory;
+      const size = [this.textures.width, height];
+      return { texture, size, dimensions: axesOf(arg.shape), context: this.gl };
+    });
+  }
+
+  private run(kernel: WebGLKernel, lanes: number, launch: Launch<TextureMemory>): void {
+    const { memory, shape } = launch.output;
+    const extent = this.textures.extent(product(shape));
+    kernel.threadDim = axesOf(shape, lanes);
+    kernel.texSize = kernel.maxTexSize = extent;
+    this.gl.viewport(0, 0, extent[0], extent[1]);
+    this.textures.attached(kernel.framebuffer, memory.texture, () => {
+      kernel.run(...this.argumentsOf(launch));
+    });
+  }
+}

@@ -1,0 +1,54 @@
+import type { Driver } from './driver.js';
+import type { Platform } from './platform.js';
+import { openAdapters } from './webgpu-adapters.js';
+
+/** Never released: Dawn crashes the process if it is collected while a device lives. */
+let dawn: GPU | undefined;
+
+async function webgpu(): Promise<Driver[]> {
+  const { create } = await import('webgpu').catch(() => {
+    throw new Error('The webgpu package (0.6.2 or later) does not load. Run: npm install webgpu');
+  });
+  // npm may hoist GPU.js's own, older copy of the package to where this import finds it.
+  if (!create) throw new Error('The webgpu package is too old. Run: npm install webgpu');
+  dawn ??= create([]);
+  return openAdapters(
+    dawn,
+    "Install the GPU's Vulkan, Metal or Direct3D 12 driver. Without a GPU, install chromium and " +
+      'set VK_ICD_FILENAMES=/usr/lib/chromium/vk_swiftshader_icd.json',
+  );
+}
+
+/** headless-gl calls every renderer "ANGLE". Only a native context of its own tells which it is. */
+async function headlessRenderer(): Promise<string> {
+  const { NativeWebGLRenderingContext } = (await import('gl/src/javascript/native-gl.js')).default;
+  const [alpha, no] = [true, false];
+  const probe = new NativeWebGLRenderingContext(1, 1, alpha, no, no, no, no, no, no, no);
+  const renderer = String(probe.getParameter(probe.RENDERER));
+  probe.destroy();
+  return renderer;
+}
+
+async function headlessgl(): Promise<Driver[]> {
+  const { default: createContext } = await import('gl').catch(() => {
+    throw new Error(
+      'The gl package is not built. On Debian or Ubuntu, run: apt-get install build-essential ' +
+        'pkg-config python-is-python3 libx11-dev libxi-dev libxext-dev && npm install gl',
+    );
+  });
+  const context = createContext(1, 1, { depth: false });
+  if (!context) {
+    throw new Error(
+      'headless-gl could not open a context, for which Linux needs a display. Run: apt-get ' +
+        'install libgl1 libglx-mesa0 libgl1-mesa-dri xvfb xauth, and start Node with xvfb-run -a',
+    );
+  }
+  const { GlDriver } = await import('./gl-driver.js');
+  return [new GlDriver(context, 1, await headlessRenderer())];
+}
+
+function browserOnly(): Promise<Driver[]> {
+  return Promise.reject(new Error("It runs in browsers. In Node, use 'webgpu' or 'headlessgl'"));
+}
+
+export const platform: Platform = { webgpu, webgl2: browserOnly, webgl: browserOnly, headlessgl };

@@ -1,0 +1,112 @@
+import { clamp, product, roundUp } from '../core/arrays.js';
+import type { Frame } from '../data/frame.js';
+import { sliceMatrix, sumRows } from '../kernels/matrix/compiled.js';
+import { type Commands, reshape } from './commands.js';
+import { FARTHEST, RUN } from './device-rows.js';
+import type { Tensor } from './driver.js';
+
+/** How many partial sums one thread adds up. */
+const FAN_IN = 64;
+
+/** Partial sums this small are read as they are: another launch would take longer. */
+const WORTH_READING = 2 ** 14;
+
+/** Clusters are padded to a multiple of a thread's four lanes. */
+export function padded(count: number): number {
+  return roundUp(count, 4);
+}
+
+/** Points as kernels take them. */
+export interface DevicePoints {
+  /** D × padded(K), so that neighbouring lanes read neighbouring floats. */
+  readonly tensor: Tensor;
+  /** K×D: where the points are after rounding to float32, less where they were meant to be. */
+  readonly error: Float64Array;
+}
+
+/** Consecutive rows on a device, and the means to run a pass over them. */
+export class Tile {
+  readonly paddedRows: number;
+  readonly columns: number;
+  /** Row sums come in this many parts. */
+  readonly runs: number;
+
+  constructor(
+    readonly gpu: Commands,
+    readonly rows: number,
+    /** paddedRows × D, in the coordinates of `frame`. */
+    readonly data: Tensor,
+    readonly frame: Frame,
+    /** One for each padded row, in multiples of `weightUnit`. */
+    readonly weights: Tensor,
+    private readonly weightUnit: number,
+  ) {
+    [this.paddedRows, this.columns] = data.shape;
+    this.runs = this.paddedRows / RUN;
+  }
+
+  /** Uploads `entry(index, cluster)` with the clusters along the last axis, padded with `filler`. */
+  uploadByCluster(
+    shape: readonly number[],
+    count: number,
+    entry: (index: number, cluster: number) => number,
+    filler = 0,
+  ): Tensor {
+    const width = padded(count);
+    const height = product(shape);
+    const values = new Float32Array(height * width).fill(filler);
+    for (let index = 0; index < height; index++) {
+      for (let k = 0; k < count; k++) values[index * width + k] = entry(index, k);
+    }
+    return this.gpu.upload(values, [...shape, width]);
+  }
+
+  /** Uploads K×D points given in the data's units. */
+  uploadPoints(points: Float64Array): DevicePoints {
+    const { columns } = this;
+    const { origin, unit } = this.frame;
+    const error = new Float64Array(points.length);
+    const tensor = this.uploadByCluster([columns], points.length / columns, (d, k) => {
+      const exact = (points[k * columns + d] - origin[d]) / unit[d];
+      const rounded = Math.fround(clamp(exact, FARTHEST));
+      error[k * columns + d] = (rounded - exact) * unit[d];
+      return rounded;
+    });
+    return { tensor, error };
+  }
+
+  /** Sums over the first axis in stages, on the device, until `enough` floats or one row is left. */
+  reduce(tensor: Tensor, enough = 0): Tensor {
+    const [parts, ...inner] = tensor.shape;
+    const width = product(inner);
+    if (parts === 1 || parts * width <= enough) return tensor;
+    const groups = Math.ceil(parts / FAN_IN);
+    const matrix = reshape(tensor, [parts, width]);
+    const sums = this.gpu.launch(sumRows, [groups, width], { fanIn: FAN_IN }, matrix, parts);
+    return this.reduce(reshape(sums, [groups, ...inner]), enough);
+  }
+
+  /** Reads weighted sums over each tensor's first axis. The last stage is float64. */
+  async readSums(...tensors: Tensor[]): Promise<Float64Array[]> {
+    const partials = await this.gpu.read(...tensors.map((t) => this.reduce(t, WORTH_READING)));
+    return partials.map((values, i) => {
+      const sums = new Float64Array(product(tensors[i].shape.slice(1)));
+      for (let start = 0; start < values.length; start += sums.length) {
+        for (let j = 0; j < sums.length; j++) sums[j] += values[start + j] * this.weightUnit;
+      }
+      return sums;
+    });
+  }
+
+  /** Reads some columns of a matrix with one row for each of the tile's, and multiplies by `unit`. */
+  async readColumns(matrix: Tensor, first: number, count: number, unit = 1): Promise<Float64Array> {
+    const wanted =
+      count === matrix.shape[1]
+        ? matrix
+        : this.gpu.launch(sliceMatrix, [this.paddedRows, count], {}, matrix, 0, first);
+    const [values] = await this.gpu.read(reshape(wanted, [this.rows, count]));
+    const scaled = new Float64Array(values.length);
+    for (let i = 0; i < values.length; i++) scaled[i] = values[i] * unit;
+    return scaled;
+  }
+}

@@ -1,0 +1,71 @@
+import { largest, roundUp } from '../core/arrays.js';
+import type { Cost } from '../core/passes.js';
+import type { Task } from '../core/task.js';
+import { sliceMatrix } from '../kernels/matrix/compiled.js';
+import { type Commands, reshape } from './commands.js';
+import type { Device } from './device.js';
+import { DeviceRows, RUN, rowsWithin } from './device-rows.js';
+import type { Tensor } from './driver.js';
+import { Tile } from './tile.js';
+
+/** `rows` rows of a stored tile. A pass that needs much scratch memory takes less than a whole one. */
+function window(gpu: Commands, stored: Tensor, first: number, rows: number): Tensor {
+  const shape = [roundUp(rows, RUN), stored.shape[1]];
+  if (first === 0) return reshape(stored, shape);
+  return gpu.launch(sliceMatrix, shape, {}, stored, first, 0);
+}
+
+/** Weighted rows on a device, cut for each pass into tiles that fit its memory and its watchdog. */
+export class Tiling {
+  private constructor(
+    private readonly device: Device,
+    private readonly rows: number,
+    private readonly data: DeviceRows,
+    private readonly weights: DeviceRows,
+  ) {}
+
+  /** Uploads the weights. `data` remains the caller's. */
+  static async over(
+    device: Device,
+    data: DeviceRows,
+    weights: Float64Array,
+    task: Task,
+  ): Promise<Tiling> {
+    const grid = { rows: weights.length, columns: 1, values: weights };
+    const frame = { origin: Float64Array.of(0), unit: Float64Array.of(largest(weights)) };
+    const uploaded = await DeviceRows.upload(device, grid, frame, task, data.tileRows);
+    return new Tiling(device, weights.length, data, uploaded);
+  }
+
+  /** Runs `pass` on each tile in order, each in a turn of its own. */
+  async each<Result>(
+    cost: Cost,
+    task: Task,
+    pass: (tile: Tile) => Promise<Result>,
+    visit: (result: Result, firstRow: number) => void,
+  ): Promise<void> {
+    const { floats, work } = this.device.tile;
+    const { tileRows } = this.data;
+    const most = Math.min(rowsWithin(floats, cost.scratch), rowsWithin(work, cost.work));
+    for (let first = 0; first < this.rows; ) {
+      await task.checkpoint();
+      const start = first;
+      const rows = Math.min(most, tileRows - (start % tileRows), this.rows - start);
+      visit(await this.device.turn((gpu) => pass(this.tile(gpu, start, rows))), start);
+      first += rows;
+    }
+  }
+
+  dispose(): void {
+    this.weights.dispose();
+  }
+
+  private tile(gpu: Commands, firstRow: number, rows: number): Tile {
+    const { tileRows, frame } = this.data;
+    const stored = Math.floor(firstRow / tileRows);
+    const data = window(gpu, this.data.tiles[stored], firstRow % tileRows, rows);
+    const column = window(gpu, this.weights.tiles[stored], firstRow % tileRows, rows);
+    const weights = reshape(column, [column.shape[0]]);
+    return new Tile(gpu, rows, data, frame, weights, this.weights.frame.unit[0]);
+  }
+}

@@ -1,0 +1,25 @@
+export { GaussianMixture } from './algorithms/gaussian-mixture/gaussian-mixture.js';
+export type {
+  Covariances,
+  CovarianceType,
+  MixtureParameters,
+} from './algorithms/gaussian-mixture/mixture.js';
+export type { GaussianMixtureOptions } from './algorithms/gaussian-mixture/options.js';
+export type { Samples } from './algorithms/gaussian-mixture/sample.js';
+export { type CenterParameters, KMeans } from './algorithms/k-means/k-means.js';
+export type { KMeansOptions } from './algorithms/k-means/options.js';
+export type { LoadOptions, SavedModel } from './algorithms/saving.js';
+export { backends } from './backends/registry.js';
+export { type Data, type Upload, type UploadOptions, upload } from './backends/upload.js';
+export { BackendError, InputError, NotFittedError } from './core/errors.js';
+export type {
+  BackendChoice,
+  BackendInfo,
+  BackendName,
+  CallOptions,
+  FitOptions,
+  Progress,
+  Warning,
+  WeightedOptions,
+} from './core/types.js';
+export type { ResultMatrix } from './data/result-matrix.js';

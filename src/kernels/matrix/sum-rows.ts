@@ -1,0 +1,20 @@
+import type { Lanes, Thread } from '../../core/kernel.js';
+
+/** One stage of a reduction: the column sums of each `fanIn` rows. */
+export function sumRows(this: Thread<'fanIn'>, matrix: number[][], rows: number): Lanes {
+  const column = 4 * this.thread.x;
+  let sum0 = 0;
+  let sum1 = 0;
+  let sum2 = 0;
+  let sum3 = 0;
+  for (let i = 0; i < this.constants.fanIn; i++) {
+    const row = this.thread.y * this.constants.fanIn + i;
+    if (row < rows) {
+      sum0 += matrix[row][column];
+      sum1 += matrix[row][column + 1];
+      sum2 += matrix[row][column + 2];
+      sum3 += matrix[row][column + 3];
+    }
+  }
+  return [sum0, sum1, sum2, sum3];
+}

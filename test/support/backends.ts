@@ -1,0 +1,50 @@
+import { GpuBackend } from '../../src/backends/gpu-backend.js';
+import { open } from '../../src/backends/registry.js';
+import { Device } from '../../src/gpu/device.js';
+import { GlDriver } from '../../src/gpu/gl-driver.js';
+
+/** headless-gl as an old phone has it: GPU.js's `precision: 'unsigned'`. */
+async function withoutFloatTextures({ devices: [modern], reason }) {
+  if (!modern) return { reason };
+  const gl = (await import('gl')).default(1, 1);
+  const { getExtension } = gl;
+  gl.getExtension = (name) => (/float/i.test(name) ? null : getExtension(name));
+  const driver = new GlDriver(gl, 1, `${modern.device}, 8-bit textures`);
+  return { devices: [new GpuBackend(new Device('headlessgl', driver))] };
+}
+
+const OPENED = {
+  reference: await open('reference'),
+  cpu: await open('cpu'),
+  headlessgl: await open('headlessgl'),
+  'headlessgl without float textures': await withoutFloatTextures(await open('headlessgl')),
+  webgpu: await open('webgpu'),
+};
+
+for (const [title, { reason }] of Object.entries(OPENED)) {
+  if (reason) console.error(`Skipping ${title}. ${reason}`);
+}
+
+export const GPUS = ['headlessgl', 'headlessgl without float textures', 'webgpu'];
+export const FAST = ['cpu', ...GPUS];
+
+/** The same device, with other limits on a tile. */
+export function withTile(backend, tile) {
+  return new GpuBackend(new Device(backend.name, backend.gpu.driver, tile));
+}
+
+/** Describes `suite(backend)` once for each back end. In CI, a missing one is a failure. */
+export function onEach(title, suite, titles = Object.keys(OPENED)) {
+  for (const name of titles) {
+    const { devices, reason } = OPENED[name];
+    describe(`${title} on ${name}`, () => {
+      if (!reason) return suite(devices[0]);
+      it('is available', function () {
+        if (process.env.CI === 'true') throw new Error(reason);
+        this.skip();
+      });
+    });
+  }
+}
+
+export const isFloat64 = (backend) => ['cpu', 'reference'].includes(backend.name);

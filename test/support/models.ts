@@ -1,0 +1,18 @@
+import { GaussianMixture, KMeans } from '../../src/index.js';
+
+/** Each model, with options that fit `centers.length` groups, and with those for a fixed start. */
+export const MODELS = [
+  {
+    Model: GaussianMixture,
+    sized: (centers) => ({ nComponents: centers.length }),
+    started: (centers) => ({ nComponents: centers.length, meansInit: centers }),
+    points: 'means',
+    rises: true,
+  },
+  {
+    Model: KMeans,
+    sized: (centers) => ({ nClusters: centers.length }),
+    started: (centers) => ({ nClusters: centers.length, centersInit: centers }),
+    points: 'centers',
+  },
+];
