@@ -6,10 +6,9 @@ const { data } = flatBlobs({ rows: Number(process.argv[2]), columns: 32, groups:
 const started = performance.now();
 const model = new GaussianMixture({ nComponents: 32, covarianceType: 'diag', maxIter: 10, tol: 0 });
 await model.fit(data);
-const { backend, lowerBound } = model;
 const milliseconds = performance.now() - started;
 const megabytes = {
   input: data.data.byteLength / 1e6,
   peak: (1024 * process.resourceUsage().maxRSS) / 1e6,
 };
-console.log(JSON.stringify({ backend, lowerBound, milliseconds, megabytes }));
+console.log(JSON.stringify({ model, milliseconds, megabytes }));

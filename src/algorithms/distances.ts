@@ -12,7 +12,7 @@ import { bestColumn } from '../kernels/matrix/compiled.js';
 export const BEST = { label: 0, value: 1, weightedValue: 3 } as const;
 
 export function centersOf(centers: Float64Array, columns: number): Centers {
-  return { count: centers.length / columns, columns, centers };
+  return { count: (centers.length / columns) | 0, columns, centers };
 }
 
 export function distanceCost({ count, columns }: Centers): Cost {

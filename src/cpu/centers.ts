@@ -1,4 +1,5 @@
 import type { Block, CenterStatistics, Centers } from '../core/passes.js';
+import { type BestColumns, bestColumns } from './best-columns.js';
 
 /** N×K. Four centres at a time share each read of the row, and their sums do not wait for each other. */
 export function squaredDistances({ rows, columns, values }: Block, job: Centers): Float64Array {
@@ -10,17 +11,22 @@ export function squaredDistances({ rows, columns, values }: Block, job: Centers)
     const k1 = Math.min(k + 1, last);
     const k2 = Math.min(k + 2, last);
     const k3 = Math.min(k + 3, last);
-    for (let i = 0; i < rows; i++) {
+    const center0 = k * columns;
+    const center1 = k1 * columns;
+    const center2 = k2 * columns;
+    const center3 = k3 * columns;
+    for (let i = 0, row = 0; i < rows; i++, row += columns) {
       let sum0 = 0;
       let sum1 = 0;
       let sum2 = 0;
       let sum3 = 0;
       for (let d = 0; d < columns; d++) {
-        const x = values[i * columns + d];
-        const gap0 = x - centers[k * columns + d];
-        const gap1 = x - centers[k1 * columns + d];
-        const gap2 = x - centers[k2 * columns + d];
-        const gap3 = x - centers[k3 * columns + d];
+        // `| 0` spares overflow checks.
+        const x = values[(row + d) | 0];
+        const gap0 = x - centers[(center0 + d) | 0];
+        const gap1 = x - centers[(center1 + d) | 0];
+        const gap2 = x - centers[(center2 + d) | 0];
+        const gap3 = x - centers[(center3 + d) | 0];
         sum0 += gap0 * gap0;
         sum1 += gap1 * gap1;
         sum2 += gap2 * gap2;
@@ -35,24 +41,8 @@ export function squaredDistances({ rows, columns, values }: Block, job: Centers)
   return distances;
 }
 
-function nearest(block: Block, job: Centers): { labels: Float64Array; distances: Float64Array } {
-  const { count } = job;
-  const matrix = squaredDistances(block, job);
-  const labels = new Float64Array(block.rows);
-  const distances = new Float64Array(block.rows);
-  for (let i = 0; i < block.rows; i++) {
-    let label = 0;
-    let least = matrix[i * count];
-    for (let k = 1; k < count; k++) {
-      if (matrix[i * count + k] < least) {
-        least = matrix[i * count + k];
-        label = k;
-      }
-    }
-    labels[i] = label;
-    distances[i] = least;
-  }
-  return { labels, distances };
+function nearest(block: Block, job: Centers): BestColumns {
+  return bestColumns(squaredDistances(block, job), job.count, -1);
 }
 
 export function nearestLabels(block: Block, job: Centers): Float64Array {
@@ -60,13 +50,13 @@ export function nearestLabels(block: Block, job: Centers): Float64Array {
 }
 
 export function nearestDistances(block: Block, job: Centers): Float64Array {
-  return nearest(block, job).distances;
+  return nearest(block, job).entries;
 }
 
 export function lloydStatistics(block: Block, job: Centers): CenterStatistics {
   const { rows, columns, values, weights } = block;
   const { count, centers } = job;
-  const { labels, distances } = nearest(block, job);
+  const { labels, entries: distances } = nearest(block, job);
   const weight = new Float64Array(count);
   const deviation = new Float64Array(count * columns);
   let inertia = 0;

@@ -56,10 +56,8 @@ export class Commands {
   async read(...tensors: Tensor[]): Promise<Float32Array[]> {
     const launches = this.launches.splice(0);
     const programs = await this.programs.get(launches);
-    launches.forEach((launch, i) => {
-      programs[i].run(launch);
-    });
-    return this.driver.read(tensors);
+    const steps = launches.map((launch, i) => ({ launch, program: programs[i] }));
+    return this.driver.execute(steps, tensors);
   }
 
   private scratch(shape: readonly number[]): Tensor {

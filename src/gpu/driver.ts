@@ -21,13 +21,17 @@ export interface Launch<M extends Memory = Memory> {
 }
 
 /** A compiled kernel. */
-export interface Program<M extends Memory = Memory> {
-  run(launch: Launch<M>): void;
+export interface Program {
   destroy(): void;
 }
 
-/** What differs between WebGPU and WebGL. GPU.js compiles and runs kernels; we own the memory. */
-export interface Driver<M extends Memory = Memory> {
+export interface Step<M extends Memory = Memory, P extends Program = Program> {
+  readonly program: P;
+  readonly launch: Launch<M>;
+}
+
+/** What differs between WebGPU and WebGL. GPU.js compiles the kernels; we own the memory. */
+export interface Driver<M extends Memory = Memory, P extends Program = Program> {
   readonly description: string;
   readonly hardware: boolean;
   /** The most floats in a tile's tensor, and the most multiply-adds in a launch, on a real GPU. */
@@ -38,11 +42,11 @@ export interface Driver<M extends Memory = Memory> {
   write(memory: M, values: Float32Array<ArrayBuffer>, offset: number): void;
   /** What tells this launch's program apart, besides its kernel and constants. */
   variant(launch: Launch<M>): string;
-  compile(launch: Launch<M>): Promise<Program<M>>;
+  compile(launch: Launch<M>): Promise<P>;
   /** Runs `work`, and rejects if the device reported an error or was lost meanwhile. */
   guard<Result>(work: () => Promise<Result>): Promise<Result>;
-  /** Waits for all earlier commands. */
-  read(tensors: readonly Tensor<M>[]): Promise<Float32Array[]>;
+  /** Runs the steps in order, then reads the tensors. */
+  execute(steps: readonly Step<M, P>[], tensors: readonly Tensor<M>[]): Promise<Float32Array[]>;
   /** Frees what the driver keeps between reads. */
   rest(): void;
 }

@@ -9,13 +9,19 @@ import {
   isSoftware,
   type Launch,
   type Program,
+  type Step,
   type Tensor,
   type TileLimits,
 } from './driver.js';
 import { GlTextures, type TextureMemory } from './gl-textures.js';
 
+interface GlProgram extends Program {
+  readonly kernel: WebGLKernel;
+  readonly lanes: number;
+}
+
 /** WebGL 1, WebGL 2 and headless-gl. */
-export class GlDriver implements Driver<TextureMemory> {
+export class GlDriver implements Driver<TextureMemory, GlProgram> {
   readonly hardware: boolean;
   readonly tile: TileLimits;
   private readonly textures: GlTextures;
@@ -50,7 +56,7 @@ export class GlDriver implements Driver<TextureMemory> {
     return '';
   }
 
-  async compile(launch: Launch<TextureMemory>): Promise<Program<TextureMemory>> {
+  async compile(launch: Launch<TextureMemory>): Promise<GlProgram> {
     const floats = this.textures.floatsPerTexel === 4;
     const lanes = floats ? launch.kernel.lanes : 1;
     const { source } = launch.kernel;
@@ -71,7 +77,7 @@ export class GlDriver implements Driver<TextureMemory> {
     const assemble = kernel.getFragmentShader.bind(kernel);
     if (!floats) kernel.getFragmentShader = (args): string => withExactCodec(assemble(args));
     kernel.build(...this.argumentsOf(launch));
-    return { run: (next) => this.run(kernel, lanes, next), destroy: () => kernel.destroy(true) };
+    return { kernel, lanes, destroy: () => kernel.destroy(true) };
   }
 
   async guard<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -86,7 +92,11 @@ export class GlDriver implements Driver<TextureMemory> {
     return outcome;
   }
 
-  async read(tensors: readonly Tensor<TextureMemory>[]): Promise<Float32Array[]> {
+  async execute(
+    steps: readonly Step<TextureMemory, GlProgram>[],
+    tensors: readonly Tensor<TextureMemory>[],
+  ): Promise<Float32Array[]> {
+    for (const { program, launch } of steps) this.run(program, launch);
     return tensors.map((tensor) => this.textures.read(tensor));
   }
 
@@ -101,7 +111,7 @@ export class GlDriver implements Driver<TextureMemory> {
     });
   }
 
-  private run(kernel: WebGLKernel, lanes: number, launch: Launch<TextureMemory>): void {
+  private run({ kernel, lanes }: GlProgram, launch: Launch<TextureMemory>): void {
     const { memory, shape } = launch.output;
     const extent = this.textures.extent(product(shape));
     kernel.threadDim = axesOf(shape, lanes);

@@ -5,27 +5,21 @@
 declare module 'gpu.js/src/backend/web-gpu/kernel.js' {
   export class WebGPUKernel {
     constructor(source: string, settings: object);
-    output: number[];
-    outputBuffer: GPUBuffer | null;
-    bindGroupDirty: boolean;
-    workgroupSize: number[];
+    computePipeline: GPUComputePipeline;
+    bindGroupLayout: GPUBindGroupLayout;
+    /** Where each argument's dimensions or value lie in the shader's uniforms. */
+    paramsLayout: {
+      arrayArgs: { index: number; dimsOffset: number }[];
+      scalarArgs: { index: number; offset: number }[];
+    };
     assembleWGSL(): string;
     build(...args: unknown[]): Promise<void>;
-    run(...args: unknown[]): unknown;
     destroy(): void;
   }
 }
 
 declare module 'gpu.js/src/backend/web-gpu/context.js' {
   export const WebGPUContext: { acquire: () => Promise<object> };
-}
-
-declare module 'gpu.js/src/backend/web-gpu/buffer-result.js' {
-  export const WebGPUBufferResult: new (settings: {
-    buffer: GPUBuffer;
-    output: number[];
-    context: object;
-  }) => object;
 }
 
 declare module 'gpu.js/src/backend/web-gl/kernel.js' {

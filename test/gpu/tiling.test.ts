@@ -10,19 +10,19 @@ const sampleWeight = data.map((_, i) => 1 + (i % 3));
 /** Counts the floats that cross to and from the device while `work` runs. */
 async function traffic({ gpu: { driver } }, work) {
   const moved = { written: 0, read: 0 };
-  const { write, read } = Object.getPrototypeOf(driver);
+  const { write, execute } = Object.getPrototypeOf(driver);
   driver.write = (memory, values, offset) => {
     moved.written += values.length;
     write.call(driver, memory, values, offset);
   };
-  driver.read = async (tensors) => {
-    const arrays = await read.call(driver, tensors);
+  driver.execute = async (steps, tensors) => {
+    const arrays = await execute.call(driver, steps, tensors);
     for (const array of arrays) moved.read += array.length;
     return arrays;
   };
   await work().finally(() => {
     delete driver.write;
-    delete driver.read;
+    delete driver.execute;
   });
   return moved;
 }

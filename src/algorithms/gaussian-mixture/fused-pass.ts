@@ -1,6 +1,6 @@
 import type { Pass } from '../../backends/pass.js';
 import type { Cost, Moments, MomentsJob } from '../../core/passes.js';
-import { moments as cpu } from '../../cpu/mixture-moments.js';
+import { moments as cpu } from '../../cpu/mixture.js';
 import { moments as reference } from '../../cpu/reference/mixture.js';
 import { RUN } from '../../gpu/device-rows.js';
 import { padded, type Tile } from '../../gpu/tile.js';

@@ -1,6 +1,6 @@
 import type { Pass } from '../../backends/pass.js';
 import type { Gaussians, Likelihoods } from '../../core/passes.js';
-import * as cpu from '../../cpu/mixture-expectation.js';
+import * as cpu from '../../cpu/mixture.js';
 import * as reference from '../../cpu/reference/mixture.js';
 import { reshape } from '../../gpu/commands.js';
 import { launchBest, readLabels } from '../distances.js';

@@ -1,0 +1,104 @@
+import type { Block } from '../core/passes.js';
+
+/** The rows of a block that count towards one cluster, and their sums about an anchor. */
+export class Members {
+  private size = 0;
+  /** Where each member's row begins, and its weighted share p. */
+  private readonly starts: Int32Array;
+  private readonly shares: Float64Array;
+
+  constructor(private readonly block: Block) {
+    this.starts = new Int32Array(block.rows);
+    this.shares = new Float64Array(block.rows);
+  }
+
+  /** Takes the rows whose entry in column `k` of the N×K `matrix` is not 0. Returns Σp. */
+  select(matrix: Float64Array, k: number): number {
+    const { starts, shares } = this;
+    const { rows, columns, weights } = this.block;
+    const count = (matrix.length / rows) | 0;
+    let size = 0;
+    let weight = 0;
+    for (let i = 0; i < rows; i++) {
+      const p = matrix[i * count + k] * weights[i];
+      if (p === 0) continue;
+      starts[size] = i * columns;
+      shares[size++] = p;
+      weight += p;
+    }
+    this.size = size;
+    return weight;
+  }
+
+  /** Writes Σpδ and Σpδ², three columns at a time. Past the last column, the spare lanes repeat it. */
+  sumMoments(anchor: Float64Array, deviation: Float64Array, squares: Float64Array): void {
+    const { size, starts, shares } = this;
+    const { columns, values } = this.block;
+    for (let a = 0; a < columns; a += 3) {
+      const b = Math.min(a + 1, columns - 1);
+      const c = Math.min(a + 2, columns - 1);
+      const anchorA = anchor[a];
+      const anchorB = anchor[b];
+      const anchorC = anchor[c];
+      let sumA = 0;
+      let sumB = 0;
+      let sumC = 0;
+      let squareA = 0;
+      let squareB = 0;
+      let squareC = 0;
+      for (let n = 0; n < size; n++) {
+        const row = starts[n];
+        const p = shares[n];
+        const gapA = values[(row + a) | 0] - anchorA;
+        const gapB = values[(row + b) | 0] - anchorB;
+        const gapC = values[(row + c) | 0] - anchorC;
+        sumA += p * gapA;
+        sumB += p * gapB;
+        sumC += p * gapC;
+        squareA += p * gapA * gapA;
+        squareB += p * gapB * gapB;
+        squareC += p * gapC * gapC;
+      }
+      deviation[a] = sumA;
+      deviation[b] = sumB;
+      deviation[c] = sumC;
+      squares[a] = squareA;
+      squares[b] = squareB;
+      squares[c] = squareC;
+    }
+  }
+
+  /** Writes Σp·δ_a·δ_b for all a ≠ b to the D×D `scatter`, four values of b at a time. */
+  sumProducts(anchor: Float64Array, scatter: Float64Array): void {
+    const { size, starts, shares } = this;
+    const { columns, values } = this.block;
+    for (let a = 1; a < columns; a++) {
+      for (let b0 = 0; b0 < a; b0 += 4) {
+        const b1 = Math.min(b0 + 1, a - 1);
+        const b2 = Math.min(b0 + 2, a - 1);
+        const b3 = Math.min(b0 + 3, a - 1);
+        const anchorA = anchor[a];
+        const anchor0 = anchor[b0];
+        const anchor1 = anchor[b1];
+        const anchor2 = anchor[b2];
+        const anchor3 = anchor[b3];
+        let sum0 = 0;
+        let sum1 = 0;
+        let sum2 = 0;
+        let sum3 = 0;
+        for (let n = 0; n < size; n++) {
+          const row = starts[n];
+          const weighted = shares[n] * (values[(row + a) | 0] - anchorA);
+          sum0 += weighted * (values[(row + b0) | 0] - anchor0);
+          sum1 += weighted * (values[(row + b1) | 0] - anchor1);
+          sum2 += weighted * (values[(row + b2) | 0] - anchor2);
+          sum3 += weighted * (values[(row + b3) | 0] - anchor3);
+        }
+        scatter[a * columns + b0] = scatter[b0 * columns + a] = sum0;
+        scatter[a * columns + b1] = scatter[b1 * columns + a] = sum1;
+        scatter[a * columns + b2] = scatter[b2 * columns + a] = sum2;
+        scatter[a * columns + b3] = scatter[b3 * columns + a] = sum3;
+      }
+    }
+  }
+}
