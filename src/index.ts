@@ -1,3 +1,6 @@
+export type { CenterParameters } from './algorithms/centers-state.js';
+export { FuzzyCMeans } from './algorithms/fuzzy-c-means/fuzzy-c-means.js';
+export type { FuzzyCMeansOptions } from './algorithms/fuzzy-c-means/options.js';
 export { GaussianMixture } from './algorithms/gaussian-mixture/gaussian-mixture.js';
 export type {
   Covariances,
@@ -6,8 +9,11 @@ export type {
 } from './algorithms/gaussian-mixture/mixture.js';
 export type { GaussianMixtureOptions } from './algorithms/gaussian-mixture/options.js';
 export type { Samples } from './algorithms/gaussian-mixture/sample.js';
-export { type CenterParameters, KMeans } from './algorithms/k-means/k-means.js';
+export { KMeans } from './algorithms/k-means/k-means.js';
 export type { KMeansOptions } from './algorithms/k-means/options.js';
+export { type BandwidthOptions, estimateBandwidth } from './algorithms/mean-shift/bandwidth.js';
+export { MeanShift, type MovingPoints } from './algorithms/mean-shift/mean-shift.js';
+export type { MeanShiftOptions } from './algorithms/mean-shift/options.js';
 export type { LoadOptions, SavedModel } from './algorithms/saving.js';
 export { backends } from './backends/registry.js';
 export { type Data, type Upload, type UploadOptions, upload } from './backends/upload.js';

@@ -1,9 +1,25 @@
-import { flatten, range, toRows, total, widthOf } from '../core/arrays.js';
+import { columnOf, flatten, range, toRows, total, widthOf } from '../core/arrays.js';
 import { InputError, NotFittedError } from '../core/errors.js';
 import type { Centers } from '../core/passes.js';
+import type { FitOptions } from '../core/types.js';
 import { frameAround } from '../data/frame.js';
 import { centersOf, distanceCost } from './distances.js';
+import { type Control, reportTo } from './iterate.js';
 import type { Fitted } from './model.js';
+
+/** What `onProgress` can read during the fit of a model with centres. */
+export interface CenterParameters {
+  readonly centers: number[][];
+}
+
+export function centerReport(
+  onProgress: FitOptions<CenterParameters>['onProgress'],
+  maxIter: number,
+): Control<Centers>['report'] {
+  return reportTo(onProgress, maxIter, ({ centers, columns }: Centers) => ({
+    centers: toRows(centers, columns),
+  }));
+}
 
 /** The fitted state of a model that is a set of centres and some `Figures`. */
 export interface CentersState<Figures> extends Fitted, Centers {
@@ -12,18 +28,26 @@ export interface CentersState<Figures> extends Fitted, Centers {
   readonly labels?: Int32Array;
 }
 
+/** A metric that standardises the columns knows their variances. */
+function ownVariance({ columns, metric }: Centers, d: number): number {
+  const scale = metric?.scales?.[d] ?? metric?.whitening?.factor[d * columns + d];
+  return scale ? scale ** -2 : 0;
+}
+
 export function centersState<Figures extends object>(
   job: Centers,
   figures: Figures,
   labels?: Int32Array,
 ): CentersState<Figures> {
   const { count, columns, centers } = job;
-  const columnOf = (d: number): number[] => range(count).map((k) => centers[k * columns + d]);
-  const mean = Float64Array.from(range(columns), (d) => total(columnOf(d)) / count);
+  const mean = Float64Array.from(
+    range(columns),
+    (d) => total(columnOf(centers, d, columns)) / count,
+  );
   const spread = total(centers.map((value, at) => (value - mean[at % columns]) ** 2)) / count;
   return {
     ...job,
-    frame: frameAround({ mean, variance: mean.map(() => spread) }),
+    frame: frameAround({ mean, variance: mean.map((_, d) => ownVariance(job, d) || spread) }),
     rowWork: distanceCost(job).work,
     parameters: { centers: toRows(centers, columns), ...figures },
     labels,

@@ -1,22 +1,30 @@
+import type { Dataset } from '../backends/dataset.js';
 import type { Pass } from '../backends/pass.js';
-import { largest } from '../core/arrays.js';
-import type { Centers, Cost } from '../core/passes.js';
+import { clamp, largest, range, rowOf } from '../core/arrays.js';
+import { LIMITS } from '../core/limits.js';
+import type { Centers, Cost, Metric } from '../core/passes.js';
+import { whiten } from '../core/triangular.js';
 import * as cpu from '../cpu/centers.js';
 import * as reference from '../cpu/reference/centers.js';
+import { FARTHEST, RUN } from '../gpu/device-rows.js';
 import type { Tensor } from '../gpu/driver.js';
 import { type DevicePoints, padded, type Tile } from '../gpu/tile.js';
 import { distanceMatrix } from '../kernels/centers/compiled.js';
 import { bestColumn } from '../kernels/matrix/compiled.js';
+import { whitenRows } from '../kernels/mixture/compiled.js';
 
 /** The columns of `bestColumn`'s output. */
 export const BEST = { label: 0, value: 1, weightedValue: 3 } as const;
 
-export function centersOf(centers: Float64Array, columns: number): Centers {
-  return { count: (centers.length / columns) | 0, columns, centers };
+export function centersOf(centers: Float64Array, columns: number, metric?: Metric): Centers {
+  return { count: (centers.length / columns) | 0, columns, centers, metric };
 }
 
-export function distanceCost({ count, columns }: Centers): Cost {
-  return { work: count * (columns + 2), scratch: padded(count) };
+export function distanceCost({ count, columns, metric }: Centers): Cost {
+  const whitened = metric?.whitening ? columns : 0;
+  // A pass that also sums deviations keeps D×K partial sums for each run of rows.
+  const scratch = Math.max(padded(count) * Math.max(1, columns / RUN), whitened);
+  return { work: count * (columns + 2) + whitened ** 2, scratch };
 }
 
 export interface DeviceDistances {
@@ -26,17 +34,40 @@ export interface DeviceDistances {
   readonly unit: number;
 }
 
-export function launchDistances(tile: Tile, { count, columns, centers }: Centers): DeviceDistances {
+/** The tile's rows and the centres, both as W(x − the frame's origin). */
+function launchWhitened(
+  tile: Tile,
+  { count, columns, centers }: Centers,
+  factor: Float64Array,
+): Tensor[] {
+  const { gpu, frame, data } = tile;
+  const scaled = Float32Array.from(factor, (entry, at) => entry * frame.unit[at % columns]);
+  const factors = gpu.upload(scaled, [columns, columns, 1]);
+  const origin = gpu.upload(new Float32Array(columns), [columns, 1]);
+  const whitened = whiten(centers, factor, frame.origin);
+  return [
+    gpu.launch(whitenRows, data.shape, { columns, width: 1 }, data, origin, factors),
+    tile.uploadByCluster([columns], count, (d, k) => clamp(whitened[k * columns + d], FARTHEST)),
+  ];
+}
+
+export function launchDistances(tile: Tile, job: Centers): DeviceDistances {
   const { gpu, frame } = tile;
-  const longest = largest(frame.unit);
-  const points = tile.uploadPoints(centers);
-  const scales = gpu.upload(
-    Float32Array.from(frame.unit, (unit) => unit / longest),
+  const { count, columns, metric: { manhattan, scales, whitening } = {} } = job;
+  const points = tile.uploadPoints(job.centers);
+  const [rows, centers] = whitening
+    ? launchWhitened(tile, job, whitening.factor)
+    : [tile.data, points.tensor];
+  const lengths = frame.unit.map((unit, d) => (whitening ? 1 : unit * (scales?.[d] ?? 1)));
+  const longest = largest(lengths) || 1;
+  const relative = gpu.upload(
+    Float32Array.from(lengths, (length) => length / longest),
     [columns],
   );
+  const power = manhattan ? 1 : 2;
   const shape = [tile.paddedRows, padded(count)];
-  const matrix = gpu.launch(distanceMatrix, shape, { columns }, tile.data, points.tensor, scales);
-  return { points, matrix, unit: longest ** 2 };
+  const matrix = gpu.launch(distanceMatrix, shape, { columns, power }, rows, centers, relative);
+  return { points, matrix, unit: longest ** power };
 }
 
 /** Finds the smallest (`sign` −1) or largest (1) of the first `count` entries of each row. */
@@ -48,11 +79,11 @@ export function readLabels(tile: Tile, best: Tensor): Promise<Float64Array> {
   return tile.readColumns(best, BEST.label, 1);
 }
 
-/** N×K squared distances. */
+/** N×K distances, squared unless the metric is Manhattan. */
 export const distancesPass: Pass<Centers, Float64Array> = {
   cost: distanceCost,
-  reference: reference.squaredDistances,
-  cpu: cpu.squaredDistances,
+  reference: reference.distances,
+  cpu: cpu.distances,
   gpu(tile, job) {
     const { matrix, unit } = launchDistances(tile, job);
     return tile.readColumns(matrix, 0, job.count, unit);
@@ -69,13 +100,44 @@ export const nearestLabelPass: Pass<Centers, Float64Array> = {
   },
 };
 
-/** Each row's squared distance to its nearest centre. */
-export const nearestDistancePass: Pass<Centers, Float64Array> = {
+const nearestPass: Pass<Centers, Float64Array> = {
   cost: distanceCost,
-  reference: reference.nearestDistances,
-  cpu: cpu.nearestDistances,
-  gpu(tile, job) {
+  reference: reference.nearestPairs,
+  cpu: cpu.nearestPairs,
+  async gpu(tile, job) {
     const { matrix, unit } = launchDistances(tile, job);
-    return tile.readColumns(launchBest(tile, matrix, job.count, -1), BEST.value, 1, unit);
+    const pairs = await tile.readColumns(launchBest(tile, matrix, job.count, -1), BEST.label, 2);
+    for (let at = BEST.value; at < pairs.length; at += 2) pairs[at] *= unit;
+    return pairs;
   },
 };
+
+/** The job's centres in groups of at most `size`, each with the number of its first. */
+export function inGroups<Job extends Centers>(job: Job, size: number): [Job, number][] {
+  const { count, columns } = job;
+  return range(Math.ceil(count / size)).map((group) => {
+    const centers = rowOf(job.centers, group, size * columns);
+    return [{ ...job, ...centersOf(centers, columns, job.metric) }, group * size];
+  });
+}
+
+export interface Nearest {
+  readonly labels: Int32Array;
+  readonly distances: Float64Array;
+}
+
+/** Each row's nearest centre and its distance, among any number of centres. */
+export async function findNearest(data: Dataset, job: Centers): Promise<Nearest> {
+  const labels = new Int32Array(data.table.rows);
+  const distances = new Float64Array(labels.length).fill(Infinity);
+  for (const [group, first] of inGroups(job, LIMITS.clusters)) {
+    await data.run(nearestPass, group, (pairs, firstRow) => {
+      for (let at = 0, row = firstRow; at < pairs.length; at += 2, row++) {
+        if (pairs[at + 1] >= distances[row]) continue;
+        labels[row] = first + pairs[at];
+        distances[row] = pairs[at + 1];
+      }
+    });
+  }
+  return { labels, distances };
+}

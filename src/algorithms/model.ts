@@ -32,7 +32,7 @@ export interface Learned<State> {
   readonly warnings: readonly Warning[];
 }
 
-function warnOnConsole({ code, message }: Warning): void {
+export function warnOnConsole({ code, message }: Warning): void {
   console.warn(`gpu-em (${code}): ${message}`);
 }
 

@@ -1,8 +1,16 @@
-import { Dataset } from '../backends/dataset.js';
+import type { Dataset } from '../backends/dataset.js';
 import { indexOfLargest, indicesOfLargest, total } from '../core/arrays.js';
+import type { Metric } from '../core/passes.js';
 import type { Random } from '../core/random.js';
-import { pickRows, summarize } from '../data/table.js';
-import { centersOf, distancesPass, nearestDistancePass } from './distances.js';
+import { pickRows } from '../data/table.js';
+import { centersOf, distancesPass, findNearest } from './distances.js';
+
+interface Seeding {
+  readonly clusters: number;
+  readonly trials: number;
+  readonly random: Random;
+  readonly metric?: Metric;
+}
 
 /** k-means++ reads its rows once for each centre, so larger data is seeded from a sample. */
 function sampleSize(clusters: number): number {
@@ -28,9 +36,7 @@ function potentials(
 /** Arthur and Vassilvitskii's seeding: each centre is the best of `trials` rows drawn by w·D². */
 async function plusPlus(
   data: Dataset,
-  clusters: number,
-  trials: number,
-  random: Random,
+  { clusters, trials, random, metric }: Seeding,
 ): Promise<Float64Array> {
   const { table } = data;
   const { rows, columns, weights } = table;
@@ -42,7 +48,7 @@ async function plusPlus(
     const candidates = random.choose(total(odds) > 0 ? odds : weights, trials);
     // The first centre is one plain draw. Its copies keep the kernels' shapes the same.
     if (chosen.length === 0) candidates.fill(candidates[0]);
-    const job = centersOf(pickRows(table, candidates), columns);
+    const job = centersOf(pickRows(table, candidates), columns, metric);
     const distances = await data.collect(distancesPass, job, trials);
     const best = indexOfLargest(potentials(distances, closest, weights).map((sum) => -sum));
     chosen.push(candidates[best]);
@@ -55,19 +61,15 @@ async function plusPlus(
 }
 
 /** Seeds from rows drawn by `odds`, weighted so that their sums estimate those of all rows. */
-async function seedFromSample(
+function seedFromSample(
   data: Dataset,
   odds: Float64Array,
-  clusters: number,
-  trials: number,
-  random: Random,
+  seeding: Seeding,
 ): Promise<Float64Array> {
-  const { table, backend, task } = data;
-  const drawn = random.choose(odds, sampleSize(clusters));
+  const { table } = data;
+  const drawn = seeding.random.choose(odds, sampleSize(seeding.clusters));
   const weights = Float64Array.from(drawn, (row) => table.weights[row] / odds[row]);
-  const grid = { rows: drawn.length, columns: table.columns, values: pickRows(table, drawn) };
-  const sample = await summarize(grid, weights, task);
-  return Dataset.of(sample, backend, task, (rows) => plusPlus(rows, clusters, trials, random));
+  return data.beside(pickRows(table, drawn), weights, (sample) => plusPlus(sample, seeding));
 }
 
 /** Greedy k-means++, as in scikit-learn. Returns K×D centres, each a row of the data. */
@@ -75,19 +77,20 @@ export async function kMeansPlusPlus(
   data: Dataset,
   clusters: number,
   random: Random,
+  metric?: Metric,
 ): Promise<Float64Array> {
   const { rows, columns, weights, totalWeight } = data.table;
-  const trials = 2 + Math.floor(Math.log(clusters));
-  if (rows <= 2 * sampleSize(clusters)) return plusPlus(data, clusters, trials, random);
+  const seeding = { clusters, random, metric, trials: 2 + Math.floor(Math.log(clusters)) };
+  if (rows <= 2 * sampleSize(clusters)) return plusPlus(data, seeding);
   // A plain sample would miss a small, distant cluster. So a rough seeding comes first, and half
   // of the real sample is drawn by distance from it.
-  const rough = await seedFromSample(data, weights, clusters, 1, random);
-  const distances = await data.collect(nearestDistancePass, centersOf(rough, columns));
+  const rough = await seedFromSample(data, weights, { ...seeding, trials: 1 });
+  const { distances } = await findNearest(data, centersOf(rough, columns, metric));
   let inertia = 0;
   for (let i = 0; i < rows; i++) inertia += weights[i] * distances[i];
   const meanDistance = inertia / totalWeight || 1;
   for (let i = 0; i < rows; i++) distances[i] = weights[i] * (1 + distances[i] / meanDistance);
-  return seedFromSample(data, distances, clusters, trials, random);
+  return seedFromSample(data, distances, seeding);
 }
 
 /** Different rows, drawn in proportion to their weights (Efraimidis and Spirakis's keys). */

@@ -1,6 +1,7 @@
+import type { CenterSums } from '../core/passes.js';
 import { RUN } from '../gpu/device-rows.js';
 import type { Tensor } from '../gpu/driver.js';
-import { padded, type Tile } from '../gpu/tile.js';
+import { type DevicePoints, padded, type Tile } from '../gpu/tile.js';
 import { estimateAlpha, estimateMean } from '../kernels/mixture/compiled.js';
 
 /** Whatever the N×K `shares` are (responsibilities, memberships, assignments), a centre needs these. */
@@ -39,5 +40,29 @@ export function shiftDeviations(
   shift: Float64Array,
 ): Float64Array {
   const columns = deviation.length / weight.length;
-  return deviation.map((sum, at) => sum + weight[Math.floor(at / columns)] * shift[at]);
+  const shifted = new Float64Array(deviation.length);
+  for (let k = 0, at = 0; k < weight.length; k++) {
+    for (let d = 0; d < columns; d++, at++) shifted[at] = deviation[at] + weight[k] * shift[at];
+  }
+  return shifted;
+}
+
+/** Reads Σp and Σp(x − point) over the tile, times `unit`, and with them the sums of `others`. */
+export async function readCenterSums(
+  tile: Tile,
+  shares: Tensor,
+  points: DevicePoints,
+  others: Tensor[] = [],
+  unit = 1,
+): Promise<[CenterSums, ...Float64Array[]]> {
+  const count = points.error.length / tile.columns;
+  const [weights, deviations, ...rest] = await tile.readSums(
+    launchWeights(tile, shares),
+    launchDeviations(tile, shares, points.tensor),
+    ...others,
+  );
+  for (const sums of [weights, deviations]) for (let i = 0; i < sums.length; i++) sums[i] *= unit;
+  const weight = weights.slice(0, count);
+  const deviation = shiftDeviations(inDataUnits(tile, deviations, count), weight, points.error);
+  return [{ weight, deviation }, ...rest];
 }

@@ -1,7 +1,7 @@
 import type { Statistics } from '../core/passes.js';
 import type { Task } from '../core/task.js';
 import { type Frame, frameAround } from '../data/frame.js';
-import type { Table } from '../data/table.js';
+import { summarize, type Table } from '../data/table.js';
 import type { Backend, Resident } from './backend.js';
 import type { Pass, RunPass } from './pass.js';
 
@@ -11,7 +11,7 @@ export class Dataset {
     readonly table: Table,
     readonly backend: Backend,
     readonly task: Task,
-    private readonly run: RunPass,
+    readonly run: RunPass,
   ) {}
 
   /** Lends `work` rows that the back end already holds. */
@@ -41,6 +41,21 @@ export class Dataset {
     } finally {
       resident.dispose();
     }
+  }
+
+  /** Lends `work` other rows on the same back end: a sample, say. */
+  async beside<Result>(
+    values: Float64Array,
+    weights: Float64Array | undefined,
+    work: (data: Dataset) => Promise<Result>,
+  ): Promise<Result> {
+    const { columns } = this.table;
+    const table = await summarize(
+      { rows: values.length / columns, columns, values },
+      weights,
+      this.task,
+    );
+    return Dataset.of(table, this.backend, this.task, work);
   }
 
   /** The pass's statistics over all rows, added up in float64. */

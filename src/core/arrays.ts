@@ -98,3 +98,32 @@ export function indicesOfLargest(values: Float64Array, amount: number): number[]
   }
   return best;
 }
+
+/** The first place in `ascending` that holds at least `target`, or else the last place. */
+export function firstAtLeast(ascending: ArrayLike<number>, target: number): number {
+  let low = 0;
+  let high = ascending.length - 1;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (ascending[middle] < target) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** One column of a row-major matrix, copied out. */
+export function columnOf(values: ArrayLike<number>, index: number, width: number): Float64Array {
+  const column = new Float64Array(values.length / width);
+  for (let i = 0; i < column.length; i++) column[i] = values[i * width + index];
+  return column;
+}
+
+/** The different values, in ascending order. */
+export function distinct(values: Float64Array): Float64Array {
+  const sorted = values.slice().sort();
+  let size = 0;
+  for (let i = 0; i < sorted.length; i++) {
+    if (size === 0 || sorted[i] !== sorted[size - 1]) sorted[size++] = sorted[i];
+  }
+  return sorted.slice(0, size);
+}

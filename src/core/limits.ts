@@ -8,6 +8,8 @@ export const LIMITS = {
   denseEntries: 2 ** 24,
   /** Floats that a pass may keep for each row, so that one run of rows fits in 128 MiB. */
   rowScratch: 2 ** 17,
+  /** Rows × clusters, where the host must hold that matrix. */
+  hostCells: 2 ** 28,
   /** Of a value or a weight: squares and their sums then stay finite in float64. */
   magnitude: 1e100,
 } as const;

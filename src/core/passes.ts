@@ -20,16 +20,44 @@ export interface Cost {
   readonly scratch: number;
 }
 
+/** How distance is measured. The default is the squared Euclidean distance. */
+export interface Metric {
+  /** Sum the absolute differences, and do not square. */
+  readonly manhattan?: boolean;
+  /** D numbers that multiply the columns' differences. */
+  readonly scales?: Float64Array;
+  /** Measure between W(x − origin) and W(c − origin), for this lower triangular D×D factor W. */
+  readonly whitening?: { readonly factor: Float64Array; readonly origin: Float64Array };
+}
+
 /** K points in D columns. */
 export interface Centers {
   readonly count: number;
   readonly columns: number;
   /** K×D. */
   readonly centers: Float64Array;
+  readonly metric?: Metric;
 }
 
-/** `weight`: K. `deviation`: K×D, the weighted sums of x − centre. `objective`: one number. */
-export type CenterStatistics = Statistics<'weight' | 'deviation' | 'objective'>;
+export interface FuzzyJob extends Centers {
+  readonly fuzziness: number;
+}
+
+/** Mean shift's moving points. */
+export interface ShiftJob extends Centers {
+  readonly bandwidth: number;
+  /** Whether the kernel is flat, rather than Gaussian. */
+  readonly flat: boolean;
+}
+
+/** For shares p of the rows: `weight` is Σp (K), and `deviation` is Σp(x − centre) (K×D). */
+export type CenterSums = Statistics<'weight' | 'deviation'>;
+
+/** With one number more. */
+export type CenterStatistics = CenterSums & Statistics<'objective'>;
+
+/** With p = w·u^m. `crispness` is Σw·u². */
+export type FuzzyStatistics = CenterStatistics & Statistics<'crispness'>;
 
 /** A mixture, ready to evaluate: log(α·N(x)) = offset − ½‖W(x − μ)‖². */
 export interface Gaussians {

@@ -1,5 +1,6 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { mersenne } from 'pure-rand/generator/mersenne';
+import { firstAtLeast } from './arrays.js';
 
 /** Seeded random numbers: the same seed gives the same draws on every platform. */
 export class Random {
@@ -28,15 +29,4 @@ export class Random {
     for (let i = 0; i < weights.length; i++) cumulative[i] = total += weights[i];
     return new Int32Array(amount).map(() => firstAtLeast(cumulative, (1 - this.uniform()) * total));
   }
-}
-
-function firstAtLeast(ascending: Float64Array, target: number): number {
-  let low = 0;
-  let high = ascending.length - 1;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (ascending[middle] < target) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

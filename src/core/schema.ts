@@ -27,6 +27,15 @@ export function nonNegative(): Schema<number> {
   return numberThat((value) => value >= 0 && value <= 1e250, 'a number of at least 0');
 }
 
+/** JSON writes an infinity as null. */
+export function numberOrNull(infinity: number): Schema<number> {
+  const isNumber = (value: unknown): boolean => value === null || Number.isFinite(value);
+  return v.pipe(
+    satisfying<number | null>(isNumber, 'a number'),
+    v.transform((value) => value ?? infinity),
+  );
+}
+
 export function oneOf<const Name extends string>(names: readonly Name[]): Schema<Name> {
   return v.picklist(names, `one of ${names.map((name) => `'${name}'`).join(', ')}`);
 }

@@ -1,21 +1,49 @@
 /** Small linear algebra on square row-major matrices. */
 
-/**
- * The lower triangular L with L·Lᵀ = `matrix`. Undefined unless every pivot is more than `floor`
- * times its diagonal entry: a relative test, so that columns may differ in scale.
- */
-export function cholesky(matrix: Float64Array, size: number, floor = 0): Float64Array | undefined {
+/** A pivot of at most `floor` times its diagonal entry becomes infinite, which drops its column. */
+function factorize(matrix: Float64Array, size: number, floor: number): Float64Array {
   const lower = new Float64Array(size * size);
   for (let i = 0; i < size; i++) {
     for (let j = 0; j <= i; j++) {
       let rest = matrix[i * size + j];
       for (let k = 0; k < j; k++) rest -= lower[i * size + k] * lower[j * size + k];
       if (j < i) lower[i * size + j] = rest / lower[j * size + j];
-      else if (rest > floor * matrix[i * size + i]) lower[i * size + i] = Math.sqrt(rest);
-      else return undefined;
+      else lower[i * size + i] = rest > floor * matrix[i * size + i] ? Math.sqrt(rest) : Infinity;
     }
   }
   return lower;
+}
+
+/**
+ * The lower triangular L with L·Lᵀ = `matrix`. Undefined unless every pivot is more than `floor`
+ * times its diagonal entry: a relative test, so that columns may differ in scale.
+ */
+export function cholesky(matrix: Float64Array, size: number, floor = 0): Float64Array | undefined {
+  const lower = factorize(matrix, size, floor);
+  return diagonalOf(lower, size).every(Number.isFinite) ? lower : undefined;
+}
+
+/** The W that gives data of this covariance unit variances, and 0 for columns that depend on others. */
+export function whiteningFactor(covariance: Float64Array, size: number): Float64Array {
+  return invertLower(factorize(covariance, size, 1e-10), size);
+}
+
+/** W(x − origin) for each row x of `values`. */
+export function whiten(
+  values: Float64Array,
+  factor: Float64Array,
+  origin: Float64Array,
+): Float64Array {
+  const size = origin.length;
+  const whitened = new Float64Array(values.length);
+  for (let row = 0; row < values.length; row += size) {
+    for (let j = 0; j < size; j++) {
+      let sum = 0;
+      for (let d = 0; d <= j; d++) sum += factor[j * size + d] * (values[row + d] - origin[d]);
+      whitened[row + j] = sum;
+    }
+  }
+  return whitened;
 }
 
 export function invertLower(lower: Float64Array, size: number): Float64Array {

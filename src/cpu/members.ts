@@ -1,4 +1,21 @@
-import type { Block } from '../core/passes.js';
+import { rowOf } from '../core/arrays.js';
+import type { Block, CenterSums, Centers } from '../core/passes.js';
+
+/** Σp and Σp(x − centre) for each column p of the N×K `shares`, times the rows' weights. */
+export function centerSums(
+  block: Block,
+  shares: Float64Array,
+  { count, columns, centers }: Centers,
+): CenterSums {
+  const members = new Members(block);
+  const sums = { weight: new Float64Array(count), deviation: new Float64Array(count * columns) };
+  const unused = new Float64Array(columns);
+  for (let k = 0; k < count; k++) {
+    sums.weight[k] = members.select(shares, k);
+    members.sumMoments(rowOf(centers, k, columns), rowOf(sums.deviation, k, columns), unused);
+  }
+  return sums;
+}
 
 /** The rows of a block that count towards one cluster, and their sums about an anchor. */
 export class Members {

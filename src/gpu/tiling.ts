@@ -32,7 +32,9 @@ export class Tiling {
     task: Task,
   ): Promise<Tiling> {
     const grid = { rows: weights.length, columns: 1, values: weights };
-    const frame = { origin: Float64Array.of(0), unit: Float64Array.of(largest(weights)) };
+    // A power of two keeps whole weights, and so counts of rows, exact.
+    const unit = 2 ** Math.ceil(Math.log2(largest(weights)));
+    const frame = { origin: Float64Array.of(0), unit: Float64Array.of(unit) };
     const uploaded = await DeviceRows.upload(device, grid, frame, task, data.tileRows);
     return new Tiling(device, weights.length, data, uploaded);
   }

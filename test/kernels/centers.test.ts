@@ -15,7 +15,7 @@ onEach(
         const distances = await onTile(backend, table, (tile) =>
           tile.readColumns(launchDistances(tile, job).matrix, 0, count),
         );
-        expectClose(distances, reference.squaredDistances(table, job), 1e-5);
+        expectClose(distances, reference.distances(table, job), 1e-5);
       });
 
       it(`assignRows, ${shape.join(' × ')}`, async () => {

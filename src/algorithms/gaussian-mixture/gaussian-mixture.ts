@@ -4,7 +4,7 @@ import type { Data } from '../../backends/upload.js';
 import { widthOf } from '../../core/arrays.js';
 import type { Likelihoods } from '../../core/passes.js';
 import { Random } from '../../core/random.js';
-import { parse, satisfying, wholeNumber } from '../../core/schema.js';
+import { numberOrNull, parse, wholeNumber } from '../../core/schema.js';
 import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../core/types.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
 import type { Table } from '../../data/table.js';
@@ -52,14 +52,10 @@ export class GaussianMixture extends Model<MixtureSettings, MixtureState, Mixtur
   static load(json: string | object, options?: LoadOptions): GaussianMixture {
     return load(NAME, json, options, (saved) => {
       const model = new GaussianMixture(saved.options);
-      const isBound = (value: unknown): boolean => value === null || Number.isFinite(value);
-      const entries = {
-        ...arrayEntries(),
-        lowerBound: satisfying<number | null>(isBound, 'a number'),
-      };
+      const entries = { ...arrayEntries(), lowerBound: numberOrNull(-Infinity) };
       const given = parse(NAME, entries, saved.parameters, 'parameter');
       const mixture = readMixture(given, shapeOf(model.settings, widthOf(given.means)));
-      const state = mixtureState({ mixture, lowerBound: given.lowerBound ?? -Infinity });
+      const state = mixtureState({ mixture, lowerBound: given.lowerBound });
       return model.restore(state, saved.fit);
     });
   }

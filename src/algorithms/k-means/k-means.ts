@@ -1,16 +1,21 @@
 import type { Demand } from '../../backends/choice.js';
 import type { Dataset } from '../../backends/dataset.js';
 import type { Data } from '../../backends/upload.js';
-import { toRows } from '../../core/arrays.js';
-import type { Centers } from '../../core/passes.js';
 import { Random } from '../../core/random.js';
 import { arrayCopy, nonNegative, parse } from '../../core/schema.js';
 import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../core/types.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
 import type { Table } from '../../data/table.js';
-import { type CentersState, centersState, readCenters, trainingLabels } from '../centers-state.js';
+import {
+  type CenterParameters,
+  type CentersState,
+  centerReport,
+  centersState,
+  readCenters,
+  trainingLabels,
+} from '../centers-state.js';
 import { centersOf, distancesPass, nearestLabelPass } from '../distances.js';
-import { bestOf, reportTo } from '../iterate.js';
+import { bestOf } from '../iterate.js';
 import { type Learned, Model } from '../model.js';
 import { checkEnoughRows, fitWork } from '../options.js';
 import { type LoadOptions, load } from '../saving.js';
@@ -18,11 +23,6 @@ import { kMeansPlusPlus } from '../seeding.js';
 import { lloyd } from './lloyd.js';
 import { checkOptions, type KMeansOptions, type KMeansSettings } from './options.js';
 import { lloydPass } from './pass.js';
-
-/** What `onProgress` can read during the fit of a model with centres. */
-export interface CenterParameters {
-  readonly centers: number[][];
-}
 
 type State = CentersState<{ readonly inertia: number }>;
 
@@ -107,9 +107,7 @@ export class KMeans extends Model<KMeansSettings, State, CenterParameters> {
     const { nClusters, centersInit, nInit, maxIter, tol, randomState } = this.settings;
     const { columns } = data.table;
     const random = new Random(randomState);
-    const report = reportTo(onProgress, maxIter, ({ centers }: Centers) => ({
-      centers: toRows(centers, columns),
-    }));
+    const report = centerReport(onProgress, maxIter);
     const best = await bestOf(
       centersInit ? 1 : nInit,
       async () => {

@@ -2,7 +2,7 @@ import type { Dataset } from '../../backends/dataset.js';
 import { indexOfLargest, indicesOfLargest, range, rowOf, total } from '../../core/arrays.js';
 import type { CenterStatistics, Centers } from '../../core/passes.js';
 import { pickRows } from '../../data/table.js';
-import { nearestDistancePass, nearestLabelPass } from '../distances.js';
+import { findNearest } from '../distances.js';
 import { type Control, iterate, type Outcome, type Step } from '../iterate.js';
 import { lloydPass } from './pass.js';
 
@@ -29,8 +29,7 @@ async function reseed(
 ): Promise<Float64Array> {
   const { table } = data;
   const { columns } = job;
-  const labels = await data.labels(nearestLabelPass, job);
-  const distances = await data.collect(nearestDistancePass, job);
+  const { labels, distances } = await findNearest(data, job);
   const eligible = distances.map((distance, row) => (table.weights[row] > 0 ? distance : 0));
   const founders = indicesOfLargest(eligible, empty.length).filter((row) => eligible[row] > 0);
   const rows = pickRows(table, founders);

@@ -1,40 +1,90 @@
 import { Matrix } from 'ml-matrix';
 import { range } from '../../core/arrays.js';
-import type { Block, CenterStatistics, Centers } from '../../core/passes.js';
-import { asMatrix, byColumns, deviationsFrom, flat } from './matrices.js';
+import type {
+  Block,
+  CenterStatistics,
+  CenterSums,
+  Centers,
+  FuzzyJob,
+  FuzzyStatistics,
+  ShiftJob,
+} from '../../core/passes.js';
+import { asMatrix, byColumns, deviationsFrom, flat, mapEntries } from './matrices.js';
 
-function distanceMatrix(block: Block, { count, columns, centers }: Centers): Matrix {
+function distanceMatrix(block: Block, { count, columns, centers, metric = {} }: Centers): Matrix {
   const X = asMatrix(block.values, columns);
   return byColumns(count, (k) => {
-    const deviations = deviationsFrom(X, centers, k);
-    return Matrix.mul(deviations, deviations).sum('row');
+    let gaps = deviationsFrom(X, centers, k);
+    if (metric.scales) gaps = gaps.mulRowVector(Array.from(metric.scales));
+    if (metric.whitening) gaps = gaps.mmul(asMatrix(metric.whitening.factor, columns).transpose());
+    return (metric.manhattan ? gaps.abs() : gaps.mul(gaps)).sum('row');
   });
 }
 
-export function squaredDistances(block: Block, job: Centers): Float64Array {
+/** The sums of the rows under the N×K `shares`, which this multiplies by the rows' weights. */
+function centerSums(
+  block: Block,
+  shares: Matrix,
+  { count, columns, centers }: Centers,
+): CenterSums {
+  const X = asMatrix(block.values, columns);
+  const P = shares.mulColumnVector(Array.from(block.weights));
+  const deviation = range(count).map((k) =>
+    deviationsFrom(X, centers, k).mulColumnVector(P.getColumn(k)).sum('column'),
+  );
+  return { weight: Float64Array.from(P.sum('column')), deviation: flat(new Matrix(deviation)) };
+}
+
+export function distances(block: Block, job: Centers): Float64Array {
   return flat(distanceMatrix(block, job));
 }
 
-export function nearestDistances(block: Block, job: Centers): Float64Array {
-  return Float64Array.from(distanceMatrix(block, job).min('row'));
+export function nearestLabels(block: Block, job: Centers): Float64Array {
+  const matrix = distanceMatrix(block, job);
+  return Float64Array.from(range(block.rows), (i) => matrix.minRowIndex(i)[1]);
 }
 
-export function nearestLabels(block: Block, job: Centers): Float64Array {
-  const distances = distanceMatrix(block, job);
-  return Float64Array.from(range(block.rows), (i) => distances.minRowIndex(i)[1]);
+export function nearestPairs(block: Block, job: Centers): Float64Array {
+  const columns = [Array.from(nearestLabels(block, job)), distanceMatrix(block, job).min('row')];
+  return flat(new Matrix(columns).transpose());
 }
 
 export function lloydStatistics(block: Block, job: Centers): CenterStatistics {
-  const { count, columns, centers } = job;
-  const X = asMatrix(block.values, columns);
   const labels = nearestLabels(block, job);
-  const P = byColumns(count, (k) => Array.from(block.weights, (w, i) => (labels[i] === k ? w : 0)));
-  const deviation = byColumns(count, (k) =>
-    deviationsFrom(X, centers, k).mulColumnVector(P.getColumn(k)).sum('column'),
+  const matrix = distanceMatrix(block, job);
+  const P = mapEntries(matrix, (_, i, k) => (labels[i] === k ? 1 : 0));
+  const sums = centerSums(block, P, job);
+  return { ...sums, objective: Float64Array.of(matrix.mul(P).sum()) };
+}
+
+function membershipMatrix(block: Block, job: FuzzyJob): Matrix {
+  const matrix = distanceMatrix(block, job);
+  const least = matrix.min('row');
+  const U = mapEntries(matrix, (distance, i) =>
+    distance > least[i] ? (least[i] / distance) ** (1 / (job.fuzziness - 1)) : 1,
   );
+  return U.divColumnVector(U.sum('row'));
+}
+
+export function memberships(block: Block, job: FuzzyJob): Float64Array {
+  return flat(membershipMatrix(block, job));
+}
+
+export function fuzzyStatistics(block: Block, job: FuzzyJob): FuzzyStatistics {
+  const U = membershipMatrix(block, job);
+  const P = Matrix.pow(U, job.fuzziness);
+  const sums = centerSums(block, P, job);
   return {
-    weight: Float64Array.from(P.sum('column')),
-    deviation: flat(deviation.transpose()),
+    ...sums,
     objective: Float64Array.of(distanceMatrix(block, job).mul(P).sum()),
+    crispness: Float64Array.of(U.mul(U).mulColumnVector(Array.from(block.weights)).sum()),
   };
+}
+
+export function shiftSums(block: Block, job: ShiftJob): CenterSums {
+  const squared = distanceMatrix(block, job).div(job.bandwidth ** 2);
+  const P = job.flat
+    ? mapEntries(squared, (value) => (value <= 1 ? 1 : 0))
+    : squared.mul(-0.5).exp();
+  return centerSums(block, P, job);
 }

@@ -17,3 +17,10 @@ export function flat(matrix: Matrix): Float64Array {
 export function deviationsFrom(X: Matrix, points: Float64Array, index: number): Matrix {
   return X.clone().subRowVector(Array.from(rowOf(points, index, X.columns)));
 }
+
+export function mapEntries(
+  matrix: Matrix,
+  change: (value: number, row: number, column: number) => number,
+): Matrix {
+  return new Matrix(matrix.to2DArray().map((row, i) => row.map((value, j) => change(value, i, j))));
+}

@@ -1,8 +1,8 @@
 import type { Lanes, Thread } from '../../core/kernel.js';
 
-/** N×K squared Euclidean distances, with each column's differences multiplied by its scale. */
+/** DistanceMatrix, N×K: Σ|scale·(x − c)|^power, the power being 1 or 2. */
 export function distanceMatrix(
-  this: Thread<'columns'>,
+  this: Thread<'columns' | 'power'>,
   data: number[][],
   centers: number[][],
   scales: number[],
@@ -19,10 +19,10 @@ export function distanceMatrix(
     const gap1 = (x - centers[d][k + 1]) * scale;
     const gap2 = (x - centers[d][k + 2]) * scale;
     const gap3 = (x - centers[d][k + 3]) * scale;
-    sum0 += gap0 * gap0;
-    sum1 += gap1 * gap1;
-    sum2 += gap2 * gap2;
-    sum3 += gap3 * gap3;
+    sum0 += this.constants.power === 2 ? gap0 * gap0 : Math.abs(gap0);
+    sum1 += this.constants.power === 2 ? gap1 * gap1 : Math.abs(gap1);
+    sum2 += this.constants.power === 2 ? gap2 * gap2 : Math.abs(gap2);
+    sum3 += this.constants.power === 2 ? gap3 * gap3 : Math.abs(gap3);
   }
   return [sum0, sum1, sum2, sum3];
 }

@@ -1,0 +1,156 @@
+import type { Demand } from '../../backends/choice.js';
+import type { Dataset } from '../../backends/dataset.js';
+import type { Data } from '../../backends/upload.js';
+import { InputError } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
+import type { Centers, Metric } from '../../core/passes.js';
+import { Random } from '../../core/random.js';
+import { arrayCopy, nonNegative, numberOrNull, parse } from '../../core/schema.js';
+import type { CallOptions, FitOptions } from '../../core/types.js';
+import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
+import type { Table } from '../../data/table.js';
+import {
+  type CenterParameters,
+  type CentersState,
+  centerReport,
+  centersState,
+  readCenters,
+  trainingLabels,
+} from '../centers-state.js';
+import { centersOf, nearestLabelPass } from '../distances.js';
+import { bestOf, iterate } from '../iterate.js';
+import { lloyd } from '../k-means/lloyd.js';
+import { type Learned, Model } from '../model.js';
+import { checkEnoughRows, fitWork } from '../options.js';
+import { type LoadOptions, load } from '../saving.js';
+import { kMeansPlusPlus } from '../seeding.js';
+import { fuzzyStep } from './iteration.js';
+import { learnMetric, metricRows, readMetric } from './metric.js';
+import { checkOptions, type FuzzyCMeansOptions, type FuzzySettings } from './options.js';
+import { fuzzyPass, membershipPass } from './passes.js';
+import { type Figures, validity } from './validity.js';
+
+const NAME = 'FuzzyCMeans';
+
+type State = CentersState<Figures & { readonly metric: number[][] }>;
+
+/** Bezdek's fuzzy c-means: each row belongs to every cluster, by a degree from 0 to 1. */
+export class FuzzyCMeans extends Model<FuzzySettings, State, CenterParameters> {
+  constructor(options?: FuzzyCMeansOptions) {
+    super(NAME, checkOptions(options));
+  }
+
+  /** Reads a model saved by `JSON.stringify`, as text or parsed. */
+  static load(json: string | object, options?: LoadOptions): FuzzyCMeans {
+    return load(NAME, json, options, (saved) => {
+      const model = new FuzzyCMeans(saved.options);
+      const entries = {
+        centers: arrayCopy(),
+        objective: nonNegative(),
+        partitionCoefficient: nonNegative(),
+        xieBeni: numberOrNull(Infinity),
+        metric: arrayCopy(),
+      };
+      const { centers, ...figures } = parse(NAME, entries, saved.parameters, 'parameter');
+      const job = readCenters(centers, 'centers', model.settings.nClusters);
+      const metric = readMetric(model.settings.metric, figures.metric, job.columns);
+      const state = centersState({ ...job, metric }, { ...figures, metric: metricRows(metric) });
+      return model.restore(state, saved.fit);
+    });
+  }
+
+  /** One row for each cluster. */
+  get centers(): number[][] {
+    return this.state.parameters.centers;
+  }
+
+  /** The cluster of each training row's highest membership. */
+  get labels(): Int32Array {
+    return trainingLabels(this.state);
+  }
+
+  /** Σw·u^m·d, over the training rows and the final centres. */
+  get objective(): number {
+    return this.state.parameters.objective;
+  }
+
+  /** The mean of Σu²: 1 for a crisp partition, and 1/K for one that says nothing. */
+  get partitionCoefficient(): number {
+    return this.state.parameters.partitionCoefficient;
+  }
+
+  /** The mean objective over the least distance between centres. Lower is better. */
+  get xieBeni(): number {
+    return this.state.parameters.xieBeni;
+  }
+
+  /** Fits the model, and returns `labels`. */
+  fitPredict(data: Data, options?: FitOptions<CenterParameters>): Promise<Int32Array> {
+    return this.fitThen(data, options, async (_, state) => trainingLabels(state).slice());
+  }
+
+  /** The cluster of each row's highest membership. */
+  predict(data: Data, options?: CallOptions): Promise<Int32Array> {
+    return this.perRow(data, options, (rows, state) => rows.labels(nearestLabelPass, state));
+  }
+
+  /** N×K: each row's memberships, which sum to 1. */
+  memberships(data: Data, options?: CallOptions): Promise<ResultMatrix> {
+    return this.perRow(data, options, async (rows, state) => {
+      const job = { ...state, fuzziness: this.settings.fuzziness };
+      return resultMatrix(await rows.collect(membershipPass, job, job.count), job.count);
+    });
+  }
+
+  protected assess(table: Table): Demand {
+    const { nClusters, centersInit, metric } = this.settings;
+    const { rows, columns } = table;
+    checkEnoughRows('nClusters', nClusters, table);
+    if (centersInit) readCenters(centersInit, 'centersInit', nClusters, columns);
+    if (metric === 'mahalanobis' && columns > LIMITS.denseColumns) {
+      throw new InputError(
+        `metric 'mahalanobis' takes up to ${LIMITS.denseColumns} columns, but the data has ` +
+          `${columns}. Use 'diagonal', or fewer columns.`,
+      );
+    }
+    if (metric === 'manhattan' && rows * nClusters > LIMITS.hostCells) {
+      throw new InputError(
+        `metric 'manhattan' takes rows × nClusters up to ${LIMITS.hostCells}. Fit a sample of the rows.`,
+      );
+    }
+    return { work: fitWork(this.settings, 2 * rows * nClusters * (columns + 4)) };
+  }
+
+  protected async learn(
+    data: Dataset,
+    onProgress: FitOptions<CenterParameters>['onProgress'],
+  ): Promise<Learned<State>> {
+    const { centersInit, fuzziness, nInit, maxIter, tol, randomState } = this.settings;
+    const metric = await learnMetric(this.settings.metric, data);
+    const step = await fuzzyStep(data, Boolean(metric.manhattan));
+    const control = { maxIter, tol, task: data.task, report: centerReport(onProgress, maxIter) };
+    const random = new Random(randomState);
+    const best = await bestOf(
+      centersInit ? 1 : nInit,
+      async () => {
+        const start = { ...(await this.start(data, metric, random)), fuzziness };
+        const outcome = await iterate(start, step, control);
+        return { ...outcome, sums: await data.sum(fuzzyPass, outcome.state) };
+      },
+      ({ sums }) => sums.objective[0],
+    );
+    const { figures, warnings } = await validity(data, best.state, best.sums);
+    const labels = await data.labels(nearestLabelPass, best.state);
+    const state = centersState(best.state, { ...figures, metric: metricRows(metric) }, labels);
+    return { ...best, state, warnings };
+  }
+
+  private async start(data: Dataset, metric: Metric, random: Random): Promise<Centers> {
+    const { nClusters, centersInit } = this.settings;
+    if (centersInit) return { ...readCenters(centersInit, 'centersInit', nClusters), metric };
+    const seeds = await kMeansPlusPlus(data, nClusters, random, metric);
+    // A centre on a row is held there by that row's membership of 1, so one k-means step comes first.
+    const once = { maxIter: 1, tol: 0, task: data.task };
+    return (await lloyd(data, centersOf(seeds, data.table.columns, metric), once)).state;
+  }
+}

@@ -1,0 +1,55 @@
+import type { Dataset } from '../../backends/dataset.js';
+import { flatten, toRows } from '../../core/arrays.js';
+import { InputError } from '../../core/errors.js';
+import type { Metric } from '../../core/passes.js';
+import { symmetric, whiteningFactor } from '../../core/triangular.js';
+import { Members } from '../../cpu/members.js';
+import { inSlices } from '../../data/grid.js';
+import type { FuzzySettings } from './options.js';
+
+type MetricName = FuzzySettings['metric'];
+
+/** On the host, once: float32 sums could not tell which columns depend on others. */
+async function covarianceOf({ table, task }: Dataset): Promise<Float64Array> {
+  const { columns, mean, variance, totalWeight } = table;
+  const sums = new Float64Array(columns * columns);
+  const part = sums.slice();
+  await inSlices(table, task, (first, end) => {
+    const values = new Float64Array(table.values.subarray(first * columns, end * columns));
+    const weights = table.weights.subarray(first, end);
+    const members = new Members({ rows: end - first, columns, values, weights });
+    members.select(new Float64Array(end - first).fill(1), 0);
+    members.sumProducts(mean, part);
+    for (let at = 0; at < sums.length; at++) sums[at] += part[at];
+  });
+  return symmetric(columns, (a, b) =>
+    a === b ? variance[a] : sums[a * columns + b] / totalWeight,
+  );
+}
+
+/** A constant column, or one that depends on others, adds nothing to a standardised distance. */
+export async function learnMetric(name: MetricName, data: Dataset): Promise<Metric> {
+  const { columns, mean, variance } = data.table;
+  if (name === 'diagonal')
+    return { scales: variance.map((value) => (value > 0 ? value ** -0.5 : 0)) };
+  if (name !== 'mahalanobis') return { manhattan: name === 'manhattan' };
+  return {
+    whitening: { factor: whiteningFactor(await covarianceOf(data), columns), origin: mean },
+  };
+}
+
+/** What must be saved of a metric: its scales as one row, or its factor's rows and then its origin. */
+export function metricRows({ scales, whitening }: Metric): number[][] {
+  if (!whitening) return scales ? [Array.from(scales)] : [];
+  return [...toRows(whitening.factor, whitening.origin.length), Array.from(whitening.origin)];
+}
+
+export function readMetric(name: MetricName, rows: unknown[], columns: number): Metric {
+  if (name === 'diagonal') return { scales: flatten(rows, [1, columns], 'metric') };
+  if (name === 'mahalanobis') {
+    const values = flatten(rows, [columns + 1, columns], 'metric');
+    return { whitening: { factor: values.slice(0, -columns), origin: values.slice(-columns) } };
+  }
+  if (rows.length > 0) throw new InputError(`The ${name} metric has no parameters.`);
+  return { manhattan: name === 'manhattan' };
+}

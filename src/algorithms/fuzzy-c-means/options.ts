@@ -1,0 +1,38 @@
+import { arrayCopy, numberThat, oneOf, optional, parse, withDefault } from '../../core/schema.js';
+import type { CommonOptions } from '../../core/types.js';
+import type { Points } from '../../data/forms.js';
+import { readCenters } from '../centers-state.js';
+import { clusterCount, commonEntries } from '../options.js';
+
+/** Options of `FuzzyCMeans`. `maxIter` is 300 by default, and `tol` 1e-5. */
+export interface FuzzyCMeansOptions extends CommonOptions {
+  /** Default 2. */
+  nClusters?: number;
+  /** Above 1. Near 1 the memberships are those of k-means; higher values blur them. Default 2. */
+  fuzziness?: number;
+  /**
+   * `'diagonal'` divides each column by its standard deviation, and `'mahalanobis'` uses the whole
+   * data's covariance. `'manhattan'` makes the centres weighted medians. Default `'euclidean'`.
+   */
+  metric?: 'euclidean' | 'diagonal' | 'mahalanobis' | 'manhattan';
+  /** The starting centres, one row each. Otherwise they come from k-means++. */
+  centersInit?: Points;
+}
+
+export interface FuzzySettings extends Required<Omit<FuzzyCMeansOptions, 'centersInit'>> {
+  readonly centersInit?: unknown[];
+}
+
+export function checkOptions(options: unknown): FuzzySettings {
+  const isFuzziness = (value: number): boolean => value > 1 && value <= 1000;
+  const entries = {
+    nClusters: clusterCount(2),
+    fuzziness: withDefault(numberThat(isFuzziness, 'a number above 1, and at most 1000'), 2),
+    metric: withDefault(oneOf(['euclidean', 'diagonal', 'mahalanobis', 'manhattan']), 'euclidean'),
+    centersInit: optional(arrayCopy()),
+    ...commonEntries(300, 1e-5),
+  };
+  const settings = parse<FuzzySettings>('FuzzyCMeans', entries, options);
+  if (settings.centersInit) readCenters(settings.centersInit, 'centersInit', settings.nClusters);
+  return settings;
+}

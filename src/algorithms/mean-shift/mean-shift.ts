@@ -1,0 +1,131 @@
+import type { Demand } from '../../backends/choice.js';
+import type { Dataset } from '../../backends/dataset.js';
+import type { Data } from '../../backends/upload.js';
+import { toRows } from '../../core/arrays.js';
+import { arrayCopy, parse } from '../../core/schema.js';
+import type { CallOptions, FitOptions } from '../../core/types.js';
+import type { Table } from '../../data/table.js';
+import { type CentersState, centersState, readCenters, trainingLabels } from '../centers-state.js';
+import { centersOf, findNearest } from '../distances.js';
+import { iterate, reportTo, type Step } from '../iterate.js';
+import { type Learned, Model } from '../model.js';
+import { fitWork } from '../options.js';
+import { type LoadOptions, load } from '../saving.js';
+import { flatBandwidth, gaussianBandwidth } from './bandwidth.js';
+import { labelRows } from './labels.js';
+import { mergeModes } from './modes.js';
+import {
+  bandwidthSchema,
+  checkOptions,
+  type MeanShiftOptions,
+  type MeanShiftSettings,
+} from './options.js';
+import { binSeeds, rowSeeds, type Seeds } from './seeds.js';
+import { Swarm } from './swarm.js';
+
+const NAME = 'MeanShift';
+
+/** What `onProgress` can read during mean shift. */
+export interface MovingPoints {
+  /** Where each row has climbed to, or, with `seeds` or `binSeeding`, each seed. */
+  readonly points: number[][];
+}
+
+type State = CentersState<{ readonly bandwidth: number }>;
+
+function movingPoints({ table }: Dataset, { points, ofRow }: Seeds): MovingPoints {
+  const { columns, values } = table;
+  const rows = toRows(points, columns);
+  if (!ofRow) return { points: rows };
+  const unmoved = (row: number): number[] =>
+    Array.from(values.subarray(row * columns, (row + 1) * columns));
+  return {
+    points: Array.from(ofRow, (point, row) => (point < 0 ? unmoved(row) : rows[point].slice())),
+  };
+}
+
+/** Mean shift: points climb the data's density, and each peak that they reach is a cluster. */
+export class MeanShift extends Model<MeanShiftSettings, State, MovingPoints> {
+  constructor(options?: MeanShiftOptions) {
+    super(NAME, checkOptions(options));
+  }
+
+  /** Reads a model saved by `JSON.stringify`, as text or parsed. */
+  static load(json: string | object, options?: LoadOptions): MeanShift {
+    return load(NAME, json, options, (saved) => {
+      const entries = { centers: arrayCopy(), bandwidth: bandwidthSchema() };
+      const { centers, bandwidth } = parse(NAME, entries, saved.parameters, 'parameter');
+      const state = centersState(readCenters(centers, 'centers', centers.length), { bandwidth });
+      return new MeanShift(saved.options).restore(state, saved.fit);
+    });
+  }
+
+  /** The modes: the largest cluster's first, or with the flat kernel, the densest first. */
+  get centers(): number[][] {
+    return this.state.parameters.centers;
+  }
+
+  /** Each training row's mode. */
+  get labels(): Int32Array {
+    return trainingLabels(this.state);
+  }
+
+  /** The bandwidth that was given, or estimated. */
+  get bandwidth(): number {
+    return this.state.parameters.bandwidth;
+  }
+
+  /** Fits the model, and returns `labels`. */
+  fitPredict(data: Data, options?: FitOptions<MovingPoints>): Promise<Int32Array> {
+    return this.fitThen(data, options, async (_, state) => trainingLabels(state).slice());
+  }
+
+  /** Each row's nearest centre. A model keeps no training rows for new ones to climb. */
+  predict(data: Data, options?: CallOptions): Promise<Int32Array> {
+    return this.perRow(
+      data,
+      options,
+      async (rows, state) => (await findNearest(rows, state)).labels,
+    );
+  }
+
+  protected assess({ rows, columns }: Table): Demand {
+    const { seeds, binSeeding } = this.settings;
+    if (seeds) readCenters(seeds, 'seeds', seeds.length, columns);
+    const TYPICAL_BINS = 300;
+    const points = seeds?.length ?? (binSeeding ? Math.min(rows, TYPICAL_BINS) : rows);
+    return { work: fitWork({ ...this.settings, nInit: 1 }, points * rows * (columns + 5)) };
+  }
+
+  protected async learn(
+    data: Dataset,
+    onProgress: FitOptions<MovingPoints>['onProgress'],
+  ): Promise<Learned<State>> {
+    const { settings } = this;
+    const { maxIter, tol, randomState } = settings;
+    const flat = settings.kernel === 'flat';
+    const bandwidth =
+      settings.bandwidth ??
+      (flat ? await flatBandwidth(data, randomState) : gaussianBandwidth(data.table));
+    const seeds = await this.seeds(data, bandwidth);
+    const swarm = new Swarm(data, seeds.points, { bandwidth, flat }, tol * bandwidth);
+    // scikit-learn does not count the first move.
+    if (flat) await swarm.shift();
+    const step = async (state: Seeds): Promise<Step<Seeds>> => {
+      const longest = await swarm.shift();
+      return { state, objective: longest, change: longest / bandwidth };
+    };
+    const report = reportTo(onProgress, maxIter, (state: Seeds) => movingPoints(data, state));
+    const outcome = await iterate(seeds, step, { maxIter, tol, task: data.task, report });
+    const modes = await mergeModes(data, swarm, bandwidth);
+    const { centers, labels } = await labelRows(data, seeds, modes, bandwidth, settings);
+    const state = centersState(centersOf(centers, swarm.columns), { bandwidth }, labels);
+    return { ...outcome, state, warnings: [] };
+  }
+
+  private async seeds(data: Dataset, bandwidth: number): Promise<Seeds> {
+    const { seeds, binSeeding } = this.settings;
+    if (seeds) return { points: readCenters(seeds, 'seeds', seeds.length).centers };
+    return binSeeding ? binSeeds(data, bandwidth) : rowSeeds(data);
+  }
+}

@@ -1,0 +1,54 @@
+import {
+  arrayCopy,
+  flag,
+  numberThat,
+  oneOf,
+  optional,
+  parse,
+  type Schema,
+  withDefault,
+} from '../../core/schema.js';
+import type { CommonOptions } from '../../core/types.js';
+import type { Points } from '../../data/forms.js';
+import { readCenters } from '../centers-state.js';
+import { commonEntries } from '../options.js';
+
+/** Options of `MeanShift`. `maxIter` is 300 by default, and `tol` 1e-3, in bandwidths. */
+export interface MeanShiftOptions extends CommonOptions {
+  /** The kernel's standard deviation or radius, in the data's units. Otherwise it is estimated. */
+  bandwidth?: number;
+  /** `'flat'` gives scikit-learn's results. Default `'gaussian'`. */
+  kernel?: 'gaussian' | 'flat';
+  /** Start one point from each occupied cell of a grid, not from every row. Default false. */
+  binSeeding?: boolean;
+  /** The points to start from, one row each. */
+  seeds?: Points;
+  /** If false, a row farther than the bandwidth from every centre is labelled −1. Default true. */
+  clusterAll?: boolean;
+}
+
+export interface MeanShiftSettings extends Required<Omit<MeanShiftOptions, 'bandwidth' | 'seeds'>> {
+  readonly bandwidth?: number;
+  readonly seeds?: unknown[];
+}
+
+export function bandwidthSchema(): Schema<number> {
+  return numberThat(
+    (value) => value >= 1e-150 && value <= 1e150,
+    'a number above 0 (from 1e-150 to 1e150)',
+  );
+}
+
+export function checkOptions(options: unknown): MeanShiftSettings {
+  const entries = {
+    bandwidth: optional(bandwidthSchema()),
+    kernel: withDefault(oneOf(['gaussian', 'flat']), 'gaussian'),
+    binSeeding: withDefault(flag(), false),
+    seeds: optional(arrayCopy()),
+    clusterAll: withDefault(flag(), true),
+    ...commonEntries(300, 1e-3),
+  };
+  const settings = parse<MeanShiftSettings>('MeanShift', entries, options);
+  if (settings.seeds) readCenters(settings.seeds, 'seeds', settings.seeds.length);
+  return settings;
+}

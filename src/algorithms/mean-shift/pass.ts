@@ -1,0 +1,87 @@
+import type { Pass } from '../../backends/pass.js';
+import type { CenterSums, Cost, ShiftJob } from '../../core/passes.js';
+import * as cpu from '../../cpu/mean-shift.js';
+import * as reference from '../../cpu/reference/centers.js';
+import { RUN } from '../../gpu/device-rows.js';
+import type { Tile } from '../../gpu/tile.js';
+import { kernelWeights, shiftPoints } from '../../kernels/mean-shift/compiled.js';
+import { distanceCost, launchDistances } from '../distances.js';
+import { readCenterSums } from '../weighted-sums.js';
+
+/** `shiftPoints` measures a distance anew for every three columns. Past this, storing it is faster. */
+const MOST_FUSED_COLUMNS = 12;
+
+/** A little over 1, so that rounding keeps a row that lies exactly on the rim, as pixels do. */
+const FLAT_REACH = 1 + 2e-5;
+
+/** Times any coordinate, this is still a finite float32. */
+const LARGEST_SCALE = 1e22;
+
+function cost(job: ShiftJob): Cost {
+  const { count, columns } = job;
+  if (columns > MOST_FUSED_COLUMNS) return distanceCost(job);
+  const groups = Math.ceil(columns / 3);
+  return { work: count * groups * (columns + 5), scratch: (4 * count * groups) / RUN };
+}
+
+async function fusedSums(
+  tile: Tile,
+  { count, columns, centers, bandwidth, flat }: ShiftJob,
+): Promise<CenterSums> {
+  const { gpu, data, weights, frame } = tile;
+  const points = tile.uploadPoints(centers);
+  const inBandwidths = Float32Array.from(frame.unit, (unit) =>
+    Math.min(unit / bandwidth, LARGEST_SCALE),
+  );
+  const scales = gpu.upload(inBandwidths, [columns]);
+  const shape = [tile.runs, Math.ceil(columns / 3), 4 * count];
+  const reach = flat ? FLAT_REACH : 0;
+  const [sums] = await tile.readSums(
+    gpu.launch(
+      shiftPoints,
+      shape,
+      { run: RUN, columns },
+      data,
+      weights,
+      points.tensor,
+      scales,
+      reach,
+    ),
+  );
+  const weight = new Float64Array(count);
+  const deviation = new Float64Array(count * columns);
+  for (let k = 0; k < count; k++) weight[k] = sums[4 * k];
+  for (let d = 0; d < columns; d++) {
+    const lane = 4 * count * Math.floor(d / 3) + 1 + (d % 3);
+    for (let k = 0, at = d; k < count; k++, at += columns) {
+      deviation[at] = sums[lane + 4 * k] * frame.unit[d] + weight[k] * points.error[at];
+    }
+  }
+  return { weight, deviation };
+}
+
+async function storedSums(tile: Tile, job: ShiftJob): Promise<CenterSums> {
+  const { points, matrix, unit } = launchDistances(tile, job);
+  const scale = Math.min(unit / job.bandwidth ** 2, LARGEST_SCALE);
+  const reach = job.flat ? FLAT_REACH : 0;
+  const shares = tile.gpu.launch(
+    kernelWeights,
+    matrix.shape,
+    {},
+    matrix,
+    tile.weights,
+    scale,
+    reach,
+  );
+  const [sums] = await readCenterSums(tile, shares, points);
+  return sums;
+}
+
+/** For each point, its kernel's weight over the rows, and the weighted sum of row − point. */
+export const shiftPass: Pass<ShiftJob, CenterSums> = {
+  cost,
+  reference: reference.shiftSums,
+  cpu: cpu.shiftSums,
+  gpu: (tile, job) =>
+    job.columns > MOST_FUSED_COLUMNS ? storedSums(tile, job) : fusedSums(tile, job),
+};

@@ -1,0 +1,68 @@
+import type { Dataset } from '../../backends/dataset.js';
+import { inSlices } from '../../data/grid.js';
+
+export interface Seeds {
+  /** Row-major, and all different. */
+  readonly points: Float64Array;
+  /** Each row's point, or −1 for a row of weight 0. Absent where the points are not the rows. */
+  readonly ofRow?: Int32Array;
+}
+
+/** The different rows, once `snap` has been applied to each value. A hash table finds them. */
+async function distinctRows(
+  { table, task }: Dataset,
+  snap: (value: number) => number,
+): Promise<Required<Seeds>> {
+  const { rows, columns, values, weights } = table;
+  const points = new Float64Array(rows * columns);
+  const words = new Int32Array(points.buffer);
+  const width = 2 * columns;
+  const slots = new Int32Array(2 ** Math.ceil(Math.log2(2 * rows))).fill(-1);
+  const ofRow = new Int32Array(rows).fill(-1);
+  let size = 0;
+  const isNewest = (point: number): boolean => {
+    for (let w = 0; w < width; w++)
+      if (words[point * width + w] !== words[size * width + w]) return false;
+    return true;
+  };
+  await inSlices(table, task, (first, end) => {
+    for (let row = first; row < end; row++) {
+      if (weights[row] === 0) continue;
+      // Adding 0 turns −0 into 0.
+      for (let d = 0; d < columns; d++)
+        points[size * columns + d] = snap(values[row * columns + d]) + 0;
+      let hash = 0;
+      for (let w = 0; w < width; w++) {
+        hash = Math.imul(hash ^ words[size * width + w], 0x9e3779b1);
+        hash ^= hash >>> 15;
+      }
+      let slot = hash & (slots.length - 1);
+      while (slots[slot] >= 0 && !isNewest(slots[slot])) slot = (slot + 1) % slots.length;
+      if (slots[slot] < 0) slots[slot] = size++;
+      ofRow[row] = slots[slot];
+    }
+  });
+  return { points: points.slice(0, size * columns), ofRow };
+}
+
+/** Equal rows climb alike, so they share a point. */
+export function rowSeeds(data: Dataset): Promise<Seeds> {
+  return distinctRows(data, (value) => value);
+}
+
+function roundHalfToEven(value: number): number {
+  const rounded = Math.round(value);
+  return rounded - value === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
+}
+
+/** As in scikit-learn: a grid about the origin, unless no two rows share a cell of it. */
+export async function binSeeds(data: Dataset, bandwidth: number): Promise<Seeds> {
+  const { columns, weightedRows } = data.table;
+  const { points } = await distinctRows(
+    data,
+    (value) => roundHalfToEven(value / bandwidth) * bandwidth,
+  );
+  return {
+    points: points.length < weightedRows * columns ? points : (await rowSeeds(data)).points,
+  };
+}
