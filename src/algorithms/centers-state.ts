@@ -1,8 +1,7 @@
-import { columnOf, flatten, range, toRows, total, widthOf } from '../core/arrays.js';
+import { flatten, toRows, widthOf } from '../core/arrays.js';
 import { InputError, NotFittedError } from '../core/errors.js';
 import type { Centers } from '../core/passes.js';
 import type { FitOptions } from '../core/types.js';
-import { frameAround } from '../data/frame.js';
 import { centersOf, distanceCost } from './distances.js';
 import { type Control, reportTo } from './iterate.js';
 import type { Fitted } from './model.js';
@@ -28,30 +27,17 @@ export interface CentersState<Figures> extends Fitted, Centers {
   readonly labels?: Int32Array;
 }
 
-/** A metric that standardises the columns knows their variances. */
-function ownVariance({ columns, metric }: Centers, d: number): number {
-  const scale = metric?.scales?.[d] ?? metric?.whitening?.factor[d * columns + d];
-  return scale ? scale ** -2 : 0;
-}
-
 export function centersState<Figures extends object>(
   job: Centers,
   figures: Figures,
   labels?: Int32Array,
 ): CentersState<Figures> {
-  const { count, columns, centers } = job;
-  const mean = Float64Array.from(
-    range(columns),
-    (d) => total(columnOf(centers, d, columns)) / count,
-  );
-  const spread = total(centers.map((value, at) => (value - mean[at % columns]) ** 2)) / count;
-  return {
-    ...job,
-    frame: frameAround({ mean, variance: mean.map((_, d) => ownVariance(job, d) || spread) }),
-    rowWork: distanceCost(job).work,
-    parameters: { centers: toRows(centers, columns), ...figures },
-    labels,
-  };
+  const { columns, centers } = job;
+  const describe = (): CentersState<Figures>['parameters'] => ({
+    centers: toRows(centers, columns),
+    ...figures,
+  });
+  return { ...job, rowWork: distanceCost(job).work, parameters: describe(), describe, labels };
 }
 
 export function trainingLabels({ labels }: CentersState<object>): Int32Array {

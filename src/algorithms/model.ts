@@ -16,12 +16,16 @@ import { type FitReport, type SavedModel, save } from './saving.js';
 /** What every fitted state tells the shared code. */
 export interface Fitted {
   readonly columns: number;
-  /** New rows are centred on the model, so that a row's result does not depend on the others. */
-  readonly frame: Frame;
   /** Multiply-adds to evaluate one row. */
   readonly rowWork: number;
-  /** What is saved. */
-  readonly parameters: object;
+  /** What is saved, built anew, since callers may have changed the arrays that they were given. */
+  describe(): object;
+}
+
+/** How a fit went, and the frame of its rows. New rows use it too, and so are rounded alike. */
+interface Origin {
+  readonly fit: FitReport;
+  readonly frame: Frame;
 }
 
 /** What an algorithm's fit returns. */
@@ -52,7 +56,7 @@ function wrongColumns(data: Data, { rows, columns }: Table, fitted: number): Inp
 
 /** What the clustering models share: a fit that changes them only on success, and saving. */
 export abstract class Model<Settings extends CommonSettings, State extends Fitted, Parameters> {
-  private fitted?: { readonly state: State; readonly report: FitReport };
+  private fitted?: Origin & { readonly state: State };
   private fitting = false;
 
   protected constructor(
@@ -70,12 +74,12 @@ export abstract class Model<Settings extends CommonSettings, State extends Fitte
 
   /** The iterations that the kept fit ran. */
   get nIter(): number {
-    return this.current.report.nIter;
+    return this.current.fit.nIter;
   }
 
   /** Whether the kept fit stopped because of `tol`. */
   get converged(): boolean {
-    return this.current.report.converged;
+    return this.current.fit.converged;
   }
 
   /** The number of columns that the model was fitted on. */
@@ -85,12 +89,12 @@ export abstract class Model<Settings extends CommonSettings, State extends Fitte
 
   /** The back end that really ran the fit. */
   get backend(): string {
-    return this.current.report.backend;
+    return this.current.fit.backend;
   }
 
   /** The last fit's warnings. */
   get warnings(): readonly Warning[] {
-    return this.fitted?.report.warnings ?? [];
+    return this.fitted?.fit.warnings ?? [];
   }
 
   /** Fits the model to `data`. If that fails or is aborted, the model stays as it was. */
@@ -101,9 +105,9 @@ export abstract class Model<Settings extends CommonSettings, State extends Fitte
 
   /** The model as `load` reads it. `JSON.stringify(model)` calls this. */
   toJSON(): SavedModel {
-    const { state, report } = this.current;
+    const { state, fit, frame } = this.current;
     const options = { ...this.settings, backend: undefined };
-    return save(this.algorithm, { options, fit: report, parameters: state.parameters });
+    return save(this.algorithm, { options, fit, frame, parameters: state.describe() });
   }
 
   protected get state(): State {
@@ -115,8 +119,13 @@ export abstract class Model<Settings extends CommonSettings, State extends Fitte
     return this.fitted?.state;
   }
 
-  protected restore(state: State, report: FitReport): this {
-    this.fitted = { state, report };
+  protected restore(state: State, { fit, frame }: Origin): this {
+    if (frame.origin.length !== state.columns) {
+      throw new InputError(
+        `Its frame does not have the model's ${count(state.columns, 'column')}.`,
+      );
+    }
+    this.fitted = { state, fit, frame };
     return this;
   }
 
@@ -152,7 +161,8 @@ export abstract class Model<Settings extends CommonSettings, State extends Fitte
         const result = await after(data, state);
         await data.task.checkpoint();
         [...this.convergenceWarnings(converged), ...learned.warnings].forEach(warn);
-        this.restore(state, { nIter, converged, backend: data.backend.name, warnings });
+        const fit = { nIter, converged, backend: data.backend.name, warnings };
+        this.restore(state, { fit, frame: data.frame });
         return result;
       });
     } finally {
@@ -176,7 +186,7 @@ export abstract class Model<Settings extends CommonSettings, State extends Fitte
     work: (data: Dataset, state: State) => Promise<Result>,
   ): Promise<Result> {
     const call = parse<WeightedOptions>(this.algorithm, weightedEntries(), options);
-    const { state } = this;
+    const { state, frame } = this.current;
     const assess = (table: Table): Demand => {
       if (table.columns !== state.columns) throw wrongColumns(input, table, state.columns);
       return { work: table.rows * state.rowWork };
@@ -185,14 +195,14 @@ export abstract class Model<Settings extends CommonSettings, State extends Fitte
       choice: this.settings.backend,
       task: new Task(call.signal),
       sampleWeight: call.sampleWeight,
-      frame: state.frame,
+      frame,
       assess,
       warn: warnOnConsole,
     };
     return withDataset(input, request, (data) => work(data, state));
   }
 
-  private get current(): { readonly state: State; readonly report: FitReport } {
+  private get current(): Origin & { readonly state: State } {
     if (this.fitted) return this.fitted;
     throw new NotFittedError(
       `This ${this.algorithm} is not fitted yet. Await its fit(data) first.`,

@@ -1,8 +1,10 @@
 import * as v from 'valibot';
 import { backendSchema } from '../backends/choice.js';
+import { flatten } from '../core/arrays.js';
 import { InputError, messageOf } from '../core/errors.js';
 import { parse } from '../core/schema.js';
 import type { BackendChoice, Warning } from '../core/types.js';
+import type { Frame } from '../data/frame.js';
 
 /** Raised only with a migration from every earlier version. */
 const FORMAT_VERSION = 1;
@@ -22,8 +24,11 @@ export interface SavedModel {
   readonly algorithm: string;
   readonly options: object;
   readonly fit: FitReport;
+  readonly frame: { readonly origin: number[]; readonly unit: number[] };
   readonly parameters: object;
 }
+
+type Content = Pick<SavedModel, 'options' | 'fit' | 'parameters'> & { readonly frame: Frame };
 
 /** Taken by each model's `load`. */
 export interface LoadOptions {
@@ -31,11 +36,15 @@ export interface LoadOptions {
   backend?: BackendChoice;
 }
 
-export function save(
-  algorithm: string,
-  content: Pick<SavedModel, 'options' | 'fit' | 'parameters'>,
-): SavedModel {
-  const saved: SavedModel = { format: 'gpu-em', version: FORMAT_VERSION, algorithm, ...content };
+export function save(algorithm: string, content: Content): SavedModel {
+  const frame = { origin: Array.from(content.frame.origin), unit: Array.from(content.frame.unit) };
+  const saved: SavedModel = {
+    format: 'gpu-em',
+    version: FORMAT_VERSION,
+    algorithm,
+    ...content,
+    frame,
+  };
   // A deep copy, so that editing it cannot change the model.
   return JSON.parse(JSON.stringify(saved)) as SavedModel;
 }
@@ -52,6 +61,10 @@ function savedSchema(): v.GenericSchema<unknown, SavedModel> {
       converged: v.boolean(),
       backend: v.string(),
       warnings: v.array(v.strictObject({ code, message: v.string() })),
+    }),
+    frame: v.strictObject({
+      origin: v.array(v.number()),
+      unit: v.array(v.pipe(v.number(), v.minValue(1e-200))),
     }),
     parameters: v.looseObject({}),
   });
@@ -78,7 +91,7 @@ export function load<Model>(
   algorithm: string,
   json: unknown,
   options: LoadOptions | undefined,
-  build: (saved: SavedModel) => Model,
+  build: (saved: Content) => Model,
 ): Model {
   const { backend } = parse<LoadOptions>(
     `${algorithm}.load`,
@@ -87,7 +100,13 @@ export function load<Model>(
   );
   try {
     const saved = readSaved(algorithm, json);
-    return build({ ...saved, options: { ...saved.options, backend } });
+    const { origin, unit } = saved.frame;
+    const shape = [origin.length];
+    const frame = {
+      origin: flatten(origin, shape, 'frame.origin'),
+      unit: flatten(unit, shape, 'frame.unit'),
+    };
+    return build({ ...saved, frame, options: { ...saved.options, backend } });
   } catch (error) {
     throw new InputError(
       `${algorithm}.load cannot read this model. ${messageOf(error).replace(/\.?$/, '.')} ` +

@@ -6,6 +6,7 @@ import type { RunPass } from './pass.js';
 
 /** Rows that a back end holds until `dispose`. */
 export interface Resident {
+  readonly frame: Frame;
   /** Lends `work` the means to run passes over the rows, with these weights. */
   weighted<Result>(
     weights: Float64Array,

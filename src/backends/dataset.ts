@@ -1,6 +1,6 @@
 import type { Statistics } from '../core/passes.js';
 import type { Task } from '../core/task.js';
-import { type Frame, frameAround } from '../data/frame.js';
+import { type Frame, frameOfRows } from '../data/frame.js';
 import { summarize, type Table } from '../data/table.js';
 import type { Backend, Resident } from './backend.js';
 import type { Pass, RunPass } from './pass.js';
@@ -9,6 +9,7 @@ import type { Pass, RunPass } from './pass.js';
 export class Dataset {
   private constructor(
     readonly table: Table,
+    readonly frame: Frame,
     readonly backend: Backend,
     readonly task: Task,
     readonly run: RunPass,
@@ -23,7 +24,7 @@ export class Dataset {
     work: (data: Dataset) => Promise<Result>,
   ): Promise<Result> {
     return resident.weighted(table.weights, task, (run) =>
-      work(new Dataset(table, backend, task, run)),
+      work(new Dataset(table, resident.frame, backend, task, run)),
     );
   }
 
@@ -33,7 +34,7 @@ export class Dataset {
     backend: Backend,
     task: Task,
     work: (data: Dataset) => Promise<Result>,
-    frame: Frame = frameAround(table),
+    frame: Frame = frameOfRows(table),
   ): Promise<Result> {
     const resident = await backend.load(table, frame, task);
     try {

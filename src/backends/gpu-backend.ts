@@ -27,6 +27,7 @@ export class GpuBackend implements Backend {
     const { gpu } = this;
     const rows = await DeviceRows.upload(gpu, grid, frame, uploading);
     return {
+      frame,
       weighted: (weights, task, work) =>
         gpu.use(async () => {
           const tiling = await Tiling.over(gpu, rows, weights, task);

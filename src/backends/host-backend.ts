@@ -1,5 +1,6 @@
 import type { Block } from '../core/passes.js';
 import type { Task } from '../core/task.js';
+import type { Frame } from '../data/frame.js';
 import type { Grid } from '../data/grid.js';
 import type { Backend, Resident } from './backend.js';
 import type { RunPass } from './pass.js';
@@ -35,9 +36,10 @@ function runOnHost(
   };
 }
 
-/** Float64 needs no frame: every pass works with differences from nearby points. */
+/** Float64 makes no use of the frame: every pass works with differences from nearby points. */
 function hostBackend(name: 'cpu' | 'reference', device: string): Backend {
-  const load = async (grid: Grid): Promise<Resident> => ({
+  const load = async (grid: Grid, frame: Frame): Promise<Resident> => ({
+    frame,
     weighted: (weights, task, work) => work(runOnHost(name, grid, weights, task)),
     dispose: (): void => undefined,
   });

@@ -4,7 +4,7 @@ import { parse } from '../core/schema.js';
 import { Task } from '../core/task.js';
 import type { BackendChoice, BackendName, CallOptions } from '../core/types.js';
 import type { HostData } from '../data/forms.js';
-import { frameAround } from '../data/frame.js';
+import { frameOfRows } from '../data/frame.js';
 import { readGrid } from '../data/grid.js';
 import { summarize, type Table } from '../data/table.js';
 import type { Backend, Resident } from './backend.js';
@@ -84,6 +84,6 @@ export async function upload(data: HostData, options?: UploadOptions): Promise<U
   const backend = await (choice === 'auto'
     ? fastestBackend({ work: table.values.length * EXPECTED_WORK_PER_VALUE })
     : namedBackend(choice));
-  const resident = await backend.load(table, frameAround(table), task);
+  const resident = await backend.load(table, frameOfRows(table), task);
   return new UploadedRows({ table, backend, resident });
 }

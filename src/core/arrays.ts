@@ -58,15 +58,21 @@ export function nest(values: Float64Array, shape: readonly number[]): Nested[] {
 }
 
 /** The reverse of `nest`, for arrays that a user gave under `name`: it checks them as it goes. */
-export function flatten(nested: unknown, shape: readonly number[], name: string): Float64Array {
+export function flatten(
+  nested: unknown,
+  shape: readonly number[],
+  name: string,
+  limit = 10 * LIMITS.magnitude,
+): Float64Array {
   const values: number[] = [];
   const refuse = (place: string, problem: string): never => {
-    throw new InputError(`${place} ${problem}. Give ${name} as ${shape.join(' × ')} numbers.`);
+    throw new InputError(
+      `${place} ${problem}. Give ${name} as ${shape.join(' × ')} numbers within ±${limit.toPrecision(1)}.`,
+    );
   };
   const visit = (item: unknown, depth: number, place: string): void => {
     if (depth === shape.length) {
-      // Variances are squares of values.
-      if (typeof item === 'number' && Math.abs(item) <= LIMITS.magnitude ** 2.5) values.push(item);
+      if (typeof item === 'number' && Math.abs(item) <= limit) values.push(item);
       else refuse(place, `is ${describe(item)}`);
     } else if (!isList(item)) {
       refuse(place, `is ${describe(item)}, not an array`);

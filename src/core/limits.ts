@@ -12,4 +12,6 @@ export const LIMITS = {
   hostCells: 2 ** 28,
   /** Of a value or a weight: squares and their sums then stay finite in float64. */
   magnitude: 1e100,
+  /** Of a variance, a precision or a sum of squares. */
+  square: 1e250,
 } as const;

@@ -72,6 +72,8 @@ export interface Gaussians {
   readonly offsets: Float64Array;
   /** Whether some component is so flat that float32 would lose its thinnest direction. */
   readonly collinear: boolean;
+  /** Whether each row belongs wholly to its likeliest component, as at the start of a fit. */
+  readonly hard?: boolean;
 }
 
 /** An E-step, and the M×D points about which to sum the moments. */

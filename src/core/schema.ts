@@ -2,6 +2,7 @@ import { closest } from 'fastest-levenshtein';
 import * as v from 'valibot';
 import { isList } from './arrays.js';
 import { describe, InputError } from './errors.js';
+import { LIMITS } from './limits.js';
 
 /** Each schema's message completes "… must be". */
 export type Schema<Value> = v.GenericSchema<unknown, Value>;
@@ -24,7 +25,7 @@ export function wholeNumber(least: number, most = Infinity): Schema<number> {
 }
 
 export function nonNegative(): Schema<number> {
-  return numberThat((value) => value >= 0 && value <= 1e250, 'a number of at least 0');
+  return numberThat((value) => value >= 0 && value <= LIMITS.square, 'a number of at least 0');
 }
 
 /** JSON writes an infinity as null. */

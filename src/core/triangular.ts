@@ -1,14 +1,18 @@
 /** Small linear algebra on square row-major matrices. */
 
-/** A pivot of at most `floor` times its diagonal entry becomes infinite, which drops its column. */
-function factorize(matrix: Float64Array, size: number, floor: number): Float64Array {
+/** Cholesky's factorisation, going on with whatever `mend` makes of each pivot. */
+export function factorize(
+  matrix: Float64Array,
+  size: number,
+  mend: (pivot: number, diagonal: number, i: number) => number,
+): Float64Array {
   const lower = new Float64Array(size * size);
   for (let i = 0; i < size; i++) {
     for (let j = 0; j <= i; j++) {
       let rest = matrix[i * size + j];
       for (let k = 0; k < j; k++) rest -= lower[i * size + k] * lower[j * size + k];
       if (j < i) lower[i * size + j] = rest / lower[j * size + j];
-      else lower[i * size + i] = rest > floor * matrix[i * size + i] ? Math.sqrt(rest) : Infinity;
+      else lower[i * size + i] = Math.sqrt(mend(rest, matrix[i * size + i], i));
     }
   }
   return lower;
@@ -19,13 +23,17 @@ function factorize(matrix: Float64Array, size: number, floor: number): Float64Ar
  * times its diagonal entry: a relative test, so that columns may differ in scale.
  */
 export function cholesky(matrix: Float64Array, size: number, floor = 0): Float64Array | undefined {
-  const lower = factorize(matrix, size, floor);
+  const lower = factorize(matrix, size, (pivot, diagonal) =>
+    pivot > floor * diagonal ? pivot : NaN,
+  );
   return diagonalOf(lower, size).every(Number.isFinite) ? lower : undefined;
 }
 
 /** The W that gives data of this covariance unit variances, and 0 for columns that depend on others. */
 export function whiteningFactor(covariance: Float64Array, size: number): Float64Array {
-  return invertLower(factorize(covariance, size, 1e-10), size);
+  const drop = (pivot: number, diagonal: number): number =>
+    pivot > 1e-10 * diagonal ? pivot : Infinity;
+  return invertLower(factorize(covariance, size, drop), size);
 }
 
 /** W(x − origin) for each row x of `values`. */

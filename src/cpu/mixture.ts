@@ -16,6 +16,7 @@ interface Expectation extends Likelihoods {
 function expectation(block: Block, gaussians: Gaussians): Expectation {
   const { count } = gaussians;
   const cells = computeBasis(block, gaussians);
+  const winners = gaussians.hard ? bestColumns(cells, count, 1).labels : undefined;
   const densities = new Float64Array(block.rows);
   let logLikelihood = 0;
   let classified = 0;
@@ -32,6 +33,7 @@ function expectation(block: Block, gaussians: Gaussians): Expectation {
     }
     const share = 1 / sum;
     for (let at = start; at < end; at++) cells[at] *= share;
+    if (winners) cells.fill(0, start, end)[start + winners[i]] = 1;
     densities[i] = peak + Math.log(sum);
     logLikelihood += block.weights[i] * densities[i];
     classified += block.weights[i] * peak;

@@ -1,5 +1,5 @@
-import { largest } from '../core/arrays.js';
-import type { Summary } from './table.js';
+import { columnOf, largest } from '../core/arrays.js';
+import { pickRows, type Summary, type Table } from './table.js';
 
 /**
  * The coordinates in which a GPU holds rows: (x − origin) / unit, column by column. Float32 then
@@ -16,4 +16,29 @@ export function frameAround({ mean, variance }: Pick<Summary, 'mean' | 'variance
   const fallback = Math.sqrt(largest(variance)) || largest(mean.map(Math.abs)) || 1;
   const unit = variance.map((value) => 2 ** Math.round(Math.log2(Math.sqrt(value) || fallback)));
   return { origin: mean, unit };
+}
+
+/** About how many rows decide whether outliers have dragged a column's mean away. */
+const SAMPLE_ROWS = 255;
+
+function median(values: Float64Array): number {
+  return values.sort()[values.length >>> 1];
+}
+
+/** About the mean, or the median where the mean lies so far from most rows that it would blur them. */
+export function frameOfRows(table: Table): Frame {
+  const { rows, columns, weights, weightedRows, mean, variance } = table;
+  const step = Math.ceil(weightedRows / SAMPLE_ROWS);
+  const chosen: number[] = [];
+  for (let row = 0, seen = 0; row < rows; row++) {
+    if (weights[row] > 0 && seen++ % step === 0) chosen.push(row);
+  }
+  const sample = pickRows(table, chosen);
+  const origin = mean.map((average, d) => {
+    const column = columnOf(sample, d, columns);
+    const middle = median(column);
+    const spread = median(column.map((value) => Math.abs(value - middle)));
+    return Math.abs(average - middle) > 1000 * spread ? middle : average;
+  });
+  return frameAround({ mean: origin, variance });
 }

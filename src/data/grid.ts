@@ -125,7 +125,11 @@ async function fromImage({ data, width, height }: ImageLike, task: Task): Promis
   const grid = { rows, columns: 3, values: new Float32Array(3 * rows) };
   await inSlices(grid, task, (first, end) => {
     for (let i = first; i < end; i++) {
-      for (let d = 0; d < 3; d++) grid.values[3 * i + d] = data[4 * i + d];
+      for (let d = 0; d < 3; d++) {
+        const value: unknown = data[4 * i + d];
+        if (typeof value !== 'number') throw badValue(i, d, value);
+        grid.values[3 * i + d] = value;
+      }
     }
   });
   return grid;

@@ -15,12 +15,16 @@ export function oneLaneAThread(source: string): string {
 
 /**
  * GPU.js's decoder leaves the bytes unrounded, so a float drifts by an ulp each time it is stored:
- * labels stop being whole, and a row's largest log density no longer equals itself. Its encoder
- * turns negative subnormal numbers into huge ones.
+ * labels stop being whole, and a row's largest log density no longer equals itself. It loses
+ * the mantissas of numbers below 1e-31. And its encoder turns negative subnormal numbers into huge ones.
  */
 export function withExactCodec(shader: string): string {
   return shader
     .replace('texel *= 255.0;', 'texel = floor(texel * 255.0 + 0.5);')
+    .replace(
+      '* _pow2(_round(exponent-23.0)) + res;',
+      '/ 8388608.0 + 1.0; res *= _pow2(_round(exponent));',
+    )
     .replace(
       'if (value == 0.0) return vec4(0, 0, 0, 0);',
       'if (abs(value) < 1e-37) return vec4(0);',

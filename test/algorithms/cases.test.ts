@@ -13,8 +13,8 @@ function passes(reference, options) {
 }
 
 onEach('reference cases', (backend) => {
-  // Five restarts over 5,000 rows take the ml-matrix passes half a minute.
-  const quick = ({ name }) => backend.name !== 'reference' || !name.includes('china-quality');
+  // Many passes over these 5,000 rows take ml-matrix half a minute.
+  const quick = ({ name }) => backend.name !== 'reference' || !/china-(quality|bins)/.test(name);
   for (const reference of CASES.filter(quick)) passes(reference, { backend });
 });
 

@@ -68,6 +68,20 @@ onEach(
       expect(codes(model)).to.deep.equal(['degenerate']);
     });
 
+    it('converges when dependent columns are too large for regCovar', async () => {
+      const model = await fit(
+        { nComponents: 3 },
+        data.map(([a, b]) => [1e5 * a, 1e5 * b, 1e5 * a + 1e5 * b]),
+      );
+      expect(model.nIter).to.be.below(15);
+    });
+
+    it('scores repeated values as its fit did', async () => {
+      const rows = [1e5, 1e5, 1e5, 13e5, 13e5, 57e5].map((x) => x + 0.1);
+      const model = await fit({ nComponents: 3 }, rows);
+      expectClose(await model.score(rows), model.lowerBound, tolerance);
+    });
+
     it('takes a constant column as ordinary data', async () => {
       const model = await fit(
         { nComponents: 3 },

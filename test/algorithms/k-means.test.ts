@@ -57,6 +57,23 @@ onEach(
       expectClose(model.centers, [[0], [10], [14]], tolerance);
     });
 
+    it('founds two empty clusters alike from heavy rows and from copies', async () => {
+      const options = { backend, nClusters: 3, centersInit: [[0], [100], [200]] };
+      const heavy = await new KMeans(options).fit([0, 1, 4, 6, 10], {
+        sampleWeight: [1, 1, 1, 1, 3],
+      });
+      expectClose(
+        heavy.centers,
+        (await new KMeans(options).fit([0, 1, 4, 6, 10, 10, 10])).centers,
+        tolerance,
+      );
+    });
+
+    it('measures from a single centre near 0', async () => {
+      const model = await new KMeans({ backend, nClusters: 1 }).fit([-1, 1, 1e-15]);
+      expectClose(await model.score([-1, 1]), -2, tolerance);
+    });
+
     it('warns when there are fewer distinct rows than clusters', async () => {
       const model = await new KMeans({ backend, nClusters: 3 }).fit(
         [0.1, 0.1, 0.7, 0.7, 0.7],

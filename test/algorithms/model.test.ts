@@ -20,6 +20,17 @@ for (const { Model, sized, started, points, rises } of MODELS) {
         expect(JSON.stringify(first)).to.equal(JSON.stringify(second));
       });
 
+      it('keeps two groups apart beside a huge outlier', async () => {
+        const rows = [0, 1, 2, 10, 11, 12, 1e10];
+        const model = await make(started([[0], [12], [1e10]])).fit(rows, quiet);
+        expectClose(
+          model[points].flat().toSorted((a, b) => a - b),
+          [1, 11, 1e10],
+          0.1,
+        );
+        expect(new Set(await model.predict(rows)).size).to.equal(3);
+      });
+
       it('treats whole weights as copies of rows', async () => {
         const sampleWeight = data.map((_, i) => i % 4);
         const copies = data.flatMap((row, i) => Array(sampleWeight[i]).fill(row));
@@ -44,7 +55,7 @@ for (const { Model, sized, started, points, rises } of MODELS) {
           '1/4,2/4,3/4,4/4',
         );
         expect(seen[3].objective > seen[0].objective).to.equal(Boolean(rises));
-        expect(seen[3].parameters).to.have.property(points);
+        expect(seen[3].parameters).to.have.any.keys(points, 'points');
         expect([model.nIter, model.converged, model.warnings]).to.deep.equal([4, false, []]);
       });
 
@@ -116,6 +127,13 @@ for (const { Model, sized, started, points, rises } of MODELS) {
         'InputError',
         /Did you mean sampleWeight/,
       );
+    });
+
+    it('saves its own parameters, whatever becomes of the arrays that it handed out', async () => {
+      const model = await make().fit(data);
+      const before = JSON.stringify(model);
+      model[points].reverse();
+      expect(JSON.stringify(model)).to.equal(before);
     });
 
     it('must be fitted first', async () => {

@@ -1,4 +1,6 @@
 import { centersOf, launchBest, launchDistances } from '../../src/algorithms/distances.js';
+import { fuzzyPass, membershipPass } from '../../src/algorithms/fuzzy-c-means/passes.js';
+import { shiftPass } from '../../src/algorithms/mean-shift/pass.js';
 import * as reference from '../../src/cpu/reference/centers.js';
 import { assignRows } from '../../src/kernels/centers/compiled.js';
 import { GPUS, onEach } from '../support/backends.js';
@@ -17,6 +19,36 @@ onEach(
         );
         expectClose(distances, reference.distances(table, job), 1e-5);
       });
+
+      it(`membershipTotals and membershipMatrix, ${shape.join(' × ')}`, async () => {
+        const { table, centers, columns } = await problem(shape);
+        const job = { ...centersOf(centers, columns), fuzziness: 1.7 };
+        const [shares, sums] = await onTile(backend, table, async (tile) => [
+          await membershipPass.gpu(tile, job),
+          await fuzzyPass.gpu(tile, job),
+        ]);
+        expectClose(shares, reference.memberships(table, job), 1e-5);
+        expectClose(
+          Object.values(sums),
+          Object.values(reference.fuzzyStatistics(table, job)),
+          1e-4,
+        );
+      });
+
+      for (const [kernel, more] of Object.entries({ shiftPoints: 0, kernelWeights: 12 })) {
+        it(`${kernel}, ${shape[0]} × ${shape[1] + more} × ${shape[2]}`, async () => {
+          const { table, centers, columns } = await problem([shape[0], shape[1] + more, shape[2]]);
+          for (const flat of [true, false]) {
+            const job = {
+              ...centersOf(centers, columns),
+              bandwidth: 1.1 * Math.sqrt(columns),
+              flat,
+            };
+            const sums = await onTile(backend, table, (tile) => shiftPass.gpu(tile, job));
+            expectClose(Object.values(sums), Object.values(reference.shiftSums(table, job)), 1e-4);
+          }
+        });
+      }
 
       it(`assignRows, ${shape.join(' × ')}`, async () => {
         const { table, centers, rows, columns, count, weights } = await problem(shape);

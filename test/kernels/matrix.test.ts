@@ -10,7 +10,7 @@ onEach(
   'matrix kernels',
   (backend) => {
     it('stores floats without changing a bit', async () => {
-      const values = Float32Array.from({ length: 999 }, (_, i) => (-1.07) ** (i - 400));
+      const values = Float32Array.from({ length: 999 }, (_, i) => (-1.17) ** (i - 500));
       const [copy] = await backend.gpu.use(() =>
         backend.gpu.turn((gpu) =>
           gpu.read(gpu.launch(sliceMatrix, [333, 3], {}, gpu.upload(values, [333, 3]), 0, 0)),

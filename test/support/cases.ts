@@ -6,7 +6,7 @@ const FOLDER = new URL('../fixtures/cases/', import.meta.url);
 const read = (name) => readFileSync(new URL(name, FOLDER), 'utf8');
 
 export const CASES = readdirSync(FOLDER)
-  .filter((name) => /^(GaussianMixture|KMeans).*json$/.test(name))
+  .filter((name) => name.endsWith('.json'))
   .map((name) => {
     const content = JSON.parse(read(name));
     const lines = read(content.data).trim().split('\n').slice(1);
@@ -35,6 +35,17 @@ function relativeCovariances(covariances, expected) {
   return relative(covariances, expected);
 }
 
+/** The clusters in the order of the expected ones, by which holds each one's first row. */
+function renumbered(results, expected) {
+  expect(results.centers).to.have.length(expected.centers.length);
+  const order = expected.centers.map((_, k) => results.labels[expected.labels.indexOf(k)]);
+  return {
+    ...results,
+    centers: order.map((k) => results.centers[k]),
+    labels: results.labels.map((k) => order.indexOf(k)),
+  };
+}
+
 /** Compares what `runCase` read with what the case expects. */
 export function checkCase({ rows, options, expected }, results) {
   const float64 = ['cpu', 'reference'].includes(results.backend);
@@ -48,13 +59,28 @@ export function checkCase({ rows, options, expected }, results) {
       tolerance(1e-7, 1e-4),
     );
   };
+  const climbs = options.kernel === 'gaussian';
+  const offsets = (got, want) => got.map((point, k) => point.map((x, d) => x - want[k][d]));
   const total = (got, want) => expectClose(got, want, tolerance(1e-7, 1e-4));
   // scikit-learn's smallest variances are good to about 1e-5, which shows in its likelihoods.
   const likelihood = (got, want) => expectClose(got, want, tolerance(1e-6, 1e-4));
   const share = (got, want) => expectClose(got, want, tolerance(1e-7, 1e-3));
   const checks = {
     means: points,
-    centers: points,
+    centers: climbs
+      ? (got, want) =>
+          expectClose(
+            offsets(got, want)
+              .flat()
+              .map((x) => x / options.bandwidth),
+            want.flat().fill(0),
+            0.02,
+          )
+      : points,
+    memberships: share,
+    partitionCoefficient: share,
+    objective: total,
+    estimateBandwidth: (got, { value }) => expectClose(got, value, tolerance(1e-8, 2e-5), 0),
     weights: share,
     proba: share,
     score: likelihood,
@@ -74,5 +100,6 @@ export function checkCase({ rows, options, expected }, results) {
     },
     minScore: (got, want) => expect(got).to.be.at.least(want),
   };
-  for (const [name, want] of Object.entries(expected)) checks[name](results[name], want);
+  const got = climbs ? renumbered(results, expected) : results;
+  for (const [name, want] of Object.entries(expected)) checks[name](got[name], want);
 }

@@ -1,4 +1,4 @@
-import { GaussianMixture, KMeans } from '../../src/index.js';
+import { FuzzyCMeans, GaussianMixture, KMeans, MeanShift } from '../../src/index.js';
 
 /** Each model, with options that fit `centers.length` groups, and with those for a fixed start. */
 export const MODELS = [
@@ -13,6 +13,18 @@ export const MODELS = [
     Model: KMeans,
     sized: (centers) => ({ nClusters: centers.length }),
     started: (centers) => ({ nClusters: centers.length, centersInit: centers }),
+    points: 'centers',
+  },
+  {
+    Model: FuzzyCMeans,
+    sized: (centers) => ({ nClusters: centers.length }),
+    started: (centers) => ({ nClusters: centers.length, centersInit: centers }),
+    points: 'centers',
+  },
+  {
+    Model: MeanShift,
+    sized: () => ({ bandwidth: 1.5, tol: 0.01 }),
+    started: (centers) => ({ bandwidth: 1.5, seeds: centers }),
     points: 'centers',
   },
 ];

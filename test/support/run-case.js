@@ -9,6 +9,12 @@ export async function runCase(library, { algorithm, options, rows, expected }) {
     labels: async () => Array.from(model.labels || (await model.predict(rows))),
     scoreSamples: async () => Array.from(await model.scoreSamples(head)),
     proba: async () => (await model.predictProba(head)).to2DArray(),
+    memberships: async () => (await model.memberships(head)).to2DArray(),
+    estimateBandwidth: () =>
+      library.estimateBandwidth(rows, {
+        quantile: expected.estimateBandwidth.quantile,
+        backend: options.backend,
+      }),
     minScore: () => model.score(rows),
   };
   const results = { backend: model.backend };

@@ -55,7 +55,7 @@ export class FuzzyCMeans extends Model<FuzzySettings, State, CenterParameters> {
       const job = readCenters(centers, 'centers', model.settings.nClusters);
       const metric = readMetric(model.settings.metric, figures.metric, job.columns);
       const state = centersState({ ...job, metric }, { ...figures, metric: metricRows(metric) });
-      return model.restore(state, saved.fit);
+      return model.restore(state, saved);
     });
   }
 

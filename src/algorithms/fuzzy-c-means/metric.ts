@@ -1,6 +1,7 @@
 import type { Dataset } from '../../backends/dataset.js';
 import { flatten, toRows } from '../../core/arrays.js';
 import { InputError } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
 import type { Metric } from '../../core/passes.js';
 import { symmetric, whiteningFactor } from '../../core/triangular.js';
 import { Members } from '../../cpu/members.js';
@@ -45,9 +46,9 @@ export function metricRows({ scales, whitening }: Metric): number[][] {
 }
 
 export function readMetric(name: MetricName, rows: unknown[], columns: number): Metric {
-  if (name === 'diagonal') return { scales: flatten(rows, [1, columns], 'metric') };
+  if (name === 'diagonal') return { scales: flatten(rows, [1, columns], 'metric', LIMITS.square) };
   if (name === 'mahalanobis') {
-    const values = flatten(rows, [columns + 1, columns], 'metric');
+    const values = flatten(rows, [columns + 1, columns], 'metric', LIMITS.square);
     return { whitening: { factor: values.slice(0, -columns), origin: values.slice(-columns) } };
   }
   if (rows.length > 0) throw new InputError(`The ${name} metric has no parameters.`);

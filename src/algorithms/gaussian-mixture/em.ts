@@ -43,17 +43,17 @@ async function emStep(
   };
 }
 
-/** Gaussians so narrow that each row belongs wholly to the nearest of `means`. */
+/** Equal, round Gaussians, so that each row belongs wholly to the nearest of `means`. */
 function nearestOf(means: Float64Array, { table }: Dataset, dense: boolean): Gaussians {
   const { columns, variance } = table;
   const count = means.length / columns;
-  const sharpness = 1e8 / (Math.sqrt(total(variance)) || 1);
+  const sharpness = 1 / (Math.sqrt(total(variance)) || 1);
   const factor = dense
     ? symmetric(columns, (i, j) => (i === j ? sharpness : 0))
     : new Float64Array(columns).fill(sharpness);
   const factors = concatenate(new Array<Float64Array>(count).fill(factor));
   const offsets = new Float64Array(count);
-  return { count, columns, dense, means, factors, offsets, collinear: false };
+  return { count, columns, dense, means, factors, offsets, collinear: false, hard: true };
 }
 
 async function startingCenters(

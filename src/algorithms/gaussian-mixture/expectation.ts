@@ -2,12 +2,14 @@ import { clamp, largest } from '../../core/arrays.js';
 import type { Cost, Gaussians } from '../../core/passes.js';
 import type { Tensor } from '../../gpu/driver.js';
 import { type DevicePoints, padded, type Tile } from '../../gpu/tile.js';
+import { assignRows } from '../../kernels/centers/compiled.js';
 import {
   computeApriori,
   computeBasis,
   computeDenseBasis,
   computeEvidence,
 } from '../../kernels/mixture/compiled.js';
+import { launchBest } from '../distances.js';
 
 /** The columns of `computeEvidence`'s output. */
 export const EVIDENCE = { logLikelihood: 2, classified: 3 } as const;
@@ -69,6 +71,9 @@ export interface Expectation extends Basis {
 export function launchExpectation(tile: Tile, gaussians: Gaussians): Expectation {
   const step = launchBasis(tile, gaussians);
   const evidence = launchEvidence(tile, step.basis, gaussians.count);
-  const apriori = tile.gpu.launch(computeApriori, step.basis.shape, {}, step.basis, evidence);
+  const { shape } = step.basis;
+  const apriori = gaussians.hard
+    ? tile.gpu.launch(assignRows, shape, {}, launchBest(tile, step.basis, gaussians.count, 1))
+    : tile.gpu.launch(computeApriori, shape, {}, step.basis, evidence);
   return { ...step, evidence, apriori };
 }

@@ -19,6 +19,7 @@ import { arrayEntries, readMixture } from './given-parameters.js';
 import {
   type Covariances,
   type CovarianceType,
+  frameOf,
   freeParameters,
   type MixtureParameters,
   toParameters,
@@ -56,7 +57,7 @@ export class GaussianMixture extends Model<MixtureSettings, MixtureState, Mixtur
       const given = parse(NAME, entries, saved.parameters, 'parameter');
       const mixture = readMixture(given, shapeOf(model.settings, widthOf(given.means)));
       const state = mixtureState({ mixture, lowerBound: given.lowerBound });
-      return model.restore(state, saved.fit);
+      return model.restore(state, saved);
     });
   }
 
@@ -70,8 +71,11 @@ export class GaussianMixture extends Model<MixtureSettings, MixtureState, Mixtur
     const { covarianceType, weights, means } = given;
     const model = new GaussianMixture({ ...options, covarianceType, nComponents: weights.length });
     const mixture = readMixture(given, shapeOf(model.settings, widthOf(means)));
-    const report = { nIter: 0, converged: false, backend: 'none', warnings: [] };
-    return model.restore(mixtureState({ mixture, lowerBound: -Infinity }), report);
+    const fit = { nIter: 0, converged: false, backend: 'none', warnings: [] };
+    return model.restore(mixtureState({ mixture, lowerBound: -Infinity }), {
+      fit,
+      frame: frameOf(mixture),
+    });
   }
 
   /** Each component's share. */

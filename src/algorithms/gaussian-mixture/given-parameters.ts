@@ -47,7 +47,7 @@ function isSymmetric(matrix: Float64Array, size: number): boolean {
 /** Covariances or precisions, which have the same shapes and the same conditions. */
 export function readSpreads(nested: unknown, shape: MixtureShape, name: string): Float64Array {
   const { type, count, columns } = shape;
-  const values = flatten(nested, covarianceShape(shape), name);
+  const values = flatten(nested, covarianceShape(shape), name, LIMITS.square);
   const isBad = (matrix: Float64Array): boolean =>
     !cholesky(matrix, columns) || !isSymmetric(matrix, columns);
   const bad = isDense(type)

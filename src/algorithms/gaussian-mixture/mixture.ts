@@ -123,7 +123,7 @@ export function toParameters(mixture: Mixture): MixtureParameters {
   };
 }
 
-/** The frame of the mixture's own mean and variance, which are those of the data it was fitted to. */
+/** The frame of the mixture's own mean and variance, for one that was fitted elsewhere. */
 export function frameOf(mixture: Mixture): Frame {
   const { columns, weights, means } = mixture;
   const variances = variancesOf(mixture);

@@ -6,7 +6,6 @@ import { expectationCost } from './expectation.js';
 import {
   type Covariances,
   covarianceShape,
-  frameOf,
   invert,
   type MixtureParameters,
   toGaussians,
@@ -16,7 +15,7 @@ import {
 /** A fitted mixture, in each form that its methods need. */
 export interface MixtureState extends Fitted, EmState {
   readonly gaussians: Gaussians;
-  readonly parameters: MixtureParameters & { readonly lowerBound: number };
+  readonly parameters: MixtureParameters;
   /** Computed when first asked for. */
   precisions(): Covariances;
 }
@@ -31,9 +30,9 @@ export function mixtureState({ mixture, lowerBound }: EmState): MixtureState {
     lowerBound,
     gaussians,
     columns: mixture.columns,
-    frame: frameOf(mixture),
     rowWork: expectationCost(gaussians).work,
-    parameters: { ...toParameters(mixture), lowerBound },
+    parameters: toParameters(mixture),
+    describe: () => ({ ...toParameters(mixture), lowerBound }),
     precisions: () => (precisions ??= inverses()),
   };
 }

@@ -1,14 +1,14 @@
 import { rowOf, total } from '../../core/arrays.js';
 import type { Moments } from '../../core/passes.js';
-import { cholesky, symmetric } from '../../core/triangular.js';
+import { factorize, symmetric } from '../../core/triangular.js';
 import type { Summary } from '../../data/table.js';
 import { concatenate, isDense, type Mixture, type MixtureShape, matricesOf } from './mixture.js';
 
 /** scikit-learn adds ten epsilons of a row to each component's weight, so that none divides by 0. */
 const TOKEN_ROWS = 10 * Number.EPSILON;
 
-/** A pivot below this share of its variance is rounding error, even in float64. */
-const LEAST_PIVOT = 1e-14;
+/** A pivot below this share of its variance is too near rounding error to hold still, even in float64. */
+const LEAST_PIVOT = 1e-12;
 
 /** Subtracting a mean's move of more than ten standard deviations costs float32 too many digits. */
 const MOST_SQUARED_MOVE = 100;
@@ -61,12 +61,20 @@ export function pool({ type, columns }: MixtureShape, { sizes, spreads }: Estima
   );
 }
 
-/** Rounding can leave a flat covariance indefinite. The least inflation that works repairs it. */
+/** Raises thin directions to a steady floor. If rounding has made one negative, inflates them all. */
 function makeDefinite(matrix: Float64Array, columns: number): void {
-  for (let inflation = LEAST_PIVOT; !cholesky(matrix, columns, LEAST_PIVOT); inflation *= 4) {
-    if (inflation > 1e300) throw new RangeError('A covariance is not finite.');
-    for (let d = 0; d < columns; d++) matrix[d * columns + d] *= 1 + inflation;
+  for (let inflation = LEAST_PIVOT; inflation < 1e300; inflation *= 4) {
+    const deficits = new Float64Array(columns);
+    factorize(matrix, columns, (pivot, diagonal, d) => {
+      deficits[d] = Math.max(LEAST_PIVOT - pivot / diagonal, 0);
+      return pivot + deficits[d] * diagonal;
+    });
+    const isMild = deficits.every((deficit) => deficit <= 2 * LEAST_PIVOT);
+    for (let d = 0; d < columns; d++)
+      matrix[d * columns + d] *= 1 + (isMild ? deficits[d] : inflation);
+    if (isMild) return;
   }
+  throw new RangeError('A covariance is not finite.');
 }
 
 function regularize(

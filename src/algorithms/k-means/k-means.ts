@@ -48,7 +48,7 @@ export class KMeans extends Model<KMeansSettings, State, CenterParameters> {
       const entries = { centers: arrayCopy(), inertia: nonNegative() };
       const { centers, inertia } = parse('KMeans', entries, saved.parameters, 'parameter');
       const job = readCenters(centers, 'centers', model.settings.nClusters);
-      return model.restore(centersState(job, { inertia }), saved.fit);
+      return model.restore(centersState(job, { inertia }), saved);
     });
   }
 

@@ -1,5 +1,5 @@
 import type { Dataset } from '../../backends/dataset.js';
-import { indexOfLargest, indicesOfLargest, range, rowOf, total } from '../../core/arrays.js';
+import { indexOfLargest, range, total } from '../../core/arrays.js';
 import type { CenterStatistics, Centers } from '../../core/passes.js';
 import { pickRows } from '../../data/table.js';
 import { findNearest } from '../distances.js';
@@ -30,22 +30,34 @@ async function reseed(
   const { table } = data;
   const { columns } = job;
   const { labels, distances } = await findNearest(data, job);
+  const valueAt = (row: number, d: number): number => table.values[row * columns + d];
   const eligible = distances.map((distance, row) => (table.weights[row] > 0 ? distance : 0));
-  const founders = indicesOfLargest(eligible, empty.length).filter((row) => eligible[row] > 0);
-  const rows = pickRows(table, founders);
-  founders.forEach((row, n) => {
-    const [k, weight] = [labels[row], table.weights[row]];
-    // A row that is all of its cluster would leave rounding errors as that cluster's sums.
-    if (weight > 0.999 * sums.weight[k]) return;
+  const founders: number[] = [];
+  while (founders.length < empty.length) {
+    await data.task.checkpoint();
+    const founder = indexOfLargest(eligible);
+    if (eligible[founder] === 0) break;
+    founders.push(founder);
+    // Its copies go with it, as they would if they were one heavier row.
+    let weight = 0;
+    for (let row = founder; row < table.rows; row++) {
+      if (distances[row] !== distances[founder]) continue;
+      if (range(columns).some((d) => valueAt(row, d) !== valueAt(founder, d))) continue;
+      weight += table.weights[row];
+      eligible[row] = 0;
+    }
+    const k = labels[founder];
+    // Taking all of a cluster's rows would leave rounding errors as its sums.
+    if (weight > 0.999 * sums.weight[k]) continue;
     sums.weight[k] -= weight;
     for (let d = 0; d < columns; d++) {
-      const at = k * columns + d;
-      sums.deviation[at] -= weight * (rows[n * columns + d] - job.centers[at]);
+      sums.deviation[k * columns + d] -=
+        weight * (valueAt(founder, d) - job.centers[k * columns + d]);
     }
-  });
+  }
   const centers = means(job, sums);
-  founders.forEach((_, n) => {
-    centers.set(rowOf(rows, n, columns), empty[n] * columns);
+  founders.forEach((founder, n) => {
+    centers.set(pickRows(table, [founder]), empty[n] * columns);
   });
   return centers;
 }

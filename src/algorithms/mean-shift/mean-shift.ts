@@ -56,7 +56,7 @@ export class MeanShift extends Model<MeanShiftSettings, State, MovingPoints> {
       const entries = { centers: arrayCopy(), bandwidth: bandwidthSchema() };
       const { centers, bandwidth } = parse(NAME, entries, saved.parameters, 'parameter');
       const state = centersState(readCenters(centers, 'centers', centers.length), { bandwidth });
-      return new MeanShift(saved.options).restore(state, saved.fit);
+      return new MeanShift(saved.options).restore(state, saved);
     });
   }
 

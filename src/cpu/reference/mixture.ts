@@ -1,7 +1,7 @@
 import { Matrix } from 'ml-matrix';
 import { range, rowOf } from '../../core/arrays.js';
 import type { Block, Gaussians, Likelihoods, Moments, MomentsJob } from '../../core/passes.js';
-import { asMatrix, byColumns, deviationsFrom, flat } from './matrices.js';
+import { asMatrix, byColumns, deviationsFrom, flat, mapEntries } from './matrices.js';
 
 /** N×M: log(α·N(x)). */
 export function basis(
@@ -60,7 +60,9 @@ export function likelihoods(block: Block, gaussians: Gaussians): Likelihoods {
 export function moments(block: Block, { gaussians, anchors }: MomentsJob): Moments {
   const X = asMatrix(block.values, block.columns);
   const step = expectation(block, gaussians);
-  const P = step.P.mulColumnVector(Array.from(block.weights));
+  const winners = gaussians.hard ? likeliestLabels(block, gaussians) : undefined;
+  const shares = winners ? mapEntries(step.P, (_, i, m) => (winners[i] === m ? 1 : 0)) : step.P;
+  const P = shares.mulColumnVector(Array.from(block.weights));
   const components = range(gaussians.count).map((m) => {
     const deviations = deviationsFrom(X, anchors, m);
     const weighted = deviations.clone().mulColumnVector(P.getColumn(m));

@@ -1,0 +1,26 @@
+// Finds a palette of three colours. In a browser, pass a canvas's ImageData instead.
+import { KMeans } from 'gpu-em';
+
+const pixels = Uint8Array.of(
+  250,
+  10,
+  20,
+  240,
+  20,
+  10,
+  10,
+  200,
+  90,
+  20,
+  210,
+  80,
+  0,
+  0,
+  250,
+  10,
+  10,
+  240,
+);
+const kMeans = await new KMeans({ nClusters: 3 }).fit({ data: pixels, columns: 3 });
+console.log('palette', kMeans.centers);
+console.log('labels', kMeans.labels);

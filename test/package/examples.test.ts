@@ -1,0 +1,23 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { expect } from 'chai';
+
+/** Something that each example must print. */
+const PRINTS = {
+  'fuzzy-c-means.js': /in between \[ 0\.[3-6]\d+, 0\.[3-6]\d+ \]/,
+  'gaussian-mixture.js': /weights \[.*0\.(69|70)/,
+  'k-means.js': /\[ 245, 15, 15 \]/,
+  'mean-shift.js': /peaks \[ 17\.\d+, 8\.\d+, 12\.\d+ \]/,
+};
+
+describe('the examples', () => {
+  for (const name of readdirSync('examples').filter((file) => file.endsWith('.js'))) {
+    it(name, () => {
+      const { status, stdout, stderr } = spawnSync(process.execPath, [`examples/${name}`], {
+        encoding: 'utf8',
+      });
+      expect(status, stderr).to.equal(0);
+      expect(stdout).to.match(PRINTS[name]);
+    });
+  }
+});
