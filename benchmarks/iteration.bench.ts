@@ -13,7 +13,13 @@ const cMeans = (centers, options) =>
 
 const JOBS = [
   { title: 'diagonal mixture', columns: 32, groups: 32, model: mixture('diag', 'fused') },
-  { title: 'diagonal mixture, staged', columns: 32, groups: 32, model: mixture('diag', 'staged') },
+  {
+    title: 'diagonal mixture, staged',
+    columns: 32,
+    groups: 32,
+    model: mixture('diag', 'staged'),
+    iterations: 60,
+  },
   { title: 'full mixture', columns: 16, groups: 16, model: mixture('full', 'fused') },
   { title: 'full mixture', columns: 3, groups: 8, model: mixture('full', 'fused') },
   { title: 'k-means', columns: 32, groups: 32, model: kMeans },
@@ -21,7 +27,7 @@ const JOBS = [
 ];
 
 describe('one iteration', () => {
-  for (const { title, columns, groups, model } of JOBS) {
+  for (const { title, columns, groups, model, iterations = 1000 } of JOBS) {
     const rows = scaled(1_000_000);
     const work = `${title}, ${rows} × ${columns} × ${groups}`;
     it(work, async () => {
@@ -33,7 +39,8 @@ describe('one iteration', () => {
       );
       record({ work, on: 'cpu', ms: Number(exact.milliseconds.toPrecision(3)) });
       for (const backend of GPUS) {
-        const maxIter = backend.name === 'webgpu' ? 60 : 3;
+        // A resting GPU takes about a second to raise its clock.
+        const maxIter = backend.name === 'webgpu' ? iterations : 3;
         const timed = await timeIterations(model(centers, { backend, maxIter, tol: 0 }), data);
         expectClose(timed.objectives.slice(0, 2), exact.objectives, 1e-5);
         record({ work, on: backend.name, ms: Number(timed.milliseconds.toPrecision(3)) });

@@ -17,7 +17,7 @@ describe('mean shift', () => {
     });
     for (const backend of GPUS) {
       const times = [];
-      for (let run = 0; run < (backend.name === 'webgpu' ? 6 : 2); run++) {
+      for (let run = 0; run < (backend.name === 'webgpu' ? 40 : 2); run++) {
         const started = performance.now();
         const { objectives } = await timeIterations(model(backend, 100), data);
         times.push(performance.now() - started);

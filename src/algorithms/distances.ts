@@ -131,7 +131,7 @@ export async function findNearest(data: Dataset, job: Centers): Promise<Nearest>
   const labels = new Int32Array(data.table.rows);
   const distances = new Float64Array(labels.length).fill(Infinity);
   for (const [group, first] of inGroups(job, LIMITS.clusters)) {
-    await data.run(nearestPass, group, (pairs, firstRow) => {
+    await data.runner.each(nearestPass, group, (pairs, firstRow) => {
       for (let at = 0, row = firstRow; at < pairs.length; at += 2, row++) {
         if (pairs[at + 1] >= distances[row]) continue;
         labels[row] = first + pairs[at];

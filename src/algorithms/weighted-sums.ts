@@ -25,10 +25,11 @@ export function inDataUnits(
   power = 1,
 ): Float64Array {
   const { columns, frame } = tile;
+  const width = padded(count);
   const converted = new Float64Array(count * columns);
   for (let d = 0; d < columns; d++) {
     const unit = frame.unit[d] ** power;
-    for (let k = 0; k < count; k++) converted[k * columns + d] = sums[d * padded(count) + k] * unit;
+    for (let k = 0; k < count; k++) converted[k * columns + d] = sums[d * width + k] * unit;
   }
   return converted;
 }

@@ -2,7 +2,7 @@ import type { Task } from '../core/task.js';
 import type { BackendInfo } from '../core/types.js';
 import type { Frame } from '../data/frame.js';
 import type { Grid } from '../data/grid.js';
-import type { RunPass } from './pass.js';
+import type { Runner } from './pass.js';
 
 /** Rows that a back end holds until `dispose`. */
 export interface Resident {
@@ -11,7 +11,7 @@ export interface Resident {
   weighted<Result>(
     weights: Float64Array,
     task: Task,
-    work: (run: RunPass) => Promise<Result>,
+    work: (runner: Runner) => Promise<Result>,
   ): Promise<Result>;
   dispose(): void;
 }

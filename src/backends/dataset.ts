@@ -3,7 +3,7 @@ import type { Task } from '../core/task.js';
 import { type Frame, frameOfRows } from '../data/frame.js';
 import { summarize, type Table } from '../data/table.js';
 import type { Backend, Resident } from './backend.js';
-import type { Pass, RunPass } from './pass.js';
+import type { Pass, Runner } from './pass.js';
 
 /** Weighted rows on a back end, for the length of one call. Algorithms see nothing else of either. */
 export class Dataset {
@@ -12,7 +12,7 @@ export class Dataset {
     readonly frame: Frame,
     readonly backend: Backend,
     readonly task: Task,
-    readonly run: RunPass,
+    readonly runner: Runner,
   ) {}
 
   /** Lends `work` rows that the back end already holds. */
@@ -23,8 +23,8 @@ export class Dataset {
     task: Task,
     work: (data: Dataset) => Promise<Result>,
   ): Promise<Result> {
-    return resident.weighted(table.weights, task, (run) =>
-      work(new Dataset(table, resident.frame, backend, task, run)),
+    return resident.weighted(table.weights, task, (runner) =>
+      work(new Dataset(table, resident.frame, backend, task, runner)),
     );
   }
 
@@ -62,7 +62,7 @@ export class Dataset {
   /** The pass's statistics over all rows, added up in float64. */
   async sum<Job, Sums extends Statistics>(pass: Pass<Job, Sums>, job: Job): Promise<Sums> {
     let sums: Sums | undefined;
-    await this.run(pass, job, (part) => {
+    await this.runner.each(pass, job, (part) => {
       if (sums) addTo(sums, part);
       else sums = part;
     });
@@ -85,7 +85,7 @@ export class Dataset {
     job: Job,
   ): Promise<Target> {
     const width = target.length / this.table.rows;
-    await this.run(pass, job, (part, firstRow) => target.set(part, firstRow * width));
+    await this.runner.each(pass, job, (part, firstRow) => target.set(part, firstRow * width));
     return target;
   }
 }

@@ -32,9 +32,11 @@ export class GpuBackend implements Backend {
         gpu.use(async () => {
           const tiling = await Tiling.over(gpu, rows, weights, task);
           try {
-            return await work((pass, job, visit) =>
-              tiling.each(pass.cost(job), task, (tile) => pass.gpu(tile, job), visit),
-            );
+            return await work({
+              each: (pass, job, visit) =>
+                tiling.each(pass.cost(job), task, (tile) => pass.gpu(tile, job), visit),
+              whole: (cost, pass) => tiling.whole(cost, pass),
+            });
           } finally {
             tiling.dispose();
           }

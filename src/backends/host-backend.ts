@@ -3,7 +3,7 @@ import type { Task } from '../core/task.js';
 import type { Frame } from '../data/frame.js';
 import type { Grid } from '../data/grid.js';
 import type { Backend, Resident } from './backend.js';
-import type { RunPass } from './pass.js';
+import type { Runner } from './pass.js';
 
 /** A few milliseconds of work. Fixed, not timed, so that the sums have the same bits in every run. */
 const BLOCK_WORK = 2 ** 22;
@@ -14,7 +14,7 @@ function runOnHost(
   grid: Grid,
   weights: Float64Array,
   task: Task,
-): RunPass {
+): Runner['each'] {
   const { columns, values } = grid;
   return async (pass, job, visit) => {
     const step = Math.min(Math.ceil(BLOCK_WORK / pass.cost(job).work), MOST_BLOCK_ROWS, grid.rows);
@@ -40,7 +40,7 @@ function runOnHost(
 function hostBackend(name: 'cpu' | 'reference', device: string): Backend {
   const load = async (grid: Grid, frame: Frame): Promise<Resident> => ({
     frame,
-    weighted: (weights, task, work) => work(runOnHost(name, grid, weights, task)),
+    weighted: (weights, task, work) => work({ each: runOnHost(name, grid, weights, task) }),
     dispose: (): void => undefined,
   });
   return { name, device, available: true, hardware: false, lost: false, load };

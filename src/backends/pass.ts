@@ -9,9 +9,14 @@ export interface Pass<Job, Result> {
   gpu(tile: Tile, job: Job): Promise<Result>;
 }
 
-/** Runs a pass over all of some rows, handing over each block's or tile's result in order. */
-export type RunPass = <Job, Result>(
-  pass: Pass<Job, Result>,
-  job: Job,
-  visit: (result: Result, firstRow: number) => void,
-) => Promise<void>;
+/** How a back end runs passes over some rows. */
+export interface Runner {
+  /** Hands over each block's or tile's result, in order. */
+  each<Job, Result>(
+    pass: Pass<Job, Result>,
+    job: Job,
+    visit: (result: Result, firstRow: number) => void,
+  ): Promise<void>;
+  /** On a device where all the rows make one tile at this cost, runs `work` on it. */
+  whole?<Result>(cost: Cost, work: (tile: Tile) => Promise<Result>): Promise<Result | undefined>;
+}

@@ -33,7 +33,8 @@ export function roundUp(value: number, step: number): number {
 }
 
 export function clamp(value: number, limit: number): number {
-  return Math.max(-limit, Math.min(limit, value));
+  if (value > limit) return limit;
+  return value < -limit ? -limit : value;
 }
 
 /** 0, 1, …, length − 1. */

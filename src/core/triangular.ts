@@ -26,7 +26,8 @@ export function cholesky(matrix: Float64Array, size: number, floor = 0): Float64
   const lower = factorize(matrix, size, (pivot, diagonal) =>
     pivot > floor * diagonal ? pivot : NaN,
   );
-  return diagonalOf(lower, size).every(Number.isFinite) ? lower : undefined;
+  // A NaN reaches every later pivot.
+  return Number.isFinite(lower[size * size - 1]) ? lower : undefined;
 }
 
 /** The W that gives data of this covariance unit variances, and 0 for columns that depend on others. */
@@ -93,8 +94,4 @@ export function symmetric(size: number, entry: (i: number, j: number) => number)
     for (let j = 0; j <= i; j++) matrix[i * size + j] = matrix[j * size + i] = entry(i, j);
   }
   return matrix;
-}
-
-export function diagonalOf(matrix: Float64Array, size: number): Float64Array {
-  return new Float64Array(size).map((_, i) => matrix[i * size + i]);
 }

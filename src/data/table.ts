@@ -94,7 +94,10 @@ export async function summarize(
 }
 
 /** The chosen rows, copied out in that order. */
-export function pickRows({ values, columns }: Grid, indices: ArrayLike<number>): Float64Array {
+export function pickRows(
+  { values, columns }: Pick<Grid, 'values' | 'columns'>,
+  indices: ArrayLike<number>,
+): Float64Array {
   const picked = new Float64Array(indices.length * columns);
   for (let i = 0, at = 0; i < indices.length; i++) {
     for (let d = 0; d < columns; d++) picked[at++] = values[indices[i] * columns + d];

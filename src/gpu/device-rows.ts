@@ -27,8 +27,7 @@ function intoFrame(target: Float32Array, grid: Grid, start: number, frame: Frame
   const perUnit = frame.unit.map((unit) => 1 / unit);
   const length = Math.max(Math.min(target.length, values.length - start), 0);
   for (let i = 0, d = start % columns; i < length; i++) {
-    const coordinate = (values[start + i] - origin[d]) * perUnit[d];
-    target[i] = Math.abs(coordinate) <= FARTHEST ? coordinate : clamp(coordinate, FARTHEST);
+    target[i] = clamp((values[start + i] - origin[d]) * perUnit[d], FARTHEST);
     if (++d === columns) d = 0;
   }
   target.fill(0, length);

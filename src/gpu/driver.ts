@@ -61,8 +61,8 @@ export const WRITE_STEP = 2 ** 20;
 
 /** A shape as GPU.js has it: [x, y, z]. */
 export function axesOf(shape: readonly number[], lanes = 1): number[] {
-  const [x, y = 1, z = 1] = shape.slice().reverse();
-  return [x / lanes, y, z];
+  const rank = shape.length;
+  return [shape[rank - 1] / lanes, rank > 1 ? shape[rank - 2] : 1, rank > 2 ? shape[rank - 3] : 1];
 }
 
 export function isSoftware(description: string): boolean {

@@ -30,7 +30,8 @@ export class MemoryPool {
   }
 
   giveBack(memories: readonly Memory[]): void {
-    this.spare = this.spare.concat(memories).sort((a, b) => a.capacity - b.capacity);
+    // In this order, a pass that repeats gets the same memory for the same tensors.
+    this.spare = memories.concat(this.spare).sort((a, b) => a.capacity - b.capacity);
   }
 
   drain(): void {

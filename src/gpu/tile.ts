@@ -9,7 +9,7 @@ import type { Tensor } from './driver.js';
 const FAN_IN = 64;
 
 /** Partial sums this small are read as they are: another launch would take longer. */
-const WORTH_READING = 2 ** 14;
+const WORTH_READING = 2 ** 12;
 
 /** Clusters are padded to a multiple of a thread's four lanes. */
 export function padded(count: number): number {
@@ -22,6 +22,34 @@ export interface DevicePoints {
   readonly tensor: Tensor;
   /** K×D: where the points are after rounding to float32, less where they were meant to be. */
   readonly error: Float64Array;
+}
+
+function roundPoints(
+  points: Float64Array,
+  { origin, unit }: Frame,
+): { values: Float32Array<ArrayBuffer>; error: Float64Array } {
+  const columns = origin.length;
+  const count = points.length / columns;
+  const width = padded(count);
+  const values = new Float32Array(columns * width);
+  const error = new Float64Array(points.length);
+  for (let d = 0; d < columns; d++) {
+    for (let k = 0, at = d; k < count; k++, at += columns) {
+      const exact = (points[at] - origin[d]) / unit[d];
+      values[d * width + k] = clamp(exact, FARTHEST);
+      error[at] = (values[d * width + k] - exact) * unit[d];
+    }
+  }
+  return { values, error };
+}
+
+/** The column sums of a matrix, in float64, times `unit`. */
+function addRows(matrix: Float32Array, width: number, unit: number): Float64Array {
+  const sums = new Float64Array(width);
+  for (let start = 0; start < matrix.length; start += width) {
+    for (let j = 0; j < width; j++) sums[j] += matrix[start + j] * unit;
+  }
+  return sums;
 }
 
 /** Consecutive rows on a device, and the means to run a pass over them. */
@@ -39,7 +67,7 @@ export class Tile {
     readonly frame: Frame,
     /** One for each padded row, in multiples of `weightUnit`. */
     readonly weights: Tensor,
-    private readonly weightUnit: number,
+    readonly weightUnit: number,
   ) {
     [this.paddedRows, this.columns] = data.shape;
     this.runs = this.paddedRows / RUN;
@@ -63,16 +91,8 @@ export class Tile {
 
   /** Uploads K×D points given in the data's units. */
   uploadPoints(points: Float64Array): DevicePoints {
-    const { columns } = this;
-    const { origin, unit } = this.frame;
-    const error = new Float64Array(points.length);
-    const tensor = this.uploadByCluster([columns], points.length / columns, (d, k) => {
-      const exact = (points[k * columns + d] - origin[d]) / unit[d];
-      const rounded = Math.fround(clamp(exact, FARTHEST));
-      error[k * columns + d] = (rounded - exact) * unit[d];
-      return rounded;
-    });
-    return { tensor, error };
+    const { values, error } = roundPoints(points, this.frame);
+    return { tensor: this.gpu.upload(values, [this.columns, values.length / this.columns]), error };
   }
 
   /** Sums over the first axis in stages, on the device, until `enough` floats or one row is left. */
@@ -89,13 +109,9 @@ export class Tile {
   /** Reads weighted sums over each tensor's first axis. The last stage is float64. */
   async readSums(...tensors: Tensor[]): Promise<Float64Array[]> {
     const partials = await this.gpu.read(...tensors.map((t) => this.reduce(t, WORTH_READING)));
-    return partials.map((values, i) => {
-      const sums = new Float64Array(product(tensors[i].shape.slice(1)));
-      for (let start = 0; start < values.length; start += sums.length) {
-        for (let j = 0; j < sums.length; j++) sums[j] += values[start + j] * this.weightUnit;
-      }
-      return sums;
-    });
+    return partials.map((values, i) =>
+      addRows(values, product(tensors[i].shape.slice(1)), this.weightUnit),
+    );
   }
 
   /** Reads some columns of a matrix with one row for each of the tile's, and multiplies by `unit`. */
@@ -105,8 +121,6 @@ export class Tile {
         ? matrix
         : this.gpu.launch(sliceMatrix, [this.paddedRows, count], {}, matrix, 0, first);
     const [values] = await this.gpu.read(reshape(wanted, [this.rows, count]));
-    const scaled = new Float64Array(values.length);
-    for (let i = 0; i < values.length; i++) scaled[i] = values[i] * unit;
-    return scaled;
+    return addRows(values, values.length, unit);
   }
 }

@@ -46,9 +46,8 @@ export class Tiling {
     pass: (tile: Tile) => Promise<Result>,
     visit: (result: Result, firstRow: number) => void,
   ): Promise<void> {
-    const { floats, work } = this.device.tile;
     const { tileRows } = this.data;
-    const most = Math.min(rowsWithin(floats, cost.scratch), rowsWithin(work, cost.work));
+    const most = this.mostRows(cost);
     for (let first = 0; first < this.rows; ) {
       await task.checkpoint();
       const start = first;
@@ -58,8 +57,22 @@ export class Tiling {
     }
   }
 
+  /** Runs `pass` on all the rows at once, if they make one tile. */
+  async whole<Result>(
+    cost: Cost,
+    pass: (tile: Tile) => Promise<Result>,
+  ): Promise<Result | undefined> {
+    if (this.rows > Math.min(this.mostRows(cost), this.data.tileRows)) return undefined;
+    return this.device.turn((gpu) => pass(this.tile(gpu, 0, this.rows)));
+  }
+
   dispose(): void {
     this.weights.dispose();
+  }
+
+  private mostRows(cost: Cost): number {
+    const { floats, work } = this.device.tile;
+    return Math.min(rowsWithin(floats, cost.scratch), rowsWithin(work, cost.work));
   }
 
   private tile(gpu: Commands, firstRow: number, rows: number): Tile {

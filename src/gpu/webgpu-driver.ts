@@ -7,6 +7,7 @@ import {
   type Tensor,
   type TileLimits,
 } from './driver.js';
+import { BindGroups } from './webgpu-bindings.js';
 import { type BufferMemory, UNIFORM_BYTES, WebGpuProgram, workgroupOf } from './webgpu-program.js';
 
 // GPUBufferUsage and GPUMapMode are not globals in Node. The standard fixes their values.
@@ -27,6 +28,8 @@ export class WebGpuDriver implements Driver<BufferMemory, WebGpuProgram> {
   /** 128 MiB, the largest buffer that every adapter takes. */
   readonly tile: TileLimits = { floats: 2 ** 25, work: 2 ** 33 };
   lost = false;
+  private buffersMade = 0;
+  private readonly groups: BindGroups;
   private readonly kept = new Map<string, GPUBuffer>();
 
   constructor(
@@ -35,6 +38,7 @@ export class WebGpuDriver implements Driver<BufferMemory, WebGpuProgram> {
   ) {
     this.description = describeAdapter(adapter);
     this.hardware = !adapter.info?.isFallbackAdapter && !isSoftware(this.description);
+    this.groups = new BindGroups(device);
     void device.lost.then(() => {
       this.lost = true;
     });
@@ -43,7 +47,7 @@ export class WebGpuDriver implements Driver<BufferMemory, WebGpuProgram> {
   allocate(capacity: number): BufferMemory {
     const usage = STORAGE | COPY_SOURCE | COPY_DESTINATION;
     const buffer = this.device.createBuffer({ size: 4 * capacity, usage });
-    return { buffer, capacity, destroy: () => buffer.destroy() };
+    return { id: this.buffersMade++, buffer, capacity, destroy: () => buffer.destroy() };
   }
 
   write({ buffer }: BufferMemory, values: Float32Array<ArrayBuffer>, offset: number): void {
@@ -87,11 +91,17 @@ export class WebGpuDriver implements Driver<BufferMemory, WebGpuProgram> {
     const values = new DataView(new ArrayBuffer(UNIFORM_BYTES * steps.length));
     steps.forEach(({ program, launch }, i) => {
       program.writeUniforms(launch, values, UNIFORM_BYTES * i);
-      program.dispatch(pass, launch, {
-        buffer: uniforms,
-        offset: UNIFORM_BYTES * i,
-        size: UNIFORM_BYTES,
-      });
+      const tensorsUsed = [...launch.args.filter((arg) => typeof arg !== 'number'), launch.output];
+      const binding = { buffer: uniforms, offset: UNIFORM_BYTES * i, size: UNIFORM_BYTES };
+      program.dispatch(
+        pass,
+        launch,
+        this.groups.get(
+          program,
+          binding,
+          tensorsUsed.map(({ memory }) => memory),
+        ),
+      );
     });
     pass.end();
     this.device.queue.writeBuffer(uniforms, 0, values.buffer);
@@ -101,12 +111,14 @@ export class WebGpuDriver implements Driver<BufferMemory, WebGpuProgram> {
   rest(): void {
     for (const buffer of this.kept.values()) buffer.destroy();
     this.kept.clear();
+    this.groups.clear();
   }
 
   private reuse(purpose: string, size: number, usage: number): GPUBuffer {
     const kept = this.kept.get(purpose);
     if (kept && kept.size >= size) return kept;
     kept?.destroy();
+    this.groups.clear();
     const buffer = this.device.createBuffer({ size, usage });
     this.kept.set(purpose, buffer);
     return buffer;

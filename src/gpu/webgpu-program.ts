@@ -10,6 +10,7 @@ import {
 } from './driver.js';
 
 export interface BufferMemory extends Memory {
+  readonly id: number;
   readonly buffer: GPUBuffer;
 }
 
@@ -18,17 +19,20 @@ export const UNIFORM_BYTES = 256;
 
 const THREADS_PER_GROUP = 256;
 
+let programsMade = 0;
+
 /**
  * GPU.js's fixed 8×8 workgroup idles on narrow outputs, and reaches only 524,280 rows.
  * This one follows the output's shape.
  */
 export function workgroupOf({ kernel, output }: Launch): number[] {
-  const [width, height, depth] = axesOf(output.shape, kernel.lanes).map(
-    (length) => 2 ** Math.ceil(Math.log2(length)),
+  const [width, height, depth] = axesOf(output.shape, kernel.lanes).map((length) =>
+    Math.min(THREADS_PER_GROUP, 2 ** (32 - Math.clz32(length - 1))),
   );
   const x = Math.min(width, Math.max(8, THREADS_PER_GROUP / (height * depth)));
   const y = Math.min(height, THREADS_PER_GROUP / x);
-  return [x, y, Math.min(depth, THREADS_PER_GROUP / (x * y), 64)];
+  // Deep outputs are sums over runs of rows. They have few threads, and small groups spread those wider.
+  return [x, y, Math.min(depth, Math.max(32 / (x * y), 1))];
 }
 
 /** GPU.js has one device for the whole process, and asks for it as a build begins. */
@@ -44,8 +48,9 @@ function buildOn(device: GPUDevice, kernel: WebGPUKernel, args: unknown[]): Prom
 
 /** A pipeline that GPU.js compiled. Its own `run` would submit each launch alone, into its own buffer. */
 export class WebGpuProgram implements Program {
+  readonly id = programsMade++;
+
   private constructor(
-    private readonly device: GPUDevice,
     private readonly kernel: WebGPUKernel,
     private readonly workgroup: number[],
   ) {}
@@ -59,7 +64,7 @@ export class WebGpuProgram implements Program {
     kernel.assembleWGSL = (): string =>
       assemble().replace('@workgroup_size(8, 8, 1)', `@workgroup_size(${workgroup.join()})`);
     await buildOn(device, kernel, launch.args.slice());
-    return new WebGpuProgram(device, kernel, workgroup);
+    return new WebGpuProgram(kernel, workgroup);
   }
 
   writeUniforms({ kernel, args, output }: Launch, view: DataView, start: number): void {
@@ -77,21 +82,15 @@ export class WebGpuProgram implements Program {
     }
   }
 
-  dispatch(
-    pass: GPUComputePassEncoder,
-    { kernel, args, output }: Launch<BufferMemory>,
-    uniforms: GPUBufferBinding,
-  ): void {
-    const tensors = [...args.filter((arg) => typeof arg !== 'number'), output];
-    const resources = [uniforms, ...tensors.map(({ memory }) => ({ buffer: memory.buffer }))];
-    const entries = resources.map((resource, binding) => ({ binding, resource }));
+  get layout(): GPUBindGroupLayout {
+    return this.kernel.bindGroupLayout;
+  }
+
+  dispatch(pass: GPUComputePassEncoder, { kernel, output }: Launch, group: GPUBindGroup): void {
     const threads = axesOf(output.shape, kernel.lanes);
     const [x, y, z] = threads.map((length, axis) => Math.ceil(length / this.workgroup[axis]));
     pass.setPipeline(this.kernel.computePipeline);
-    pass.setBindGroup(
-      0,
-      this.device.createBindGroup({ layout: this.kernel.bindGroupLayout, entries }),
-    );
+    pass.setBindGroup(0, group);
     pass.dispatchWorkgroups(x, y, z);
   }
 

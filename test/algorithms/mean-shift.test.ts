@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { shiftPass } from '../../src/algorithms/mean-shift/pass.js';
 import { estimateBandwidth, MeanShift } from '../../src/index.js';
-import { FAST, onEach } from '../support/backends.js';
+import { FAST, onEach, withTile } from '../support/backends.js';
 import { blobs, flatBlobs, quiet } from '../support/data.js';
 import { expectClose, expectRejection } from '../support/expect.js';
 
@@ -58,6 +58,26 @@ onEach(
       );
     });
 
+    it('moves alike in one tile, where the device looks ahead, and in many', async () => {
+      const { data } = blobs({ rows: 270, columns: 4, groups: 3 });
+      const run = async (where) => {
+        const objectives = [];
+        const onProgress = ({ objective }) => objectives.push(objective);
+        const model = await fit({ backend: where, bandwidth: 1.2, maxIter: 20, tol: 0 }, data, {
+          onProgress,
+        });
+        return [objectives, model.centers];
+      };
+      const exact = await run('cpu');
+      for (const work of [1, 2 ** 30]) {
+        expectClose(
+          await run(backend.gpu ? withTile(backend, { floats: 2 ** 20, work }) : 'reference'),
+          exact,
+          1e-4,
+        );
+      }
+    });
+
     it('shows each row moving', async () => {
       const seen = [];
       const onProgress = async ({ parameters }) => seen.push((await parameters()).points);
@@ -107,7 +127,7 @@ describe('MeanShift', () => {
   });
 
   it('spends nothing on points that have settled', async () => {
-    const { cpu } = { ...shiftPass };
+    const cpu = shiftPass.cpu.bind(shiftPass);
     const moved = [];
     shiftPass.cpu = (block, job) => moved.push(job.count) && cpu(block, job);
     await new MeanShift({ bandwidth: 1 })

@@ -1,5 +1,4 @@
 import type { Dataset } from '../../backends/dataset.js';
-import { largest } from '../../core/arrays.js';
 import type { CenterSums, FuzzyJob } from '../../core/passes.js';
 import type { Step } from '../iterate.js';
 import { medians, rankColumns } from './medians.js';
@@ -7,10 +6,20 @@ import { fuzzyPass } from './passes.js';
 
 /** c = Σw·u^m·x / Σw·u^m. A centre that no row pulls stays where it is. */
 function means({ columns, centers }: FuzzyJob, { weight, deviation }: CenterSums): Float64Array {
-  return centers.map((value, at) => {
-    const pull = weight[Math.floor(at / columns)];
-    return pull > 0 ? value + deviation[at] / pull : value;
-  });
+  const moved = centers.slice();
+  for (let k = 0; k < weight.length; k++) {
+    if (weight[k] === 0) continue;
+    for (let at = k * columns; at < (k + 1) * columns; at++) moved[at] += deviation[at] / weight[k];
+  }
+  return moved;
+}
+
+/** The largest move of a coordinate, over its column's spread. */
+function largestMove(from: Float64Array, to: Float64Array, spreads: Float64Array): number {
+  let most = 0;
+  for (let at = 0; at < from.length; at++)
+    most = Math.max(most, Math.abs(to[at] - from[at]) / spreads[at % spreads.length]);
+  return most;
 }
 
 /** One iteration: memberships from the centres, then centres from the memberships. */
@@ -23,9 +32,7 @@ export async function fuzzyStep(
   return async (job) => {
     const sums = await data.sum(fuzzyPass, job);
     const centers = ranked ? await medians(data, ranked, job) : means(job, sums);
-    const moves = centers.map(
-      (value, at) => Math.abs(value - job.centers[at]) / spreads[at % job.columns],
-    );
-    return { state: { ...job, centers }, objective: sums.objective[0], change: largest(moves) };
+    const change = largestMove(job.centers, centers, spreads);
+    return { state: { ...job, centers }, objective: sums.objective[0], change };
   };
 }

@@ -1,4 +1,5 @@
 import type { Pass } from '../../backends/pass.js';
+import { columnOf } from '../../core/arrays.js';
 import type { Cost, Moments, MomentsJob } from '../../core/passes.js';
 import { moments as cpu } from '../../cpu/mixture.js';
 import { moments as reference } from '../../cpu/reference/mixture.js';
@@ -27,10 +28,8 @@ async function diagonalMoments(tile: Tile, { gaussians, anchors }: MomentsJob): 
     tile.gpu.launch(sumMoments, shape, { run: RUN }, tile.data, apriori, points.tensor),
     evidence,
   );
-  const moment = (power: number): Float64Array => {
-    const sums = new Float64Array(pairs.length / 2).map((_, at) => pairs[2 * at + power - 1]);
-    return inDataUnits(tile, sums, count, power);
-  };
+  const moment = (power: number): Float64Array =>
+    inDataUnits(tile, columnOf(pairs, power - 1, 2), count, power);
   const weight = weights.slice(0, count);
   const sums = { weight, deviation: moment(1), scatter: moment(2), evidence: evidenceSums };
   return exactMoments(sums, points.error, level);

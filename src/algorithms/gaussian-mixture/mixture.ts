@@ -1,6 +1,6 @@
 import { nest, product, range, rowOf, toRows } from '../../core/arrays.js';
 import type { Gaussians } from '../../core/passes.js';
-import { cholesky, diagonalOf, gram, invertLower } from '../../core/triangular.js';
+import { cholesky, gram, invertLower } from '../../core/triangular.js';
 import { type Frame, frameAround } from '../../data/frame.js';
 
 /** One matrix for each component, one for all, one diagonal each, or one variance each. */
@@ -62,13 +62,15 @@ export function concatenate(parts: readonly Float64Array[]): Float64Array {
 
 /** M×D: each component's variance in each column. */
 export function variancesOf({ type, count, columns, covariances }: Mixture): Float64Array {
-  return new Float64Array(count * columns).map((_, at) => {
-    const m = Math.floor(at / columns);
-    const d = at % columns;
-    if (type === 'full') return covariances[at * columns + d];
-    if (type === 'tied') return covariances[d * columns + d];
-    return covariances[type === 'diag' ? at : m];
-  });
+  if (type === 'diag') return covariances;
+  const variances = new Float64Array(count * columns);
+  for (let m = 0, at = 0; m < count; m++) {
+    for (let d = 0; d < columns; d++, at++) {
+      if (type === 'spherical') variances[at] = covariances[m];
+      else variances[at] = covariances[(type === 'full' ? at : d) * columns + d];
+    }
+  }
+  return variances;
 }
 
 /** For each component, the L with L·Lᵀ = Σ. Tied components share one array. */
@@ -85,33 +87,35 @@ export function invert({ type, columns }: MixtureShape, values: Float64Array): F
   return concatenate(matricesOf(values, columns).map(inverse));
 }
 
-function precisionFactors(mixture: Mixture): { factors: Float64Array; pivots: Float64Array } {
+/** W = L⁻¹ for each component, or for diagonal covariances, 1/σ. */
+function precisionFactors(mixture: Mixture, variances: Float64Array): Float64Array {
   const { type, columns } = mixture;
   if (!isDense(type)) {
-    const pivots = variancesOf(mixture).map(Math.sqrt);
-    return { factors: pivots.map((pivot) => 1 / pivot), pivots };
+    const factors = new Float64Array(variances.length);
+    for (let at = 0; at < factors.length; at++) factors[at] = 1 / Math.sqrt(variances[at]);
+    return factors;
   }
   const lowers = choleskyFactors(mixture);
   const shared = type === 'tied' ? invertLower(lowers[0], columns) : undefined;
-  return {
-    factors: concatenate(lowers.map((lower) => shared ?? invertLower(lower, columns))),
-    pivots: concatenate(lowers.map((lower) => diagonalOf(lower, columns))),
-  };
+  return concatenate(lowers.map((lower) => shared ?? invertLower(lower, columns)));
 }
 
-/** log(α·N(x)) = log α − (D/2)·log 2π − Σ log L_dd − ½‖L⁻¹(x − μ)‖². */
+/** log(α·N(x)) = log α − (D/2)·log 2π + Σ log W_dd − ½‖W(x − μ)‖². */
 export function toGaussians(mixture: Mixture): Gaussians {
   const { type, count, columns, weights, means } = mixture;
-  const { factors, pivots } = precisionFactors(mixture);
-  const offsets = weights.map((weight, m) =>
-    rowOf(pivots, m, columns).reduce(
-      (offset, pivot) => offset - Math.log(pivot),
-      Math.log(weight) - (columns / 2) * Math.log(2 * Math.PI),
-    ),
-  );
   const dense = isDense(type);
-  const collinear =
-    dense && variancesOf(mixture).some((variance, at) => pivots[at] ** 2 < COLLINEAR * variance);
+  const variances = variancesOf(mixture);
+  const factors = precisionFactors(mixture, variances);
+  const offsets = new Float64Array(count);
+  let collinear = false;
+  for (let m = 0, at = 0; m < count; m++) {
+    offsets[m] = Math.log(weights[m]) - (columns / 2) * Math.log(2 * Math.PI);
+    for (let d = 0; d < columns; d++, at++) {
+      const diagonal = factors[dense ? at * columns + d : at];
+      offsets[m] += Math.log(diagonal);
+      if (COLLINEAR * variances[at] * diagonal * diagonal > 1) collinear = true;
+    }
+  }
   return { count, columns, dense, means, factors, offsets, collinear };
 }
 

@@ -21,11 +21,15 @@ export function exactMoments(sums: DeviceMoments, error: Float64Array, level: nu
   const columns = error.length / weight.length;
   const dense = sums.scatter.length > error.length;
   const deviation = shiftDeviations(sums.deviation, weight, error);
-  const scatter = sums.scatter.map((sum, at) => {
-    const a = dense ? Math.floor(at / columns) : at;
-    const b = a - (a % columns) + (at % columns);
-    return sum + error[a] * sums.deviation[b] + deviation[a] * error[b];
-  });
+  const { scatter } = sums;
+  for (let first = 0, at = 0; first < error.length; first += columns) {
+    for (let a = first; a < first + columns; a++) {
+      const end = dense ? first + columns : a + 1;
+      for (let b = dense ? first : a; b < end; b++) {
+        scatter[at++] += error[a] * sums.deviation[b] + deviation[a] * error[b];
+      }
+    }
+  }
   const logLikelihood = Float64Array.of(evidence[EVIDENCE.logLikelihood] + level * total(weight));
   return { weight, deviation, scatter, logLikelihood };
 }

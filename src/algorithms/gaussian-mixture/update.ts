@@ -1,8 +1,8 @@
 import { rowOf, total } from '../../core/arrays.js';
 import type { Moments } from '../../core/passes.js';
-import { factorize, symmetric } from '../../core/triangular.js';
+import { factorize } from '../../core/triangular.js';
 import type { Summary } from '../../data/table.js';
-import { concatenate, isDense, type Mixture, type MixtureShape, matricesOf } from './mixture.js';
+import { isDense, type Mixture, type MixtureShape, matricesOf } from './mixture.js';
 
 /** scikit-learn adds ten epsilons of a row to each component's weight, so that none divides by 0. */
 const TOKEN_ROWS = 10 * Number.EPSILON;
@@ -33,20 +33,27 @@ export function estimate(
   { totalWeight, weightedRows }: Summary,
 ): Estimates {
   const sizes = weight.map((sum) => sum + (TOKEN_ROWS * totalWeight) / weightedRows);
-  const moves = deviation.map((sum, at) => sum / sizes[Math.floor(at / columns)]);
-  const means = anchors.map((anchor, at) => anchor + moves[at]);
-  const spreadOf = (size: number, m: number): Float64Array => {
-    const move = rowOf(moves, m, columns);
-    if (!isDense(type)) return move.map((step, d) => scatter[m * columns + d] / size - step ** 2);
-    const sums = rowOf(scatter, m, columns ** 2);
-    return symmetric(columns, (a, b) => sums[a * columns + b] / size - move[a] * move[b]);
-  };
-  const spreads = concatenate(Array.from(sizes, spreadOf));
-  const movedFar = moves.some((move, at) => {
-    const variance = spreads[isDense(type) ? at * columns + (at % columns) : at];
-    // A mean that cannot move any closer has nothing to gain from another pass.
-    return move ** 2 > MOST_SQUARED_MOVE * (variance + regCovar) && means[at] !== anchors[at];
-  });
+  const dense = isDense(type);
+  const means = new Float64Array(anchors.length);
+  const spreads = new Float64Array(scatter.length);
+  let movedFar = false;
+  for (let m = 0; m < sizes.length; m++) {
+    const share = 1 / sizes[m];
+    const first = m * columns;
+    for (let a = 0; a < columns; a++) {
+      const move = deviation[first + a] * share;
+      const own = dense ? (first + a) * columns + a : first + a;
+      means[first + a] = anchors[first + a] + move;
+      spreads[own] = scatter[own] * share - move * move;
+      for (let b = 0; dense && b < a; b++) {
+        const entry = (scatter[own - a + b] - move * deviation[first + b]) * share;
+        spreads[own - a + b] = spreads[(first + b) * columns + a] = entry;
+      }
+      // A mean that cannot move any closer has nothing to gain from another pass.
+      if (means[first + a] === anchors[first + a]) continue;
+      if (move * move > MOST_SQUARED_MOVE * (spreads[own] + regCovar)) movedFar = true;
+    }
+  }
   return { sizes, means, spreads, movedFar };
 }
 
@@ -83,18 +90,19 @@ function regularize(
   regCovar: number,
   { variance }: Summary,
 ): Float64Array {
-  const lift = (value: number, d: number): number => {
-    // With regCovar 0, a variance still must not be 0.
-    const least = Math.max(1e-24 * (variance[d] || 1), 1e-240);
-    return regCovar > 0 ? Math.max(value, 0) + regCovar : Math.max(value, least);
-  };
-  if (!isDense(type))
-    return pooled.map((value, at) => lift(value, type === 'diag' ? at % columns : 0));
   const covariances = pooled.slice();
-  for (const matrix of matricesOf(covariances, columns)) {
-    for (let d = 0; d < columns; d++) matrix[d * columns + d] = lift(matrix[d * columns + d], d);
-    makeDefinite(matrix, columns);
+  const dense = isDense(type);
+  const width = type === 'spherical' ? 1 : columns;
+  const variances = dense ? pooled.length / columns : pooled.length;
+  for (let d = 0; d < width; d++) {
+    // With regCovar 0, a variance still must not be 0.
+    const least = regCovar > 0 ? 0 : Math.max(1e-24 * (variance[d] || 1), 1e-240);
+    for (let n = d; n < variances; n += width) {
+      const at = dense ? n * columns + d : n;
+      covariances[at] = (pooled[at] > least ? pooled[at] : least) + regCovar;
+    }
   }
+  if (dense) for (const matrix of matricesOf(covariances, columns)) makeDefinite(matrix, columns);
   return covariances;
 }
 

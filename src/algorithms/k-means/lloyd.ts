@@ -12,12 +12,20 @@ function means(
   { weight, deviation }: CenterStatistics,
 ): Float64Array {
   const heaviest = indexOfLargest(weight);
-  return centers.map((_, at) => {
-    const own = Math.floor(at / columns);
+  const moved = new Float64Array(centers.length);
+  for (let own = 0; own < weight.length; own++) {
     const k = weight[own] > 0 ? own : heaviest;
-    const from = k * columns + (at % columns);
-    return centers[from] + deviation[from] / weight[k];
-  });
+    for (let d = 0; d < columns; d++) {
+      moved[own * columns + d] = centers[k * columns + d] + deviation[k * columns + d] / weight[k];
+    }
+  }
+  return moved;
+}
+
+function squaredMoves(from: Float64Array, to: Float64Array): number {
+  let sum = 0;
+  for (let at = 0; at < from.length; at++) sum += (to[at] - from[at]) ** 2;
+  return sum;
 }
 
 /** As in scikit-learn, the rows farthest from their centres leave them to found the empty clusters. */
@@ -73,8 +81,7 @@ export function lloyd(
     const sums = await data.sum(lloydPass, job);
     const empty = range(job.count).filter((k) => sums.weight[k] === 0);
     const centers = empty.length > 0 ? await reseed(data, job, sums, empty) : means(job, sums);
-    const moved = total(centers.map((value, at) => (value - job.centers[at]) ** 2));
-    const change = meanVariance > 0 ? moved / meanVariance : 0;
+    const change = meanVariance > 0 ? squaredMoves(job.centers, centers) / meanVariance : 0;
     return { state: { ...job, centers }, objective: sums.objective[0], change };
   };
   return iterate(start, step, control);

@@ -23,7 +23,7 @@ function largestFirst({ table }: Dataset, { centers, labels }: Clustering): Clus
     places[mode] = place;
   });
   return {
-    centers: pickRows({ rows: order.length, columns, values: centers }, order),
+    centers: pickRows({ columns, values: centers }, order),
     labels: labels.map((label) => (label < 0 ? label : places[label])),
   };
 }

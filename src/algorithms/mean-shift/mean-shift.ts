@@ -33,9 +33,9 @@ export interface MovingPoints {
 
 type State = CentersState<{ readonly bandwidth: number }>;
 
-function movingPoints({ table }: Dataset, { points, ofRow }: Seeds): MovingPoints {
+function movingPoints({ table }: Dataset, { ofRow }: Seeds, { positions }: Swarm): MovingPoints {
   const { columns, values } = table;
-  const rows = toRows(points, columns);
+  const rows = toRows(positions.points, columns);
   if (!ofRow) return { points: rows };
   const unmoved = (row: number): number[] =>
     Array.from(values.subarray(row * columns, (row + 1) * columns));
@@ -108,18 +108,20 @@ export class MeanShift extends Model<MeanShiftSettings, State, MovingPoints> {
       settings.bandwidth ??
       (flat ? await flatBandwidth(data, randomState) : gaussianBandwidth(data.table));
     const seeds = await this.seeds(data, bandwidth);
-    const swarm = new Swarm(data, seeds.points, { bandwidth, flat }, tol * bandwidth);
+    const swarm = new Swarm(data, seeds.points, { bandwidth, flat }, tol);
     // scikit-learn does not count the first move.
     if (flat) await swarm.shift();
-    const step = async (state: Seeds): Promise<Step<Seeds>> => {
-      const longest = await swarm.shift();
-      return { state, objective: longest, change: longest / bandwidth };
+    const step = async (state: Swarm): Promise<Step<Swarm>> => {
+      const change = await state.shift();
+      return { state, objective: change * bandwidth, change };
     };
-    const report = reportTo(onProgress, maxIter, (state: Seeds) => movingPoints(data, state));
-    const outcome = await iterate(seeds, step, { maxIter, tol, task: data.task, report });
-    const modes = await mergeModes(data, swarm, bandwidth);
+    const report = reportTo(onProgress, maxIter, (state: Swarm) =>
+      movingPoints(data, seeds, state),
+    );
+    const outcome = await iterate(swarm, step, { maxIter, tol, task: data.task, report });
+    const modes = await mergeModes(data, swarm.positions, bandwidth);
     const { centers, labels } = await labelRows(data, seeds, modes, bandwidth, settings);
-    const state = centersState(centersOf(centers, swarm.columns), { bandwidth }, labels);
+    const state = centersState(centersOf(centers, data.table.columns), { bandwidth }, labels);
     return { ...outcome, state, warnings: [] };
   }
 

@@ -3,19 +3,19 @@ import { range } from '../../core/arrays.js';
 import { InputError } from '../../core/errors.js';
 import { pickRows } from '../../data/table.js';
 import { centersOf, findNearest } from '../distances.js';
-import type { Swarm } from './swarm.js';
+import type { Positions } from './swarm.js';
 
 /** The host compares this many points with each other in a round. The back end does the rest. */
 const ROUND = 256;
 
 export interface Modes {
   readonly centers: Float64Array;
-  /** The mode that each of the swarm's points merged into, or −1 if no row was near it. */
+  /** The mode that each point merged into, or −1 if no row was near it. */
   readonly ofPoint: Int32Array;
 }
 
 /** The densest first, and then by coordinates, the largest first: scikit-learn's order. */
-function byDensity({ columns, points, densities }: Swarm): number[] {
+function byDensity({ columns, points, densities }: Positions): number[] {
   return range(densities.length)
     .filter((point) => densities[point] > 0)
     .sort((a, b) => {
@@ -27,10 +27,14 @@ function byDensity({ columns, points, densities }: Swarm): number[] {
 }
 
 /** Keeps each settled point, in order, unless one that was kept before it is within the bandwidth. */
-export async function mergeModes(data: Dataset, swarm: Swarm, bandwidth: number): Promise<Modes> {
-  const { columns, points, densities } = swarm;
-  const all = { rows: densities.length, columns, values: points };
-  const ofPoint = new Int32Array(all.rows).fill(-1);
+export async function mergeModes(
+  data: Dataset,
+  positions: Positions,
+  bandwidth: number,
+): Promise<Modes> {
+  const { columns, points, densities } = positions;
+  const all = { columns, values: points };
+  const ofPoint = new Int32Array(densities.length).fill(-1);
   const kept: number[] = [];
   const areNear = (a: number, b: number): boolean => {
     let squared = 0;
@@ -38,7 +42,7 @@ export async function mergeModes(data: Dataset, swarm: Swarm, bandwidth: number)
       squared += (points[a * columns + d] - points[b * columns + d]) ** 2;
     return squared <= bandwidth ** 2;
   };
-  let waiting = byDensity(swarm);
+  let waiting = byDensity(positions);
   if (waiting.length === 0) {
     throw new InputError(
       `No row is near any seed, at a bandwidth of ${bandwidth}. Raise bandwidth, or use other seeds.`,

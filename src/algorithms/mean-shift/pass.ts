@@ -3,6 +3,7 @@ import type { CenterSums, Cost, ShiftJob } from '../../core/passes.js';
 import * as cpu from '../../cpu/mean-shift.js';
 import * as reference from '../../cpu/reference/centers.js';
 import { RUN } from '../../gpu/device-rows.js';
+import type { Tensor } from '../../gpu/driver.js';
 import type { Tile } from '../../gpu/tile.js';
 import { kernelWeights, shiftPoints } from '../../kernels/mean-shift/compiled.js';
 import { distanceCost, launchDistances } from '../distances.js';
@@ -17,44 +18,62 @@ const FLAT_REACH = 1 + 2e-5;
 /** Times any coordinate, this is still a finite float32. */
 const LARGEST_SCALE = 1e22;
 
+export function isFused({ columns }: ShiftJob): boolean {
+  return columns <= MOST_FUSED_COLUMNS;
+}
+
 function cost(job: ShiftJob): Cost {
   const { count, columns } = job;
-  if (columns > MOST_FUSED_COLUMNS) return distanceCost(job);
+  if (!isFused(job)) return distanceCost(job);
   const groups = Math.ceil(columns / 3);
   return { work: count * groups * (columns + 5), scratch: (4 * count * groups) / RUN };
 }
 
-async function fusedSums(
-  tile: Tile,
-  { count, columns, centers, bandwidth, flat }: ShiftJob,
-): Promise<CenterSums> {
-  const { gpu, data, weights, frame } = tile;
-  const points = tile.uploadPoints(centers);
-  const inBandwidths = Float32Array.from(frame.unit, (unit) =>
-    Math.min(unit / bandwidth, LARGEST_SCALE),
+/** Each column's unit, in bandwidths. */
+export function uploadScales({ gpu, frame }: Tile, { columns, bandwidth }: ShiftJob): Tensor {
+  return gpu.upload(
+    Float32Array.from(frame.unit, (unit) => Math.min(unit / bandwidth, LARGEST_SCALE)),
+    [columns],
   );
-  const scales = gpu.upload(inBandwidths, [columns]);
-  const shape = [tile.runs, Math.ceil(columns / 3), 4 * count];
-  const reach = flat ? FLAT_REACH : 0;
+}
+
+export function launchShift(tile: Tile, job: ShiftJob, points: Tensor, scales: Tensor): Tensor {
+  const { gpu, data, weights, columns } = tile;
+  const shape = [tile.runs, Math.ceil(columns / 3), 4 * job.count];
+  const reach = job.flat ? FLAT_REACH : 0;
+  return gpu.launch(
+    shiftPoints,
+    shape,
+    { run: RUN, columns },
+    data,
+    weights,
+    points,
+    scales,
+    reach,
+  );
+}
+
+async function fusedSums(tile: Tile, job: ShiftJob): Promise<CenterSums> {
+  const points = tile.uploadPoints(job.centers);
   const [sums] = await tile.readSums(
-    gpu.launch(
-      shiftPoints,
-      shape,
-      { run: RUN, columns },
-      data,
-      weights,
-      points.tensor,
-      scales,
-      reach,
-    ),
+    launchShift(tile, job, points.tensor, uploadScales(tile, job)),
   );
+  return unpack(sums, job, tile.frame.unit, points.error);
+}
+
+function unpack(
+  sums: Float64Array,
+  { count, columns }: ShiftJob,
+  unit: Float64Array,
+  error: Float64Array,
+): CenterSums {
   const weight = new Float64Array(count);
   const deviation = new Float64Array(count * columns);
   for (let k = 0; k < count; k++) weight[k] = sums[4 * k];
   for (let d = 0; d < columns; d++) {
     const lane = 4 * count * Math.floor(d / 3) + 1 + (d % 3);
     for (let k = 0, at = d; k < count; k++, at += columns) {
-      deviation[at] = sums[lane + 4 * k] * frame.unit[d] + weight[k] * points.error[at];
+      deviation[at] = sums[lane + 4 * k] * unit[d] + weight[k] * error[at];
     }
   }
   return { weight, deviation };
@@ -82,6 +101,5 @@ export const shiftPass: Pass<ShiftJob, CenterSums> = {
   cost,
   reference: reference.shiftSums,
   cpu: cpu.shiftSums,
-  gpu: (tile, job) =>
-    job.columns > MOST_FUSED_COLUMNS ? storedSums(tile, job) : fusedSums(tile, job),
+  gpu: (tile, job) => (isFused(job) ? fusedSums(tile, job) : storedSums(tile, job)),
 };

@@ -1,0 +1,70 @@
+import type { Dataset } from '../../backends/dataset.js';
+import { clamp } from '../../core/arrays.js';
+import type { ShiftJob } from '../../core/passes.js';
+import { reshape } from '../../gpu/commands.js';
+import { FARTHEST } from '../../gpu/device-rows.js';
+import type { Tensor } from '../../gpu/driver.js';
+import type { Tile } from '../../gpu/tile.js';
+import { movePoints } from '../../kernels/mean-shift/compiled.js';
+import { isFused, launchShift, shiftPass, uploadScales } from './pass.js';
+
+const MOVES_AHEAD = 16;
+
+/** The points of a job after some moves, as `movePoints` left them. */
+export class Snapshot {
+  constructor(
+    private readonly job: ShiftJob,
+    private readonly tile: Pick<Tile, 'frame' | 'weightUnit'>,
+    private readonly state: Float32Array,
+  ) {}
+
+  coordinate(point: number, d: number): number {
+    const { origin, unit } = this.tile.frame;
+    return origin[d] + unit[d] * this.state[d * this.job.count + point];
+  }
+
+  /** Each point's last move, in bandwidths. */
+  get moves(): Float32Array {
+    const { count, columns } = this.job;
+    return this.state.subarray(columns * count, (columns + 1) * count);
+  }
+
+  density(point: number): number {
+    const { count, columns } = this.job;
+    return this.tile.weightUnit * this.state[(columns + 1) * count + point];
+  }
+}
+
+async function moveOnDevice(tile: Tile, job: ShiftJob, tol: number): Promise<Snapshot[]> {
+  const { gpu, frame } = tile;
+  const { count, columns, centers } = job;
+  const shape = [columns + 2, count];
+  const start = new Float32Array((columns + 2) * count).fill(1e30);
+  for (let d = 0; d < columns; d++) {
+    for (let k = 0; k < count; k++) {
+      start[d * count + k] = clamp(
+        (centers[k * columns + d] - frame.origin[d]) / frame.unit[d],
+        FARTHEST,
+      );
+    }
+  }
+  const scales = uploadScales(tile, job);
+  const states: Tensor[] = [gpu.upload(start, shape)];
+  for (let move = 0; move < MOVES_AHEAD; move++) {
+    const sums = tile.reduce(launchShift(tile, job, states[move], scales));
+    const totals = reshape(sums, sums.shape.slice(1));
+    states.push(gpu.launch(movePoints, shape, { columns }, totals, states[move], scales, tol));
+  }
+  return (await gpu.read(...states.slice(1))).map((state) => new Snapshot(job, tile, state));
+}
+
+/**
+ * A small job's move takes less time than a round trip. So where all rows fit in one tile, the device
+ * makes several moves in a turn. Elsewhere this gives none.
+ */
+export async function lookAhead(data: Dataset, job: ShiftJob, tol: number): Promise<Snapshot[]> {
+  if (!isFused(job)) return [];
+  const { work, scratch } = shiftPass.cost(job);
+  const cost = { work: MOVES_AHEAD * work, scratch: MOVES_AHEAD * scratch };
+  return (await data.runner.whole?.(cost, (tile) => moveOnDevice(tile, job, tol))) ?? [];
+}

@@ -1,0 +1,33 @@
+import type { BufferMemory, WebGpuProgram } from './webgpu-program.js';
+
+/** More than any one turn uses. Past it, the shapes have changed and the old groups are of no use. */
+const MOST_GROUPS = 512;
+
+/** Making a bind group takes longer than a small kernel, and each iteration needs the same ones. */
+export class BindGroups {
+  private readonly groups = new Map<string, GPUBindGroup>();
+
+  constructor(private readonly device: GPUDevice) {}
+
+  get(
+    program: WebGpuProgram,
+    uniforms: GPUBufferBinding,
+    memories: readonly BufferMemory[],
+  ): GPUBindGroup {
+    let key = `${program.id} ${uniforms.offset}`;
+    for (const { id } of memories) key += ` ${id}`;
+    let group = this.groups.get(key);
+    if (!group) {
+      if (this.groups.size >= MOST_GROUPS) this.clear();
+      const resources = [uniforms, ...memories.map(({ buffer }) => ({ buffer }))];
+      const entries = resources.map((resource, binding) => ({ binding, resource }));
+      group = this.device.createBindGroup({ layout: program.layout, entries });
+      this.groups.set(key, group);
+    }
+    return group;
+  }
+
+  clear(): void {
+    this.groups.clear();
+  }
+}
