@@ -15,6 +15,21 @@ export { type BandwidthOptions, estimateBandwidth } from './algorithms/mean-shif
 export { MeanShift, type MovingPoints } from './algorithms/mean-shift/mean-shift.js';
 export type { MeanShiftOptions } from './algorithms/mean-shift/options.js';
 export type { LoadOptions, SavedModel } from './algorithms/saving.js';
+export type { Translation } from './algorithms/word-aligner/lexicon.js';
+export {
+  type AlignmentScores,
+  alignmentErrorRate,
+  type GoldLinks,
+  type Heuristic,
+  type Link,
+  symmetrize,
+} from './algorithms/word-aligner/links.js';
+export type { WordAlignerOptions } from './algorithms/word-aligner/options.js';
+export {
+  type AlignerParameters,
+  type AlignOptions,
+  WordAligner,
+} from './algorithms/word-aligner/word-aligner.js';
 export { backends } from './backends/registry.js';
 export { type Data, type Upload, type UploadOptions, upload } from './backends/upload.js';
 export { BackendError, InputError, NotFittedError } from './core/errors.js';
@@ -28,4 +43,5 @@ export type {
   Warning,
   WeightedOptions,
 } from './core/types.js';
+export type { SentencePair } from './data/corpus.js';
 export type { ResultMatrix } from './data/result-matrix.js';

@@ -4,12 +4,13 @@ import type { Data } from '../backends/upload.js';
 import { withDataset } from '../backends/with-dataset.js';
 import { isList } from '../core/arrays.js';
 import { callEntries, fitEntries, weightedEntries } from '../core/call-options.js';
-import { count, InputError, NotFittedError } from '../core/errors.js';
+import { count, InputError } from '../core/errors.js';
 import { parse } from '../core/schema.js';
 import { Task } from '../core/task.js';
 import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../core/types.js';
 import type { Frame } from '../data/frame.js';
 import type { Table } from '../data/table.js';
+import { Fittable, warnOnConsole } from './fittable.js';
 import type { CommonSettings } from './options.js';
 import { type FitReport, type SavedModel, save } from './saving.js';
 
@@ -22,9 +23,9 @@ export interface Fitted {
   describe(): object;
 }
 
-/** How a fit went, and the frame of its rows. New rows use it too, and so are rounded alike. */
-interface Origin {
-  readonly fit: FitReport;
+interface Content<State> {
+  readonly state: State;
+  /** Of the training rows. New rows use it too, and so are rounded alike. */
   readonly frame: Frame;
 }
 
@@ -34,10 +35,6 @@ export interface Learned<State> {
   readonly nIter: number;
   readonly converged: boolean;
   readonly warnings: readonly Warning[];
-}
-
-export function warnOnConsole({ code, message }: Warning): void {
-  console.warn(`gpu-em (${code}): ${message}`);
 }
 
 function wrongColumns(data: Data, { rows, columns }: Table, fitted: number): InputError {
@@ -54,16 +51,12 @@ function wrongColumns(data: Data, { rows, columns }: Table, fitted: number): Inp
   );
 }
 
-/** What the clustering models share: a fit that changes them only on success, and saving. */
-export abstract class Model<Settings extends CommonSettings, State extends Fitted, Parameters> {
-  private fitted?: Origin & { readonly state: State };
-  private fitting = false;
-
-  protected constructor(
-    private readonly algorithm: string,
-    protected readonly settings: Settings,
-  ) {}
-
+/** What the models of tables share. */
+export abstract class Model<
+  Settings extends CommonSettings,
+  State extends Fitted,
+  Parameters,
+> extends Fittable<Settings, Content<State>> {
   /** Refuses data that these settings cannot fit, or sizes up the job. */
   protected abstract assess(table: Table): Demand;
 
@@ -72,29 +65,9 @@ export abstract class Model<Settings extends CommonSettings, State extends Fitte
     onProgress: FitOptions<Parameters>['onProgress'],
   ): Promise<Learned<State>>;
 
-  /** The iterations that the kept fit ran. */
-  get nIter(): number {
-    return this.current.fit.nIter;
-  }
-
-  /** Whether the kept fit stopped because of `tol`. */
-  get converged(): boolean {
-    return this.current.fit.converged;
-  }
-
   /** The number of columns that the model was fitted on. */
   get nFeatures(): number {
     return this.state.columns;
-  }
-
-  /** The back end that really ran the fit. */
-  get backend(): string {
-    return this.current.fit.backend;
-  }
-
-  /** The last fit's warnings. */
-  get warnings(): readonly Warning[] {
-    return this.fitted?.fit.warnings ?? [];
   }
 
   /** Fits the model to `data`. If that fails or is aborted, the model stays as it was. */
@@ -119,7 +92,7 @@ export abstract class Model<Settings extends CommonSettings, State extends Fitte
     return this.fitted?.state;
   }
 
-  protected restore(state: State, { fit, frame }: Origin): this {
+  protected restore(state: State, { fit, frame }: { fit: FitReport; frame: Frame }): this {
     if (frame.origin.length !== state.columns) {
       throw new InputError(
         `Its frame does not have the model's ${count(state.columns, 'column')}.`,
@@ -136,38 +109,26 @@ export abstract class Model<Settings extends CommonSettings, State extends Fitte
     after: (data: Dataset, state: State) => Promise<Result>,
   ): Promise<Result> {
     const call = parse<FitOptions<Parameters>>(`${this.algorithm}.fit`, fitEntries(), options);
-    if (this.fitting) {
-      throw new InputError(
-        `This ${this.algorithm} is already being fitted. Await that fit, or use a second model.`,
-      );
-    }
-    const warnings: Warning[] = [];
-    const warn = (warning: Warning): void => {
-      warnings.push(warning);
-      (call.onWarning ?? warnOnConsole)(warning);
-    };
-    const request = {
-      choice: this.settings.backend,
-      task: new Task(call.signal),
-      sampleWeight: call.sampleWeight,
-      assess: (table: Table) => this.assess(table),
-      warn,
-    };
-    this.fitting = true;
-    try {
-      return await withDataset(input, request, async (data) => {
-        const learned = await this.learn(data, call.onProgress);
-        const { state, nIter, converged } = learned;
-        const result = await after(data, state);
+    const { sampleWeight, signal, onProgress, onWarning } = call;
+    let result: Result | undefined;
+    await this.keepFit(onWarning, (warn) => {
+      const assess = (table: Table): Demand => this.assess(table);
+      const request = {
+        choice: this.settings.backend,
+        task: new Task(signal),
+        sampleWeight,
+        assess,
+        warn,
+      };
+      return withDataset(input, request, async (data) => {
+        const { state, nIter, converged, warnings } = await this.learn(data, onProgress);
+        result = await after(data, state);
         await data.task.checkpoint();
-        [...this.convergenceWarnings(converged), ...learned.warnings].forEach(warn);
         const fit = { nIter, converged, backend: data.backend.name, warnings };
-        this.restore(state, { fit, frame: data.frame });
-        return result;
+        return { content: { state, frame: data.frame }, fit };
       });
-    } finally {
-      this.fitting = false;
-    }
+    });
+    return result as Result;
   }
 
   /** Runs a method that gives results row by row. */
@@ -200,21 +161,5 @@ export abstract class Model<Settings extends CommonSettings, State extends Fitte
       warn: warnOnConsole,
     };
     return withDataset(input, request, (data) => work(data, state));
-  }
-
-  private get current(): Origin & { readonly state: State } {
-    if (this.fitted) return this.fitted;
-    throw new NotFittedError(
-      `This ${this.algorithm} is not fitted yet. Await its fit(data) first.`,
-    );
-  }
-
-  private convergenceWarnings(converged: boolean): Warning[] {
-    const { maxIter, tol } = this.settings;
-    if (converged || tol === 0) return [];
-    const message =
-      `${this.algorithm} did not converge in ${count(maxIter, 'iteration')}. ` +
-      'Raise maxIter or tol.';
-    return [{ code: 'not-converged', message }];
   }
 }

@@ -2,12 +2,12 @@ import * as v from 'valibot';
 import { backendSchema } from '../backends/choice.js';
 import { flatten } from '../core/arrays.js';
 import { InputError, messageOf } from '../core/errors.js';
-import { parse } from '../core/schema.js';
+import { type Entries, parse, type Schema } from '../core/schema.js';
 import type { BackendChoice, Warning } from '../core/types.js';
 import type { Frame } from '../data/frame.js';
 
 /** Raised only with a migration from every earlier version. */
-const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 1;
 
 /** How a fit went. */
 export interface FitReport {
@@ -49,9 +49,12 @@ export function save(algorithm: string, content: Content): SavedModel {
   return JSON.parse(JSON.stringify(saved)) as SavedModel;
 }
 
-function savedSchema(): v.GenericSchema<unknown, SavedModel> {
+type Header = Omit<SavedModel, 'frame' | 'parameters'>;
+
+/** What every saved model begins with. */
+export function headerEntries(): Entries<Header> {
   const code = v.picklist(['not-converged', 'degenerate', 'collapsed', 'skipped', 'fallback']);
-  return v.strictObject({
+  return {
     format: v.literal('gpu-em'),
     version: v.literal(FORMAT_VERSION),
     algorithm: v.string(),
@@ -62,28 +65,39 @@ function savedSchema(): v.GenericSchema<unknown, SavedModel> {
       backend: v.string(),
       warnings: v.array(v.strictObject({ code, message: v.string() })),
     }),
-    frame: v.strictObject({
-      origin: v.array(v.number()),
-      unit: v.array(v.pipe(v.number(), v.minValue(1e-200))),
-    }),
-    parameters: v.looseObject({}),
-  });
+  };
 }
 
-function readSaved(algorithm: string, json: unknown): SavedModel {
-  const content: unknown = typeof json === 'string' ? JSON.parse(json.trim()) : json;
-  const { version } = (content ?? {}) as Partial<SavedModel>;
+export function checkSaved<Saved extends Header>(
+  algorithm: string,
+  schema: Schema<Saved>,
+  content: unknown,
+): Saved {
+  const { version, algorithm: kind = algorithm } = (content ?? {}) as Partial<Header>;
   if (typeof version === 'number' && version > FORMAT_VERSION) {
     throw new Error(`Its format version is ${version}, from a newer gpu-em. Upgrade gpu-em.`);
   }
-  const result = v.safeParse(savedSchema(), content);
-  if (!result.success) {
-    const [issue] = result.issues;
-    throw new Error(`At ${v.getDotPath(issue) ?? 'its top level'}: ${issue.message}.`);
+  if (kind !== algorithm) throw new Error(`It is a ${kind}. Load it with ${kind}.load.`);
+  const result = v.safeParse(schema, content);
+  if (result.success) return result.output;
+  const [issue] = result.issues;
+  throw new Error(`At ${v.getDotPath(issue) ?? 'its top level'}: ${issue.message}.`);
+}
+
+/** Runs `read`, and turns whatever it throws into an `InputError` that says what `load` takes. */
+export function loading<Model>(
+  algorithm: string,
+  options: LoadOptions | undefined,
+  takes: string,
+  read: (backend: BackendChoice) => Model,
+): Model {
+  const { backend } = parse(`${algorithm}.load`, { backend: backendSchema() }, options);
+  try {
+    return read(backend);
+  } catch (error) {
+    const cause = messageOf(error).replace(/\.?$/, '.');
+    throw new InputError(`${algorithm}.load cannot read this model. ${cause} It takes ${takes}.`);
   }
-  const saved = result.output;
-  if (saved.algorithm === algorithm) return saved;
-  throw new Error(`It is a ${saved.algorithm}. Load it with ${saved.algorithm}.load.`);
 }
 
 /** Hands a saved model, with `backend` among its options, to `build`, which checks the rest. */
@@ -93,13 +107,19 @@ export function load<Model>(
   options: LoadOptions | undefined,
   build: (saved: Content) => Model,
 ): Model {
-  const { backend } = parse<LoadOptions>(
-    `${algorithm}.load`,
-    { backend: backendSchema() },
-    options,
-  );
-  try {
-    const saved = readSaved(algorithm, json);
+  const takes = 'the whole, unedited text of JSON.stringify(model), or that text parsed';
+  return loading(algorithm, options, takes, (backend) => {
+    const units = v.array(v.pipe(v.number(), v.minValue(1e-200)));
+    const schema = v.strictObject({
+      ...headerEntries(),
+      frame: v.strictObject({ origin: v.array(v.number()), unit: units }),
+      parameters: v.looseObject({}),
+    });
+    const saved = checkSaved(
+      algorithm,
+      schema,
+      typeof json === 'string' ? JSON.parse(json.trim()) : json,
+    );
     const { origin, unit } = saved.frame;
     const shape = [origin.length];
     const frame = {
@@ -107,10 +127,5 @@ export function load<Model>(
       unit: flatten(unit, shape, 'frame.unit'),
     };
     return build({ ...saved, frame, options: { ...saved.options, backend } });
-  } catch (error) {
-    throw new InputError(
-      `${algorithm}.load cannot read this model. ${messageOf(error).replace(/\.?$/, '.')} ` +
-        'It takes the whole, unedited text of JSON.stringify(model), or that text parsed.',
-    );
-  }
+  });
 }

@@ -3,7 +3,7 @@ import type { BackendName } from '../core/types.js';
 import type { Frame } from '../data/frame.js';
 import type { Grid } from '../data/grid.js';
 import type { Device } from '../gpu/device.js';
-import { DeviceRows } from '../gpu/device-rows.js';
+import { uploadRows } from '../gpu/device-rows.js';
 import { Tiling } from '../gpu/tiling.js';
 import type { Backend, Resident } from './backend.js';
 
@@ -25,7 +25,7 @@ export class GpuBackend implements Backend {
 
   async load(grid: Grid, frame: Frame, uploading: Task): Promise<Resident> {
     const { gpu } = this;
-    const rows = await DeviceRows.upload(gpu, grid, frame, uploading);
+    const rows = await uploadRows(gpu, grid, frame, uploading);
     return {
       frame,
       weighted: (weights, task, work) =>

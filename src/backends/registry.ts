@@ -38,6 +38,10 @@ export async function open(name: BackendName): Promise<Opened> {
   return opened.get(name) === opening ? openGpus(name) : open(name);
 }
 
+export function hostMemory(): number {
+  return platform.hostMemory?.() ?? Infinity;
+}
+
 /** Lists every back end and adapter, and for a missing one what to install or enable. */
 export async function backends(): Promise<BackendInfo[]> {
   const entries: BackendInfo[] = [];

@@ -1,12 +1,12 @@
-import { BackendError, InputError } from '../core/errors.js';
+import { InputError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
-import type { BackendChoice, BackendName, Warning } from '../core/types.js';
+import type { BackendChoice, Warning } from '../core/types.js';
 import type { Frame } from '../data/frame.js';
 import { readGrid } from '../data/grid.js';
 import { summarize, type Table } from '../data/table.js';
-import type { Backend } from './backend.js';
-import { type Demand, fastestBackend, matches, namedBackend } from './choice.js';
+import { type Demand, matches } from './choice.js';
 import { Dataset } from './dataset.js';
+import { onBackend } from './fallback.js';
 import { type Data, UploadedRows } from './upload.js';
 
 /** A call's wishes for its data. */
@@ -23,27 +23,6 @@ export interface Request {
 
 type Work<Result> = (data: Dataset) => Promise<Result>;
 
-/** With `'auto'`, a job that a device fails begins again on the next back end. */
-async function withFallback<Result>(
-  first: Backend,
-  demand: Demand,
-  { choice, warn }: Request,
-  attempt: (backend: Backend) => Promise<Result>,
-): Promise<Result> {
-  const failed: BackendName[] = [];
-  for (let backend = first; ; ) {
-    try {
-      return await attempt(backend);
-    } catch (error) {
-      if (choice !== 'auto' || backend.name === 'cpu' || !(error instanceof BackendError))
-        throw error;
-      failed.push(backend.name);
-      backend = await fastestBackend(demand, failed);
-      warn({ code: 'fallback', message: `Starting again on ${backend.name}. ${error.message}` });
-    }
-  }
-}
-
 function withUpload<Result>(
   upload: UploadedRows,
   request: Request,
@@ -58,7 +37,7 @@ function withUpload<Result>(
       );
     }
     const table = sampleWeight ? await summarize(unweighted, sampleWeight, task) : unweighted;
-    return withFallback(home, request.assess(table), request, (backend) =>
+    return onBackend({ ...request, demand: request.assess(table), home }, (backend) =>
       backend === home
         ? Dataset.over(resident, table, home, task, work)
         : Dataset.of(table, backend, task, work, frame),
@@ -73,11 +52,9 @@ export async function withDataset<Result>(
   work: Work<Result>,
 ): Promise<Result> {
   if (data instanceof UploadedRows) return withUpload(data, request, work);
-  const { choice, sampleWeight, task, frame } = request;
+  const { sampleWeight, task, frame } = request;
   const table = await summarize(await readGrid(data, task), sampleWeight, task);
-  const demand = request.assess(table);
-  const first = await (choice === 'auto' ? fastestBackend(demand) : namedBackend(choice));
-  return withFallback(first, demand, request, (backend) =>
+  return onBackend({ ...request, demand: request.assess(table) }, (backend) =>
     Dataset.of(table, backend, task, work, frame),
   );
 }

@@ -10,6 +10,12 @@ export const LIMITS = {
   rowScratch: 2 ** 17,
   /** Rows × clusters, where the host must hold that matrix. */
   hostCells: 2 ** 28,
+  /** On one side of a sentence pair. */
+  tokens: 1024,
+  /** Of a corpus to train on, whose cells are numbered in 32 bits. */
+  cells: 2 ** 31 - 1,
+  /** Of a sentence pair's weight, since counts are float32 on a GPU. */
+  pairWeight: 1e12,
   /** Of a value or a weight: squares and their sums then stay finite in float64. */
   magnitude: 1e100,
   /** Of a variance, a precision or a sum of squares. */

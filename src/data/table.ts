@@ -21,7 +21,11 @@ export interface Table extends Grid, Summary {
   readonly weights: Float64Array;
 }
 
-function readWeights(sampleWeight: ArrayLike<unknown> | undefined, rows: number): Float64Array {
+export function readWeights(
+  sampleWeight: ArrayLike<unknown> | undefined,
+  rows: number,
+  most: number = LIMITS.magnitude,
+): Float64Array {
   const weights = new Float64Array(rows).fill(1);
   if (sampleWeight === undefined) return weights;
   if (!isList(sampleWeight) || sampleWeight.length !== rows) {
@@ -32,9 +36,9 @@ function readWeights(sampleWeight: ArrayLike<unknown> | undefined, rows: number)
   }
   for (let i = 0; i < rows; i++) {
     const weight = sampleWeight[i];
-    if (typeof weight !== 'number' || !(weight >= 0 && weight <= LIMITS.magnitude)) {
+    if (typeof weight !== 'number' || !(weight >= 0 && weight <= most)) {
       throw new InputError(
-        `sampleWeight[${i}] is ${describe(weight)}. Give weights from 0 to ${LIMITS.magnitude}.`,
+        `sampleWeight[${i}] is ${describe(weight)}. Give weights from 0 to ${most}.`,
       );
     }
     weights[i] = weight;

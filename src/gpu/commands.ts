@@ -47,7 +47,16 @@ export class Commands {
     constants: ConstantsOf<F> & Launch['constants'],
     ...args: Tensors<Parameters<F>>
   ): Tensor {
-    const output = this.scratch(shape);
+    return this.launchInto(this.scratch(shape), kernel, constants, ...args);
+  }
+
+  /** The same, into a tensor that outlasts the turn. */
+  launchInto<F extends KernelFunction>(
+    output: Tensor,
+    kernel: Kernel<F>,
+    constants: ConstantsOf<F> & Launch['constants'],
+    ...args: Tensors<Parameters<F>>
+  ): Tensor {
     this.launches.push({ kernel, constants, args, output });
     return output;
   }

@@ -3,7 +3,8 @@ import type { Task } from '../core/task.js';
 import type { Frame } from '../data/frame.js';
 import type { Grid } from '../data/grid.js';
 import type { Device } from './device.js';
-import { type Tensor, WRITE_STEP } from './driver.js';
+import type { Tensor } from './driver.js';
+import { Store } from './store.js';
 
 /** Kernels sum this many rows in a thread. Tiles are padded to whole runs, with rows of weight 0. */
 export const RUN = 256;
@@ -34,53 +35,33 @@ function intoFrame(target: Float32Array, grid: Grid, start: number, frame: Frame
 }
 
 /** Rows that stay on a device, in tiles of `tileRows`. */
-export class DeviceRows {
-  readonly tiles: Tensor[] = [];
+export interface DeviceRows {
+  readonly tiles: readonly Tensor[];
+  readonly frame: Frame;
+  readonly tileRows: number;
+  dispose(): void;
+}
 
-  private constructor(
-    private readonly device: Device,
-    readonly frame: Frame,
-    readonly tileRows: number,
-  ) {}
-
-  static async upload(
-    device: Device,
-    grid: Grid,
-    frame: Frame,
-    task: Task,
-    tileRows: number = rowsWithin(device.tile.floats, grid.columns),
-  ): Promise<DeviceRows> {
-    const uploaded = new DeviceRows(device, frame, tileRows);
-    try {
-      for (let first = 0; first < grid.rows; first += tileRows) {
-        await uploaded.addTile(grid, first, task);
-      }
-      return uploaded;
-    } catch (error) {
-      uploaded.dispose();
-      throw error;
+export async function uploadRows(
+  device: Device,
+  grid: Grid,
+  frame: Frame,
+  task: Task,
+  tileRows: number = rowsWithin(device.tile.floats, grid.columns),
+): Promise<DeviceRows> {
+  const store = new Store(device, task);
+  const tiles: Tensor[] = [];
+  try {
+    for (let first = 0; first < grid.rows; first += tileRows) {
+      const shape = [roundUp(Math.min(tileRows, grid.rows - first), RUN), grid.columns];
+      const start = first * grid.columns;
+      tiles.push(
+        await store.upload(shape, (piece, offset) => intoFrame(piece, grid, start + offset, frame)),
+      );
     }
+  } catch (error) {
+    store.dispose();
+    throw error;
   }
-
-  dispose(): void {
-    for (const { memory } of this.tiles.splice(0)) this.device.pool.destroy(memory);
-  }
-
-  private async addTile(grid: Grid, firstRow: number, task: Task): Promise<void> {
-    const { device, tiles } = this;
-    const rows = roundUp(Math.min(this.tileRows, grid.rows - firstRow), RUN);
-    const floats = rows * grid.columns;
-    const buffer = new Float32Array(Math.min(floats, WRITE_STEP));
-    for (let offset = 0; offset < floats; offset += WRITE_STEP) {
-      await task.checkpoint();
-      const piece = buffer.subarray(0, floats - offset);
-      intoFrame(piece, grid, firstRow * grid.columns + offset, this.frame);
-      await device.turn(async () => {
-        if (offset === 0) {
-          tiles.push({ memory: device.pool.allocate(floats), shape: [rows, grid.columns] });
-        }
-        device.driver.write(tiles[tiles.length - 1].memory, piece, offset);
-      });
-    }
-  }
+  return { tiles, frame, tileRows, dispose: () => store.dispose() };
 }

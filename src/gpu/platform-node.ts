@@ -1,3 +1,5 @@
+import { totalmem } from 'node:os';
+import { constrainedMemory } from 'node:process';
 import type { Driver } from './driver.js';
 import type { Platform } from './platform.js';
 import { openAdapters } from './webgpu-adapters.js';
@@ -51,4 +53,15 @@ function browserOnly(): Promise<Driver[]> {
   return Promise.reject(new Error("It runs in browsers. In Node, use 'webgpu' or 'headlessgl'"));
 }
 
-export const platform: Platform = { webgpu, webgl2: browserOnly, webgl: browserOnly, headlessgl };
+/** A container's limit counts, where there is one. */
+function hostMemory(): number {
+  return Math.min(totalmem(), constrainedMemory() || Infinity);
+}
+
+export const platform: Platform = {
+  webgpu,
+  webgl2: browserOnly,
+  webgl: browserOnly,
+  headlessgl,
+  hostMemory,
+};

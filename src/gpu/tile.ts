@@ -1,15 +1,10 @@
 import { clamp, product, roundUp } from '../core/arrays.js';
 import type { Frame } from '../data/frame.js';
-import { sliceMatrix, sumRows } from '../kernels/matrix/compiled.js';
+import { sliceMatrix } from '../kernels/matrix/compiled.js';
 import { type Commands, reshape } from './commands.js';
 import { FARTHEST, RUN } from './device-rows.js';
 import type { Tensor } from './driver.js';
-
-/** How many partial sums one thread adds up. */
-const FAN_IN = 64;
-
-/** Partial sums this small are read as they are: another launch would take longer. */
-const WORTH_READING = 2 ** 12;
+import { addRows, readSums, reduce } from './reduction.js';
 
 /** Clusters are padded to a multiple of a thread's four lanes. */
 export function padded(count: number): number {
@@ -41,15 +36,6 @@ function roundPoints(
     }
   }
   return { values, error };
-}
-
-/** The column sums of a matrix, in float64, times `unit`. */
-function addRows(matrix: Float32Array, width: number, unit: number): Float64Array {
-  const sums = new Float64Array(width);
-  for (let start = 0; start < matrix.length; start += width) {
-    for (let j = 0; j < width; j++) sums[j] += matrix[start + j] * unit;
-  }
-  return sums;
 }
 
 /** Consecutive rows on a device, and the means to run a pass over them. */
@@ -95,23 +81,14 @@ export class Tile {
     return { tensor: this.gpu.upload(values, [this.columns, values.length / this.columns]), error };
   }
 
-  /** Sums over the first axis in stages, on the device, until `enough` floats or one row is left. */
-  reduce(tensor: Tensor, enough = 0): Tensor {
-    const [parts, ...inner] = tensor.shape;
-    const width = product(inner);
-    if (parts === 1 || parts * width <= enough) return tensor;
-    const groups = Math.ceil(parts / FAN_IN);
-    const matrix = reshape(tensor, [parts, width]);
-    const sums = this.gpu.launch(sumRows, [groups, width], { fanIn: FAN_IN }, matrix, parts);
-    return this.reduce(reshape(sums, [groups, ...inner]), enough);
+  /** Sums over the first axis, on the device. */
+  reduce(tensor: Tensor): Tensor {
+    return reduce(this.gpu, tensor);
   }
 
-  /** Reads weighted sums over each tensor's first axis. The last stage is float64. */
-  async readSums(...tensors: Tensor[]): Promise<Float64Array[]> {
-    const partials = await this.gpu.read(...tensors.map((t) => this.reduce(t, WORTH_READING)));
-    return partials.map((values, i) =>
-      addRows(values, product(tensors[i].shape.slice(1)), this.weightUnit),
-    );
+  /** Reads weighted sums over each tensor's first axis. */
+  readSums(...tensors: Tensor[]): Promise<Float64Array[]> {
+    return readSums(this.gpu, tensors, this.weightUnit);
   }
 
   /** Reads some columns of a matrix with one row for each of the tile's, and multiplies by `unit`. */

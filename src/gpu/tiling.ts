@@ -4,7 +4,7 @@ import type { Task } from '../core/task.js';
 import { sliceMatrix } from '../kernels/matrix/compiled.js';
 import { type Commands, reshape } from './commands.js';
 import type { Device } from './device.js';
-import { DeviceRows, RUN, rowsWithin } from './device-rows.js';
+import { type DeviceRows, RUN, rowsWithin, uploadRows } from './device-rows.js';
 import type { Tensor } from './driver.js';
 import { Tile } from './tile.js';
 
@@ -35,7 +35,7 @@ export class Tiling {
     // A power of two keeps whole weights, and so counts of rows, exact.
     const unit = 2 ** Math.ceil(Math.log2(largest(weights)));
     const frame = { origin: Float64Array.of(0), unit: Float64Array.of(unit) };
-    const uploaded = await DeviceRows.upload(device, grid, frame, task, data.tileRows);
+    const uploaded = await uploadRows(device, grid, frame, task, data.tileRows);
     return new Tiling(device, weights.length, data, uploaded);
   }
 

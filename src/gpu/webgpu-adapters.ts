@@ -7,7 +7,10 @@ export async function openAdapters(gpu: GPU, remedy: string): Promise<Driver[]> 
   for (const powerPreference of ['high-performance', 'low-power'] as const) {
     const adapter = await gpu.requestAdapter({ powerPreference });
     if (adapter && drivers[0]?.description !== describeAdapter(adapter)) {
-      drivers.push(new WebGpuDriver(adapter, await adapter.requestDevice()));
+      // An aligner's table is one buffer, and can pass the default 128 MiB.
+      const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
+      const requiredLimits = { maxBufferSize, maxStorageBufferBindingSize };
+      drivers.push(new WebGpuDriver(adapter, await adapter.requestDevice({ requiredLimits })));
     }
   }
   if (drivers.length === 0) throw new Error(`WebGPU found no adapter. ${remedy}`);

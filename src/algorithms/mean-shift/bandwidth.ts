@@ -11,7 +11,7 @@ import { Task } from '../../core/task.js';
 import type { BackendChoice, WeightedOptions } from '../../core/types.js';
 import { pickRows, type Table } from '../../data/table.js';
 import { centersOf, distancesPass, inGroups } from '../distances.js';
-import { warnOnConsole } from '../model.js';
+import { warnOnConsole } from '../fittable.js';
 import { seedSchema } from '../options.js';
 
 /** Taken by `estimateBandwidth`. */

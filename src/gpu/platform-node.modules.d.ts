@@ -16,3 +16,12 @@ declare module 'gl/src/javascript/native-gl.js' {
   };
   export default native;
 }
+
+// The library is checked without Node's types, so that no other file can use Node by mistake.
+declare module 'node:os' {
+  export function totalmem(): number;
+}
+
+declare module 'node:process' {
+  export function constrainedMemory(): number | undefined;
+}

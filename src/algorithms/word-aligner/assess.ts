@@ -1,0 +1,47 @@
+import type { Demand } from '../../backends/choice.js';
+import { hostMemory } from '../../backends/registry.js';
+import { count, InputError } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
+import type { Warning } from '../../core/types.js';
+import { type Corpus, countCells, directed } from '../../data/corpus.js';
+import { directionsOf } from './one-way.js';
+import type { AlignerSettings } from './options.js';
+
+/** In multiply-adds: a cell is a cache miss. */
+const WORK_PER_CELL_UPDATE = 8;
+
+export function skippedWarnings(numbers: readonly number[], why: string): Warning[] {
+  if (numbers.length === 0) return [];
+  const list = numbers.slice(0, 5).join(', ') + (numbers.length > 5 ? ', …' : '');
+  const message = `Skipped ${count(numbers.length, 'pair')} with ${why}: ${list} (counted from 0). Such a pair aligns to [].`;
+  return [{ code: 'skipped', message }];
+}
+
+export function tooLongWarnings({ tooLong }: Corpus): Warning[] {
+  return skippedWarnings(tooLong, `more than ${LIMITS.tokens} tokens on a side`);
+}
+
+/** Refuses a corpus that cannot be trained on here, or sizes up the job. */
+export function assessTraining(corpus: Corpus, settings: AlignerSettings): Demand {
+  const { model, useNull, maxIter, ibm1Iter } = settings;
+  const sizes = directionsOf(settings).map((reverse) =>
+    countCells(directed(corpus, reverse, useNull)),
+  );
+  const cells = Math.max(...sizes);
+  if (cells === 0) {
+    throw new InputError(
+      `The corpus has nothing to learn from. Give pairs with 1 to ${LIMITS.tokens} tokens on each side.`,
+    );
+  }
+  // Four bytes for each cell of each table's index, and about two for its entries.
+  const bytesPerCell = model === 'ibm2' ? 12 : 6;
+  const most = Math.floor(Math.min(LIMITS.cells, hostMemory() / bytesPerCell));
+  if (cells > most) {
+    throw new InputError(
+      `The corpus has ${cells} cells (source × target tokens, over all pairs), at ${bytesPerCell} bytes each, ` +
+        `and the limit on this machine is ${most}. Fit a part of it: align() then takes any amount.`,
+    );
+  }
+  const updates = maxIter + (model === 'ibm2' ? ibm1Iter : 0);
+  return { work: sizes.length * cells * updates * WORK_PER_CELL_UPDATE };
+}

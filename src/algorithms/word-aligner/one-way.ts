@@ -1,0 +1,72 @@
+import type { Diagonal, Direction } from '../../core/alignment.js';
+import { lengthOf } from '../../core/alignment.js';
+import { shapeKey } from '../../data/cell-index.js';
+import type { Lexicon } from './lexicon.js';
+import type { AlignerSettings } from './options.js';
+
+/** Model 2's a(i | j, n, m), laid out as `indexPositions` has it. */
+export interface Positions {
+  readonly shapes: Int32Array;
+  readonly probabilities: Float32Array;
+}
+
+/** What was learned in one direction. */
+export interface OneWay {
+  readonly reverse: boolean;
+  readonly lexicon: Lexicon;
+  readonly tension: number;
+  readonly positions?: Positions;
+}
+
+export function directionsOf({ direction }: AlignerSettings): boolean[] {
+  return direction === 'both' ? [false, true] : [direction === 'reverse'];
+}
+
+export function diagonalOf(
+  { model, useNull, nullProbability }: AlignerSettings,
+  tension: number,
+): Diagonal | undefined {
+  return model === 'diagonal'
+    ? { tension, nullProbability: useNull ? nullProbability : 0 }
+    : undefined;
+}
+
+/** The logarithm of a pair's uniform prior over alignments, which the passes leave out. */
+export function uniformPrior({ given, generated, nulls }: Direction, pair: number): number {
+  const m = lengthOf(generated, pair);
+  return m > 0 ? -m * Math.log(lengthOf(given, pair) + nulls) : 0;
+}
+
+/** Visits each shape's block of entries, and returns the number of entries. */
+export function eachShape(
+  shapes: Int32Array,
+  nulls: number,
+  visit?: (key: number, start: number, end: number, candidates: number) => void,
+): number {
+  let start = 0;
+  for (let at = 0; at < shapes.length; at += 2) {
+    const [n, m] = [shapes[at], shapes[at + 1]];
+    visit?.(shapeKey(n, m), start, start + (n + nulls) * m, n + nulls);
+    start += (n + nulls) * m;
+  }
+  return start;
+}
+
+/** The probabilities of another text's shapes. In one never seen, all positions are alike. */
+export function positionValues(
+  learned: Positions,
+  shapes: Int32Array,
+  nulls: number,
+): Float32Array {
+  const blocks = new Map<number, Float32Array>();
+  eachShape(learned.shapes, nulls, (key, start, end) =>
+    blocks.set(key, learned.probabilities.subarray(start, end)),
+  );
+  const values = new Float32Array(eachShape(shapes, nulls));
+  eachShape(shapes, nulls, (key, start, end, candidates) => {
+    const block = blocks.get(key);
+    if (block) values.set(block, start);
+    else values.fill(1 / candidates, start, end);
+  });
+  return values;
+}

@@ -1,0 +1,68 @@
+import {
+  flag,
+  numberThat,
+  oneOf,
+  parse,
+  type Schema,
+  wholeNumber,
+  withDefault,
+} from '../../core/schema.js';
+import type { CommonOptions } from '../../core/types.js';
+import { commonEntries } from '../options.js';
+import { HEURISTICS, type Heuristic } from './links.js';
+
+/** Options of `WordAligner`. `maxIter` counts EM updates, and is 5 by default; `tol` is 0. */
+export interface WordAlignerOptions extends CommonOptions {
+  /** Default `'diagonal'`, which is fast_align's `-d -o -v`. */
+  model?: 'ibm1' | 'ibm2' | 'diagonal';
+  /** Model 1 updates before those of `'ibm2'`. Default 5. */
+  ibm1Iter?: number;
+  /** `'forward'`, the default, gives each target word at most one link. Links are always source-first. */
+  direction?: 'forward' | 'reverse' | 'both';
+  /** How `'both'` combines the two directions. By default, the best for the model. */
+  heuristic?: Heuristic;
+  /** Whether a word may come from the empty word, and so stay unlinked. Default true. */
+  useNull?: boolean;
+  /** For `'diagonal'`: the empty word's probability. Default 0.08. */
+  nullProbability?: number;
+  /** For `'diagonal'`: how strongly links keep to the diagonal at the start. Default 4. */
+  tension?: number;
+  /** For `'diagonal'`: whether to learn the tension, from 0.1 to 14. Default true. */
+  optimizeTension?: boolean;
+  /** For `'diagonal'`: whether to keep rare words from collecting links. Default true. */
+  variationalBayes?: boolean;
+  /** The Dirichlet prior of `variationalBayes`. Default 0.01. */
+  alpha?: number;
+}
+
+export type AlignerSettings = Required<WordAlignerOptions>;
+
+function between(least: number, most: number): Schema<number> {
+  return numberThat(
+    (value) => value >= least && value <= most,
+    `a number from ${least} to ${most}`,
+  );
+}
+
+/** A prior of e⁻⁴⁰ times the least probability is still a float32. */
+export function tensionSchema(): Schema<number> {
+  return between(0, 40);
+}
+
+export function checkOptions(options: WordAlignerOptions | undefined): AlignerSettings {
+  const model = options?.model ?? 'diagonal';
+  const entries = {
+    model: withDefault(oneOf(['ibm1', 'ibm2', 'diagonal']), 'diagonal'),
+    ibm1Iter: withDefault(wholeNumber(0), 5),
+    direction: withDefault(oneOf(['forward', 'reverse', 'both']), 'forward'),
+    heuristic: withDefault(oneOf(HEURISTICS), model === 'ibm1' ? 'intersect' : 'grow-diag'),
+    useNull: withDefault(flag(), true),
+    nullProbability: withDefault(between(0, 0.99), 0.08),
+    tension: withDefault(tensionSchema(), 4),
+    optimizeTension: withDefault(flag(), true),
+    variationalBayes: withDefault(flag(), true),
+    alpha: withDefault(between(1e-6, 1000), 0.01),
+    ...commonEntries(5, 0),
+  };
+  return parse<AlignerSettings>('WordAligner', entries, options);
+}

@@ -1,0 +1,157 @@
+import { onBackend } from '../../backends/fallback.js';
+import { range } from '../../core/arrays.js';
+import { callEntries, fitEntries } from '../../core/call-options.js';
+import { parse } from '../../core/schema.js';
+import { Task } from '../../core/task.js';
+import type { CallOptions, FitOptions } from '../../core/types.js';
+import { countCells, directed, readCorpus, type SentencePair } from '../../data/corpus.js';
+import { Fittable, warnOnConsole } from '../fittable.js';
+import type { Outcome, Step } from '../iterate.js';
+import { type LoadOptions, loading } from '../saving.js';
+import { assessTraining, skippedWarnings, tooLongWarnings } from './assess.js';
+import { type Decoding, decodeCorpus } from './decoding.js';
+import { engineOn } from './engine.js';
+import type { Lexicon, Translation } from './lexicon.js';
+import { type Link, symmetrize } from './links.js';
+import { directionsOf, type OneWay } from './one-way.js';
+import { type AlignerSettings, checkOptions, type WordAlignerOptions } from './options.js';
+import { pack, unpack } from './saving.js';
+import { type Climb, train } from './training.js';
+
+const NAME = 'WordAligner';
+
+/** What `onProgress` can read while an aligner trains. */
+export interface AlignerParameters {
+  readonly tension: number;
+}
+
+/** Taken by `align` and `score`. */
+export interface AlignOptions extends CallOptions, Pick<FitOptions<never>, 'onWarning'> {}
+
+/** Finds which words of a sentence translate which, by EM on a parallel corpus. */
+export class WordAligner extends Fittable<AlignerSettings, { readonly ways: readonly OneWay[] }> {
+  constructor(options?: WordAlignerOptions) {
+    super(NAME, checkOptions(options));
+  }
+
+  /** Reads the bytes that `save` returned. */
+  static load(bytes: Uint8Array | ArrayBuffer, options?: LoadOptions): WordAligner {
+    return loading(NAME, options, 'the whole Uint8Array from save()', (backend) => {
+      const view = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;
+      if (!ArrayBuffer.isView(view)) throw new Error('It is not bytes.');
+      const { settings, ways, fit } = unpack(view, backend);
+      const aligner = new WordAligner(settings);
+      aligner.fitted = { ways, fit };
+      return aligner;
+    });
+  }
+
+  /** The learned tension of the `'diagonal'` model, in its first direction. */
+  get tension(): number {
+    return this.current.ways[0].tension;
+  }
+
+  /** Trains on any iterable of pairs, which is read once. If that fails, the model stays as it was. */
+  async fit(pairs: Iterable<SentencePair>, options?: FitOptions<AlignerParameters>): Promise<this> {
+    const { settings } = this;
+    const call = parse<FitOptions<AlignerParameters>>(`${NAME}.fit`, fitEntries(), options);
+    const task = new Task(call.signal);
+    const directions = directionsOf(settings);
+    const maxIter =
+      directions.length * (settings.maxIter + (settings.model === 'ibm2' ? settings.ibm1Iter : 0));
+    await this.keepFit(call.onWarning, async (warn) => {
+      const corpus = await readCorpus(pairs, task, call.sampleWeight);
+      const demand = assessTraining(corpus, settings);
+      [...skippedWarnings(corpus.empty, 'an empty side'), ...tooLongWarnings(corpus)].forEach(warn);
+      return onBackend({ choice: settings.backend, demand, warn }, async (backend) => {
+        let iteration = 0;
+        const report = (_: number, { objective, state: { tension } }: Step<Climb>): unknown =>
+          call.onProgress?.({
+            iteration: ++iteration,
+            maxIter,
+            objective,
+            parameters: async () => ({ tension }),
+          });
+        const outcomes: Outcome<OneWay>[] = [];
+        for (const reverse of directions) {
+          const direction = directed(corpus, reverse, settings.useNull);
+          const outcome = await train(engineOn(backend, task), direction, settings, task, report);
+          outcomes.push({ ...outcome, state: { ...outcome.state, reverse } });
+        }
+        const nIter = Math.max(...outcomes.map((outcome) => outcome.nIter));
+        const converged = outcomes.every((outcome) => outcome.converged);
+        const ways = outcomes.map(({ state }) => state);
+        return {
+          content: { ways },
+          fit: { nIter, converged, backend: backend.name, warnings: [] },
+        };
+      });
+    });
+    return this;
+  }
+
+  /** Each pair's best links. The text may be new: an unseen word aligns by position, or to nothing. */
+  async align(pairs: Iterable<SentencePair>, options?: AlignOptions): Promise<Link[][]> {
+    const [first, second] = await this.decode(pairs, options);
+    return range(first.scores.length).map((pair) =>
+      second
+        ? symmetrize(first.linksOf(pair), second.linksOf(pair), this.settings.heuristic)
+        : first.linksOf(pair),
+    );
+  }
+
+  /** Each pair's log-probability, for `'both'` the mean of the two. −Infinity for a skipped pair. */
+  async score(pairs: Iterable<SentencePair>, options?: AlignOptions): Promise<Float64Array> {
+    const [first, second = first] = await this.decode(pairs, options);
+    return first.scores.map((score, pair) => (score + second.scores[pair]) / 2);
+  }
+
+  /**
+   * t(target | source), or 0 for words never seen together. `null` is the empty word. A `'reverse'`
+   * model has only t(source | target), so here and below it takes the target word first.
+   */
+  probability(source: string | null, target: string): number {
+    return this.lexicon.probability(source, target);
+  }
+
+  /** A word's likeliest translations, best first: `count` of them, or all. */
+  translations(source: string | null, count = Infinity): Translation[] {
+    const all = this.lexicon.translations(source);
+    return all.sort((a, b) => b.probability - a.probability).slice(0, Math.max(count, 0));
+  }
+
+  /** Every [source, target, probability] of the table. */
+  *entries(): IterableIterator<[string | null, string, number]> {
+    const { lexicon } = this;
+    for (const source of [null, ...lexicon.given.words]) {
+      for (const { word, probability } of lexicon.translations(source))
+        yield [source, word, probability];
+    }
+  }
+
+  /** The whole model, as `load` reads it. */
+  save(): Uint8Array {
+    return pack({ settings: this.settings, ...this.current });
+  }
+
+  private get lexicon(): Lexicon {
+    return this.current.ways[0].lexicon;
+  }
+
+  private async decode(pairs: Iterable<SentencePair>, options?: AlignOptions): Promise<Decoding[]> {
+    const { settings } = this;
+    const { ways } = this.current;
+    const entries = { ...callEntries(), onWarning: fitEntries().onWarning };
+    const { signal, onWarning: warn = warnOnConsole } = parse<AlignOptions>(NAME, entries, options);
+    const task = new Task(signal);
+    const corpus = await readCorpus(pairs, task);
+    tooLongWarnings(corpus).forEach((warning) => warn(warning));
+    const demand = { work: 8 * countCells(directed(corpus, false, true)) };
+    return onBackend({ choice: settings.backend, demand, warn }, async (backend) => {
+      const decodings: Decoding[] = [];
+      for (const way of ways)
+        decodings.push(await decodeCorpus(engineOn(backend, task), corpus, way, settings, task));
+      return decodings;
+    });
+  }
+}

@@ -1,0 +1,32 @@
+import type { Lanes, Thread } from '../../core/kernel.js';
+
+/** Tokens × 4: each one's first best given position, or −1 for the empty word, and its sum. */
+export function bestLinks(
+  this: Thread<'nulls' | 'longest'>,
+  scores: number[],
+  pairOf: number[],
+  pairs: number[][],
+  sums: number[][],
+  tension: number,
+  nullPrior: number,
+): Lanes {
+  const token = this.thread.y;
+  const pair = pairOf[token];
+  const n = pairs[pair][2];
+  const m = pairs[pair][3];
+  const j = Math.min(token - pairs[pair][1], m - 1);
+  const first = pairs[pair][0] + j;
+  let link = 0 - this.constants.nulls;
+  let best = (nullPrior * scores[first]) / sums[token][1];
+  for (let i = 0; i < this.constants.longest; i++) {
+    if (i >= n) break;
+    // From whole numbers, so that two positions as far from the diagonal tie exactly.
+    const distance = Math.abs((i + 1) * m - (j + 1) * n) / (n * m);
+    const score = Math.exp(-tension * distance) * scores[first + (i + this.constants.nulls) * m];
+    if (score > best) {
+      best = score;
+      link = i;
+    }
+  }
+  return [link, sums[token][0], 0, 0];
+}
