@@ -69,11 +69,12 @@ class WordIndexer {
       const end = starts[pair + 1];
       for (let token = starts[pair], cell = firstCellOf[occurrence]; token < end; token++) {
         const word = tokens[token];
-        if (newest[word] < rowStart) {
-          newest[word] = targets.length;
+        let entry = newest[word];
+        if (entry < rowStart) {
+          entry = newest[word] = targets.length;
           targets.push(word);
         }
-        entryOf[cell++] = newest[word];
+        entryOf[cell++] = entry;
       }
     }
   }

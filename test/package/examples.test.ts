@@ -8,6 +8,7 @@ const PRINTS = {
   'gaussian-mixture.js': /weights \[.*0\.(69|70)/,
   'k-means.js': /\[ 245, 15, 15 \]/,
   'mean-shift.js': /peaks \[ 17\.\d+, 8\.\d+, 12\.\d+ \]/,
+  'word-alignment.js': /right → droit\nfreedom → liberté\nand → et/,
 };
 
 describe('the examples', () => {

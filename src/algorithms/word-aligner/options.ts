@@ -19,7 +19,7 @@ export interface WordAlignerOptions extends CommonOptions {
   ibm1Iter?: number;
   /** `'forward'`, the default, gives each target word at most one link. Links are always source-first. */
   direction?: 'forward' | 'reverse' | 'both';
-  /** How `'both'` combines the two directions. By default, the best for the model. */
+  /** How `'both'` combines the two directions. Default `'intersect'`, which makes the fewest errors. */
   heuristic?: Heuristic;
   /** Whether a word may come from the empty word, and so stay unlinked. Default true. */
   useNull?: boolean;
@@ -50,12 +50,11 @@ export function tensionSchema(): Schema<number> {
 }
 
 export function checkOptions(options: WordAlignerOptions | undefined): AlignerSettings {
-  const model = options?.model ?? 'diagonal';
   const entries = {
     model: withDefault(oneOf(['ibm1', 'ibm2', 'diagonal']), 'diagonal'),
     ibm1Iter: withDefault(wholeNumber(0), 5),
     direction: withDefault(oneOf(['forward', 'reverse', 'both']), 'forward'),
-    heuristic: withDefault(oneOf(HEURISTICS), model === 'ibm1' ? 'intersect' : 'grow-diag'),
+    heuristic: withDefault(oneOf(HEURISTICS), 'intersect'),
     useNull: withDefault(flag(), true),
     nullProbability: withDefault(between(0, 0.99), 0.08),
     tension: withDefault(tensionSchema(), 4),

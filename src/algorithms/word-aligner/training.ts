@@ -25,9 +25,12 @@ export interface Climb {
 
 const TENSIONS = { least: 0.1, most: 14 };
 
-/** One Newton step on the expected log-likelihood, which is concave in the tension. */
+/**
+ * Half of a Newton step on the expected log-likelihood. Whole steps sharpen the prior faster than
+ * the first, rough translations can bear.
+ */
 function nextTension(tension: number, { slope, curvature }: Evidence, tokens: number): number {
-  const step = curvature > 1e-6 * tokens ? slope / curvature : 0;
+  const step = curvature > 1e-6 * tokens ? slope / curvature / 2 : 0;
   return Math.min(Math.max(tension + step, TENSIONS.least), TENSIONS.most);
 }
 

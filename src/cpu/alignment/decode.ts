@@ -28,7 +28,7 @@ export async function decode(
   const decoded = { links: new Int32Array(tokens), logSums: new Float64Array(tokens) };
   const scores = new PairScores(
     bitext,
-    tables.map((table) => ({ ...table, stride: 1 })),
+    tables.map((table) => ({ ...table, shift: 0 })),
     diagonal,
   );
   for (let pair = 0; pair < bitext.pairs; pair++) {

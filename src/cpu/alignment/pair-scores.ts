@@ -1,14 +1,34 @@
 import { type Bitext, type Diagonal, type Evidence, lengthOf } from '../../core/alignment.js';
 import { LIMITS } from '../../core/limits.js';
 
-/** A table whose entry e has its probability at `values[stride · e]`. */
+/** A table whose entry e has its probability at `values[e << shift]`. */
 export interface Lookup {
   readonly entryOf: Int32Array;
   readonly values: Float32Array | Float64Array;
-  readonly stride: number;
+  readonly shift: 0 | 1;
 }
 
 const line = (): Float64Array => new Float64Array(LIMITS.tokens);
+
+function lookUp(
+  { entryOf, values, shift }: Lookup,
+  firstCell: number,
+  cells: Float64Array,
+  size: number,
+): void {
+  for (let cell = 0; cell < size; cell++)
+    cells[cell] = values[entryOf[(firstCell + cell) | 0] << shift];
+}
+
+function multiplyBy(
+  { entryOf, values, shift }: Lookup,
+  firstCell: number,
+  cells: Float64Array,
+  size: number,
+): void {
+  for (let cell = 0; cell < size; cell++)
+    cells[cell] *= values[entryOf[(firstCell + cell) | 0] << shift];
+}
 
 /** The cells of one pair at a time. */
 export class PairScores {
@@ -18,10 +38,9 @@ export class PairScores {
   readonly sums = line();
   rows = 0;
   m = 0;
-  private readonly rising = line();
-  private readonly falling = line();
-  /** For each generated token, with w the diagonal weight and d the distance: Σw, Σwd, Σwd², Σ cell·d. */
-  private readonly moments = [line(), line(), line(), line()];
+  private readonly falloffs = line();
+  /** For each generated token, under the prior: the mean distance and its variance. Then Σ cell·distance. */
+  private readonly moments = [line(), line(), line()];
 
   constructor(
     private readonly bitext: Bitext,
@@ -37,64 +56,71 @@ export class PairScores {
     const size = rows * m;
     if (this.cells.length < size) this.cells = new Float64Array(2 * size);
     const { cells, sums } = this;
-    cells.fill(1, 0, size);
-    for (const { entryOf, values, stride } of this.tables) {
-      for (let cell = 0; cell < size; cell++)
-        cells[cell] *= values[stride * entryOf[firstCell + cell]];
+    this.tables.forEach((table, k) => {
+      (k === 0 ? lookUp : multiplyBy)(table, firstCell, cells, size);
+    });
+    if (this.diagonal) {
+      this.favourDiagonal(this.diagonal);
+      return;
     }
-    if (this.diagonal) this.favourDiagonal(this.diagonal);
     sums.fill(0, 0, m);
     for (let row = 0; row < size; row += m) for (let j = 0; j < m; j++) sums[j] += cells[row + j];
   }
 
   addEvidence(evidence: Evidence, weight: number): void {
-    const [total, first, second, observed] = this.moments;
+    const [mean, variance, observed] = this.moments;
     for (let j = 0; j < this.m; j++) {
       const sum = this.sums[j];
       evidence.logLikelihood += weight * Math.log(sum);
       if (!this.diagonal) continue;
       const real = 1 - (this.bitext.nulls * this.cells[j]) / sum;
-      const expected = first[j] / total[j];
-      evidence.slope += weight * (real * expected - observed[j] / sum);
-      evidence.curvature += weight * real * (second[j] / total[j] - expected * expected);
+      evidence.slope += weight * (real * mean[j] - observed[j] / sum);
+      evidence.curvature += weight * real * variance[j];
     }
   }
 
+  /** Multiplies the cells by the diagonal prior, and sums them. */
   private favourDiagonal({ tension, nullProbability }: Diagonal): void {
-    const { cells, rising, falling, m } = this;
+    const { cells, sums, falloffs, m } = this;
     const { nulls } = this.bitext;
     const n = this.rows - nulls;
-    const [total, first, second, observed] = this.moments;
+    const step = 1 / n;
+    const [mean, variance, observed] = this.moments;
+    // On each side of the diagonal the weights are a geometric series, so one exponential serves.
+    const ratio = Math.exp(-tension * step);
     for (let j = 0; j < m; j++) {
-      rising[j] = Math.exp((tension * (j + 1)) / m);
-      falling[j] = 1 / rising[j];
-      total[j] = first[j] = second[j] = observed[j] = 0;
-    }
-    const step = 1 / m;
-    for (let i = 1, cell = nulls * m; i <= n; i++) {
-      // exp(−λ|a − b|) is e^λa·e^−λb or its inverse, which spares an exponential for each cell.
-      const up = Math.exp((tension * i) / n);
-      const down = 1 / up;
-      const place = i / n;
-      for (let j = 0; j < m; j++, cell++) {
-        const gap = place - (j + 1) * step;
-        const weight = gap < 0 ? up * falling[j] : down * rising[j];
+      const place = (j + 1) / m;
+      const below = Math.floor(((j + 1) * n) / m);
+      let total = 0;
+      let first = 0;
+      let second = 0;
+      let real = 0;
+      let moment = 0;
+      let weight = Math.exp(-tension * (place - below * step));
+      const beyond = ratio / weight;
+      for (let i = below - 1; i >= 0; i--, weight *= ratio) falloffs[i] = weight;
+      for (let i = below, rest = beyond; i < n; i++, rest *= ratio) falloffs[i] = rest;
+      for (let i = 0; i < n; i++) total += falloffs[i];
+      const scale = (1 - nullProbability) / total;
+      for (
+        let i = 0, cell = nulls * m + j, gap = step - place;
+        i < n;
+        i++, cell += m, gap += step
+      ) {
         const distance = Math.abs(gap);
-        cells[cell] *= weight;
-        total[j] += weight;
-        first[j] += weight * distance;
-        second[j] += weight * distance * distance;
-        observed[j] += cells[cell] * distance;
+        const falloff = falloffs[i];
+        const score = cells[cell] * falloff * scale;
+        cells[cell] = score;
+        real += score;
+        moment += score * distance;
+        first += falloff * distance;
+        second += falloff * distance * distance;
       }
-    }
-    const scales = rising;
-    for (let j = 0; j < m; j++) {
-      scales[j] = (1 - nullProbability) / total[j];
-      observed[j] *= scales[j];
       if (nulls) cells[j] *= nullProbability;
-    }
-    for (let row = nulls * m; row < this.rows * m; row += m) {
-      for (let j = 0; j < m; j++) cells[row + j] *= scales[j];
+      sums[j] = real + nulls * cells[j];
+      observed[j] = moment;
+      mean[j] = first / total;
+      variance[j] = second / total - mean[j] * mean[j];
     }
   }
 }

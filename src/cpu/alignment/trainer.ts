@@ -12,7 +12,7 @@ import { PairScores } from './pair-scores.js';
 /** Each entry's probability, and beside it its count: one cache miss then fetches both. */
 interface CountedTable extends CellIndex {
   readonly values: Float64Array;
-  readonly stride: 2;
+  readonly shift: 1;
 }
 
 const ENTRIES_PER_TURN = 2 ** 18;
@@ -30,9 +30,13 @@ function normalizeRow(values: Float64Array, start: number, end: number, alpha: n
   let total = alpha * (end - start);
   for (let entry = start; entry < end; entry++) total += values[2 * entry + 1];
   const divisor = Math.max(alpha > 0 && total > 0 ? expDigamma(total) : total, 1e-300);
+  // exp ψ(x) < exp(−1/x) here, so most counts are known to give the least probability.
+  const negligible =
+    alpha > 0 ? Math.min(-1 / Math.log(LEAST_PROBABILITY * Math.min(divisor, 1)), 0.4) - alpha : -1;
   for (let entry = start; entry < end; entry++) {
     const count = values[2 * entry + 1];
-    const probability = (alpha > 0 ? expDigamma(count + alpha) : count) / divisor;
+    const smoothed = alpha > 0 && count > negligible ? expDigamma(count + alpha) : 0;
+    const probability = (alpha > 0 ? smoothed : count) / divisor;
     values[2 * entry] = Math.max(probability, LEAST_PROBABILITY);
     values[2 * entry + 1] = 0;
   }
@@ -41,8 +45,10 @@ function normalizeRow(values: Float64Array, start: number, end: number, alpha: n
 function addCounts({ entryOf, values }: CountedTable, scores: PairScores, firstCell: number): void {
   const { cells, sums: shares, m, rows } = scores;
   for (let row = 0; row < rows * m; row += m) {
-    for (let j = 0; j < m; j++)
-      values[2 * entryOf[firstCell + row + j] + 1] += cells[row + j] * shares[j];
+    for (let j = 0; j < m; j++) {
+      const cell = (row + j) | 0;
+      values[(entryOf[(firstCell + cell) | 0] << 1) | 1] += cells[cell] * shares[j];
+    }
   }
 }
 
@@ -75,7 +81,7 @@ export class CpuTrainer implements Trainer {
     this.counted = indices.map(({ entryOf, rowStarts }) => {
       const values = new Float64Array(2 * rowStarts[rowStarts.length - 1]);
       for (let at = 0; at < values.length; at += 2) values[at] = 1;
-      return { entryOf, rowStarts, values, stride: 2 };
+      return { entryOf, rowStarts, values, shift: 1 };
     });
   }
 
