@@ -1,4 +1,5 @@
 // npm test, npm run test:full and npm run bench. Further arguments go to mocha.
+import { installFirefox68 } from './browsers.js';
 import { build, installPackages, installRenderers, runNode } from './setup.js';
 
 const SUITES = {
@@ -9,5 +10,6 @@ const SUITES = {
 
 const [suite, ...args] = process.argv.slice(2);
 installPackages({ needGl: installRenderers() });
+if (suite === 'full') installFirefox68();
 build();
 runNode(['--import', 'tsx', 'node_modules/mocha/bin/mocha.js', ...SUITES[suite], ...args]);

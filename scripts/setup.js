@@ -20,7 +20,7 @@ export function run(command, args, options = { stdio: ['ignore', 2, 2] }) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-function succeeds(command, args) {
+export function succeeds(command, args) {
   return spawnSync(command, args, { stdio: 'ignore' }).status === 0;
 }
 

@@ -5,6 +5,8 @@ let lastTurn = 0;
 
 /** A timer would do, but browsers slow timers to one a second in a hidden tab. */
 function nextMacrotask(): Promise<void> {
+  // Browsers from before 2015, and jsdom.
+  if (typeof MessageChannel === 'undefined') return new Promise((resolve) => setTimeout(resolve));
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = (): void => {

@@ -1,0 +1,70 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { minify, transform } from '@swc/core';
+import { parse } from 'acorn';
+import { simple } from 'acorn-walk';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+import MagicString from 'magic-string';
+import { licensesOf } from './licenses.js';
+
+/** GPU.js's kernel recorder, which nothing here calls, would define `window.glWiretap`. */
+const withoutRecorder: Plugin = {
+  name: 'without-recorder',
+  setup({ onLoad }) {
+    onLoad({ filter: /gpu\.js.src.vendor.gl-wiretap\.js$/ }, () => ({ contents: '' }));
+  },
+};
+
+/** GPU.js and valibot call ES2016's `Array.prototype.includes`, and a polyfill would touch a global. */
+function withoutIncludes(code: string): string {
+  const text = new MagicString(code);
+  simple(parse(code, { ecmaVersion: 'latest' }), {
+    CallExpression({ callee, start, end }) {
+      if (callee.type !== 'MemberExpression' || callee.property.type !== 'Identifier') return;
+      if (callee.computed || callee.property.name !== 'includes') return;
+      text.update(callee.property.start, callee.property.end, 'indexOf');
+      text.prependRight(start, '(').appendLeft(end, ' > -1)');
+    },
+  });
+  return text.toString();
+}
+
+/** The minified ES5 bundle: the global `gpuEm` from a script tag, and otherwise a CommonJS module. */
+export async function buildLegacy(): Promise<void> {
+  const entry = {
+    entryPoints: ['src/index.ts'],
+    bundle: true,
+    metafile: true,
+    write: false,
+  } satisfies BuildOptions;
+  // No target: lowered first, valibot's unused patterns would stay in, and throw in old browsers.
+  const { outputFiles, metafile } = await build({
+    ...entry,
+    globalName: 'library',
+    plugins: [withoutRecorder],
+  });
+  const es5 = await transform(withoutIncludes(outputFiles[0].text), {
+    isModule: false,
+    jsc: { target: 'es5' },
+  });
+  // Wrapped after swc, so that its helpers stay private.
+  const script = `var gpuEm = (function () { ${es5.code}; return library; })();
+    if (typeof module === 'object' && module && module.exports) module.exports = gpuEm;`;
+  const { code } = await minify(script, {
+    module: false,
+    ecma: 5,
+    compress: false,
+    mangle: true,
+    format: { asciiOnly: true, comments: false },
+  });
+
+  // Node finds the named exports of a CommonJS module by reading its text.
+  const { outputs } = (await build({ ...entry, format: 'esm' })).metafile;
+  const names = Object.values(outputs)[0].exports.map((name) => `exports.${name}=`);
+  const banner =
+    '/*! gpu-em, MIT licence. LICENSES.txt, beside this file, covers all that it holds. */';
+
+  mkdirSync('dist/legacy', { recursive: true });
+  writeFileSync('dist/legacy/gpu-em.min.js', `${banner}\n${code}\n0&&(${names.join('')}0);\n`);
+  writeFileSync('dist/legacy/LICENSES.txt', licensesOf(metafile));
+  writeFileSync('dist/legacy/package.json', '{ "type": "commonjs" }\n');
+}

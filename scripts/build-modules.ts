@@ -1,0 +1,35 @@
+import { dirname, relative, sep } from 'node:path';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+
+/** Leaves every import as an import, and gives `#platform` a path that any bundler can follow. */
+const keepImports: Plugin = {
+  name: 'keep-imports',
+  setup({ onResolve }) {
+    onResolve({ filter: /./ }, ({ kind, path, importer }) => {
+      if (kind === 'entry-point') return undefined;
+      if (path !== '#platform') return { path, external: true };
+      const platform = relative(dirname(importer), 'src/gpu/platform-browser.js');
+      return { path: platform.replaceAll(sep, '/').replace(/^(?!\.)/, './'), external: true };
+    });
+  },
+};
+
+/** One ES module for each source file, so that a bundler drops whole files that an app leaves unused. */
+export async function buildModules(): Promise<void> {
+  const common: BuildOptions = { bundle: true, format: 'esm', logLevel: 'warning' };
+  const { metafile } = await build({
+    ...common,
+    entryPoints: ['src/index.ts'],
+    packages: 'external',
+    metafile: true,
+    write: false,
+  });
+  await build({
+    ...common,
+    entryPoints: Object.keys(metafile.inputs),
+    target: 'es2017',
+    outbase: 'src',
+    outdir: 'dist/browser',
+    plugins: [keepImports],
+  });
+}
