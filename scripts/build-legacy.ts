@@ -47,8 +47,7 @@ export async function buildLegacy(): Promise<void> {
     jsc: { target: 'es5' },
   });
   // Wrapped after swc, so that its helpers stay private.
-  const script = `var gpuEm = (function () { ${es5.code}; return library; })();
-    if (typeof module === 'object' && module && module.exports) module.exports = gpuEm;`;
+  const script = `var gpuEm = (function () { ${es5.code}; return library; })();`;
   const { code } = await minify(script, {
     module: false,
     ecma: 5,
@@ -60,11 +59,14 @@ export async function buildLegacy(): Promise<void> {
   // Node finds the named exports of a CommonJS module by reading its text.
   const { outputs } = (await build({ ...entry, format: 'esm' })).metafile;
   const names = Object.values(outputs)[0].exports.map((name) => `exports.${name}=`);
+  const footer =
+    "if (typeof module === 'object' && module && module.exports) module.exports = gpuEm;\n" +
+    `0 && (${names.join('')}0);\n`;
   const banner =
     '/*! gpu-em, MIT licence. LICENSES.txt, beside this file, covers all that it holds. */';
 
   mkdirSync('dist/legacy', { recursive: true });
-  writeFileSync('dist/legacy/gpu-em.min.js', `${banner}\n${code}\n0&&(${names.join('')}0);\n`);
+  writeFileSync('dist/legacy/gpu-em.min.js', [banner, code, footer].join('\n'));
   writeFileSync('dist/legacy/LICENSES.txt', licensesOf(metafile));
   writeFileSync('dist/legacy/package.json', '{ "type": "commonjs" }\n');
 }

@@ -8,4 +8,10 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
+      # For Firefox 68, which comes from conda-forge.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      # The checkout belongs to another user, and one test installs the package from it.
+      - run: git config --global --add safe.directory '*'
       - run: .ci/run

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { parse } from 'acorn';
 import { expect } from 'chai';
+import { checkAligner } from './aligner.js';
 import { useChromium } from './browsers.js';
 import { checkOutcomes, smallCases } from './outcomes.js';
 import { LEGACY, visit } from './visit.js';
@@ -37,6 +38,7 @@ describe('the script tag', () => {
     it(title, async () => {
       const cases = smallCases('webgl', 'cpu', 'reference');
       checkOutcomes(cases, await visit(browser, 'cases', cases, { before }));
+      await checkAligner(browser, 'webgl', { before });
     });
   }
 

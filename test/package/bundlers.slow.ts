@@ -1,32 +1,29 @@
-import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
-import { promisify } from 'node:util';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
-import { build, createLogger } from 'vite';
-import webpack from 'webpack';
 import { useChromium } from '../browser/browsers.js';
 import { checkOutcomes, smallCases } from '../browser/outcomes.js';
 import { serveFolder } from '../browser/serve.js';
 import { useProject } from './project.js';
 
+const WEBPACK = `require(${JSON.stringify(resolve('node_modules/webpack'))})(
+  { mode: 'production', output: { clean: true } },
+  (error, stats) => console.log(JSON.stringify(stats.toJson('errors-warnings'))));`;
+
 /** Each bundles src/index.js into dist/ with its defaults, and resolves to its complaints. */
 const BUNDLERS = {
   async Vite(project) {
-    const complaints = [];
-    const customLogger = { ...createLogger('silent'), warn: (text) => complaints.push(text) };
     project.write('index.html', '<script type="module" src="/src/index.js"></script>');
-    await build({ root: project.folder, logLevel: 'warn', customLogger });
-    return complaints;
+    const vite = resolve('node_modules/.bin/vite');
+    const output = await project.run('sh', ['-c', '"$0" build --logLevel warn 2>&1', vite]);
+    return output ? [output] : [];
   },
   async webpack(project) {
-    const output = { path: project.path('dist'), clean: true };
-    const stats = await promisify(webpack)({ context: project.folder, mode: 'production', output });
-    project.write('dist/index.html', '<script src="main.js"></script>');
-    const { errors, warnings } = stats.toJson('errors-warnings');
+    const { errors, warnings } = JSON.parse(await project.node('--eval', WEBPACK));
+    project.write('dist/index.html', '<meta charset="utf-8"><script src="main.js"></script>');
     // Its advice on sizes is about GPU.js's compiler, which loads only when a GPU is opened.
-    return [...errors, ...warnings].filter(
-      ({ message }) => !/size limit|performance/.test(message),
-    );
+    return [...errors, ...warnings].filter(({ message }) => !/size limit/.test(message));
   },
 };
 
@@ -34,6 +31,7 @@ const BUNDLERS = {
 const MARKS = {
   GaussianMixture: ['precisionsInit', 'computeBasis'],
   FuzzyCMeans: ['mahalanobis', 'membershipMatrix'],
+  WordAligner: ['optimizeTension'],
   MeanShift: ['binSeeding', 'shiftPoints'],
 };
 
@@ -42,7 +40,7 @@ describe('an app', () => {
   const browser = useChromium();
   before(async () => {
     await project.install(project.path((await project.pack()).filename));
-    await project.run('mkdir', ['src']);
+    mkdirSync(project.path('src'));
     copyFileSync('test/support/run-case.js', project.path('src/run-case.js'));
   });
 

@@ -9,6 +9,24 @@ export async function cases(references) {
   return outcomes;
 }
 
+async function alignment({ pairs, options }) {
+  const aligner = await new gpuEm.WordAligner(options).fit(pairs);
+  const links = await aligner.align(pairs);
+  const loaded = gpuEm.WordAligner.load(aligner.save(), { backend: options.backend });
+  return {
+    backend: aligner.backend,
+    links,
+    scores: Array.from(await loaded.score(pairs)),
+    probabilities: Array.from(aligner.entries(), (entry) => entry[2]),
+  };
+}
+
+export async function alignments(jobs) {
+  const outcomes = [];
+  for (const job of jobs) outcomes.push(await alignment(job));
+  return outcomes;
+}
+
 /** Runs another scenario in a Web Worker. */
 export function inWorker(job) {
   return new Promise((resolve, reject) => {
