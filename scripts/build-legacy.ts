@@ -9,8 +9,8 @@ import { licensesOf } from './licenses.js';
 /** GPU.js's kernel recorder, which nothing here calls, would define `window.glWiretap`. */
 const withoutRecorder: Plugin = {
   name: 'without-recorder',
-  setup({ onLoad }) {
-    onLoad({ filter: /gpu\.js.src.vendor.gl-wiretap\.js$/ }, () => ({ contents: '' }));
+  setup(bundler) {
+    bundler.onLoad({ filter: /gpu\.js.src.vendor.gl-wiretap\.js$/ }, () => ({ contents: '' }));
   },
 };
 

@@ -4,8 +4,8 @@ import { type BuildOptions, build, type Plugin } from 'esbuild';
 /** Leaves every import as an import, and gives `#platform` a path that any bundler can follow. */
 const keepImports: Plugin = {
   name: 'keep-imports',
-  setup({ onResolve }) {
-    onResolve({ filter: /./ }, ({ kind, path, importer }) => {
+  setup(bundler) {
+    bundler.onResolve({ filter: /./ }, ({ kind, path, importer }) => {
       if (kind === 'entry-point') return undefined;
       if (path !== '#platform') return { path, external: true };
       const platform = relative(dirname(importer), 'src/gpu/platform-browser.js');
@@ -27,7 +27,8 @@ export async function buildModules(): Promise<void> {
   await build({
     ...common,
     entryPoints: Object.keys(metafile.inputs),
-    target: 'es2017',
+    // No lower: webpack 5.114's minifier turns what `??=` would become into a syntax error.
+    target: 'es2020',
     outbase: 'src',
     outdir: 'dist/browser',
     plugins: [keepImports],

@@ -22,13 +22,16 @@ export interface Method {
   readonly objective: string;
   readonly covarianceType?: CovarianceType;
   readonly fuzziness?: number;
-  readonly create: (backend: BackendChoice) => Model;
+  readonly create: (backend: BackendChoice, data: Data) => Model;
 }
 
 const seeded = (): { maxIter: number; randomState: number } => ({
   maxIter: numberIn('iterations'),
   randomState: numberIn('seed'),
 });
+
+/** Too large for mean shift to move every row, which costs their number squared. */
+const isLarge = (data: Data): boolean => Array.isArray(data) && data.length > 10_000;
 
 const METHODS = {
   mixture(): Method {
@@ -67,7 +70,7 @@ const METHODS = {
     };
     return {
       objective: 'Longest move',
-      create: (backend) => new MeanShift({ ...options, backend }),
+      create: (backend, data) => new MeanShift({ ...options, backend, binSeeding: isLarge(data) }),
     };
   },
 };
@@ -81,7 +84,7 @@ export function fit(
   data: Data,
   { backend, ...call }: Pick<Run, 'backend'> & FitOptions<Parameters>,
 ): Promise<Model> {
-  return method.create(backend).fit(data, call);
+  return method.create(backend, data).fit(data, call);
 }
 
 export function centersOf(model: Model): number[][] {

@@ -53,6 +53,9 @@ export function clearRace(): void {
 export async function race(job: Job, signal: AbortSignal): Promise<string> {
   const devices = (await backends()).filter(({ available }) => available);
   const lanes: Lane[] = devices.map((device) => ({ device, note: 'Waiting' }));
+  draw(lanes);
+  // On a phone, the lanes are far below the button.
+  byId('lanes').scrollIntoView({ block: 'nearest' });
   for (const lane of lanes) {
     lane.note = 'Running…';
     draw(lanes);

@@ -131,13 +131,16 @@ describe('the playground', () => {
     await finished(() => page.click('#text'));
     const corpus = await page.inputValue('#corpus');
     await finished(() =>
-      type('#corpus', `the red door ||| la porte rouge\n${MARKUP} ||| ${MARKUP}\n${corpus}`),
+      type('#corpus', `the girl has a red book ||| la fille a un livre rouge\n${MARKUP} ||| ${MARKUP}\n${corpus}`),
     );
     const links = page.locator('#grids table').first().locator('.link');
     expect(await links.evaluateAll((cells) => cells.map(({ title }) => title))).to.deep.equal([
       'the – la',
+      'girl – fille',
+      'has – a',
+      'a – un',
       'red – rouge',
-      'door – porte',
+      'book – livre',
     ]);
     await shows('#grids th', MARKUP);
     expect(await page.locator('main img').count()).to.equal(0);

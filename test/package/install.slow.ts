@@ -37,7 +37,11 @@ const SOURCES = {
 for (const [title, source] of Object.entries(SOURCES)) {
   describe(`the package, installed from ${title}`, () => {
     const project = useProject();
-    before(async () => project.install(await source(project)));
+    before(async () => {
+      await project.install(await source(project));
+      // npm brings this optional peer in unasked, because GPU.js names an older version of it.
+      rmSync(project.path('node_modules/webgpu'), { recursive: true, force: true });
+    });
 
     async function fit(file, backend) {
       project.write(file, `${IMPORTS[file]}\n${FIT}`);

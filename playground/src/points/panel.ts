@@ -8,7 +8,7 @@ import { type Column, readColumns } from './csv.js';
 import { Pen, SHEET } from './pen.js';
 import { Plot } from './plot.js';
 import { SAMPLES } from './samples.js';
-import { sceneAfter, sceneDuring } from './scene.js';
+import { type Scene, sceneAfter, sceneDuring } from './scene.js';
 
 const MOST_SHOWN = 3000;
 const HOW_TO_DRAW = 'Drag to draw, or move with the arrow keys and press Space.';
@@ -25,7 +25,6 @@ export class PointsPanel implements Panel {
   private readonly fileOption = create('option', { value: 'file' });
   private columns: Column[] = [];
   private rows: number[][] = [];
-  private note = '';
 
   constructor(onDrawn: () => void) {
     const add = (points: number[][]): void => {
@@ -57,8 +56,6 @@ export class PointsPanel implements Panel {
 
   async job(): Promise<Job> {
     const { rows } = this;
-    // A fit that was still stopping may have drawn over newer rows.
-    this.setRows(rows, this.note);
     if (rows.length === 0 && chosen('sample') === 'drawn') throw new NoDataYet('Draw some points.');
     const method = chosenMethod();
     return {
@@ -71,18 +68,22 @@ export class PointsPanel implements Panel {
   private async animate(method: Method, rows: number[][], run: Run): Promise<Model> {
     const shown = spreadIndices(rows.length, MOST_SHOWN);
     const dots = shown.map((i) => rows[i]);
+    const draw = (scene: Scene): void => {
+      // A fit that is stopping must not draw over newer rows.
+      run.signal.throwIfAborted();
+      this.plot.draw(dots, scene);
+    };
+    draw({});
     const model = await fit(method, rows, {
       ...run,
       onProgress: async (progress) => {
         run.onProgress(progress);
         if (!byId<HTMLInputElement>('slowly').checked) return;
-        const scene = await sceneDuring(method, await progress.parameters(), rows, shown);
-        run.signal.throwIfAborted();
-        this.plot.draw(dots, scene);
+        draw(await sceneDuring(method, await progress.parameters(), rows, shown));
         await pauseAfter(progress.iteration);
       },
     });
-    this.plot.draw(dots, await sceneAfter(method, model, rows, shown));
+    draw(await sceneAfter(method, model, rows, shown));
     return model;
   }
 
@@ -107,7 +108,7 @@ export class PointsPanel implements Panel {
   }
 
   private setRows(rows: number[][], note: string): void {
-    Object.assign(this, { rows, note });
+    this.rows = rows;
     const thinned =
       rows.length > MOST_SHOWN ? `, of which ${MOST_SHOWN.toLocaleString('en')} are shown` : '';
     byId('plot-caption').textContent = `${counted(rows.length, 'point')}${thinned}. ${note}`;

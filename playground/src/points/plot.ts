@@ -5,12 +5,12 @@ import { clusterColor, UNASSIGNED } from './colors.js';
 import type { Scene } from './scene.js';
 
 function outlineRenderer(outlines: NonNullable<Scene['outlines']>): CustomSeriesRenderItem {
-  return ({ dataIndex }, { coord }) => {
+  return ({ dataIndex }, api) => {
     const { cluster, corners } = outlines[dataIndex];
     const color = clusterColor(cluster);
     return {
       type: 'polygon',
-      shape: { points: corners.map((corner) => coord(corner)) },
+      shape: { points: corners.map((corner) => api.coord(corner)) },
       style: { stroke: color, lineWidth: 1.5, fill: color, fillOpacity: 0.07 },
     };
   };

@@ -1,5 +1,6 @@
 import { GaussianMixture, MeanShift } from 'gpu-em';
 import type { Method, Model, Parameters } from '../methods.js';
+import { spreadIndices } from '../spread-indices.js';
 import { blendedColor, clusterColor } from './colors.js';
 import { ellipse } from './ellipses.js';
 
@@ -9,7 +10,7 @@ export interface Scene {
   readonly colors?: string[];
   readonly centers?: number[][];
   readonly outlines?: { readonly cluster: number; readonly corners: number[][] }[];
-  /** Where mean shift has moved the rows. */
+  /** Where mean shift has moved its points. */
   readonly moved?: number[][];
 }
 
@@ -29,7 +30,10 @@ export async function sceneDuring(
   rows: number[][],
   shown: number[],
 ): Promise<Scene> {
-  if ('points' in parameters) return { moved: shown.map((i) => parameters.points[i]) };
+  if ('points' in parameters) {
+    const { points } = parameters;
+    return { moved: spreadIndices(points.length, shown.length).map((i) => points[i]) };
+  }
   if ('centers' in parameters) {
     const { centers } = parameters;
     return {

@@ -3,7 +3,7 @@ import * as scenarios from './scenarios.js';
 
 async function run() {
   const { scenario, input } = await (await fetch('/job')).json();
-  return { result: await scenarios[scenario](input) };
+  return { result: await { ...scenarios }[scenario](input) };
 }
 
 void run()
