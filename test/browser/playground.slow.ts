@@ -131,7 +131,7 @@ describe('the playground', () => {
     await finished(() => page.click('#text'));
     const corpus = await page.inputValue('#corpus');
     await finished(() =>
-      type('#corpus', `the girl has a red book ||| la fille a un livre rouge\n${MARKUP} ||| ${MARKUP}\n${corpus}`),
+      type('#corpus', `the girl has a white dog ||| la fille a un chien blanc\n${MARKUP} ||| ${MARKUP}\n${corpus}`),
     );
     const links = page.locator('#grids table').first().locator('.link');
     expect(await links.evaluateAll((cells) => cells.map(({ title }) => title))).to.deep.equal([
@@ -139,8 +139,8 @@ describe('the playground', () => {
       'girl – fille',
       'has – a',
       'a – un',
-      'red – rouge',
-      'book – livre',
+      'white – blanc',
+      'dog – chien',
     ]);
     await shows('#grids th', MARKUP);
     expect(await page.locator('main img').count()).to.equal(0);
