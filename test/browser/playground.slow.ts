@@ -131,7 +131,10 @@ describe('the playground', () => {
     await finished(() => page.click('#text'));
     const corpus = await page.inputValue('#corpus');
     await finished(() =>
-      type('#corpus', `the girl has a white dog ||| la fille a un chien blanc\n${MARKUP} ||| ${MARKUP}\n${corpus}`),
+      type(
+        '#corpus',
+        `the girl has a white dog ||| la fille a un chien blanc\n${MARKUP} ||| ${MARKUP}\n${corpus}`,
+      ),
     );
     const links = page.locator('#grids table').first().locator('.link');
     expect(await links.evaluateAll((cells) => cells.map(({ title }) => title))).to.deep.equal([

@@ -7,7 +7,7 @@ import { paint, readPixels, recolored } from './pixels.js';
 
 const COFFEE = new URL('../../../samples/coffee.png', import.meta.url);
 
-/** An iteration of mean shift costs the square of this. */
+/** An iteration of mean shift costs its square. A prime, so as not to pick whole columns. */
 const MEAN_SHIFT_PIXELS = 2003;
 
 function somePixels({ data, width, height }: ImageData): Uint8ClampedArray[] {
