@@ -9,12 +9,12 @@ import * as reference from '../cpu/reference/centers.js';
 import { FARTHEST, RUN } from '../gpu/device-rows.js';
 import type { Tensor } from '../gpu/driver.js';
 import { type DevicePoints, padded, type Tile } from '../gpu/tile.js';
-import { distanceMatrix } from '../kernels/centers/compiled.js';
+import { distanceMatrix, nearestCenter } from '../kernels/centers/compiled.js';
 import { bestColumn } from '../kernels/matrix/compiled.js';
 import { whitenRows } from '../kernels/mixture/compiled.js';
 
 /** The columns of `bestColumn`'s output. */
-export const BEST = { label: 0, value: 1, weightedValue: 3 } as const;
+const BEST = { label: 0, value: 1 } as const;
 
 export function centersOf(centers: Float64Array, columns: number, metric?: Metric): Centers {
   return { count: (centers.length / columns) | 0, columns, centers, metric };
@@ -23,7 +23,7 @@ export function centersOf(centers: Float64Array, columns: number, metric?: Metri
 export function distanceCost({ count, columns, metric }: Centers): Cost {
   const whitened = metric?.whitening ? columns : 0;
   // A pass that also sums deviations keeps D×K partial sums for each run of rows.
-  const scratch = Math.max(padded(count) * Math.max(1, columns / RUN), whitened);
+  const scratch = Math.max(padded(count) * Math.max(1, (columns + 2) / RUN), whitened);
   return { work: count * (columns + 2) + whitened ** 2, scratch };
 }
 
@@ -51,23 +51,57 @@ function launchWhitened(
   ];
 }
 
-export function launchDistances(tile: Tile, job: Centers): DeviceDistances {
+/** The rows and the centres as the distance kernels take them. */
+function launchOperands(
+  tile: Tile,
+  job: Centers,
+): { points: DevicePoints; operands: [Tensor, Tensor, Tensor]; longest: number } {
   const { gpu, frame } = tile;
-  const { count, columns, metric: { manhattan, scales, whitening } = {} } = job;
+  const { columns, metric: { scales, whitening } = {} } = job;
   const points = tile.uploadPoints(job.centers);
   const [rows, centers] = whitening
     ? launchWhitened(tile, job, whitening.factor)
     : [tile.data, points.tensor];
   const lengths = frame.unit.map((unit, d) => (whitening ? 1 : unit * (scales?.[d] ?? 1)));
   const longest = largest(lengths) || 1;
-  const relative = gpu.upload(
-    Float32Array.from(lengths, (length) => length / longest),
-    [columns],
+  const relative = gpu.upload(new Float32Array(lengths.map((length) => length / longest)), [
+    columns,
+  ]);
+  return { points, operands: [rows, centers, relative], longest };
+}
+
+export function launchDistances(tile: Tile, job: Centers): DeviceDistances {
+  const { points, operands, longest } = launchOperands(tile, job);
+  const constants = { columns: job.columns, power: job.metric?.manhattan ? 1 : 2 };
+  const matrix = tile.gpu.launch(
+    distanceMatrix,
+    [tile.paddedRows, padded(job.count)],
+    constants,
+    ...operands,
   );
-  const power = manhattan ? 1 : 2;
-  const shape = [tile.paddedRows, padded(count)];
-  const matrix = gpu.launch(distanceMatrix, shape, { columns, power }, rows, centers, relative);
-  return { points, matrix, unit: longest ** power };
+  return { points, matrix, unit: longest ** constants.power };
+}
+
+/** Up to this many coordinates of centres, one thread measures them all. */
+const MOST_FOR_A_THREAD = 4096;
+
+/** As `matrix`, N×4: the nearest centre, its distance, the row's weight, and their product. */
+export function launchNearest(tile: Tile, job: Centers): DeviceDistances {
+  const { count, columns } = job;
+  if (count * columns > MOST_FOR_A_THREAD || job.metric?.manhattan) {
+    const distances = launchDistances(tile, job);
+    return { ...distances, matrix: launchBest(tile, distances.matrix, count, -1) };
+  }
+  const { points, operands, longest } = launchOperands(tile, job);
+  const constants = { columns, count, width: padded(count) };
+  const matrix = tile.gpu.launch(
+    nearestCenter,
+    [tile.paddedRows, 4],
+    constants,
+    ...operands,
+    tile.weights,
+  );
+  return { points, matrix, unit: longest ** 2 };
 }
 
 /** Finds the smallest (`sign` −1) or largest (1) of the first `count` entries of each row. */
@@ -91,12 +125,12 @@ export const distancesPass: Pass<Centers, Float64Array> = {
 };
 
 /** Each row's nearest centre. */
-export const nearestLabelPass: Pass<Centers, Float64Array> = {
+const nearestLabelPass: Pass<Centers, Float64Array> = {
   cost: distanceCost,
   reference: reference.nearestLabels,
   cpu: cpu.nearestLabels,
   gpu(tile, job) {
-    return readLabels(tile, launchBest(tile, launchDistances(tile, job).matrix, job.count, -1));
+    return readLabels(tile, launchNearest(tile, job).matrix);
   },
 };
 
@@ -105,8 +139,8 @@ const nearestPass: Pass<Centers, Float64Array> = {
   reference: reference.nearestPairs,
   cpu: cpu.nearestPairs,
   async gpu(tile, job) {
-    const { matrix, unit } = launchDistances(tile, job);
-    const pairs = await tile.readColumns(launchBest(tile, matrix, job.count, -1), BEST.label, 2);
+    const { matrix, unit } = launchNearest(tile, job);
+    const pairs = await tile.readColumns(matrix, BEST.label, 2);
     for (let at = BEST.value; at < pairs.length; at += 2) pairs[at] *= unit;
     return pairs;
   },
@@ -140,4 +174,10 @@ export async function findNearest(data: Dataset, job: Centers): Promise<Nearest>
     });
   }
   return { labels, distances };
+}
+
+/** The same, where the distances are not needed. */
+export async function nearestLabels(data: Dataset, job: Centers): Promise<Int32Array> {
+  if (job.count > LIMITS.clusters) return (await findNearest(data, job)).labels;
+  return data.labels(nearestLabelPass, job);
 }

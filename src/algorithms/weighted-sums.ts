@@ -6,9 +6,11 @@ import { estimateAlpha, estimateMean } from '../kernels/mixture/compiled.js';
 
 /** Whatever the N×K `shares` are (responsibilities, memberships, assignments), a centre needs these. */
 
-/** runs × K: Σp. */
-export function launchWeights({ gpu, runs }: Tile, shares: Tensor): Tensor {
-  return gpu.launch(estimateAlpha, [runs, shares.shape[1]], { run: RUN }, shares);
+/** runs × K: Σp. After those, the sums of each row's four `figures`, if there are any. */
+export function launchWeights({ gpu, runs }: Tile, shares: Tensor, figures?: Tensor): Tensor {
+  const [, width] = shares.shape;
+  const shape = [runs, figures ? width + 4 : width];
+  return gpu.launch(estimateAlpha, shape, { run: RUN, width }, shares, figures ?? shares);
 }
 
 /** runs × D × K: Σp(x − anchor). */
@@ -48,22 +50,21 @@ export function shiftDeviations(
   return shifted;
 }
 
-/** Reads Σp and Σp(x − point) over the tile, times `unit`, and with them the sums of `others`. */
+/** Reads Σp and Σp(x − point) over the tile, times `unit`, and with them the sums of `figures`. */
 export async function readCenterSums(
   tile: Tile,
   shares: Tensor,
   points: DevicePoints,
-  others: Tensor[] = [],
+  figures?: Tensor,
   unit = 1,
-): Promise<[CenterSums, ...Float64Array[]]> {
+): Promise<[CenterSums, Float64Array]> {
   const count = points.error.length / tile.columns;
-  const [weights, deviations, ...rest] = await tile.readSums(
-    launchWeights(tile, shares),
+  const [weights, deviations] = await tile.readSums(
+    launchWeights(tile, shares, figures),
     launchDeviations(tile, shares, points.tensor),
-    ...others,
   );
-  for (const sums of [weights, deviations]) for (let i = 0; i < sums.length; i++) sums[i] *= unit;
-  const weight = weights.slice(0, count);
+  for (let i = 0; i < deviations.length; i++) deviations[i] *= unit;
+  const weight = weights.slice(0, count).map((sum) => sum * unit);
   const deviation = shiftDeviations(inDataUnits(tile, deviations, count), weight, points.error);
-  return [{ weight, deviation }, ...rest];
+  return [{ weight, deviation }, weights.slice(padded(count))];
 }

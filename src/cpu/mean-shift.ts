@@ -1,4 +1,5 @@
 import type { Block, CenterSums, ShiftJob } from '../core/passes.js';
+import { expOfNegative } from './exp.js';
 
 /** In squared bandwidths: where a Gaussian weight falls out of float32, and so is 0 on GPUs too. */
 const GAUSSIAN_REACH = 174;
@@ -19,7 +20,7 @@ export function shiftSums({ rows, columns, values, weights }: Block, job: ShiftJ
         distance += gap * gap;
       }
       if (distance > reach) continue;
-      const p = flat ? weights[i] : weights[i] * Math.exp(decay * distance);
+      const p = flat ? weights[i] : weights[i] * expOfNegative(decay * distance);
       sum += p;
       for (let d = 0; d < columns; d++) {
         deviation[(point + d) | 0] += p * (values[(row + d) | 0] - centers[(point + d) | 0]);

@@ -1,6 +1,7 @@
 import { rowOf } from '../core/arrays.js';
 import type { Block, Gaussians, Likelihoods, Moments, MomentsJob } from '../core/passes.js';
 import { bestColumns } from './best-columns.js';
+import { expOfNegative } from './exp.js';
 import { Members } from './members.js';
 import { computeBasis } from './mixture-basis.js';
 
@@ -28,7 +29,7 @@ function expectation(block: Block, gaussians: Gaussians): Expectation {
     let sum = 0;
     for (let at = start; at < end; at++) {
       const relative = cells[at] - peak;
-      cells[at] = relative > NEGLIGIBLE ? Math.exp(relative) : 0;
+      cells[at] = relative > NEGLIGIBLE ? expOfNegative(relative) : 0;
       sum += cells[at];
     }
     const share = 1 / sum;

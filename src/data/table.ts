@@ -55,17 +55,37 @@ function addSlice(
   first: number,
   end: number,
 ): void {
-  const { deviation, square } = sums;
   const limit = LIMITS.magnitude;
-  for (let i = first; i < end; i++) {
-    const weight = weights[i];
+  // A few rows at a time stay in the cache while each column's sums stay in registers.
+  for (let top = first; top < end; top += 128) {
+    const bottom = Math.min(top + 128, end);
     for (let d = 0; d < columns; d++) {
-      const value = values[i * columns + d];
-      if (!(Math.abs(value) <= limit)) throw badValue(i, d, value);
-      const delta = value - origin[d];
-      deviation[d] += weight * delta;
-      square[d] += weight * delta * delta;
+      const base = origin[d];
+      let deviation = 0;
+      let square = 0;
+      let magnitude = 0;
+      for (let i = top, at = top * columns + d; i < bottom; i++, at += columns) {
+        const value = values[at];
+        const weighted = weights[i] * (value - base);
+        deviation += weighted;
+        square += weighted * (value - base);
+        magnitude += Math.abs(value);
+      }
+      if (!(magnitude <= limit)) refuseBadValue({ values, columns }, top, bottom);
+      sums.deviation[d] += deviation;
+      sums.square[d] += square;
     }
+  }
+}
+
+function refuseBadValue(
+  { values, columns }: Pick<Grid, 'values' | 'columns'>,
+  first: number,
+  end: number,
+): void {
+  for (let at = first * columns; at < end * columns; at++) {
+    if (Math.abs(values[at]) <= LIMITS.magnitude) continue;
+    throw badValue(Math.floor(at / columns), at % columns, values[at]);
   }
 }
 

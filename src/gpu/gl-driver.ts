@@ -75,7 +75,14 @@ export class GlDriver implements Driver<TextureMemory, GlProgram> {
       validate: false,
     });
     const assemble = kernel.getFragmentShader.bind(kernel);
-    if (!floats) kernel.getFragmentShader = (args): string => withExactCodec(assemble(args));
+    kernel.getFragmentShader = (args): string => {
+      // Each read divides by its texture's width. All of ours have the same, and a constant is far cheaper.
+      const shader = assemble(args).replace(
+        /int w = texSize\.x;/g,
+        `int w = ${this.textures.width};`,
+      );
+      return floats ? shader : withExactCodec(shader);
+    };
     kernel.build(...this.argumentsOf(launch));
     return { kernel, lanes, destroy: () => kernel.destroy(true) };
   }

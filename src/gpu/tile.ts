@@ -6,6 +6,9 @@ import { FARTHEST, RUN } from './device-rows.js';
 import type { Tensor } from './driver.js';
 import { addRows, readSums, reduce } from './reduction.js';
 
+/** Times any coordinate, this is still a finite float32. */
+export const LARGEST_FACTOR = 1e22;
+
 /** Clusters are padded to a multiple of a thread's four lanes. */
 export function padded(count: number): number {
   return roundUp(count, 4);
@@ -71,6 +74,21 @@ export class Tile {
     const values = new Float32Array(height * width).fill(filler);
     for (let index = 0; index < height; index++) {
       for (let k = 0; k < count; k++) values[index * width + k] = entry(index, k);
+    }
+    return this.gpu.upload(values, [...shape, width]);
+  }
+
+  /** Uploads K rows of factors that multiply the data's columns, as `shape` × padded(K). */
+  uploadFactors(factors: Float64Array, shape: readonly number[]): Tensor {
+    const { unit } = this.frame;
+    const size = product(shape);
+    const count = factors.length / size;
+    const width = padded(count);
+    const values = new Float32Array(size * width);
+    for (let at = 0; at < size; at++) {
+      const scale = unit[at % unit.length];
+      for (let k = 0; k < count; k++)
+        values[at * width + k] = clamp(factors[k * size + at] * scale, LARGEST_FACTOR);
     }
     return this.gpu.upload(values, [...shape, width]);
   }

@@ -1,5 +1,11 @@
-import { centersOf, launchBest, launchDistances } from '../../src/algorithms/distances.js';
+import {
+  centersOf,
+  launchBest,
+  launchDistances,
+  launchNearest,
+} from '../../src/algorithms/distances.js';
 import { fuzzyPass, membershipPass } from '../../src/algorithms/fuzzy-c-means/passes.js';
+import { lloydPass } from '../../src/algorithms/k-means/pass.js';
 import { shiftPass } from '../../src/algorithms/mean-shift/pass.js';
 import * as reference from '../../src/cpu/reference/centers.js';
 import { assignRows } from '../../src/kernels/centers/compiled.js';
@@ -49,6 +55,21 @@ onEach(
           }
         });
       }
+
+      it(`nearestCenter and sumAssigned, ${shape.join(' × ')}`, async () => {
+        const { table, centers, columns } = await problem(shape);
+        const job = centersOf(centers, columns);
+        const [pairs, sums] = await onTile(backend, table, async (tile) => [
+          await tile.readColumns(launchNearest(tile, job).matrix, 0, 2),
+          await lloydPass.gpu(tile, job),
+        ]);
+        expectClose(pairs, reference.nearestPairs(table, job), 1e-5);
+        expectClose(
+          Object.values(sums),
+          Object.values(reference.lloydStatistics(table, job)),
+          1e-4,
+        );
+      });
 
       it(`assignRows, ${shape.join(' × ')}`, async () => {
         const { table, centers, rows, columns, count, weights } = await problem(shape);

@@ -9,18 +9,18 @@ import { arrayCopy, nonNegative, numberOrNull, parse } from '../../core/schema.j
 import type { CallOptions, FitOptions } from '../../core/types.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
 import type { Table } from '../../data/table.js';
+import { CentersModel } from '../centers-model.js';
 import {
   type CenterParameters,
   type CentersState,
   centerReport,
   centersState,
   readCenters,
-  trainingLabels,
 } from '../centers-state.js';
-import { centersOf, nearestLabelPass } from '../distances.js';
+import { centersOf, nearestLabels } from '../distances.js';
 import { bestOf, iterate } from '../iterate.js';
 import { lloyd } from '../k-means/lloyd.js';
-import { type Learned, Model } from '../model.js';
+import type { Learned } from '../model.js';
 import { checkEnoughRows, fitWork } from '../options.js';
 import { type LoadOptions, load } from '../saving.js';
 import { kMeansPlusPlus } from '../seeding.js';
@@ -32,10 +32,10 @@ import { type Figures, validity } from './validity.js';
 
 const NAME = 'FuzzyCMeans';
 
-type State = CentersState<Figures & { readonly metric: number[][] }>;
+type Extras = Figures & { readonly metric: number[][] };
 
 /** Bezdek's fuzzy c-means: each row belongs to every cluster, by a degree from 0 to 1. */
-export class FuzzyCMeans extends Model<FuzzySettings, State, CenterParameters> {
+export class FuzzyCMeans extends CentersModel<FuzzySettings, Extras, CenterParameters> {
   constructor(options?: FuzzyCMeansOptions) {
     super(NAME, checkOptions(options));
   }
@@ -59,16 +59,6 @@ export class FuzzyCMeans extends Model<FuzzySettings, State, CenterParameters> {
     });
   }
 
-  /** One row for each cluster. */
-  get centers(): number[][] {
-    return this.state.parameters.centers;
-  }
-
-  /** The cluster of each training row's highest membership. */
-  get labels(): Int32Array {
-    return trainingLabels(this.state);
-  }
-
   /** Σw·u^m·d, over the training rows and the final centres. */
   get objective(): number {
     return this.state.parameters.objective;
@@ -82,16 +72,6 @@ export class FuzzyCMeans extends Model<FuzzySettings, State, CenterParameters> {
   /** The mean objective over the least distance between centres. Lower is better. */
   get xieBeni(): number {
     return this.state.parameters.xieBeni;
-  }
-
-  /** Fits the model, and returns `labels`. */
-  fitPredict(data: Data, options?: FitOptions<CenterParameters>): Promise<Int32Array> {
-    return this.fitThen(data, options, async (_, state) => trainingLabels(state).slice());
-  }
-
-  /** The cluster of each row's highest membership. */
-  predict(data: Data, options?: CallOptions): Promise<Int32Array> {
-    return this.perRow(data, options, (rows, state) => rows.labels(nearestLabelPass, state));
   }
 
   /** N×K: each row's memberships, which sum to 1. */
@@ -124,7 +104,7 @@ export class FuzzyCMeans extends Model<FuzzySettings, State, CenterParameters> {
   protected async learn(
     data: Dataset,
     onProgress: FitOptions<CenterParameters>['onProgress'],
-  ): Promise<Learned<State>> {
+  ): Promise<Learned<CentersState<Extras>>> {
     const { centersInit, fuzziness, nInit, maxIter, tol, randomState } = this.settings;
     const metric = await learnMetric(this.settings.metric, data);
     const step = await fuzzyStep(data, Boolean(metric.manhattan));
@@ -140,7 +120,7 @@ export class FuzzyCMeans extends Model<FuzzySettings, State, CenterParameters> {
       ({ sums }) => sums.objective[0],
     );
     const { figures, warnings } = await validity(data, best.state, best.sums);
-    const labels = await data.labels(nearestLabelPass, best.state);
+    const labels = await nearestLabels(data, best.state);
     const state = centersState(best.state, { ...figures, metric: metricRows(metric) }, labels);
     return { ...best, state, warnings };
   }

@@ -70,7 +70,7 @@ export const fuzzyPass: Pass<FuzzyJob, FuzzyStatistics> = {
     const lower = Math.exp(-lift);
     const { points, unit, totals, shares } = launchMemberships(tile, job, lift);
     // ClusterSizes and UpdateCenters are the mixture's ESTIMATE-ALPHA and ESTIMATE-MEAN.
-    const [sums, figures] = await readCenterSums(tile, shares, points, [totals], lower);
+    const [sums, figures] = await readCenterSums(tile, shares, points, totals, lower);
     return {
       ...sums,
       objective: Float64Array.of(figures[TOTALS.objective] * unit * lower),

@@ -1,14 +1,13 @@
-import { range, rowOf } from '../../core/arrays.js';
+import { rowOf } from '../../core/arrays.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Gaussians } from '../../core/passes.js';
-import { congruence, invertLower, symmetric } from '../../core/triangular.js';
+import { congruence, invertLower } from '../../core/triangular.js';
 import { reshape } from '../../gpu/commands.js';
 import { RUN } from '../../gpu/device-rows.js';
 import type { Tensor } from '../../gpu/driver.js';
 import { padded, type Tile } from '../../gpu/tile.js';
 import { sumProducts, sumWhitenedProducts, whitenRows } from '../../kernels/mixture/compiled.js';
 import type { Expectation } from './expectation.js';
-import { concatenate } from './mixture.js';
 
 /**
  * Float32 sums of δδᵀ are good to 1e-7 of a component's widest variance, which can exceed the whole
@@ -53,13 +52,21 @@ export function unpackScatter(
   sums: Float64Array,
 ): Float64Array {
   const { count, columns, factors } = gaussians;
-  const matrices = range(count).map((m) => {
-    const sum = (a: number, b: number): number => sums[((a * (a + 1)) / 2 + b) * padded(count) + m];
-    if (!whitens(gaussians)) {
-      return symmetric(columns, (a, b) => sum(a, b) * frame.unit[a] * frame.unit[b]);
+  const area = columns * columns;
+  const width = padded(count);
+  const whitened = whitens(gaussians);
+  const scatter = new Float64Array(count * area);
+  for (let a = 0, pair = 0; a < columns; a++) {
+    for (let b = 0; b <= a; b++, pair += width) {
+      const unit = whitened ? 1 : frame.unit[a] * frame.unit[b];
+      for (let m = 0, first = 0; m < count; m++, first += area) {
+        scatter[first + a * columns + b] = scatter[first + b * columns + a] = sums[pair + m] * unit;
+      }
     }
-    const unwhiten = invertLower(rowOf(factors, m, columns ** 2), columns);
-    return congruence(unwhiten, symmetric(columns, sum), columns);
-  });
-  return concatenate(matrices);
+  }
+  for (let m = 0; whitened && m < count; m++) {
+    const unwhiten = invertLower(rowOf(factors, m, area), columns);
+    scatter.set(congruence(unwhiten, rowOf(scatter, m, area), columns), m * area);
+  }
+  return scatter;
 }

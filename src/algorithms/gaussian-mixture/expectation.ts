@@ -1,4 +1,4 @@
-import { clamp, largest } from '../../core/arrays.js';
+import { largest } from '../../core/arrays.js';
 import type { Cost, Gaussians } from '../../core/passes.js';
 import type { Tensor } from '../../gpu/driver.js';
 import { type DevicePoints, padded, type Tile } from '../../gpu/tile.js';
@@ -13,9 +13,6 @@ import { launchBest } from '../distances.js';
 
 /** The columns of `computeEvidence`'s output. */
 export const EVIDENCE = { logLikelihood: 2, classified: 3 } as const;
-
-/** Times any coordinate, this is still a finite float32. */
-const LARGEST_FACTOR = 1e22;
 
 /** The offset of a padding component, and of one with no weight. */
 const NEVER = -1e30;
@@ -40,14 +37,11 @@ export interface Basis {
 }
 
 export function launchBasis(tile: Tile, gaussians: Gaussians): Basis {
-  const { gpu, data, frame } = tile;
+  const { gpu, data } = tile;
   const { count, columns, dense } = gaussians;
   const level = largest(gaussians.offsets);
-  const size = gaussians.factors.length / count;
   const means = tile.uploadPoints(gaussians.means);
-  const factors = tile.uploadByCluster(dense ? [columns, columns] : [columns], count, (at, m) =>
-    clamp(gaussians.factors[m * size + at] * frame.unit[at % columns], LARGEST_FACTOR),
-  );
+  const factors = tile.uploadFactors(gaussians.factors, dense ? [columns, columns] : [columns]);
   const offsetOf = (_: number, m: number): number => Math.max(gaussians.offsets[m] - level, NEVER);
   const offsets = tile.uploadByCluster([], count, offsetOf, NEVER);
   const shape = [tile.paddedRows, padded(count)];

@@ -23,31 +23,33 @@ async function diagonalMoments(tile: Tile, { gaussians, anchors }: MomentsJob): 
   const { means, apriori, evidence, level } = launchExpectation(tile, gaussians);
   const points = anchors === gaussians.means ? means : tile.uploadPoints(anchors);
   const shape = [tile.runs, columns, 2 * padded(count)];
-  const [weights, pairs, evidenceSums] = await tile.readSums(
-    launchWeights(tile, apriori),
+  const [weights, pairs] = await tile.readSums(
+    launchWeights(tile, apriori, evidence),
     tile.gpu.launch(sumMoments, shape, { run: RUN }, tile.data, apriori, points.tensor),
-    evidence,
   );
   const moment = (power: number): Float64Array =>
     inDataUnits(tile, columnOf(pairs, power - 1, 2), count, power);
   const weight = weights.slice(0, count);
-  const sums = { weight, deviation: moment(1), scatter: moment(2), evidence: evidenceSums };
+  const sums = { weight, deviation: moment(1), scatter: moment(2), evidence: weights.slice(-4) };
   return exactMoments(sums, points.error, level);
 }
 
 async function denseMoments(tile: Tile, { gaussians, anchors }: MomentsJob): Promise<Moments> {
   const step = launchExpectation(tile, gaussians);
   const points = anchors === gaussians.means ? step.means : tile.uploadPoints(anchors);
-  const [weights, deviations, products, evidence] = await tile.readSums(
-    launchWeights(tile, step.apriori),
+  const [weights, deviations, products] = await tile.readSums(
+    launchWeights(tile, step.apriori, step.evidence),
     launchDeviations(tile, step.apriori, points.tensor),
     launchScatter(tile, gaussians, step, points.tensor),
-    step.evidence,
   );
   const weight = weights.slice(0, gaussians.count);
   const deviation = inDataUnits(tile, deviations, gaussians.count);
   const scatter = unpackScatter(tile, gaussians, products);
-  return exactMoments({ weight, deviation, scatter, evidence }, points.error, step.level);
+  return exactMoments(
+    { weight, deviation, scatter, evidence: weights.slice(-4) },
+    points.error,
+    step.level,
+  );
 }
 
 /** The E-step and the moments. Squared deviations are formed inside the sums, and never stored. */

@@ -53,10 +53,11 @@ export const likelihoodPass: Pass<Gaussians, Likelihoods> = {
   cpu: cpu.likelihoods,
   async gpu(tile, gaussians) {
     const { basis, level } = launchBasis(tile, gaussians);
-    const [sums, [weight]] = await tile.readSums(
-      launchEvidence(tile, basis, gaussians.count),
-      launchWeights(tile, reshape(tile.weights, [tile.paddedRows, 1])),
+    const weights = reshape(tile.weights, [tile.paddedRows, 1]);
+    const [totals] = await tile.readSums(
+      launchWeights(tile, weights, launchEvidence(tile, basis, gaussians.count)),
     );
+    const [weight, sums] = [totals[0], totals.slice(1)];
     return {
       logLikelihood: Float64Array.of(sums[EVIDENCE.logLikelihood] + level * weight),
       classified: Float64Array.of(sums[EVIDENCE.classified] + level * weight),

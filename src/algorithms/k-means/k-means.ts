@@ -6,17 +6,17 @@ import { arrayCopy, nonNegative, parse } from '../../core/schema.js';
 import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../core/types.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
 import type { Table } from '../../data/table.js';
+import { CentersModel } from '../centers-model.js';
 import {
   type CenterParameters,
   type CentersState,
   centerReport,
   centersState,
   readCenters,
-  trainingLabels,
 } from '../centers-state.js';
-import { centersOf, distancesPass, nearestLabelPass } from '../distances.js';
+import { centersOf, distancesPass, nearestLabels } from '../distances.js';
 import { bestOf } from '../iterate.js';
-import { type Learned, Model } from '../model.js';
+import type { Learned } from '../model.js';
 import { checkEnoughRows, fitWork } from '../options.js';
 import { type LoadOptions, load } from '../saving.js';
 import { kMeansPlusPlus } from '../seeding.js';
@@ -24,7 +24,7 @@ import { lloyd } from './lloyd.js';
 import { checkOptions, type KMeansOptions, type KMeansSettings } from './options.js';
 import { lloydPass } from './pass.js';
 
-type State = CentersState<{ readonly inertia: number }>;
+type Extras = { readonly inertia: number };
 
 function emptyClusterWarnings(weights: Float64Array): Warning[] {
   const used = weights.filter((weight) => weight > 0).length;
@@ -36,7 +36,7 @@ function emptyClusterWarnings(weights: Float64Array): Warning[] {
 }
 
 /** k-means by Lloyd's algorithm. */
-export class KMeans extends Model<KMeansSettings, State, CenterParameters> {
+export class KMeans extends CentersModel<KMeansSettings, Extras, CenterParameters> {
   constructor(options?: KMeansOptions) {
     super('KMeans', checkOptions(options));
   }
@@ -52,29 +52,9 @@ export class KMeans extends Model<KMeansSettings, State, CenterParameters> {
     });
   }
 
-  /** One row for each cluster. */
-  get centers(): number[][] {
-    return this.state.parameters.centers;
-  }
-
-  /** Each training row's cluster. */
-  get labels(): Int32Array {
-    return trainingLabels(this.state);
-  }
-
   /** The weighted sum of the training rows' squared distances to their centres. */
   get inertia(): number {
     return this.state.parameters.inertia;
-  }
-
-  /** Fits the model, and returns `labels`. */
-  fitPredict(data: Data, options?: FitOptions<CenterParameters>): Promise<Int32Array> {
-    return this.fitThen(data, options, async (_, state) => trainingLabels(state).slice());
-  }
-
-  /** Each row's nearest centre. */
-  predict(data: Data, options?: CallOptions): Promise<Int32Array> {
-    return this.perRow(data, options, (rows, state) => rows.labels(nearestLabelPass, state));
   }
 
   /** N×K: each row's distance to each centre. */
@@ -103,7 +83,7 @@ export class KMeans extends Model<KMeansSettings, State, CenterParameters> {
   protected async learn(
     data: Dataset,
     onProgress: FitOptions<CenterParameters>['onProgress'],
-  ): Promise<Learned<State>> {
+  ): Promise<Learned<CentersState<Extras>>> {
     const { nClusters, centersInit, nInit, maxIter, tol, randomState } = this.settings;
     const { columns } = data.table;
     const random = new Random(randomState);
@@ -119,7 +99,7 @@ export class KMeans extends Model<KMeansSettings, State, CenterParameters> {
       },
       ({ sums }) => sums.objective[0],
     );
-    const labels = await data.labels(nearestLabelPass, best.state);
+    const labels = await nearestLabels(data, best.state);
     const state = centersState(best.state, { inertia: best.sums.objective[0] }, labels);
     return { ...best, state, warnings: emptyClusterWarnings(best.sums.weight) };
   }

@@ -1,10 +1,13 @@
 import type { Pass } from '../../backends/pass.js';
+import { rowOf, total } from '../../core/arrays.js';
 import type { CenterStatistics, Centers } from '../../core/passes.js';
 import * as cpu from '../../cpu/centers.js';
 import * as reference from '../../cpu/reference/centers.js';
-import { assignRows } from '../../kernels/centers/compiled.js';
-import { BEST, distanceCost, launchBest, launchDistances } from '../distances.js';
-import { readCenterSums } from '../weighted-sums.js';
+import { RUN } from '../../gpu/device-rows.js';
+import { padded } from '../../gpu/tile.js';
+import { sumAssigned } from '../../kernels/centers/compiled.js';
+import { distanceCost, launchNearest } from '../distances.js';
+import { inDataUnits, shiftDeviations } from '../weighted-sums.js';
 
 /** Gives each row to its nearest centre, and sums each centre's rows. The objective is the inertia. */
 export const lloydPass: Pass<Centers, CenterStatistics> = {
@@ -12,10 +15,18 @@ export const lloydPass: Pass<Centers, CenterStatistics> = {
   reference: reference.lloydStatistics,
   cpu: cpu.lloydStatistics,
   async gpu(tile, job) {
-    const { points, matrix, unit } = launchDistances(tile, job);
-    const nearest = launchBest(tile, matrix, job.count, -1);
-    const shares = tile.gpu.launch(assignRows, matrix.shape, {}, nearest);
-    const [sums, best] = await readCenterSums(tile, shares, points, [nearest]);
-    return { ...sums, objective: Float64Array.of(best[BEST.weightedValue] * unit) };
+    const { count, columns } = job;
+    const { points, matrix, unit } = launchNearest(tile, job);
+    const width = padded(count);
+    const shape = [tile.runs, columns + 2, width];
+    const [sums] = await tile.readSums(
+      tile.gpu.launch(sumAssigned, shape, { run: RUN, columns }, tile.data, matrix, points.tensor),
+    );
+    const weight = rowOf(sums, columns, width).slice(0, count);
+    return {
+      weight,
+      deviation: shiftDeviations(inDataUnits(tile, sums, count), weight, points.error),
+      objective: Float64Array.of(total(rowOf(sums, columns + 1, width)) * unit),
+    };
   },
 };

@@ -2,13 +2,16 @@ import type { Dataset } from '../../backends/dataset.js';
 import { clamp } from '../../core/arrays.js';
 import type { ShiftJob } from '../../core/passes.js';
 import { reshape } from '../../gpu/commands.js';
-import { FARTHEST } from '../../gpu/device-rows.js';
+import { FARTHEST, RUN } from '../../gpu/device-rows.js';
 import type { Tensor } from '../../gpu/driver.js';
 import type { Tile } from '../../gpu/tile.js';
 import { movePoints } from '../../kernels/mean-shift/compiled.js';
 import { isFused, launchShift, shiftPass, uploadScales } from './pass.js';
 
 const MOVES_AHEAD = 16;
+
+/** A small job has too few threads to fill a GPU, so this many share each run of rows. */
+const SPLIT = 2;
 
 /** The points of a job after some moves, as `movePoints` left them. */
 export class Snapshot {
@@ -51,7 +54,7 @@ async function moveOnDevice(tile: Tile, job: ShiftJob, tol: number): Promise<Sna
   const scales = uploadScales(tile, job);
   const states: Tensor[] = [gpu.upload(start, shape)];
   for (let move = 0; move < MOVES_AHEAD; move++) {
-    const sums = tile.reduce(launchShift(tile, job, states[move], scales));
+    const sums = tile.reduce(launchShift(tile, job, states[move], scales, RUN / SPLIT));
     const totals = reshape(sums, sums.shape.slice(1));
     states.push(gpu.launch(movePoints, shape, { columns }, totals, states[move], scales, tol));
   }
@@ -65,6 +68,6 @@ async function moveOnDevice(tile: Tile, job: ShiftJob, tol: number): Promise<Sna
 export async function lookAhead(data: Dataset, job: ShiftJob, tol: number): Promise<Snapshot[]> {
   if (!isFused(job)) return [];
   const { work, scratch } = shiftPass.cost(job);
-  const cost = { work: MOVES_AHEAD * work, scratch: MOVES_AHEAD * scratch };
+  const cost = { work: MOVES_AHEAD * work, scratch: MOVES_AHEAD * SPLIT * scratch };
   return (await data.runner.whole?.(cost, (tile) => moveOnDevice(tile, job, tol))) ?? [];
 }

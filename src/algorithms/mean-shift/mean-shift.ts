@@ -1,14 +1,14 @@
 import type { Demand } from '../../backends/choice.js';
 import type { Dataset } from '../../backends/dataset.js';
-import type { Data } from '../../backends/upload.js';
 import { toRows } from '../../core/arrays.js';
 import { arrayCopy, parse } from '../../core/schema.js';
-import type { CallOptions, FitOptions } from '../../core/types.js';
+import type { FitOptions } from '../../core/types.js';
 import type { Table } from '../../data/table.js';
-import { type CentersState, centersState, readCenters, trainingLabels } from '../centers-state.js';
-import { centersOf, findNearest } from '../distances.js';
+import { CentersModel } from '../centers-model.js';
+import { type CentersState, centersState, readCenters } from '../centers-state.js';
+import { centersOf } from '../distances.js';
 import { iterate, reportTo, type Step } from '../iterate.js';
-import { type Learned, Model } from '../model.js';
+import type { Learned } from '../model.js';
 import { fitWork } from '../options.js';
 import { type LoadOptions, load } from '../saving.js';
 import { flatBandwidth, gaussianBandwidth } from './bandwidth.js';
@@ -31,7 +31,7 @@ export interface MovingPoints {
   readonly points: number[][];
 }
 
-type State = CentersState<{ readonly bandwidth: number }>;
+type Extras = { readonly bandwidth: number };
 
 function movingPoints({ table }: Dataset, { ofRow }: Seeds, { positions }: Swarm): MovingPoints {
   const { columns, values } = table;
@@ -45,7 +45,7 @@ function movingPoints({ table }: Dataset, { ofRow }: Seeds, { positions }: Swarm
 }
 
 /** Mean shift: points climb the data's density, and each peak that they reach is a cluster. */
-export class MeanShift extends Model<MeanShiftSettings, State, MovingPoints> {
+export class MeanShift extends CentersModel<MeanShiftSettings, Extras, MovingPoints> {
   constructor(options?: MeanShiftOptions) {
     super(NAME, checkOptions(options));
   }
@@ -60,33 +60,9 @@ export class MeanShift extends Model<MeanShiftSettings, State, MovingPoints> {
     });
   }
 
-  /** The modes: the largest cluster's first, or with the flat kernel, the densest first. */
-  get centers(): number[][] {
-    return this.state.parameters.centers;
-  }
-
-  /** Each training row's mode. */
-  get labels(): Int32Array {
-    return trainingLabels(this.state);
-  }
-
   /** The bandwidth that was given, or estimated. */
   get bandwidth(): number {
     return this.state.parameters.bandwidth;
-  }
-
-  /** Fits the model, and returns `labels`. */
-  fitPredict(data: Data, options?: FitOptions<MovingPoints>): Promise<Int32Array> {
-    return this.fitThen(data, options, async (_, state) => trainingLabels(state).slice());
-  }
-
-  /** Each row's nearest centre. A model keeps no training rows for new ones to climb. */
-  predict(data: Data, options?: CallOptions): Promise<Int32Array> {
-    return this.perRow(
-      data,
-      options,
-      async (rows, state) => (await findNearest(rows, state)).labels,
-    );
   }
 
   protected assess({ rows, columns }: Table): Demand {
@@ -100,7 +76,7 @@ export class MeanShift extends Model<MeanShiftSettings, State, MovingPoints> {
   protected async learn(
     data: Dataset,
     onProgress: FitOptions<MovingPoints>['onProgress'],
-  ): Promise<Learned<State>> {
+  ): Promise<Learned<CentersState<Extras>>> {
     const { settings } = this;
     const { maxIter, tol, randomState } = settings;
     const flat = settings.kernel === 'flat';

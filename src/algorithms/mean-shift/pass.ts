@@ -4,7 +4,7 @@ import * as cpu from '../../cpu/mean-shift.js';
 import * as reference from '../../cpu/reference/centers.js';
 import { RUN } from '../../gpu/device-rows.js';
 import type { Tensor } from '../../gpu/driver.js';
-import type { Tile } from '../../gpu/tile.js';
+import { LARGEST_FACTOR, type Tile } from '../../gpu/tile.js';
 import { kernelWeights, shiftPoints } from '../../kernels/mean-shift/compiled.js';
 import { distanceCost, launchDistances } from '../distances.js';
 import { readCenterSums } from '../weighted-sums.js';
@@ -14,9 +14,6 @@ const MOST_FUSED_COLUMNS = 12;
 
 /** A little over 1, so that rounding keeps a row that lies exactly on the rim, as pixels do. */
 const FLAT_REACH = 1 + 2e-5;
-
-/** Times any coordinate, this is still a finite float32. */
-const LARGEST_SCALE = 1e22;
 
 export function isFused({ columns }: ShiftJob): boolean {
   return columns <= MOST_FUSED_COLUMNS;
@@ -32,25 +29,22 @@ function cost(job: ShiftJob): Cost {
 /** Each column's unit, in bandwidths. */
 export function uploadScales({ gpu, frame }: Tile, { columns, bandwidth }: ShiftJob): Tensor {
   return gpu.upload(
-    Float32Array.from(frame.unit, (unit) => Math.min(unit / bandwidth, LARGEST_SCALE)),
+    Float32Array.from(frame.unit, (unit) => Math.min(unit / bandwidth, LARGEST_FACTOR)),
     [columns],
   );
 }
 
-export function launchShift(tile: Tile, job: ShiftJob, points: Tensor, scales: Tensor): Tensor {
+export function launchShift(
+  tile: Tile,
+  job: ShiftJob,
+  points: Tensor,
+  scales: Tensor,
+  run: number = RUN,
+): Tensor {
   const { gpu, data, weights, columns } = tile;
-  const shape = [tile.runs, Math.ceil(columns / 3), 4 * job.count];
+  const shape = [tile.paddedRows / run, Math.ceil(columns / 3), 4 * job.count];
   const reach = job.flat ? FLAT_REACH : 0;
-  return gpu.launch(
-    shiftPoints,
-    shape,
-    { run: RUN, columns },
-    data,
-    weights,
-    points,
-    scales,
-    reach,
-  );
+  return gpu.launch(shiftPoints, shape, { run, columns }, data, weights, points, scales, reach);
 }
 
 async function fusedSums(tile: Tile, job: ShiftJob): Promise<CenterSums> {
@@ -81,7 +75,7 @@ function unpack(
 
 async function storedSums(tile: Tile, job: ShiftJob): Promise<CenterSums> {
   const { points, matrix, unit } = launchDistances(tile, job);
-  const scale = Math.min(unit / job.bandwidth ** 2, LARGEST_SCALE);
+  const scale = Math.min(unit / job.bandwidth ** 2, LARGEST_FACTOR);
   const reach = job.flat ? FLAT_REACH : 0;
   const shares = tile.gpu.launch(
     kernelWeights,

@@ -1,9 +1,18 @@
 import type { Thread } from '../../core/kernel.js';
 
-/** ESTIMATE-ALPHA, runs × M: the column sums of P. */
-export function estimateAlpha(this: Thread<'run'>, apriori: number[][]): number {
-  const { run } = this.constants;
+/** ESTIMATE-ALPHA, runs × M: the column sums of P. Those of `figures` follow, which saves launches. */
+export function estimateAlpha(
+  this: Thread<'run' | 'width'>,
+  apriori: number[][],
+  figures: number[][],
+): number {
+  const { run, width } = this.constants;
+  const { x: column, y: part } = this.thread;
   let sum = 0;
-  for (let i = 0; i < run; i++) sum += apriori[this.thread.y * run + i][this.thread.x];
+  if (column < width) {
+    for (let i = 0; i < run; i++) sum += apriori[part * run + i][column];
+  } else {
+    for (let j = 0; j < run; j++) sum += figures[part * run + j][column - width];
+  }
   return sum;
 }
