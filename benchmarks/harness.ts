@@ -1,37 +1,55 @@
+// What every suite shares: the back ends to measure, the sizes, and the record of results.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import { basename } from 'node:path';
 import { backends } from 'gpu-em';
+import { FULL, RESULTS, SMOKE } from './support/settings.js';
+
+export { median } from './support/timing.js';
 
 export const BACKENDS = (await backends()).filter(({ available }) => available);
 
-/** Software renderers are for tests: their speed says nothing. */
-export const GPUS = BACKENDS.filter(({ hardware }) => hardware);
+const HOST_NAMES = ['cpu', 'wasm'];
+export const CPUS = BACKENDS.filter(({ name }) => HOST_NAMES.includes(name));
 
-/** Without a GPU, a tenth of the rows keeps the whole run to a few minutes. */
-export const scaled = (rows) => (GPUS.length > 0 ? rows : rows / 10);
+/** One device for each back end. Software renderers are for tests: their speed says nothing. */
+export const GPUS = BACKENDS.filter(
+  ({ name, hardware }, i) =>
+    ![...HOST_NAMES, 'reference'].includes(name) &&
+    (hardware || SMOKE) &&
+    BACKENDS[i - 1]?.name !== name,
+);
 
-export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+const hardware = {
+  gpus: Object.fromEntries(GPUS.map(({ name, device }) => [name, device])),
+  cpu: `${cpus()[0].model}, ${availableParallelism()} cores`,
+  node: process.version,
+};
+const machine = (GPUS[0]?.device ?? hardware.cpu).toLowerCase().match(/[a-z\d]+/g);
+const sizes = SMOKE ? 'smoke' : FULL ? 'full' : 'quick';
+const rowsOfSuite = new Map();
+let suite;
 
-/** Fits `model`, and returns each iteration's objective and the median time of one, after a warm-up. */
-export async function timeIterations(model, data) {
-  const [ends, objectives] = [[], []];
-  const onProgress = ({ objective }) => {
-    ends.push(performance.now());
-    objectives.push(objective);
-  };
-  await model.fit(data, { onProgress, onWarning() {} });
-  return { objectives, milliseconds: median(ends.slice(1).map((end, i) => end - ends[i])) };
-}
-
-const rows = [];
-
+/** `row` has `work`, `on`, and `ms` or a `note` that says why not. Charts read its other fields. */
 export function record(row) {
-  rows.push(row);
+  const rounded = row.ms === undefined ? row : { ...row, ms: Number(row.ms.toPrecision(4)) };
+  const rows = [...(rowsOfSuite.get(suite) ?? []), rounded];
+  rowsOfSuite.set(suite, rows);
+  if (!RESULTS) return;
+  // Written at once, so that a run that is cut short keeps what it measured.
+  mkdirSync(RESULTS, { recursive: true });
+  writeFileSync(
+    `${RESULTS}/${suite}.${machine.slice(0, 8).join('-')}.${sizes}.json`,
+    `${JSON.stringify({ suite, sizes, hardware, rows }, null, 1)}\n`,
+  );
 }
+
+beforeEach(function () {
+  suite = basename(this.currentTest.file, '.bench.ts');
+});
 
 after(() => {
-  console.log();
-  for (const { name, device } of [...GPUS, BACKENDS.find((entry) => entry.name === 'cpu')]) {
-    console.log(`${name}: ${device}`);
-  }
+  console.log(hardware);
   if (GPUS.length === 0) console.log('No GPU was found, so only the CPU was measured.');
-  console.table(rows);
+  console.table([...rowsOfSuite.values()].flat(), ['work', 'on', 'ms', 'note']);
 });
