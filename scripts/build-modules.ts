@@ -1,15 +1,20 @@
+import { readFileSync } from 'node:fs';
 import { dirname, relative, sep } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 
-/** Leaves every import as an import, and gives `#platform` a path that any bundler can follow. */
+const { imports } = JSON.parse(readFileSync('package.json', 'utf8')) as {
+  imports: Record<string, { default: string }>;
+};
+
+/** Leaves every import as an import, and gives those of package.json paths that any bundler can follow. */
 const keepImports: Plugin = {
   name: 'keep-imports',
   setup(bundler) {
     bundler.onResolve({ filter: /./ }, ({ kind, path, importer }) => {
       if (kind === 'entry-point') return undefined;
-      if (path !== '#platform') return { path, external: true };
-      const platform = relative(dirname(importer), 'src/gpu/platform-browser.js');
-      return { path: platform.replaceAll(sep, '/').replace(/^(?!\.)/, './'), external: true };
+      if (!path.startsWith('#')) return { path, external: true };
+      const file = relative(dirname(importer), imports[path].default.replace(/ts$/, 'js'));
+      return { path: file.replaceAll(sep, '/').replace(/^(?!\.)/, './'), external: true };
     });
   },
 };

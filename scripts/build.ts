@@ -1,5 +1,6 @@
 // Builds dist/: the library for Node, for bundlers and for a script tag, and its types.
 import './build-kernels.js';
+import './build-worker.js';
 import { rmSync, writeFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 import { buildLegacy } from './build-legacy.js';

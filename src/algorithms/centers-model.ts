@@ -28,6 +28,6 @@ export abstract class CentersModel<
 
   /** Each row's nearest centre. */
   predict(data: Data, options?: CallOptions): Promise<Int32Array> {
-    return this.perRow(data, options, nearestLabels);
+    return this.perRow(data, options, (rows, { job }) => nearestLabels(rows, job));
   }
 }

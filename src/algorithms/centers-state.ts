@@ -21,7 +21,8 @@ export function centerReport(
 }
 
 /** The fitted state of a model that is a set of centres and some `Figures`. */
-export interface CentersState<Figures> extends Fitted, Centers {
+export interface CentersState<Figures> extends Fitted {
+  readonly job: Centers;
   readonly parameters: Figures & { readonly centers: number[][] };
   /** Of the training rows. A loaded model has none. */
   readonly labels?: Int32Array;
@@ -37,7 +38,14 @@ export function centersState<Figures extends object>(
     centers: toRows(centers, columns),
     ...figures,
   });
-  return { ...job, rowWork: distanceCost(job).work, parameters: describe(), describe, labels };
+  return {
+    job,
+    columns,
+    rowWork: distanceCost(job).work,
+    parameters: describe(),
+    describe,
+    labels,
+  };
 }
 
 export function trainingLabels({ labels }: CentersState<object>): Int32Array {

@@ -1,46 +1,90 @@
-import type { Block } from '../core/passes.js';
+import { threads } from '#threads';
 import type { Task } from '../core/task.js';
+import { type Loop, runBlocks, type Threads, type WeightedRows } from '../cpu/blocks.js';
 import type { Frame } from '../data/frame.js';
 import type { Grid } from '../data/grid.js';
 import type { Backend, Resident } from './backend.js';
-import type { Runner } from './pass.js';
+import type { Pass, Runner } from './pass.js';
 
 /** A few milliseconds of work. Fixed, not timed, so that the sums have the same bits in every run. */
 const BLOCK_WORK = 2 ** 22;
 const MOST_BLOCK_ROWS = 4096;
 
-function runOnHost(
-  form: 'cpu' | 'reference',
-  grid: Grid,
-  weights: Float64Array,
-  task: Task,
-): Runner['each'] {
-  const { columns, values } = grid;
-  return async (pass, job, visit) => {
-    const step = Math.min(Math.ceil(BLOCK_WORK / pass.cost(job).work), MOST_BLOCK_ROWS, grid.rows);
-    const widened = new Float64Array(values instanceof Float64Array ? 0 : step * columns);
-    for (let first = 0; first < grid.rows; first += step) {
-      await task.checkpoint();
-      const rows = Math.min(step, grid.rows - first);
-      const source = values.subarray(first * columns, (first + rows) * columns);
-      // Loops that only ever meet one kind of array run faster.
-      if (source instanceof Float32Array) widened.set(source);
-      const block: Block = {
-        rows,
-        columns,
-        values: source instanceof Float32Array ? widened.subarray(0, source.length) : source,
-        weights: weights.subarray(first, first + rows),
-      };
-      visit(pass[form](block, job), first);
+/** Threads take about this much work to start, and a tenth of it to be worth a message. */
+const WORTH_THREADS = 2 ** 25;
+const MOST_BLOCKS_A_MESSAGE = 8;
+
+type Visit<Result> = (result: Result, firstRow: number) => void;
+
+class HostRunner implements Runner {
+  private workSoFar = 0;
+  private shared?: WeightedRows;
+
+  constructor(
+    private readonly form: 'cpu' | 'reference',
+    private readonly rows: WeightedRows,
+    private readonly task: Task,
+  ) {}
+
+  async each<Job, Result>(pass: Pass<Job, Result>, job: Job, visit: Visit<Result>): Promise<void> {
+    const loop = pass[this.form];
+    const { length } = this.rows.weights;
+    const { work } = pass.cost(job);
+    const step = Math.min(Math.ceil(BLOCK_WORK / work), MOST_BLOCK_ROWS);
+    this.workSoFar += work * length;
+    const isLarge =
+      this.workSoFar > WORTH_THREADS && work * length > WORTH_THREADS / 10 && length > step;
+    if (isLarge && threads?.knows(loop)) return this.inThreads(threads, loop, job, step, visit);
+    for (let first = 0; first < length; first += step) {
+      await this.task.checkpoint();
+      const [result] = runBlocks(loop, this.rows, job, {
+        first,
+        end: Math.min(first + step, length),
+        step,
+      });
+      visit(result, first);
     }
-  };
+  }
+
+  /** The same blocks, visited in the same order. Two messages wait for each thread. */
+  private async inThreads<Job, Result>(
+    pool: Threads,
+    loop: Loop<Job, Result>,
+    job: Job,
+    step: number,
+    visit: Visit<Result>,
+  ): Promise<void> {
+    const { columns, values, weights } = this.rows;
+    this.shared ??= { columns, values: pool.share(values), weights: pool.share(weights) };
+    const { length } = weights;
+    const stride =
+      step * Math.min(Math.ceil(length / step / (4 * pool.count)), MOST_BLOCKS_A_MESSAGE);
+    const running: Promise<Result[]>[] = [];
+    for (let first = 0, sent = 0; first < length; first += stride) {
+      await this.task.checkpoint();
+      for (; sent < length && running.length < 2 * pool.count; sent += stride) {
+        const results = pool.run(loop, this.shared, job, {
+          first: sent,
+          end: Math.min(sent + stride, length),
+          step,
+        });
+        // After an abort, nothing awaits it.
+        results.catch(() => undefined);
+        running.push(results);
+      }
+      (await running.shift())?.forEach((result, block) => {
+        visit(result, first + block * step);
+      });
+    }
+  }
 }
 
 /** Float64 makes no use of the frame: every pass works with differences from nearby points. */
 function hostBackend(name: 'cpu' | 'reference', device: string): Backend {
-  const load = async (grid: Grid, frame: Frame): Promise<Resident> => ({
+  const load = async ({ columns, values }: Grid, frame: Frame): Promise<Resident> => ({
     frame,
-    weighted: (weights, task, work) => work({ each: runOnHost(name, grid, weights, task) }),
+    weighted: (weights, task, work) =>
+      work(new HostRunner(name, { columns, values, weights }, task)),
     dispose: (): void => undefined,
   });
   return { name, device, available: true, hardware: false, lost: false, load };

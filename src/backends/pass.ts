@@ -1,11 +1,12 @@
-import type { Block, Cost } from '../core/passes.js';
+import type { Cost } from '../core/passes.js';
+import type { Loop } from '../cpu/blocks.js';
 import type { Tile } from '../gpu/tile.js';
 
 /** One computation over consecutive rows, in the form that each kind of back end runs. */
 export interface Pass<Job, Result> {
   cost(job: Job): Cost;
-  reference(block: Block, job: Job): Result;
-  cpu(block: Block, job: Job): Result;
+  readonly reference: Loop<Job, Result>;
+  readonly cpu: Loop<Job, Result>;
   gpu(tile: Tile, job: Job): Promise<Result>;
 }
 

@@ -127,7 +127,7 @@ describe('MeanShift', () => {
   });
 
   it('spends nothing on points that have settled', async () => {
-    const cpu = shiftPass.cpu.bind(shiftPass);
+    const cpu = shiftPass.cpu;
     const moved = [];
     shiftPass.cpu = (block, job) => moved.push(job.count) && cpu(block, job);
     await new MeanShift({ bandwidth: 1 })

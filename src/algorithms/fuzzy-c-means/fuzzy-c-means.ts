@@ -77,7 +77,7 @@ export class FuzzyCMeans extends CentersModel<FuzzySettings, Extras, CenterParam
   /** N×K: each row's memberships, which sum to 1. */
   memberships(data: Data, options?: CallOptions): Promise<ResultMatrix> {
     return this.perRow(data, options, async (rows, state) => {
-      const job = { ...state, fuzziness: this.settings.fuzziness };
+      const job = { ...state.job, fuzziness: this.settings.fuzziness };
       return resultMatrix(await rows.collect(membershipPass, job, job.count), job.count);
     });
   }

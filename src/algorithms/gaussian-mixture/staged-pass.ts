@@ -58,7 +58,7 @@ export const stagedPass: Pass<MomentsJob, Moments> = {
     work: fusedPass.cost(job).work,
     scratch: padded(job.gaussians.count) * job.gaussians.columns,
   }),
-  reference: (block, job) => fusedPass.reference(block, job),
-  cpu: (block, job) => fusedPass.cpu(block, job),
+  reference: fusedPass.reference,
+  cpu: fusedPass.cpu,
   gpu: sixKernels,
 };

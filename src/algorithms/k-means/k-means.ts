@@ -59,17 +59,17 @@ export class KMeans extends CentersModel<KMeansSettings, Extras, CenterParameter
 
   /** N×K: each row's distance to each centre. */
   transform(data: Data, options?: CallOptions): Promise<ResultMatrix> {
-    return this.perRow(data, options, async (rows, state) => {
-      const distances = await rows.collect(distancesPass, state, state.count);
+    return this.perRow(data, options, async (rows, { job }) => {
+      const distances = await rows.collect(distancesPass, job, job.count);
       for (let i = 0; i < distances.length; i++) distances[i] = Math.sqrt(distances[i]);
-      return resultMatrix(distances, state.count);
+      return resultMatrix(distances, job.count);
     });
   }
 
   /** The inertia of `data`, negated so that higher is better. */
   score(data: Data, options?: WeightedOptions): Promise<number> {
-    return this.overRows(data, options, async (rows, state) => {
-      return -(await rows.sum(lloydPass, state)).objective[0];
+    return this.overRows(data, options, async (rows, { job }) => {
+      return -(await rows.sum(lloydPass, job)).objective[0];
     });
   }
 

@@ -1,0 +1,27 @@
+import type { Loop } from '../blocks.js';
+import { distances, lloydStatistics, nearestLabels, nearestPairs } from '../centers.js';
+import { fuzzyStatistics, memberships } from '../fuzzy.js';
+import { shiftSums } from '../mean-shift.js';
+import {
+  likeliestLabels,
+  likelihoods,
+  logDensities,
+  moments,
+  responsibilities,
+} from '../mixture.js';
+
+/** The loops that a thread can run. A message names one by its place here. */
+export const LOOPS: readonly Loop<never, unknown>[] = [
+  distances,
+  lloydStatistics,
+  nearestLabels,
+  nearestPairs,
+  fuzzyStatistics,
+  memberships,
+  shiftSums,
+  likelihoods,
+  likeliestLabels,
+  logDensities,
+  moments,
+  responsibilities,
+];

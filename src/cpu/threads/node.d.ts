@@ -1,0 +1,21 @@
+// The library is checked without Node's types, so that no other file can use Node by mistake.
+
+declare module 'node:os' {
+  export function availableParallelism(): number;
+}
+
+declare module 'node:worker_threads' {
+  interface Port {
+    on(event: 'message' | 'error', listener: (value: never) => void): void;
+    postMessage(value: unknown): void;
+  }
+  export const parentPort: Port | null;
+  export interface Worker extends Port {
+    ref(): void;
+    unref(): void;
+    terminate(): Promise<number>;
+  }
+  export const Worker: new (source: string, options: { eval: true; execArgv: string[] }) => Worker;
+}
+
+declare const SharedArrayBuffer: new (bytes: number) => ArrayBufferLike;

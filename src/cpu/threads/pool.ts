@@ -1,0 +1,91 @@
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
+import type { Values } from '../../data/grid.js';
+import { type Loop, runBlocks, type Span, type Threads, type WeightedRows } from '../blocks.js';
+import { workerSource } from './compiled.js';
+import { LOOPS } from './loops.js';
+import type { Order } from './worker.js';
+
+const MOST_THREADS = 16;
+
+/** A thread ends when it has been idle this long, which frees the rows that it last read. */
+const IDLE_MILLISECONDS = 1000;
+
+interface Reply {
+  resolve(results: unknown[]): void;
+  reject(error: unknown): void;
+}
+
+/** A worker thread, started when it is needed, that keeps the process alive only while it works. */
+class Thread {
+  readonly waiting: Reply[] = [];
+  private worker?: Worker;
+  private idle?: ReturnType<typeof setTimeout>;
+
+  run(order: Order): Promise<unknown[]> {
+    return new Promise((resolve, reject) => {
+      clearTimeout(this.idle);
+      this.worker ??= this.start();
+      this.worker.postMessage(order);
+      this.worker.ref();
+      this.waiting.push({ resolve, reject });
+    });
+  }
+
+  private start(): Worker {
+    const worker = new Worker(workerSource, { eval: true, execArgv: [] });
+    worker.on('message', (results: unknown[]) => {
+      this.waiting.shift()?.resolve(results);
+      if (this.waiting.length === 0) this.rest(worker);
+    });
+    worker.on('error', (error: unknown) => {
+      this.worker = undefined;
+      for (const reply of this.waiting.splice(0)) reply.reject(error);
+    });
+    return worker;
+  }
+
+  private rest(worker: Worker): void {
+    worker.unref();
+    this.idle = setTimeout(() => {
+      this.worker = undefined;
+      void worker.terminate();
+    }, IDLE_MILLISECONDS);
+    (this.idle as unknown as { unref(): void }).unref();
+  }
+}
+
+class ThreadPool implements Threads {
+  readonly count = Math.min(availableParallelism(), MOST_THREADS);
+  private readonly pool = Array.from({ length: this.count }, () => new Thread());
+  private broken = false;
+
+  knows(loop: Loop<never, unknown>): boolean {
+    return this.count > 1 && !this.broken && LOOPS.indexOf(loop) >= 0;
+  }
+
+  share<Numbers extends Values>(values: Numbers): Numbers {
+    const Type = values.constructor as new (buffer: ArrayBufferLike) => Numbers;
+    const shared = new Type(new SharedArrayBuffer(values.byteLength));
+    shared.set(values);
+    return shared;
+  }
+
+  async run<Job, Result>(
+    loop: Loop<Job, Result>,
+    rows: WeightedRows,
+    job: Job,
+    span: Span,
+  ): Promise<Result[]> {
+    const freest = this.pool.reduce((a, b) => (b.waiting.length < a.waiting.length ? b : a));
+    try {
+      return (await freest.run({ loop: LOOPS.indexOf(loop), rows, job, span })) as Result[];
+    } catch {
+      // Some hosts forbid threads. This one gives the same result.
+      this.broken = true;
+      return runBlocks(loop, rows, job, span);
+    }
+  }
+}
+
+export const threads: Threads | undefined = new ThreadPool();
