@@ -1,4 +1,5 @@
 // The npm packages. Each is given nested rows, made before the clock starts, and returns one fit.
+// `cholesky-tools` is installed for `gaussian-mixture-model`, which imports it without declaring it.
 // `expectation-maximization` is left out because it takes neither a start nor a number of iterations.
 import { nestedRows } from '../support/jobs.js';
 import { COMPARED_POINTS } from '../support/ours.js';

@@ -14,7 +14,6 @@ const megabytes = {
 };
 const later = [];
 for (const started = performance.now(); performance.now() - started < repeatFor; ) {
-  const fit = async () => void (await modelFor(job, { backend }).fit(dataOf(job), quiet));
-  later.push((await clocked(fit)).ms);
+  later.push((await clocked(() => modelFor(job, { backend }).fit(dataOf(job), quiet))).ms);
 }
 console.log(JSON.stringify({ ...first, work: job.work, megabytes, laterMs: median(later) }));

@@ -45,7 +45,7 @@ async function timeMeanShift(job, options, pace) {
     if (iteration === maxIter) centers = (await parameters()).points.slice(0, COMPARED_POINTS);
   };
   const { backend } = await fit({ onProgress });
-  const { ms } = await measure(() => clocked(async () => void (await fit())), pace);
+  const { ms } = await measure(() => clocked(fit), pace);
   return { ms, centers, backend };
 }
 

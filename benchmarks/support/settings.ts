@@ -11,5 +11,5 @@ export const scaled = (rows) => Math.ceil(rows / (SMOKE ? 500 : FULL ? 1 : 10));
 /** Milliseconds of work before timing, and of timing. A resting GPU takes a second to raise its clock. */
 export const PACE = SMOKE ? { warmUp: 0, timed: 0 } : { warmUp: 1000, timed: 300 };
 
-/** For the later points of a sweep, which find the clock already up. */
-export const SWEEP_PACE = SMOKE ? PACE : { warmUp: 250, timed: 150 };
+/** The pace of a sweep's point number `index`: the later ones find the clock already up. */
+export const paceOf = (index) => (SMOKE || index === 0 ? PACE : { warmUp: 250, timed: 150 });
