@@ -27,14 +27,14 @@ export function figuresOf(recorded) {
   };
 
   const scaling = (axis, x, base) => {
-    const { rows, hardware } = experiment('scaling', axis);
-    // The reference's one long measurement is a point of each sweep.
-    const long = recorded('reference');
-    const shared = long.rows.find(({ on }) => on === 'reference');
-    const twin = long.hardware === hardware && rows.find(({ work }) => work === shared?.work);
-    if (twin && !rows.some((row) => row.on === 'reference' && row.x === twin.x)) {
-      rows.push({ ...shared, x: twin.x, gflops: (twin.gflops * twin.ms) / shared.ms });
-    }
+    const { rows: ours, hardware } = experiment('scaling', axis);
+    const reference = recorded('reference');
+    const theirs = ours.flatMap((point) =>
+      reference.rows
+        .filter(({ on, work }) => on === 'reference' && work === point.work)
+        .map((row) => ({ ...row, x: point.x })),
+    );
+    const rows = reference.hardware === hardware ? [...ours, ...theirs] : ours;
     return lines({ title: `A diagonal mixture against ${axis}`, hardware, x, base }, [
       { y: 'ms for an iteration', points: pointsOf(rows, 'ms') },
       { y: 'GFLOP/s', points: pointsOf(rows, 'gflops') },
