@@ -90,7 +90,8 @@ export async function kMeansPlusPlus(
   for (let i = 0; i < rows; i++) inertia += weights[i] * distances[i];
   const meanDistance = inertia / totalWeight || 1;
   for (let i = 0; i < rows; i++) distances[i] = weights[i] * (1 + distances[i] / meanDistance);
-  return seedFromSample(data, distances, seeding);
+  // On a sample, trials are cheap, and twice as many rarely leave two clusters sharing a centre.
+  return seedFromSample(data, distances, { ...seeding, trials: 2 * seeding.trials });
 }
 
 /** Different rows, drawn in proportion to their weights (Efraimidis and Spirakis's keys). */

@@ -3,6 +3,8 @@ import type { Task } from '../core/task.js';
 import { type Frame, frameOfRows } from '../data/frame.js';
 import { summarize, type Table } from '../data/table.js';
 import type { Backend, Resident } from './backend.js';
+import { GpuBackend } from './gpu-backend.js';
+import { cpuBackend } from './host-backend.js';
 import type { Pass, Runner } from './pass.js';
 
 /** Weighted rows on a back end, for the length of one call. Algorithms see nothing else of either. */
@@ -42,6 +44,15 @@ export class Dataset {
     } finally {
       resident.dispose();
     }
+  }
+
+  get isFloat32(): boolean {
+    return this.backend instanceof GpuBackend;
+  }
+
+  /** Lends `work` the same rows on the CPU, for what float32 cannot do. */
+  onHost<Result>(work: (data: Dataset) => Promise<Result>): Promise<Result> {
+    return Dataset.of(this.table, cpuBackend, this.task, work, this.frame);
   }
 
   /** Lends `work` other rows on the same back end: a sample, say. */

@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import type { BackendChoice, Warning } from '../core/types.js';
-import type { Frame } from '../data/frame.js';
+import { type Frame, frameOfRows } from '../data/frame.js';
 import { readGrid } from '../data/grid.js';
 import { summarize, type Table } from '../data/table.js';
 import { type Demand, matches } from './choice.js';
@@ -52,9 +52,13 @@ export async function withDataset<Result>(
   work: Work<Result>,
 ): Promise<Result> {
   if (data instanceof UploadedRows) return withUpload(data, request, work);
-  const { sampleWeight, task, frame } = request;
+  const { sampleWeight, task } = request;
   const table = await summarize(await readGrid(data, task), sampleWeight, task);
-  return onBackend({ ...request, demand: request.assess(table) }, (backend) =>
+  const wanted = request.assess(table);
+  const frame = request.frame ?? frameOfRows(table);
+  // No work keeps `'auto'` on the CPU.
+  const demand = frame.tooWide ? { work: 0 } : wanted;
+  return onBackend({ ...request, demand }, (backend) =>
     Dataset.of(table, backend, task, work, frame),
   );
 }

@@ -9,6 +9,8 @@ export interface Frame {
   readonly origin: Float64Array;
   /** Powers of two, so that scaling rounds nothing. */
   readonly unit: Float64Array;
+  /** Whether outliers lie so far out that no unit suits both them and the other rows. */
+  readonly tooWide?: boolean;
 }
 
 export function frameAround({ mean, variance }: Pick<Summary, 'mean' | 'variance'>): Frame {
@@ -34,11 +36,17 @@ export function frameOfRows(table: Table): Frame {
     if (weights[row] > 0 && seen++ % step === 0) chosen.push(row);
   }
   const sample = pickRows(table, chosen);
-  const origin = mean.map((average, d) => {
+  const [origin, scale] = [mean.slice(), variance.slice()];
+  let tooWide = false;
+  for (let d = 0; d < columns; d++) {
     const column = columnOf(sample, d, columns);
     const middle = median(column);
     const spread = median(column.map((value) => Math.abs(value - middle)));
-    return Math.abs(average - middle) > 1000 * spread ? middle : average;
-  });
-  return frameAround({ mean: origin, variance });
+    if (Math.abs(mean[d] - middle) <= 1000 * spread) continue;
+    origin[d] = middle;
+    // A smaller unit keeps the squared distances between the other rows from underflowing.
+    if (spread > 0) scale[d] = Math.max(spread ** 2, variance[d] / 2 ** 48);
+    if (spread > 0 && spread ** 2 < 1e-28 * scale[d]) tooWide = true;
+  }
+  return { ...frameAround({ mean: origin, variance: scale }), tooWide };
 }

@@ -69,7 +69,7 @@ export class Commands {
     return this.driver.execute(steps, tensors);
   }
 
-  private scratch(shape: readonly number[]): Tensor {
+  scratch(shape: readonly number[]): Tensor {
     const memory = this.pool.borrow(product(shape));
     this.borrowed.push(memory);
     return { memory, shape };

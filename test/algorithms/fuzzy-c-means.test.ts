@@ -95,6 +95,11 @@ onEach('FuzzyCMeans', (backend) => {
     );
   });
 
+  it('draws a stranded centre back, however faint its pull', async () => {
+    const model = await fit({ fuzziness: 1.1, centersInit: [[1], [1000]] }, [0, 1, 2, 10, 11, 12]);
+    expectClose(model.centers, [[1], [11]], 1e-4);
+  });
+
   it('warns when noise draws every centre to the mean', async () => {
     const noise = blobs({ rows: 100, columns: 64, groups: 1 }).data;
     expect(codes(await fit({ nClusters: 3 }, noise))).to.include('collapsed');

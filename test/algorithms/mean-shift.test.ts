@@ -28,6 +28,21 @@ onEach(
       expectClose(model.centers, [[1.5, 2]], 1e-4);
     });
 
+    it('merges and labels whole numbers exactly one bandwidth apart as scikit-learn does', async () => {
+      const options = { kernel: 'flat', bandwidth: 2, clusterAll: false };
+      expectClose((await fit(options, [2, 9, 4, 7, 0, 6])).centers, [22 / 3, 4, 1], 1e-5);
+      expect([...(await fit(options, [11, 2, 4, 11, 4, 6])).labels]).to.not.include(-1);
+    });
+
+    it('takes weights as copies in bin seeding and in the least bandwidth', async () => {
+      const options = { kernel: 'flat', bandwidth: 1, binSeeding: true };
+      const heavy = await fit(options, [0.45, 1.4, 2.45], { sampleWeight: [2, 1, 1] });
+      expectClose(heavy.centers, (await fit(options, [0.45, 0.45, 1.4, 2.45])).centers, 1e-5);
+      expect(
+        await estimateBandwidth([0, 1, 5, 5.001], { backend, sampleWeight: [1, 1, 1, 0] }),
+      ).to.equal(0.5);
+    });
+
     it('drops a seed that no row is near, and refuses when that is all of them', async () => {
       const options = { kernel: 'flat', bandwidth: 2, clusterAll: false };
       const model = await fit({ ...options, seeds: [[50], [1]] }, [0, 1, 9]);

@@ -20,16 +20,17 @@ for (const { Model, sized, started, points, rises } of MODELS) {
         expect(JSON.stringify(first)).to.equal(JSON.stringify(second));
       });
 
-      it('keeps two groups apart beside a huge outlier', async () => {
-        const rows = [0, 1, 2, 10, 11, 12, 1e10];
-        const model = await make(started([[0], [12], [1e10]])).fit(rows, quiet);
-        expectClose(
-          model[points].flat().toSorted((a, b) => a - b),
-          [1, 11, 1e10],
-          0.1,
-        );
-        expect(new Set(await model.predict(rows)).size).to.equal(3);
-      });
+      for (const far of [1e10, 1e20])
+        it(`keeps two groups apart beside an outlier at ${far}`, async () => {
+          const rows = [0, 1, 2, 10, 11, 12, far];
+          const model = await make(started([[0], [12], [far]])).fit(rows, quiet);
+          expectClose(
+            model[points].flat().toSorted((a, b) => a - b),
+            [1, 11, far],
+            0.1,
+          );
+          expect(new Set(await model.predict(rows)).size).to.equal(3);
+        });
 
       it('treats whole weights as copies of rows', async () => {
         const sampleWeight = data.map((_, i) => i % 4);

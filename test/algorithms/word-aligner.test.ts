@@ -86,7 +86,15 @@ onEach(
           [2, 2],
         ],
       ]);
-      expect(await (await fit({ model: 'ibm1' }, SHORT)).align(unseen)).to.deep.equal([[]]);
+      expect(
+        await (await fit({ model: 'ibm1', useNull: false }, SHORT)).align(unseen),
+      ).to.deep.equal([[]]);
+    });
+
+    it('gives a tie to the first position', async () => {
+      const pairs = parsePairs('a a a ||| x x x x x x\na a a a a ||| x x');
+      const [links] = await (await fit({}, pairs)).align(pairs);
+      expect(links.map(([i]) => i)).to.deep.equal([0, 0, 0, 1, 1, 2]);
     });
 
     it('aligns the same after saving and loading', async () => {

@@ -41,6 +41,13 @@ describe('choosing a back end', () => {
     expect((await fastestBackend({ work: 1e12 })).name).to.equal(hardware?.name ?? 'cpu');
   });
 
+  it('keeps rows that float32 cannot tell apart on the CPU', async () => {
+    const model = new GaussianMixture({ nComponents: 3, pipeline: 'staged' });
+    expect((await model.fit([0, 1, 2, 10, 11, 12, 1e37], { onWarning() {} })).backend).to.equal(
+      'cpu',
+    );
+  });
+
   it('takes any GPU for the staged pipeline', async () => {
     const hasGpu = (await backends()).some(
       ({ name, available }) => available && /gl|gpu/.test(name),

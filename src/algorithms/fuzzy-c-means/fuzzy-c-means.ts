@@ -24,10 +24,10 @@ import type { Learned } from '../model.js';
 import { checkEnoughRows, fitWork } from '../options.js';
 import { type LoadOptions, load } from '../saving.js';
 import { kMeansPlusPlus } from '../seeding.js';
-import { fuzzyStep } from './iteration.js';
+import { fuzzyStep, fuzzySums } from './iteration.js';
 import { learnMetric, metricRows, readMetric } from './metric.js';
 import { checkOptions, type FuzzyCMeansOptions, type FuzzySettings } from './options.js';
-import { fuzzyPass, membershipPass } from './passes.js';
+import { membershipPass } from './passes.js';
 import { type Figures, validity } from './validity.js';
 
 const NAME = 'FuzzyCMeans';
@@ -115,7 +115,7 @@ export class FuzzyCMeans extends CentersModel<FuzzySettings, Extras, CenterParam
       async () => {
         const start = { ...(await this.start(data, metric, random)), fuzziness };
         const outcome = await iterate(start, step, control);
-        return { ...outcome, sums: await data.sum(fuzzyPass, outcome.state) };
+        return { ...outcome, sums: await fuzzySums(data, outcome.state) };
       },
       ({ sums }) => sums.objective[0],
     );

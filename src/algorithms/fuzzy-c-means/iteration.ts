@@ -1,5 +1,5 @@
 import type { Dataset } from '../../backends/dataset.js';
-import type { CenterSums, FuzzyJob } from '../../core/passes.js';
+import type { CenterSums, FuzzyJob, FuzzyStatistics } from '../../core/passes.js';
 import type { Step } from '../iterate.js';
 import { medians, rankColumns } from './medians.js';
 import { fuzzyPass } from './passes.js';
@@ -22,6 +22,15 @@ function largestMove(from: Float64Array, to: Float64Array, spreads: Float64Array
   return most;
 }
 
+/** A pull this faint comes from a stranded centre or an extreme fuzziness, and is lost in float32. */
+const FAINTEST_PULL = 1e-28;
+
+export async function fuzzySums(data: Dataset, job: FuzzyJob): Promise<FuzzyStatistics> {
+  const sums = await data.sum(fuzzyPass, job);
+  const isFaint = sums.weight.some((pull) => pull < FAINTEST_PULL * data.table.totalWeight);
+  return isFaint && data.isFloat32 ? data.onHost((rows) => rows.sum(fuzzyPass, job)) : sums;
+}
+
 /** One iteration: memberships from the centres, then centres from the memberships. */
 export async function fuzzyStep(
   data: Dataset,
@@ -30,7 +39,7 @@ export async function fuzzyStep(
   const ranked = manhattan ? await rankColumns(data) : undefined;
   const spreads = data.table.variance.map((variance) => Math.sqrt(variance) || Infinity);
   return async (job) => {
-    const sums = await data.sum(fuzzyPass, job);
+    const sums = await fuzzySums(data, job);
     const centers = ranked ? await medians(data, ranked, job) : means(job, sums);
     const change = largestMove(job.centers, centers, spreads);
     return { state: { ...job, centers }, objective: sums.objective[0], change };

@@ -47,7 +47,8 @@ async function emStep(
 function nearestOf(means: Float64Array, { table }: Dataset, dense: boolean): Gaussians {
   const { columns, variance } = table;
   const count = means.length / columns;
-  const sharpness = 1 / (Math.sqrt(total(variance)) || 1);
+  // Narrower than the data, so that gaps far below its spread do not underflow.
+  const sharpness = 1e6 / (Math.sqrt(total(variance)) || 1);
   const factor = dense
     ? symmetric(columns, (i, j) => (i === j ? sharpness : 0))
     : new Float64Array(columns).fill(sharpness);

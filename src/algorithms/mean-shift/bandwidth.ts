@@ -32,10 +32,10 @@ const QUANTILE = 0.3;
 const CELLS = 2 ** 21;
 
 /** Half of the least gap in any column, which keeps distinct rows apart. */
-function keepingRowsApart({ values, columns }: Table): number {
+function keepingRowsApart({ values, columns, weights }: Table): number {
   let least = Infinity;
   for (let d = 0; d < columns; d++) {
-    const levels = distinct(columnOf(values, d, columns));
+    const levels = distinct(columnOf(values, d, columns).filter((_, row) => weights[row] > 0));
     for (let i = 1; i < levels.length; i++) least = Math.min(least, levels[i] - levels[i - 1]);
   }
   return least === Infinity ? 1 : Math.max(least / 2, 1e-150);

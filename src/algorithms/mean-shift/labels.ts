@@ -4,6 +4,7 @@ import { pickRows } from '../../data/table.js';
 import { centersOf, findNearest } from '../distances.js';
 import type { Modes } from './modes.js';
 import type { MeanShiftSettings } from './options.js';
+import { squaredReach } from './pass.js';
 import type { Seeds } from './seeds.js';
 
 export interface Clustering {
@@ -38,7 +39,7 @@ export async function labelRows(
 ): Promise<Clustering> {
   const nearest = await findNearest(data, centersOf(centers, data.table.columns));
   const labels = nearest.labels.map((label, row) => {
-    if (!clusterAll && nearest.distances[row] > bandwidth ** 2) return -1;
+    if (!clusterAll && nearest.distances[row] > squaredReach(data, bandwidth)) return -1;
     const climbed = kernel === 'gaussian' && ofRow && ofRow[row] >= 0 ? ofPoint[ofRow[row]] : -1;
     return climbed >= 0 ? climbed : label;
   });

@@ -6,7 +6,7 @@ import { FARTHEST, RUN } from '../../gpu/device-rows.js';
 import type { Tensor } from '../../gpu/driver.js';
 import type { Tile } from '../../gpu/tile.js';
 import { movePoints } from '../../kernels/mean-shift/compiled.js';
-import { isFused, launchShift, shiftPass, uploadScales } from './pass.js';
+import { isFused, launchShift, shiftOutput, shiftPass, uploadScales } from './pass.js';
 
 const MOVES_AHEAD = 16;
 
@@ -52,9 +52,10 @@ async function moveOnDevice(tile: Tile, job: ShiftJob, tol: number): Promise<Sna
     }
   }
   const scales = uploadScales(tile, job);
+  const partials = shiftOutput(tile, job, RUN / SPLIT);
   const states: Tensor[] = [gpu.upload(start, shape)];
   for (let move = 0; move < MOVES_AHEAD; move++) {
-    const sums = tile.reduce(launchShift(tile, job, states[move], scales, RUN / SPLIT));
+    const sums = tile.reduce(launchShift(tile, job, partials, states[move], scales));
     const totals = reshape(sums, sums.shape.slice(1));
     states.push(gpu.launch(movePoints, shape, { columns }, totals, states[move], scales, tol));
   }
@@ -68,6 +69,6 @@ async function moveOnDevice(tile: Tile, job: ShiftJob, tol: number): Promise<Sna
 export async function lookAhead(data: Dataset, job: ShiftJob, tol: number): Promise<Snapshot[]> {
   if (!isFused(job)) return [];
   const { work, scratch } = shiftPass.cost(job);
-  const cost = { work: MOVES_AHEAD * work, scratch: MOVES_AHEAD * SPLIT * scratch };
+  const cost = { work: MOVES_AHEAD * work, scratch: SPLIT * scratch };
   return (await data.runner.whole?.(cost, (tile) => moveOnDevice(tile, job, tol))) ?? [];
 }

@@ -3,6 +3,7 @@ import { range } from '../../core/arrays.js';
 import { InputError } from '../../core/errors.js';
 import { pickRows } from '../../data/table.js';
 import { centersOf, findNearest } from '../distances.js';
+import { squaredReach } from './pass.js';
 import type { Positions } from './swarm.js';
 
 /** The host compares this many points with each other in a round. The back end does the rest. */
@@ -35,12 +36,13 @@ export async function mergeModes(
   const { columns, points, densities } = positions;
   const all = { columns, values: points };
   const ofPoint = new Int32Array(densities.length).fill(-1);
+  const reach = squaredReach(data, bandwidth);
   const kept: number[] = [];
   const areNear = (a: number, b: number): boolean => {
     let squared = 0;
     for (let d = 0; d < columns; d++)
       squared += (points[a * columns + d] - points[b * columns + d]) ** 2;
-    return squared <= bandwidth ** 2;
+    return squared <= reach;
   };
   let waiting = byDensity(positions);
   if (waiting.length === 0) {
@@ -68,11 +70,13 @@ export async function mergeModes(
         settled,
         centersOf(pickRows(all, repeated), columns),
       );
-      ordered.forEach((point, i) => {
-        if (ofPoint[point] < 0 && distances[i] <= bandwidth ** 2)
-          ofPoint[point] = first + labels[i];
-      });
-      waiting = waiting.filter((point) => ofPoint[point] < 0);
+      waiting = [];
+      for (let i = 0; i < ordered.length; i++) {
+        const point = ordered[i];
+        if (ofPoint[point] >= 0) continue;
+        if (distances[i] <= reach) ofPoint[point] = first + labels[i];
+        else waiting.push(point);
+      }
     }
   });
   return { centers: pickRows(all, kept), ofPoint };

@@ -1,3 +1,4 @@
+import type { Dataset } from '../../backends/dataset.js';
 import type { Pass } from '../../backends/pass.js';
 import type { CenterSums, Cost, ShiftJob } from '../../core/passes.js';
 import * as cpu from '../../cpu/mean-shift.js';
@@ -14,6 +15,11 @@ const MOST_FUSED_COLUMNS = 12;
 
 /** A little over 1, so that rounding keeps a row that lies exactly on the rim, as pixels do. */
 const FLAT_REACH = 1 + 2e-5;
+
+/** The squared distance that still counts as within the bandwidth, on this back end. */
+export function squaredReach({ isFloat32 }: Dataset, bandwidth: number): number {
+  return bandwidth ** 2 * (isFloat32 ? FLAT_REACH : 1 + 1e-12);
+}
 
 export function isFused({ columns }: ShiftJob): boolean {
   return columns <= MOST_FUSED_COLUMNS;
@@ -34,23 +40,32 @@ export function uploadScales({ gpu, frame }: Tile, { columns, bandwidth }: Shift
   );
 }
 
+/** Room for the sums of `shiftPoints`, over runs of `run` rows. */
+export function shiftOutput(
+  { gpu, paddedRows }: Tile,
+  { count, columns }: ShiftJob,
+  run: number,
+): Tensor {
+  return gpu.scratch([paddedRows / run, Math.ceil(columns / 3), 4 * count]);
+}
+
 export function launchShift(
   tile: Tile,
   job: ShiftJob,
+  output: Tensor,
   points: Tensor,
   scales: Tensor,
-  run: number = RUN,
 ): Tensor {
   const { gpu, data, weights, columns } = tile;
-  const shape = [tile.paddedRows / run, Math.ceil(columns / 3), 4 * job.count];
+  const constants = { run: tile.paddedRows / output.shape[0], columns };
   const reach = job.flat ? FLAT_REACH : 0;
-  return gpu.launch(shiftPoints, shape, { run, columns }, data, weights, points, scales, reach);
+  return gpu.launchInto(output, shiftPoints, constants, data, weights, points, scales, reach);
 }
 
 async function fusedSums(tile: Tile, job: ShiftJob): Promise<CenterSums> {
   const points = tile.uploadPoints(job.centers);
   const [sums] = await tile.readSums(
-    launchShift(tile, job, points.tensor, uploadScales(tile, job)),
+    launchShift(tile, job, shiftOutput(tile, job, RUN), points.tensor, uploadScales(tile, job)),
   );
   return unpack(sums, job, tile.frame.unit, points.error);
 }

@@ -57,12 +57,13 @@ function roundHalfToEven(value: number): number {
 
 /** As in scikit-learn: a grid about the origin, unless no two rows share a cell of it. */
 export async function binSeeds(data: Dataset, bandwidth: number): Promise<Seeds> {
-  const { columns, weightedRows } = data.table;
+  const { columns, weightedRows, weights, variance } = data.table;
   const { points } = await distinctRows(
     data,
     (value) => roundHalfToEven(value / bandwidth) * bandwidth,
   );
-  return {
-    points: points.length < weightedRows * columns ? points : (await rowSeeds(data)).points,
-  };
+  const someShare = points.length < weightedRows * columns || weights.some((weight) => weight >= 2);
+  // In five or more columns, a cell's middle can be out of reach of its one distinct row.
+  const useBins = someShare && variance.some((value) => value > 0);
+  return { points: useBins ? points : (await rowSeeds(data)).points };
 }

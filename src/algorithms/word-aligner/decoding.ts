@@ -50,7 +50,10 @@ export async function decodeCorpus(
     const links: Link[] = [];
     for (let j = 0; j < lengthOf(generated, pair); j++) {
       const i = best[generated.starts[pair] + j];
-      if (i >= 0) links.push(reverse ? [j, i] : [i, j]);
+      // Only the diagonal model can place an unseen word.
+      const isPlaced =
+        settings.model === 'diagonal' || numbers[generated.tokens[generated.starts[pair] + j]] >= 0;
+      if (i >= 0 && isPlaced) links.push(reverse ? [j, i] : [i, j]);
     }
     return links;
   };

@@ -2,6 +2,9 @@ import type { Bitext, Decoded, Diagonal, FilledTable } from '../../core/alignmen
 import type { Task } from '../../core/task.js';
 import { PairScores } from './pair-scores.js';
 
+/** As in `bestLinks`: scores that differ by less are tied, whatever rounding has made of them. */
+const BETTER = 1.00002;
+
 /** The first of the best rows in each column. */
 function writeBest(
   { cells, sums, rows, m }: PairScores,
@@ -11,7 +14,8 @@ function writeBest(
 ): void {
   for (let j = 0; j < m; j++) {
     let best = 0;
-    for (let row = 1; row < rows; row++) if (cells[row * m + j] > cells[best * m + j]) best = row;
+    for (let row = 1; row < rows; row++)
+      if (cells[row * m + j] > BETTER * cells[best * m + j]) best = row;
     decoded.links[first + j] = best - nulls;
     decoded.logSums[first + j] = Math.log(sums[j]);
   }

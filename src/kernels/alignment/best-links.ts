@@ -20,10 +20,10 @@ export function bestLinks(
   let best = (nullPrior * scores[first]) / sums[token][1];
   for (let i = 0; i < this.constants.longest; i++) {
     if (i >= n) break;
-    // From whole numbers, so that two positions as far from the diagonal tie exactly.
-    const distance = Math.abs((i + 1) * m - (j + 1) * n) / (n * m);
+    const distance = Math.abs((i + 1) / n - (j + 1) / m);
     const score = Math.exp(-tension * distance) * scores[first + (i + this.constants.nulls) * m];
-    if (score > best) {
+    // Scores that differ by less are tied, whatever rounding has made of them.
+    if (score > 1.00002 * best) {
       best = score;
       link = i;
     }
