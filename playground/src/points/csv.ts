@@ -6,23 +6,38 @@ export interface Column {
   readonly values: number[];
 }
 
-function toNumber(cell: string | undefined): number {
-  return cell?.trim() ? Number(cell) : Number.NaN;
+const COMMA_NUMBER = /^\s*[-+]?\d+,\d+\s*$/;
+const MAYBE_THOUSANDS = /^\s*[-+]?[1-9]\d{0,2},\d{3}\s*$/;
+
+function toNumber(cell = ''): number {
+  if (COMMA_NUMBER.test(cell)) return Number(cell.replace(',', '.'));
+  return cell.trim() ? Number(cell) : Number.NaN;
 }
 
-/** The columns of a CSV file that are mostly numbers. It may have a header, or none. */
+/** The columns of a CSV file that are mostly numbers. A header and a title may stand above them. */
 export async function readColumns(file: File): Promise<Column[]> {
-  const { data } = Papa.parse<string[]>(await file.text(), { skipEmptyLines: 'greedy' });
-  const [first = []] = data;
-  const numeric = first.flatMap((heading, i) => {
-    const values = data.map((row) => toNumber(row[i]));
-    const numbers = values.filter(Number.isFinite).length;
-    return 2 * numbers >= values.length ? [{ heading: heading.trim(), values, i }] : [];
+  const text = (await file.text()).replace(/\r\n?/g, '\n');
+  // The last line is data, whereas a title or decimal commas would mislead Papa's own guess.
+  const lastLine = text.trimEnd().split('\n').at(-1) ?? '';
+  const delimiter = ['\t', ';', ','].find((mark) =>
+    lastLine.replace(/"[^"]*"/g, '').includes(mark),
+  );
+  const { data } = Papa.parse<string[]>(text, { delimiter, skipEmptyLines: 'greedy' });
+  const isData = (row: string[]): boolean => row.map(toNumber).filter(Number.isFinite).length > 1;
+  const start = data.findIndex(isData);
+  const rows = start < 0 ? [] : data.slice(start);
+  const header = data.slice(0, start).findLast((row) => row.length === rows[0]?.length);
+  const columns = (rows[0] ?? []).flatMap((_, i) => {
+    const name = header?.[i].trim() || `Column ${i + 1}`;
+    const withCommas = rows.map((row) => row[i]).filter((cell) => COMMA_NUMBER.test(cell));
+    if (withCommas.length > 0 && withCommas.every((cell) => MAYBE_THOUSANDS.test(cell))) {
+      throw new Error(
+        `In ${name}, the comma of ${withCommas[0]} could mark decimals or thousands. Save ${file.name} with plain numbers.`,
+      );
+    }
+    const values = rows.map((row) => toNumber(row[i]));
+    return 2 * values.filter(Number.isFinite).length >= values.length ? [{ name, values }] : [];
   });
-  if (numeric.length < 2) throw new Error(`${file.name} needs at least two columns of numbers.`);
-  const hasHeader = numeric.some(({ heading, values }) => heading && Number.isNaN(values[0]));
-  return numeric.map(({ heading, values, i }) => ({
-    name: (hasHeader && heading) || `Column ${i + 1}`,
-    values: values.slice(hasHeader ? 1 : 0),
-  }));
+  if (columns.length < 2) throw new Error(`${file.name} needs at least two columns of numbers.`);
+  return columns;
 }

@@ -1,0 +1,26 @@
+import { expect } from 'chai';
+import { readColumns } from '../../playground/src/points/csv.js';
+import { expectRejection } from '../support/expect.js';
+
+const read = (text) => readColumns(new File([text], 'table.csv'));
+
+describe("the playground's CSV reader", () => {
+  const forms = {
+    'a clean file': 'a,b\n1.5,2\n3,4.25\n',
+    'mixed line ends and a byte-order mark': '\ufeffa,b\r\n1.5,2\n3,4.25\r',
+    'a title': 'Report, 2026\n\n"Sizes"\na,b\n1.5,2\n3,4.25',
+    'semicolons and decimal commas': 'a;b\n1,5;2\n3;4,25\n',
+    tabs: 'a\tb\n1.5\t2\n3\t4.25\n',
+  };
+  for (const [form, text] of Object.entries(forms)) {
+    it(`reads ${form}`, async () => {
+      expect(await read(text)).to.deep.equal([
+        { name: 'a', values: [1.5, 3] },
+        { name: 'b', values: [2, 4.25] },
+      ]);
+    });
+  }
+
+  it('does not guess what the comma of 1,234 means', () =>
+    expectRejection(read('a;b\n1,234;2\n3;4\n'), 'Error', /decimals or thousands/));
+});
