@@ -8,6 +8,7 @@ import { SMOKE, scaled } from './support/settings.js';
 
 const JOBS = {
   'mixture of pixels': () => jobOf('full', photograph(8), 5),
+  'mixture of groups': () => jobOf('full', blobs(SMOKE ? 2400 : 240_000, 3, 8, 2), 5),
   'k-means of pixels': () => jobOf('kMeans', photograph(8), 5),
   'k-means in 32 columns': () => jobOf('kMeans', blobs(scaled(1_000_000), 32, 32), 5),
   'c-means of pixels': () => jobOf('cMeans', photograph(8), 5),

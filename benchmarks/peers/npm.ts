@@ -79,5 +79,7 @@ export async function timeNpmPeer(job) {
   const [on, fit] = PEERS[job.algorithm];
   if (!hasPackage(on)) return { on, note: 'missing: not installed' };
   const rows = nestedRows(job);
-  return { on, ...(await measure(() => fit(rows, job))) };
+  const result = await measure(() => fit(rows, job));
+  if (result.centers.flat().some(Number.isNaN)) return { on, note: 'fails: it returns NaN' };
+  return { on, ...result };
 }

@@ -31,7 +31,7 @@ const TYPED = `import { GaussianMixture } from 'gpu-em';
 
 const SOURCES = {
   'npm pack': async (project) => project.path((await project.pack()).filename),
-  'a git URL': () => `git+${pathToFileURL(resolve('.'))}`,
+  'a git URL': () => `git+${pathToFileURL(resolve('.')).href}`,
 };
 
 for (const [title, source] of Object.entries(SOURCES)) {
