@@ -17,7 +17,7 @@ function cost(job: FuzzyJob): Cost {
 }
 
 /** DistanceMatrix, then MembershipMatrix: u itself, or, given a `lift`, w·u^m·e^lift. */
-export function launchMemberships(
+function launchMemberships(
   tile: Tile,
   job: FuzzyJob,
   lift?: number,

@@ -21,9 +21,15 @@ export function tooLongWarnings({ tooLong }: Corpus): Warning[] {
   return skippedWarnings(tooLong, `more than ${LIMITS.tokens} tokens on a side`);
 }
 
+/** Over all stages and directions. */
+export function mostUpdates(settings: AlignerSettings): number {
+  const { model, maxIter, ibm1Iter } = settings;
+  return directionsOf(settings).length * (maxIter + (model === 'ibm2' ? ibm1Iter : 0));
+}
+
 /** Refuses a corpus that cannot be trained on here, or sizes up the job. */
 export function assessTraining(corpus: Corpus, settings: AlignerSettings): Demand {
-  const { model, useNull, maxIter, ibm1Iter } = settings;
+  const { model, useNull } = settings;
   const sizes = directionsOf(settings).map((reverse) =>
     countCells(directed(corpus, reverse, useNull)),
   );
@@ -42,6 +48,10 @@ export function assessTraining(corpus: Corpus, settings: AlignerSettings): Deman
         `and the limit on this machine is ${most}. Fit a part of it: align() then takes any amount.`,
     );
   }
-  const updates = maxIter + (model === 'ibm2' ? ibm1Iter : 0);
-  return { work: sizes.length * cells * updates * WORK_PER_CELL_UPDATE };
+  return { work: cells * mostUpdates(settings) * WORK_PER_CELL_UPDATE };
+}
+
+/** Decoding visits each cell once, as an update does. */
+export function assessDecoding(corpus: Corpus): Demand {
+  return { work: countCells(directed(corpus, false, true)) * WORK_PER_CELL_UPDATE };
 }

@@ -4,11 +4,17 @@ import { callEntries, fitEntries } from '../../core/call-options.js';
 import { parse } from '../../core/schema.js';
 import { Task } from '../../core/task.js';
 import type { CallOptions, FitOptions } from '../../core/types.js';
-import { countCells, directed, readCorpus, type SentencePair } from '../../data/corpus.js';
+import { directed, readCorpus, type SentencePair } from '../../data/corpus.js';
 import { Fittable, warnOnConsole } from '../fittable.js';
 import type { Outcome, Step } from '../iterate.js';
 import { type LoadOptions, loading } from '../saving.js';
-import { assessTraining, skippedWarnings, tooLongWarnings } from './assess.js';
+import {
+  assessDecoding,
+  assessTraining,
+  mostUpdates,
+  skippedWarnings,
+  tooLongWarnings,
+} from './assess.js';
 import { type Decoding, decodeCorpus } from './decoding.js';
 import { engineOn } from './engine.js';
 import type { Lexicon, Translation } from './lexicon.js';
@@ -56,9 +62,7 @@ export class WordAligner extends Fittable<AlignerSettings, { readonly ways: read
     const { settings } = this;
     const call = parse<FitOptions<AlignerParameters>>(`${NAME}.fit`, fitEntries(), options);
     const task = new Task(call.signal);
-    const directions = directionsOf(settings);
-    const maxIter =
-      directions.length * (settings.maxIter + (settings.model === 'ibm2' ? settings.ibm1Iter : 0));
+    const maxIter = mostUpdates(settings);
     await this.keepFit(call.onWarning, async (warn) => {
       const corpus = await readCorpus(pairs, task, call.sampleWeight);
       const demand = assessTraining(corpus, settings);
@@ -73,7 +77,7 @@ export class WordAligner extends Fittable<AlignerSettings, { readonly ways: read
             parameters: async () => ({ tension }),
           });
         const outcomes: Outcome<OneWay>[] = [];
-        for (const reverse of directions) {
+        for (const reverse of directionsOf(settings)) {
           const direction = directed(corpus, reverse, settings.useNull);
           const outcome = await train(engineOn(backend, task), direction, settings, task, report);
           outcomes.push({ ...outcome, state: { ...outcome.state, reverse } });
@@ -146,7 +150,7 @@ export class WordAligner extends Fittable<AlignerSettings, { readonly ways: read
     const task = new Task(signal);
     const corpus = await readCorpus(pairs, task);
     tooLongWarnings(corpus).forEach((warning) => warn(warning));
-    const demand = { work: 8 * countCells(directed(corpus, false, true)) };
+    const demand = assessDecoding(corpus);
     return onBackend({ choice: settings.backend, demand, warn }, async (backend) => {
       const decodings: Decoding[] = [];
       for (const way of ways)

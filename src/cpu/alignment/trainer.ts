@@ -18,7 +18,7 @@ interface CountedTable extends CellIndex {
 const ENTRIES_PER_TURN = 2 ** 18;
 
 /** exp(ψ(x)), by ψ(x) = ψ(x + 1) − 1/x and then the asymptotic series. */
-export function expDigamma(value: number): number {
+function expDigamma(value: number): number {
   let x = value;
   let sum = 0;
   for (; x < 8; x++) sum -= 1 / x;
