@@ -1,6 +1,7 @@
 export type { CenterParameters } from './algorithms/centers-state.js';
 export { FuzzyCMeans } from './algorithms/fuzzy-c-means/fuzzy-c-means.js';
 export type { FuzzyCMeansOptions } from './algorithms/fuzzy-c-means/options.js';
+export type { Criterion } from './algorithms/gaussian-mixture/figures.js';
 export { GaussianMixture } from './algorithms/gaussian-mixture/gaussian-mixture.js';
 export type {
   Covariances,
@@ -9,6 +10,15 @@ export type {
 } from './algorithms/gaussian-mixture/mixture.js';
 export type { GaussianMixtureOptions } from './algorithms/gaussian-mixture/options.js';
 export type { Samples } from './algorithms/gaussian-mixture/sample.js';
+export {
+  type CandidateResult,
+  type MixtureSelection,
+  selectMixture,
+} from './algorithms/gaussian-mixture/select-mixture.js';
+export type {
+  SelectionOptions,
+  SelectionProgress,
+} from './algorithms/gaussian-mixture/selection-options.js';
 export { KMeans } from './algorithms/k-means/k-means.js';
 export type { KMeansOptions } from './algorithms/k-means/options.js';
 export { type BandwidthOptions, estimateBandwidth } from './algorithms/mean-shift/bandwidth.js';

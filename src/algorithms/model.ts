@@ -37,7 +37,11 @@ export interface Learned<State> {
   readonly warnings: readonly Warning[];
 }
 
-function wrongColumns(data: Data, { rows, columns }: Table, fitted: number): InputError {
+export function wrongColumns(
+  data: Data,
+  { rows, columns }: Pick<Table, 'rows' | 'columns'>,
+  fitted: number,
+): InputError {
   const isOneFlatRow = isList(data) && !isList(data[0]) && rows === fitted;
   const row = (): string => {
     const values = Array.from(data as ArrayLike<number>);

@@ -63,7 +63,7 @@ export function flatten(
   nested: unknown,
   shape: readonly number[],
   name: string,
-  limit = 10 * LIMITS.magnitude,
+  limit: number = LIMITS.mean,
 ): Float64Array {
   const values: number[] = [];
   const refuse = (place: string, problem: string): never => {

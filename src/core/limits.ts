@@ -18,6 +18,8 @@ export const LIMITS = {
   pairWeight: 1e12,
   /** Of a value or a weight: squares and their sums then stay finite in float64. */
   magnitude: 1e100,
+  /** Of a model's mean or centre, which rounding may put just past its rows. */
+  mean: 1e101,
   /** Of a variance, a precision or a sum of squares. */
   square: 1e250,
 } as const;

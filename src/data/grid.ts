@@ -33,7 +33,8 @@ export async function inSlices(
 export function badValue(row: number, column: number, value: unknown): InputError {
   const remedy = Number.isFinite(value)
     ? `Rescale the data: values may reach ±${LIMITS.magnitude}`
-    : 'Every value must be a finite number: drop the row, or fill in or convert the value';
+    : 'Every value must be a finite number: drop the row, or fill in or convert the value. ' +
+      "A mixture's impute() fills in cells that are NaN";
   return new InputError(
     `The data has ${describe(value)} at row ${row}, column ${column} (counted from 0). ${remedy}.`,
   );

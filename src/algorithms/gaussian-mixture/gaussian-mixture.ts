@@ -2,27 +2,28 @@ import type { Demand } from '../../backends/choice.js';
 import type { Dataset } from '../../backends/dataset.js';
 import type { Data } from '../../backends/upload.js';
 import { widthOf } from '../../core/arrays.js';
-import type { Likelihoods } from '../../core/passes.js';
+import { callEntries } from '../../core/call-options.js';
 import { Random } from '../../core/random.js';
 import { numberOrNull, parse, wholeNumber } from '../../core/schema.js';
-import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../core/types.js';
+import { Task } from '../../core/task.js';
+import type { CallOptions, FitOptions, WeightedOptions } from '../../core/types.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
 import type { Table } from '../../data/table.js';
-import { bestOf, reportTo } from '../iterate.js';
 import { type Learned, Model } from '../model.js';
 import { seedSchema } from '../options.js';
 import { type LoadOptions, load } from '../saving.js';
 import { assessFit } from './assess.js';
-import { degeneracyWarnings } from './degeneracy.js';
-import { type EmState, expectationMaximization, start } from './em.js';
+import { conditionalMixture } from './conditional.js';
+import { figuresOf } from './figures.js';
 import { arrayEntries, readMixture } from './given-parameters.js';
+import { impute } from './impute.js';
+import { learnMixture } from './learn.js';
 import {
   type Covariances,
   type CovarianceType,
   frameOf,
-  freeParameters,
+  type Mixture,
   type MixtureParameters,
-  toParameters,
 } from './mixture.js';
 import {
   checkOptions,
@@ -31,17 +32,11 @@ import {
   type MixtureSettings,
   shapeOf,
 } from './options.js';
-import { labelPass, likelihoodPass, logDensityPass, responsibilityPass } from './row-passes.js';
+import { labelPass, logDensityPass, responsibilityPass } from './row-passes.js';
 import { drawSamples, type Samples } from './sample.js';
 import { type MixtureState, mixtureState } from './state.js';
 
 const NAME = 'GaussianMixture';
-
-const STAGED_WITHOUT_GPU: Warning = {
-  code: 'fallback',
-  message:
-    "pipeline 'staged' needs a GPU back end, so the CPU computed the same result. See backends().",
-};
 
 /** A mixture of Gaussians, fitted by expectation-maximisation. */
 export class GaussianMixture extends Model<MixtureSettings, MixtureState, MixtureParameters> {
@@ -70,12 +65,7 @@ export class GaussianMixture extends Model<MixtureSettings, MixtureState, Mixtur
     const given = parse(`${NAME}.fromParameters`, entries, parameters, 'parameter');
     const { covarianceType, weights, means } = given;
     const model = new GaussianMixture({ ...options, covarianceType, nComponents: weights.length });
-    const mixture = readMixture(given, shapeOf(model.settings, widthOf(means)));
-    const fit = { nIter: 0, converged: false, backend: 'none', warnings: [] };
-    return model.restore(mixtureState({ mixture, lowerBound: -Infinity }), {
-      fit,
-      frame: frameOf(mixture),
-    });
+    return model.adopt(readMixture(given, shapeOf(model.settings, widthOf(means))));
   }
 
   /** Each component's share. */
@@ -129,31 +119,23 @@ export class GaussianMixture extends Model<MixtureSettings, MixtureState, Mixtur
   }
 
   /** The mean log-likelihood of the rows. */
-  score(data: Data, options?: WeightedOptions): Promise<number> {
-    return this.figure(data, options, ({ logLikelihood }, n) => logLikelihood[0] / n);
+  async score(data: Data, options?: WeightedOptions): Promise<number> {
+    return (await this.overRows(data, options, figuresOf)).score;
   }
 
   /** The Bayesian information criterion. Lower is better. */
-  bic(data: Data, options?: WeightedOptions): Promise<number> {
-    return this.figure(
-      data,
-      options,
-      ({ logLikelihood }, n, p) => p * Math.log(n) - 2 * logLikelihood[0],
-    );
+  async bic(data: Data, options?: WeightedOptions): Promise<number> {
+    return (await this.overRows(data, options, figuresOf)).bic;
   }
 
   /** Akaike's information criterion. Lower is better. */
-  aic(data: Data, options?: WeightedOptions): Promise<number> {
-    return this.figure(data, options, ({ logLikelihood }, _, p) => 2 * p - 2 * logLikelihood[0]);
+  async aic(data: Data, options?: WeightedOptions): Promise<number> {
+    return (await this.overRows(data, options, figuresOf)).aic;
   }
 
   /** The integrated completed likelihood: BIC, and a penalty for overlap. Lower is better. */
-  icl(data: Data, options?: WeightedOptions): Promise<number> {
-    return this.figure(
-      data,
-      options,
-      ({ classified }, n, p) => p * Math.log(n) - 2 * classified[0],
-    );
+  async icl(data: Data, options?: WeightedOptions): Promise<number> {
+    return (await this.overRows(data, options, figuresOf)).icl;
   }
 
   /** Draws `n` rows from the mixture. `randomState` is the model's by default. */
@@ -168,47 +150,38 @@ export class GaussianMixture extends Model<MixtureSettings, MixtureState, Mixtur
     return drawSamples(this.state.mixture, n, new Random(randomState));
   }
 
+  /** The mixture over the other columns, in their order, given the `values` of columns `indices`. */
+  conditional(indices: ArrayLike<number>, values: ArrayLike<number>): GaussianMixture {
+    const mixture = conditionalMixture(this.state.mixture, indices, values);
+    const noStart = { weightsInit: undefined, meansInit: undefined, precisionsInit: undefined };
+    return new GaussianMixture({ ...this.settings, ...noStart }).adopt(mixture);
+  }
+
+  /** A copy of `data` with each NaN replaced by its mean, given the rest of its row. */
+  async impute(data: Data, options?: CallOptions): Promise<ResultMatrix> {
+    const { signal } = parse<CallOptions>(`${NAME}.impute`, callEntries(), options);
+    return impute(this.state, data, new Task(signal));
+  }
+
   protected assess(table: Table): Demand {
     return assessFit(this.settings, table, this.warmState?.columns);
   }
 
-  protected async learn(
+  protected learn(
     data: Dataset,
     onProgress: FitOptions<MixtureParameters>['onProgress'],
   ): Promise<Learned<MixtureState>> {
-    const { settings, warmState } = this;
-    const { maxIter, tol, nInit, meansInit, regCovar, pipeline } = settings;
-    const random = new Random(settings.randomState);
-    const report = reportTo(onProgress, maxIter, ({ mixture }: EmState) => toParameters(mixture));
-    const control = { maxIter, tol, task: data.task, report };
-    const best = await bestOf(
-      warmState || meansInit ? 1 : nInit,
-      async () => {
-        const first = warmState ?? (await start(data, settings, random));
-        return expectationMaximization(data, first, settings, control);
-      },
-      ({ objective }) => -objective,
-    );
-    const warnings = degeneracyWarnings(best.state.mixture, regCovar, data.table);
-    if (pipeline === 'staged' && settings.backend === 'auto' && data.backend.name === 'cpu') {
-      warnings.push(STAGED_WITHOUT_GPU);
-    }
-    return { ...best, state: mixtureState(best.state), warnings };
+    return learnMixture(data, this.settings, onProgress, this.warmState);
   }
 
   private get warmState(): MixtureState | undefined {
     return this.settings.warmStart ? this.earlier : undefined;
   }
 
-  /** A figure of the rows' likelihoods, their total weight n, and the number p of free parameters. */
-  private figure(
-    data: Data,
-    options: WeightedOptions | undefined,
-    formula: (sums: Likelihoods, n: number, p: number) => number,
-  ): Promise<number> {
-    return this.overRows(data, options, async (rows, { gaussians, mixture }) => {
-      const sums = await rows.sum(likelihoodPass, gaussians);
-      return formula(sums, rows.table.totalWeight, freeParameters(mixture));
-    });
+  /** Takes on parameters that no fit of this model found. */
+  private adopt(mixture: Mixture): this {
+    const fit = { nIter: 0, converged: false, backend: 'none', warnings: [] };
+    const frame = frameOf(mixture);
+    return this.restore(mixtureState({ mixture, lowerBound: -Infinity }), { fit, frame });
   }
 }

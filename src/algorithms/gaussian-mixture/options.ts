@@ -2,6 +2,7 @@ import { flatten, widthOf } from '../../core/arrays.js';
 import { InputError } from '../../core/errors.js';
 import {
   arrayCopy,
+  type Entries,
   flag,
   nonNegative,
   oneOf,
@@ -73,6 +74,21 @@ export function givenStart(
   };
 }
 
+/** The options that suit a mixture of any shape. */
+export type ShapelessOptions = Omit<
+  GaussianMixtureOptions,
+  Inits | 'warmStart' | 'nComponents' | 'covarianceType'
+>;
+
+export function shapelessEntries(): Entries<Required<ShapelessOptions>> {
+  return {
+    regCovar: withDefault(nonNegative(), 1e-6),
+    initParams: withDefault(oneOf(['kmeans', 'k-means++', 'randomFromData']), 'kmeans'),
+    pipeline: withDefault(oneOf(['fused', 'staged']), 'fused'),
+    ...commonEntries(100, 1e-3),
+  };
+}
+
 export function checkOptions(options: GaussianMixtureOptions | undefined): MixtureSettings {
   const staged = options?.pipeline === 'staged';
   const settings = parse<MixtureSettings>(
@@ -80,14 +96,11 @@ export function checkOptions(options: GaussianMixtureOptions | undefined): Mixtu
     {
       nComponents: clusterCount(1),
       covarianceType: covarianceTypeSchema(staged ? 'diag' : 'full'),
-      regCovar: withDefault(nonNegative(), 1e-6),
-      initParams: withDefault(oneOf(['kmeans', 'k-means++', 'randomFromData']), 'kmeans'),
       weightsInit: optional(arrayCopy()),
       meansInit: optional(arrayCopy()),
       precisionsInit: optional(arrayCopy()),
       warmStart: withDefault(flag(), false),
-      pipeline: withDefault(oneOf(['fused', 'staged']), 'fused'),
-      ...commonEntries(100, 1e-3),
+      ...shapelessEntries(),
     },
     options,
   );

@@ -69,7 +69,7 @@ export function pool({ type, columns }: MixtureShape, { sizes, spreads }: Estima
 }
 
 /** Raises thin directions to a steady floor. If rounding has made one negative, inflates them all. */
-function makeDefinite(matrix: Float64Array, columns: number): void {
+export function makeDefinite(matrix: Float64Array, columns: number): void {
   for (let inflation = LEAST_PIVOT; inflation < 1e300; inflation *= 4) {
     const deficits = new Float64Array(columns);
     factorize(matrix, columns, (pivot, diagonal, d) => {

@@ -1,0 +1,66 @@
+import { type Data, UploadedRows } from '../../backends/upload.js';
+import { indexOfLargest, range } from '../../core/arrays.js';
+import { InputError } from '../../core/errors.js';
+import type { Task } from '../../core/task.js';
+import { type Grid, inSlices, readGrid } from '../../data/grid.js';
+import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
+import { wrongColumns } from '../model.js';
+import { forEachPattern } from './missing-patterns.js';
+import { Regression } from './regression.js';
+import type { MixtureState } from './state.js';
+
+/** Σ α_m·μ_mr, summed about the likeliest component's mean, so that a constant stays exact. */
+function expectedValue({ weights, means }: Regression, likeliest: number, r: number): number {
+  const width = means.length / weights.length;
+  const anchor = means[likeliest * width + r];
+  let shift = 0;
+  for (let m = 0; m < weights.length; m++) {
+    if (weights[m] > 0) shift += weights[m] * (means[m * width + r] - anchor);
+  }
+  return anchor + shift;
+}
+
+/** Fills `rows`, which all lack the same columns, from one factorisation. */
+function fillPattern(
+  values: Float64Array,
+  rows: Int32Array,
+  { mixture, columns, rowWork }: MixtureState,
+  task: Task,
+): Promise<void> {
+  const isMissing = (d: number): boolean => Number.isNaN(values[rows[0] * columns + d]);
+  const all = range(columns);
+  const [given, missing] = [all.filter((d) => !isMissing(d)), all.filter(isMissing)];
+  const regression = new Regression(mixture, given, missing);
+  return inSlices({ rows: rows.length, columns: rowWork }, task, (first, end) => {
+    for (let i = first; i < end; i++) {
+      const start = rows[i] * columns;
+      regression.condition(values, start);
+      const likeliest = indexOfLargest(regression.weights);
+      for (let r = 0; r < missing.length; r++) {
+        values[start + missing[r]] = expectedValue(regression, likeliest, r);
+        if (Number.isFinite(values[start + missing[r]])) continue;
+        throw new InputError(
+          `Row ${rows[i]} of the data (counted from 0) lies so far from the mixture that column ` +
+            `${missing[r]} overflows. Check its values, and their units.`,
+        );
+      }
+    }
+  });
+}
+
+/** A copy of `data` with each NaN replaced by its mean, given the rest of its row. */
+export async function impute(state: MixtureState, data: Data, task: Task): Promise<ResultMatrix> {
+  const grid: Grid = await (data instanceof UploadedRows
+    ? data.use(async ({ table }) => table)
+    : readGrid(data, task));
+  const { rows, columns } = grid;
+  if (columns !== state.columns) throw wrongColumns(data, grid, state.columns);
+  const values = new Float64Array(rows * columns);
+  await inSlices(grid, task, (first, end) =>
+    values.set(grid.values.subarray(first * columns, end * columns), first * columns),
+  );
+  await forEachPattern({ rows, columns, values }, task, (alike) =>
+    fillPattern(values, alike, state, task),
+  );
+  return resultMatrix(values, columns);
+}

@@ -1,0 +1,101 @@
+import * as v from 'valibot';
+import { isList, range } from '../../core/arrays.js';
+import { fitEntries } from '../../core/call-options.js';
+import { LIMITS } from '../../core/limits.js';
+import {
+  oneOf,
+  optional,
+  parse,
+  type Schema,
+  satisfying,
+  wholeNumber,
+  withDefault,
+} from '../../core/schema.js';
+import type { BackendChoice, FitOptions, Progress } from '../../core/types.js';
+import type { Criterion } from './figures.js';
+import type { CovarianceType, MixtureParameters } from './mixture.js';
+import {
+  checkOptions,
+  covarianceTypeSchema,
+  type GaussianMixtureOptions,
+  type MixtureSettings,
+  type ShapelessOptions,
+  shapelessEntries,
+} from './options.js';
+
+/** What `selectMixture`'s `onProgress` receives after each iteration of each candidate. */
+export interface SelectionProgress extends Progress<MixtureParameters> {
+  /** Counted from 1, in the order in which they are fitted. */
+  readonly candidate: number;
+  readonly nCandidates: number;
+  readonly nComponents: number;
+  readonly covarianceType: CovarianceType;
+}
+
+/** Taken by `selectMixture`: what to try, and the options of `GaussianMixture` and its `fit`. */
+export interface SelectionOptions
+  extends ShapelessOptions,
+    Omit<FitOptions<MixtureParameters>, 'onProgress'> {
+  /** The numbers of components to try. Default 1 to 10. */
+  nComponents?: number | ArrayLike<number>;
+  /** The types to try with each of them. Default `'full'` alone. */
+  covarianceType?: CovarianceType | readonly CovarianceType[];
+  /** What ranks the candidates. Default `'bic'`. */
+  criterion?: Criterion;
+  /** Follows every iteration of every candidate, and is awaited. */
+  onProgress?: (progress: SelectionProgress) => unknown;
+}
+
+/** The options, checked. */
+export interface Search
+  extends Pick<SelectionOptions, 'sampleWeight' | 'signal' | 'onProgress' | 'onWarning'> {
+  readonly candidates: readonly MixtureSettings[];
+  readonly criterion: Criterion;
+  readonly backend: BackendChoice;
+}
+
+/** A value or a list of them, as a list without repeats. */
+function oneOrMore<Value>(item: Schema<Value>, what: string): Schema<Value[]> {
+  return v.pipe(
+    satisfying((value) => isList(value) || v.is(item, value), `${what}, or a list of them`),
+    v.transform((value) => (isList(value) ? Array.from(value) : [value])),
+    v.array(item),
+    v.nonEmpty('a list of at least one'),
+    v.transform((values) => Array.from(new Set(values))),
+  );
+}
+
+export function checkSearch(options: SelectionOptions | undefined): Search {
+  const oneToTen = range(10).map((index) => index + 1);
+  const entries = {
+    nComponents: withDefault(
+      oneOrMore(wholeNumber(1, LIMITS.clusters), `a whole number from 1 to ${LIMITS.clusters}`),
+      oneToTen,
+    ),
+    covarianceType: optional(
+      oneOrMore(covarianceTypeSchema('full'), "'full', 'tied', 'diag' or 'spherical'"),
+    ),
+    criterion: withDefault(oneOf(['bic', 'aic', 'icl']), 'bic'),
+    ...shapelessEntries(),
+    ...fitEntries<MixtureParameters>(),
+  };
+  const {
+    nComponents: counts,
+    covarianceType: types = [undefined],
+    criterion,
+    sampleWeight,
+    signal,
+    onProgress,
+    onWarning,
+    ...shared
+  } = parse('selectMixture', entries, options);
+  const candidates: MixtureSettings[] = [];
+  for (const covarianceType of types) {
+    for (const nComponents of counts) {
+      const own: GaussianMixtureOptions = { ...shared, nComponents, covarianceType };
+      candidates.push(checkOptions(own));
+    }
+  }
+  const { backend } = shared;
+  return { candidates, criterion, backend, sampleWeight, signal, onProgress, onWarning };
+}
