@@ -41,7 +41,13 @@ export {
   WordAligner,
 } from './algorithms/word-aligner/word-aligner.js';
 export { backends } from './backends/registry.js';
-export { type Data, type Upload, type UploadOptions, upload } from './backends/upload.js';
+export {
+  type Cluster,
+  type Data,
+  type Upload,
+  type UploadOptions,
+  upload,
+} from './backends/upload.js';
 export { BackendError, InputError, NotFittedError } from './core/errors.js';
 export type {
   BackendChoice,
@@ -55,3 +61,4 @@ export type {
 } from './core/types.js';
 export type { SentencePair } from './data/corpus.js';
 export type { ResultMatrix } from './data/result-matrix.js';
+export type { Stream } from './data/stream.js';

@@ -23,7 +23,11 @@ export abstract class CentersModel<
 
   /** Fits the model, and returns `labels`. */
   fitPredict(data: Data, options?: FitOptions<Parameters>): Promise<Int32Array> {
-    return this.fitThen(data, options, async (_, state) => trainingLabels(state).slice());
+    return this.fitThen(
+      data,
+      options,
+      async (rows, { labels, job }) => labels?.slice() ?? nearestLabels(rows, job),
+    );
   }
 
   /** Each row's nearest centre. */

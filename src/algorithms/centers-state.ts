@@ -1,5 +1,6 @@
 import { flatten, toRows, widthOf } from '../core/arrays.js';
 import { InputError, NotFittedError } from '../core/errors.js';
+import { LIMITS } from '../core/limits.js';
 import type { Centers } from '../core/passes.js';
 import type { FitOptions } from '../core/types.js';
 import { centersOf, distanceCost } from './distances.js';
@@ -24,7 +25,7 @@ export function centerReport(
 export interface CentersState<Figures> extends Fitted {
   readonly job: Centers;
   readonly parameters: Figures & { readonly centers: number[][] };
-  /** Of the training rows. A loaded model has none. */
+  /** Of the training rows. A loaded model has none, nor one of a long stream or a cluster. */
   readonly labels?: Int32Array;
 }
 
@@ -50,7 +51,10 @@ export function centersState<Figures extends object>(
 
 export function trainingLabels({ labels }: CentersState<object>): Int32Array {
   if (labels) return labels;
-  throw new NotFittedError('A loaded model holds no labels, which a fit makes. Use predict(data).');
+  throw new NotFittedError(
+    'A loaded model holds no labels, nor does one fitted on a cluster, or on a stream of over ' +
+      `${LIMITS.streamLabels} rows. Use predict(data).`,
+  );
 }
 
 /** Checks a user's `count` points, against the data's number of columns once that is known. */

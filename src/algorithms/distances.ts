@@ -1,5 +1,5 @@
-import type { Dataset } from '../backends/dataset.js';
 import type { Pass } from '../backends/pass.js';
+import type { Rows } from '../backends/rows.js';
 import { clamp, largest, range, rowOf } from '../core/arrays.js';
 import { LIMITS } from '../core/limits.js';
 import type { Centers, Cost, Metric } from '../core/passes.js';
@@ -161,11 +161,11 @@ export interface Nearest {
 }
 
 /** Each row's nearest centre and its distance, among any number of centres. */
-export async function findNearest(data: Dataset, job: Centers): Promise<Nearest> {
-  const labels = new Int32Array(data.table.rows);
+export async function findNearest(data: Rows, job: Centers): Promise<Nearest> {
+  const labels = new Int32Array(data.summary.rows);
   const distances = new Float64Array(labels.length).fill(Infinity);
   for (const [group, first] of inGroups(job, LIMITS.clusters)) {
-    await data.runner.each(nearestPass, group, (pairs, firstRow) => {
+    await data.each(nearestPass, group, (pairs, firstRow) => {
       for (let at = 0, row = firstRow; at < pairs.length; at += 2, row++) {
         if (pairs[at + 1] >= distances[row]) continue;
         labels[row] = first + pairs[at];
@@ -177,7 +177,7 @@ export async function findNearest(data: Dataset, job: Centers): Promise<Nearest>
 }
 
 /** The same, where the distances are not needed. */
-export async function nearestLabels(data: Dataset, job: Centers): Promise<Int32Array> {
+export async function nearestLabels(data: Rows, job: Centers): Promise<Int32Array> {
   if (job.count > LIMITS.clusters) return (await findNearest(data, job)).labels;
   return data.labels(nearestLabelPass, job);
 }

@@ -1,7 +1,7 @@
 import type { Demand } from '../backends/choice.js';
-import type { Dataset } from '../backends/dataset.js';
+import type { Rows } from '../backends/rows.js';
 import type { Data } from '../backends/upload.js';
-import { withDataset } from '../backends/with-dataset.js';
+import { withDataset, withRows } from '../backends/with-dataset.js';
 import { isList } from '../core/arrays.js';
 import { callEntries, fitEntries, weightedEntries } from '../core/call-options.js';
 import { count, InputError } from '../core/errors.js';
@@ -9,8 +9,8 @@ import { parse } from '../core/schema.js';
 import { Task } from '../core/task.js';
 import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../core/types.js';
 import type { Frame } from '../data/frame.js';
-import type { Table } from '../data/table.js';
-import { Fittable, warnOnConsole } from './fittable.js';
+import type { Summary } from '../data/table.js';
+import { type Finished, Fittable, warnOnConsole } from './fittable.js';
 import type { CommonSettings } from './options.js';
 import { type FitReport, type SavedModel, save } from './saving.js';
 
@@ -39,7 +39,7 @@ export interface Learned<State> {
 
 export function wrongColumns(
   data: Data,
-  { rows, columns }: Pick<Table, 'rows' | 'columns'>,
+  { rows, columns }: Pick<Summary, 'rows' | 'columns'>,
   fitted: number,
 ): InputError {
   const isOneFlatRow = isList(data) && !isList(data[0]) && rows === fitted;
@@ -62,12 +62,15 @@ export abstract class Model<
   Parameters,
 > extends Fittable<Settings, Content<State>> {
   /** Refuses data that these settings cannot fit, or sizes up the job. */
-  protected abstract assess(table: Table): Demand;
+  protected abstract assess(summary: Summary): Demand;
 
   protected abstract learn(
-    data: Dataset,
+    data: Rows,
     onProgress: FitOptions<Parameters>['onProgress'],
   ): Promise<Learned<State>>;
+
+  /** If `learn` must be given a `Dataset`, the name of what needs it. */
+  protected needsMemory?(): string | undefined;
 
   /** The number of columns that the model was fitted on. */
   get nFeatures(): number {
@@ -76,7 +79,7 @@ export abstract class Model<
 
   /** Fits the model to `data`. If that fails or is aborted, the model stays as it was. */
   async fit(data: Data, options?: FitOptions<Parameters>): Promise<this> {
-    await this.fitThen(data, options, async () => undefined);
+    await this.fitThen(data, options);
     return this;
   }
 
@@ -106,31 +109,34 @@ export abstract class Model<
     return this;
   }
 
-  /** Fits, then runs `after` while the data is still on its device. */
+  /** Fits, then runs `after` for each row's result while the data is still on its device. */
   protected async fitThen<Result>(
     input: Data,
     options: FitOptions<Parameters> | undefined,
-    after: (data: Dataset, state: State) => Promise<Result>,
+    after?: (data: Rows, state: State) => Promise<Result>,
   ): Promise<Result> {
     const call = parse<FitOptions<Parameters>>(`${this.algorithm}.fit`, fitEntries(), options);
     const { sampleWeight, signal, onProgress, onWarning } = call;
     let result: Result | undefined;
     await this.keepFit(onWarning, (warn) => {
-      const assess = (table: Table): Demand => this.assess(table);
+      const assess = (summary: Summary): Demand => this.assess(summary);
       const request = {
         choice: this.settings.backend,
         task: new Task(signal),
         sampleWeight,
         assess,
         warn,
+        perRow: Boolean(after),
       };
-      return withDataset(input, request, async (data) => {
+      const fit = async (data: Rows): Promise<Finished<Content<State>>> => {
         const { state, nIter, converged, warnings } = await this.learn(data, onProgress);
-        result = await after(data, state);
+        result = await after?.(data, state);
         await data.task.checkpoint();
-        const fit = { nIter, converged, backend: data.backend.name, warnings };
-        return { content: { state, frame: data.frame }, fit };
-      });
+        const report = { nIter, converged, backend: data.backend.name, warnings };
+        return { content: { state, frame: data.frame }, fit: report };
+      };
+      const user = this.needsMemory?.();
+      return user ? withDataset(input, request, fit, user) : withRows(input, request, fit);
     });
     return result as Result;
   }
@@ -139,22 +145,32 @@ export abstract class Model<
   protected async perRow<Result>(
     input: Data,
     options: CallOptions | undefined,
-    work: (data: Dataset, state: State) => Promise<Result>,
+    work: (data: Rows, state: State) => Promise<Result>,
   ): Promise<Result> {
-    return this.overRows(input, parse<CallOptions>(this.algorithm, callEntries(), options), work);
+    const call = parse<CallOptions>(this.algorithm, callEntries(), options);
+    return this.evaluate(input, call, true, work);
   }
 
   /** Runs a method that sums over the rows. */
   protected async overRows<Result>(
     input: Data,
     options: WeightedOptions | undefined,
-    work: (data: Dataset, state: State) => Promise<Result>,
+    work: (data: Rows, state: State) => Promise<Result>,
   ): Promise<Result> {
     const call = parse<WeightedOptions>(this.algorithm, weightedEntries(), options);
+    return this.evaluate(input, call, false, work);
+  }
+
+  private evaluate<Result>(
+    input: Data,
+    call: WeightedOptions,
+    perRow: boolean,
+    work: (data: Rows, state: State) => Promise<Result>,
+  ): Promise<Result> {
     const { state, frame } = this.current;
-    const assess = (table: Table): Demand => {
-      if (table.columns !== state.columns) throw wrongColumns(input, table, state.columns);
-      return { work: table.rows * state.rowWork };
+    const assess = (summary: Summary): Demand => {
+      if (summary.columns !== state.columns) throw wrongColumns(input, summary, state.columns);
+      return { work: summary.rows * state.rowWork };
     };
     const request = {
       choice: this.settings.backend,
@@ -163,7 +179,8 @@ export abstract class Model<
       frame,
       assess,
       warn: warnOnConsole,
+      perRow,
     };
-    return withDataset(input, request, (data) => work(data, state));
+    return withRows(input, request, (data) => work(data, state));
   }
 }

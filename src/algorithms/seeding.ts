@@ -1,9 +1,11 @@
-import type { Dataset } from '../backends/dataset.js';
-import { indexOfLargest, indicesOfLargest, total } from '../core/arrays.js';
+import { Dataset } from '../backends/dataset.js';
+import type { Rows } from '../backends/rows.js';
+import { indexOfLargest, total } from '../core/arrays.js';
 import type { Metric } from '../core/passes.js';
 import type { Random } from '../core/random.js';
 import { pickRows } from '../data/table.js';
-import { centersOf, distancesPass, findNearest } from './distances.js';
+import { centersOf, distancesPass } from './distances.js';
+import { draw, gather, type Sample } from './sampling.js';
 
 interface Seeding {
   readonly clusters: number;
@@ -60,42 +62,26 @@ async function plusPlus(
   return pickRows(table, chosen);
 }
 
-/** Seeds from rows drawn by `odds`, weighted so that their sums estimate those of all rows. */
-function seedFromSample(
-  data: Dataset,
-  odds: Float64Array,
-  seeding: Seeding,
-): Promise<Float64Array> {
-  const { table } = data;
-  const drawn = seeding.random.choose(odds, sampleSize(seeding.clusters));
-  const weights = Float64Array.from(drawn, (row) => table.weights[row] / odds[row]);
-  return data.beside(pickRows(table, drawn), weights, (sample) => plusPlus(sample, seeding));
-}
-
 /** Greedy k-means++, as in scikit-learn. Returns K×D centres, each a row of the data. */
 export async function kMeansPlusPlus(
-  data: Dataset,
+  data: Rows,
   clusters: number,
   random: Random,
   metric?: Metric,
 ): Promise<Float64Array> {
-  const { rows, columns, weights, totalWeight } = data.table;
-  const seeding = { clusters, random, metric, trials: 2 + Math.floor(Math.log(clusters)) };
-  if (rows <= 2 * sampleSize(clusters)) return plusPlus(data, seeding);
+  const { rows, columns } = data.summary;
+  const size = sampleSize(clusters);
+  const trials = 2 + Math.floor(Math.log(clusters));
+  const seed = (sample: Dataset, tries: number): Promise<Float64Array> =>
+    plusPlus(sample, { clusters, random, metric, trials: tries });
+  const seedFrom = ({ values, weights }: Sample, tries: number): Promise<Float64Array> =>
+    data.beside(values, weights, (sample) => seed(sample, tries));
+  if (rows <= 2 * size) {
+    return data instanceof Dataset ? seed(data, trials) : seedFrom(await gather(data), trials);
+  }
   // A plain sample would miss a small, distant cluster. So a rough seeding comes first, and half
   // of the real sample is drawn by distance from it.
-  const rough = await seedFromSample(data, weights, { ...seeding, trials: 1 });
-  const { distances } = await findNearest(data, centersOf(rough, columns, metric));
-  let inertia = 0;
-  for (let i = 0; i < rows; i++) inertia += weights[i] * distances[i];
-  const meanDistance = inertia / totalWeight || 1;
-  for (let i = 0; i < rows; i++) distances[i] = weights[i] * (1 + distances[i] / meanDistance);
+  const rough = await seedFrom(await draw(data, size, random), 1);
   // On a sample, trials are cheap, and twice as many rarely leave two clusters sharing a centre.
-  return seedFromSample(data, distances, { ...seeding, trials: 2 * seeding.trials });
-}
-
-/** Different rows, drawn in proportion to their weights (Efraimidis and Spirakis's keys). */
-export function randomRows({ table }: Dataset, amount: number, random: Random): Float64Array {
-  const keys = table.weights.map((weight) => weight / -Math.log(random.uniform()));
-  return pickRows(table, indicesOfLargest(keys, amount));
+  return seedFrom(await draw(data, size, random, centersOf(rough, columns, metric)), 2 * trials);
 }

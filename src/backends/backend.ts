@@ -16,8 +16,14 @@ export interface Resident {
   dispose(): void;
 }
 
-/** A back end that is open and ready. */
-export interface Backend extends BackendInfo {
+/** One back end, or several `members` that split the rows. */
+export interface Processor {
+  readonly name: string;
+  readonly device: string;
   readonly lost: boolean;
+  readonly members?: readonly Backend[];
   load(grid: Grid, frame: Frame, task: Task): Promise<Resident>;
 }
+
+/** A back end that is open and ready. */
+export interface Backend extends BackendInfo, Pick<Processor, 'lost' | 'load'> {}

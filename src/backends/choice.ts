@@ -1,23 +1,46 @@
 import { BackendError } from '../core/errors.js';
 import { type Schema, satisfying, withDefault } from '../core/schema.js';
-import type { BackendChoice, BackendInfo, BackendName } from '../core/types.js';
-import type { Backend } from './backend.js';
+import type { BackendChoice, BackendInfo, BackendName, SingleChoice } from '../core/types.js';
+import type { Backend, Processor } from './backend.js';
 import { GpuBackend } from './gpu-backend.js';
 import { cpuBackend } from './host-backend.js';
 import { BACKEND_NAMES, GPU_NAMES, open } from './registry.js';
+import { Split } from './split.js';
 
 /** Multiply-adds that the CPU does in about the time that a GPU takes to start and compile. */
 const WORTH_A_GPU = 3e8;
 
-export function backendSchema(): Schema<BackendChoice> {
+function isDevice(value: unknown): boolean {
   const isName = (name: unknown): boolean => BACKEND_NAMES.indexOf(name as BackendName) >= 0;
+  return isName(value) || isName((value as Partial<BackendInfo> | null)?.name);
+}
+
+export function isSplit(choice: BackendChoice): choice is Exclude<BackendChoice, SingleChoice> {
+  return Array.isArray(choice);
+}
+
+function choiceSchema(isList: (list: unknown[]) => boolean, lists: string): Schema<BackendChoice> {
   const isChoice = (value: unknown): boolean =>
-    value === 'auto' || isName(value) || isName((value as Partial<BackendInfo> | null)?.name);
-  const what = `one of 'auto', '${BACKEND_NAMES.join("', '")}', or an entry of backends()`;
+    Array.isArray(value) ? isList(Array.from(value)) : value === 'auto' || isDevice(value);
+  const what = `one of 'auto', '${BACKEND_NAMES.join("', '")}', or an entry of backends() (${lists})`;
   return withDefault(satisfying<BackendChoice>(isChoice, what), 'auto');
 }
 
-export function matches(backend: Backend, choice: BackendChoice): boolean {
+export function backendSchema(): Schema<BackendChoice> {
+  const areDevices = (list: unknown[]): boolean => list.length > 0 && list.every(isDevice);
+  return choiceSchema(areDevices, "or a list of those, without 'auto'");
+}
+
+/** For work that cannot be split. */
+export function oneBackendSchema(): Schema<BackendChoice> {
+  return choiceSchema(() => false, 'this model runs on one device');
+}
+
+export function matches(backend: Processor, choice: BackendChoice): boolean {
+  if (isSplit(choice)) {
+    const members = backend.members ?? [backend];
+    return members.length === choice.length && members.every((one, i) => matches(one, choice[i]));
+  }
   if (typeof choice === 'string') return choice === 'auto' || choice === backend.name;
   return choice.name === backend.name && (!choice.device || choice.device === backend.device);
 }
@@ -33,6 +56,13 @@ export async function namedBackend(choice: BackendName | BackendInfo): Promise<B
   throw new BackendError(`The ${name} back end is not available. ${why}.`);
 }
 
+/** The same, for a choice that may be a list. */
+export async function namedProcessor(choice: Exclude<BackendChoice, 'auto'>): Promise<Processor> {
+  if (!isSplit(choice)) return namedBackend(choice);
+  const members = await Promise.all(choice.map(namedBackend));
+  return members.length > 1 ? new Split(members) : members[0];
+}
+
 /** What `'auto'` needs to know of a job. */
 export interface Demand {
   /** Multiply-adds, roughly, in the whole job. */
@@ -44,7 +74,7 @@ export interface Demand {
 /** The fastest back end for a job, leaving out those that have `failed` it. */
 export async function fastestBackend(
   { work, wantsGpu }: Demand,
-  failed: readonly BackendName[] = [],
+  failed: readonly string[] = [],
 ): Promise<Backend> {
   if (work < WORTH_A_GPU && !wantsGpu) return cpuBackend;
   let software: Backend | undefined;

@@ -1,27 +1,35 @@
 import type { Statistics } from '../core/passes.js';
-import type { Task } from '../core/task.js';
+import { type Task, together } from '../core/task.js';
 import { type Frame, frameOfRows } from '../data/frame.js';
-import { summarize, type Table } from '../data/table.js';
-import type { Backend, Resident } from './backend.js';
-import { GpuBackend } from './gpu-backend.js';
+import { type Summary, summarize, type Table } from '../data/table.js';
+import type { Processor, Resident } from './backend.js';
 import { cpuBackend } from './host-backend.js';
-import type { Pass, Runner } from './pass.js';
+import type { Pass, Runner, Visit } from './pass.js';
+import { added, type Question, Rows } from './rows.js';
 
-/** Weighted rows on a back end, for the length of one call. Algorithms see nothing else of either. */
-export class Dataset {
+/** Rows in memory, and on a back end. */
+export class Dataset extends Rows {
+  readonly summary: Summary;
+  readonly parts: readonly Summary[];
+  readonly keepsLabels = true;
+
   private constructor(
     readonly table: Table,
     readonly frame: Frame,
-    readonly backend: Backend,
+    readonly backend: Processor,
     readonly task: Task,
     readonly runner: Runner,
-  ) {}
+  ) {
+    super();
+    this.summary = table;
+    this.parts = [table];
+  }
 
   /** Lends `work` rows that the back end already holds. */
   static over<Result>(
     resident: Resident,
     table: Table,
-    backend: Backend,
+    backend: Processor,
     task: Task,
     work: (data: Dataset) => Promise<Result>,
   ): Promise<Result> {
@@ -33,7 +41,7 @@ export class Dataset {
   /** Loads the rows, lends them to `work`, and frees them however that ends. */
   static async of<Result>(
     table: Table,
-    backend: Backend,
+    backend: Processor,
     task: Task,
     work: (data: Dataset) => Promise<Result>,
     frame: Frame = frameOfRows(table),
@@ -46,8 +54,17 @@ export class Dataset {
     }
   }
 
-  get isFloat32(): boolean {
-    return this.backend instanceof GpuBackend;
+  /** Lends `work` rows with the columns of `others`. */
+  static async like<Result>(
+    others: Rows,
+    backend: Processor,
+    values: Float64Array,
+    weights: Float64Array | undefined,
+    work: (data: Dataset) => Promise<Result>,
+  ): Promise<Result> {
+    const { task, summary } = others;
+    const grid = { rows: values.length / summary.columns, columns: summary.columns, values };
+    return Dataset.of(await summarize(grid, weights, task), backend, task, work);
   }
 
   /** Lends `work` the same rows on the CPU, for what float32 cannot do. */
@@ -55,55 +72,54 @@ export class Dataset {
     return Dataset.of(this.table, cpuBackend, this.task, work, this.frame);
   }
 
-  /** Lends `work` other rows on the same back end: a sample, say. */
-  async beside<Result>(
+  /** Lends `work` all the rows on each device, for a job that divides something other than rows. */
+  onEachDevice<Result>(work: (copies: Dataset[]) => Promise<Result>): Promise<Result> {
+    const { table, frame, task, backend } = this;
+    const load = ([next, ...rest]: readonly Processor[], copies: Dataset[]): Promise<Result> =>
+      next
+        ? Dataset.of(table, next, task, (copy) => load(rest, [...copies, copy]), frame)
+        : work(copies);
+    return backend.members ? load(backend.members, []) : work([this]);
+  }
+
+  beside<Result>(
     values: Float64Array,
     weights: Float64Array | undefined,
     work: (data: Dataset) => Promise<Result>,
   ): Promise<Result> {
-    const { columns } = this.table;
-    const table = await summarize(
-      { rows: values.length / columns, columns, values },
-      weights,
-      this.task,
-    );
-    return Dataset.of(table, this.backend, this.task, work);
+    return Dataset.like(this, this.backend, values, weights, work);
   }
 
-  /** The pass's statistics over all rows, added up in float64. */
-  async sum<Job, Sums extends Statistics>(pass: Pass<Job, Sums>, job: Job): Promise<Sums> {
-    let sums: Sums | undefined;
-    await this.runner.each(pass, job, (part) => {
-      if (sums) addTo(sums, part);
-      else sums = part;
-    });
-    return sums as Sums;
+  each<Job>(pass: Pass<Job, Float64Array>, job: Job, visit: Visit<Float64Array>): Promise<void> {
+    return this.runner.each(pass, job, visit);
   }
 
-  /** The pass's `width` results for each row. */
-  collect<Job>(pass: Pass<Job, Float64Array>, job: Job, width = 1): Promise<Float64Array> {
-    return this.fill(new Float64Array(this.table.rows * width), pass, job);
+  async ask<Job, Answer>(
+    question: Question<Job, Answer>,
+    jobOf: (part: number) => Job,
+    visit: (answer: Answer, part: number) => void,
+  ): Promise<void> {
+    visit(await this.answer(question, jobOf(0)), 0);
   }
 
-  /** The pass's one whole number for each row. */
-  labels<Job>(pass: Pass<Job, Float64Array>, job: Job): Promise<Int32Array> {
-    return this.fill(new Int32Array(this.table.rows), pass, job);
-  }
-
-  private async fill<Job, Target extends Float64Array | Int32Array>(
-    target: Target,
-    pass: Pass<Job, Float64Array>,
-    job: Job,
-  ): Promise<Target> {
-    const width = target.length / this.table.rows;
-    await this.runner.each(pass, job, (part, firstRow) => target.set(part, firstRow * width));
-    return target;
+  async answer<Job, Answer>(question: Question<Job, Answer>, job: Job): Promise<Answer> {
+    if (typeof question === 'function') return question(this, job);
+    const pass = question as Pass<Job, Statistics>;
+    const { runner } = this;
+    if (!runner.shares) return sumOn(runner, pass, job) as Answer;
+    const sums = await together(runner.shares.map((share) => sumOn(share, pass, job)));
+    return sums.reduce(added) as Answer;
   }
 }
 
-function addTo(sums: Statistics, part: Statistics): void {
-  for (const name of Object.keys(sums)) {
-    const [target, source] = [sums[name], part[name]];
-    for (let i = 0; i < target.length; i++) target[i] += source[i];
-  }
+async function sumOn<Job>(
+  runner: Runner,
+  pass: Pass<Job, Statistics>,
+  job: Job,
+): Promise<Statistics> {
+  let sums: Statistics | undefined;
+  await runner.each(pass, job, (part) => {
+    sums = added(sums, part);
+  });
+  return sums as Statistics;
 }

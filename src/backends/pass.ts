@@ -10,14 +10,14 @@ export interface Pass<Job, Result> {
   gpu(tile: Tile, job: Job): Promise<Result>;
 }
 
+export type Visit<Result> = (result: Result, firstRow: number) => void;
+
 /** How a back end runs passes over some rows. */
 export interface Runner {
-  /** Hands over each block's or tile's result, in order. */
-  each<Job, Result>(
-    pass: Pass<Job, Result>,
-    job: Job,
-    visit: (result: Result, firstRow: number) => void,
-  ): Promise<void>;
+  /** Hands over each block's or tile's result, in order on each device. */
+  each<Job, Result>(pass: Pass<Job, Result>, job: Job, visit: Visit<Result>): Promise<void>;
+  /** Where devices share the rows, the runner of each. */
+  readonly shares?: readonly Runner[];
   /** On a device where all the rows make one tile at this cost, runs `work` on it. */
   whole?<Result>(cost: Cost, work: (tile: Tile) => Promise<Result>): Promise<Result | undefined>;
 }

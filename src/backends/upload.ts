@@ -2,26 +2,37 @@ import { callEntries } from '../core/call-options.js';
 import { InputError } from '../core/errors.js';
 import { parse } from '../core/schema.js';
 import { Task } from '../core/task.js';
-import type { BackendChoice, BackendName, CallOptions } from '../core/types.js';
+import type { BackendChoice, CallOptions } from '../core/types.js';
 import type { HostData } from '../data/forms.js';
 import { frameOfRows } from '../data/frame.js';
 import { readGrid } from '../data/grid.js';
+import type { Stream } from '../data/stream.js';
 import { summarize, type Table } from '../data/table.js';
-import type { Backend, Resident } from './backend.js';
-
-import { backendSchema, fastestBackend, namedBackend } from './choice.js';
+import type { Processor, Resident } from './backend.js';
+import { backendSchema, fastestBackend, namedProcessor } from './choice.js';
 
 /** Data kept on a device, for many fits and predictions. */
 export interface Upload {
   readonly rows: number;
   readonly columns: number;
-  readonly backend: BackendName;
+  /** Its name, or those of several joined by `+`. */
+  readonly backend: string;
   /** Frees both copies, once the calls that are using them have ended. */
   dispose(): void;
 }
 
+/** Shards of rows that workers hold, as `connect` from `gpu-em/cluster` gives them. */
+export interface Cluster {
+  /** Their names, in the order of their rows. */
+  readonly shards: readonly string[];
+  readonly rows: number;
+  readonly columns: number;
+  /** If the shards name their columns. */
+  readonly columnNames?: readonly string[];
+}
+
 /** Whatever a model can read. */
-export type Data = HostData | Upload;
+export type Data = HostData | Upload | Stream | Cluster;
 
 /** Taken by `upload`. */
 export interface UploadOptions extends CallOptions {
@@ -31,7 +42,7 @@ export interface UploadOptions extends CallOptions {
 
 export interface Uploaded {
   readonly table: Table;
-  readonly backend: Backend;
+  readonly backend: Processor;
   readonly resident: Resident;
 }
 
@@ -41,7 +52,7 @@ const EXPECTED_WORK_PER_VALUE = 1000;
 export class UploadedRows implements Upload {
   readonly rows: number;
   readonly columns: number;
-  readonly backend: BackendName;
+  readonly backend: string;
   private users = 0;
   private content?: Uploaded;
 
@@ -83,7 +94,7 @@ export async function upload(data: HostData, options?: UploadOptions): Promise<U
   const table = await summarize(owned, undefined, task);
   const backend = await (choice === 'auto'
     ? fastestBackend({ work: table.values.length * EXPECTED_WORK_PER_VALUE })
-    : namedBackend(choice));
+    : namedProcessor(choice));
   const resident = await backend.load(table, frameOfRows(table), task);
   return new UploadedRows({ table, backend, resident });
 }

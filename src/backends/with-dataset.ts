@@ -1,12 +1,19 @@
+import { isList } from '../core/arrays.js';
 import { InputError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import type { BackendChoice, Warning } from '../core/types.js';
 import { type Frame, frameOfRows } from '../data/frame.js';
 import { readGrid } from '../data/grid.js';
-import { summarize, type Table } from '../data/table.js';
+import { iteratorMethod, type Stream } from '../data/stream.js';
+import { joinSurveys } from '../data/survey.js';
+import { type Summary, summarize } from '../data/table.js';
+import type { Processor } from './backend.js';
 import { type Demand, matches } from './choice.js';
 import { Dataset } from './dataset.js';
 import { onBackend } from './fallback.js';
+import type { Rows } from './rows.js';
+import { StreamedRows } from './streamed-rows.js';
+import { SurveyedStream } from './surveyed-stream.js';
 import { type Data, UploadedRows } from './upload.js';
 
 /** A call's wishes for its data. */
@@ -16,12 +23,19 @@ export interface Request {
   readonly sampleWeight?: ArrayLike<number>;
   /** By default, the data's own. */
   readonly frame?: Frame;
-  /** Refuses a table that the call cannot use, before a device is touched, or sizes up the job. */
-  readonly assess: (table: Table) => Demand;
+  /** Refuses rows that the call cannot use, before a device is touched, or sizes up the job. */
+  readonly assess: (summary: Summary) => Demand;
   readonly warn: (warning: Warning) => void;
+  /** Whether the call gives a result for each row. */
+  readonly perRow?: boolean;
 }
 
-type Work<Result> = (data: Dataset) => Promise<Result>;
+type Work<Result, Given = Dataset> = (data: Given) => Promise<Result>;
+
+/** Rows that other machines hold. */
+export abstract class Remote {
+  abstract lend<Result>(request: Request, work: Work<Result, Rows>): Promise<Result>;
+}
 
 function withUpload<Result>(
   upload: UploadedRows,
@@ -45,20 +59,70 @@ function withUpload<Result>(
   });
 }
 
-/** Checks `data`, puts it on the right back end, and lends it to `work`. */
+function onSuitable<Result>(
+  request: Request,
+  summary: Summary,
+  frame: Frame,
+  attempt: (backend: Processor) => Promise<Result>,
+): Promise<Result> {
+  const wanted = request.assess(summary);
+  // No work keeps `'auto'` on the CPU.
+  return onBackend({ ...request, demand: frame.tooWide ? { work: 0 } : wanted }, attempt);
+}
+
+async function withStream<Result>(
+  stream: Stream,
+  request: Request,
+  work: Work<Result, Rows>,
+): Promise<Result> {
+  const { sampleWeight, task } = request;
+  const surveyed = await SurveyedStream.of(stream, sampleWeight, task);
+  const { summary, frame: own } = joinSurveys(surveyed.parts);
+  const frame = request.frame ?? own;
+  return onSuitable(request, summary, frame, (backend) =>
+    work(new StreamedRows(surveyed, summary, frame, backend, task)),
+  );
+}
+
+export function checkInMemory(data: Data, user: string): void {
+  if (typeof data === 'function' || data instanceof Remote) {
+    throw new InputError(
+      `${user} needs all rows in memory, and cannot read a stream or a cluster. ` +
+        'Pass the rows themselves, or a sample of them.',
+    );
+  }
+}
+
+/** Checks data that `user` needs in memory, puts it on the right back end, and lends it to `work`. */
 export async function withDataset<Result>(
   data: Data,
   request: Request,
   work: Work<Result>,
+  user = 'This call',
 ): Promise<Result> {
+  checkInMemory(data, user);
   if (data instanceof UploadedRows) return withUpload(data, request, work);
   const { sampleWeight, task } = request;
   const table = await summarize(await readGrid(data, task), sampleWeight, task);
-  const wanted = request.assess(table);
   const frame = request.frame ?? frameOfRows(table);
-  // No work keeps `'auto'` on the CPU.
-  const demand = frame.tooWide ? { work: 0 } : wanted;
-  return onBackend({ ...request, demand }, (backend) =>
+  return onSuitable(request, table, frame, (backend) =>
     Dataset.of(table, backend, task, work, frame),
   );
+}
+
+/** The same, for work that can read its rows from anywhere. */
+export async function withRows<Result>(
+  data: Data,
+  request: Request,
+  work: Work<Result, Rows>,
+): Promise<Result> {
+  if (typeof data === 'function') return withStream(data, request, work);
+  if (data instanceof Remote) return data.lend(request, work);
+  if (!isList(data) && !('get' in Object(data)) && iteratorMethod(data)) {
+    throw new InputError(
+      'The data is an iterable, but rows are read more than once. Pass a function that returns ' +
+        'a new iterable of chunks at each call: () => chunks().',
+    );
+  }
+  return withDataset(data, request, work);
 }

@@ -13,6 +13,22 @@ export function total(values: ArrayLike<number>): number {
   return sum;
 }
 
+export function runningTotals(values: ArrayLike<number>): Float64Array {
+  const totals = new Float64Array(values.length);
+  for (let i = 0, sum = 0; i < values.length; i++) totals[i] = sum += values[i];
+  return totals;
+}
+
+export function concatenate(parts: readonly Float64Array[]): Float64Array {
+  const whole = new Float64Array(total(parts.map(({ length }) => length)));
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+  return whole;
+}
+
 export function largest(values: ArrayLike<number>): number {
   return values[indexOfLargest(values)];
 }

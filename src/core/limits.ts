@@ -10,6 +10,8 @@ export const LIMITS = {
   rowScratch: 2 ** 17,
   /** Rows × clusters, where the host must hold that matrix. */
   hostCells: 2 ** 28,
+  /** Rows of a stream whose labels a fit keeps. */
+  streamLabels: 2 ** 22,
   /** On one side of a sentence pair. */
   tokens: 1024,
   /** Of a corpus to train on, whose cells are numbered in 32 bits. */

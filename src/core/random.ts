@@ -1,6 +1,18 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { mersenne } from 'pure-rand/generator/mersenne';
-import { firstAtLeast } from './arrays.js';
+import { firstAtLeast, runningTotals } from './arrays.js';
+
+/** One step of a 32-bit hash. */
+export function mix(hash: number, word: number): number {
+  const product = Math.imul(hash ^ word, 0x9e3779b1);
+  return product ^ (product >>> 15);
+}
+
+/** In (0, 1), and a function of its arguments alone, so that each row can draw its own anywhere. */
+export function uniformAt(seed: number, place: number): number {
+  const hash = mix(mix(mix(seed, place / 2 ** 32), place), seed);
+  return ((mix(hash, 0) >>> 0) + 0.5) / 2 ** 32;
+}
 
 /** Seeded random numbers: the same seed gives the same draws on every platform. */
 export class Random {
@@ -24,9 +36,18 @@ export class Random {
 
   /** `amount` indices, with replacement, in proportion to `weights`, which must not all be 0. */
   choose(weights: Float64Array, amount: number): Int32Array {
-    const cumulative = new Float64Array(weights.length);
-    let total = 0;
-    for (let i = 0; i < weights.length; i++) cumulative[i] = total += weights[i];
-    return new Int32Array(amount).map(() => firstAtLeast(cumulative, (1 - this.uniform()) * total));
+    return indicesAt(weights, this.fractions(amount));
   }
+
+  /** In (0, 1]. */
+  fractions(amount: number): Float64Array {
+    return new Float64Array(amount).map(() => 1 - this.uniform());
+  }
+}
+
+/** Where the running total of `weights` reaches each of these fractions of their sum. */
+export function indicesAt(weights: Float64Array, fractions: Float64Array): Int32Array {
+  const cumulative = runningTotals(weights);
+  const total = cumulative[weights.length - 1];
+  return Int32Array.from(fractions, (fraction) => firstAtLeast(cumulative, fraction * total));
 }

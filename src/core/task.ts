@@ -27,9 +27,31 @@ export class Task {
       await nextMacrotask();
       lastTurn = Date.now();
     }
-    if (this.signal?.aborted) {
-      // Signals from before 2022 carry no reason.
-      throw this.signal.reason ?? Object.assign(new Error('Aborted'), { name: 'AbortError' });
-    }
+    if (this.signal?.aborted) throw reasonOf(this.signal);
   }
+
+  /** Waits for what others are doing, but no longer than the call lasts. */
+  unlessAborted<Value>(pending: Value | PromiseLike<Value>): Promise<Value> {
+    const { signal } = this;
+    if (!signal) return Promise.resolve(pending);
+    return new Promise((resolve, reject) => {
+      const abort = (): void => reject(reasonOf(signal));
+      const forget = (): void => signal.removeEventListener('abort', abort);
+      signal.addEventListener('abort', abort);
+      Promise.resolve(pending).then(resolve, reject).then(forget, forget);
+      // What needs no waiting, such as a generator's `finally`, still ends first.
+      if (signal.aborted) setTimeout(abort);
+    });
+  }
+}
+
+function reasonOf(signal: AbortSignal): unknown {
+  // Signals from before 2022 carry no reason.
+  return signal.reason ?? Object.assign(new Error('Aborted'), { name: 'AbortError' });
+}
+
+/** Like `Promise.all`, but a failure waits for the others, which may be using what is then freed. */
+export async function together<Value>(running: readonly Promise<Value>[]): Promise<Value[]> {
+  await Promise.all(running.map((promise) => promise.catch(() => undefined)));
+  return Promise.all(running);
 }

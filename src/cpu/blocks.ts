@@ -20,7 +20,7 @@ export interface Span {
 export interface Threads {
   readonly count: number;
   knows(loop: Loop<never, unknown>): boolean;
-  /** A copy that every thread can read. */
+  /** The values where every thread can read them: a copy, unless they are there already. */
   share<Numbers extends Values>(values: Numbers): Numbers;
   run<Job, Result>(
     loop: Loop<Job, Result>,

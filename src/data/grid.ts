@@ -30,13 +30,21 @@ export async function inSlices(
   }
 }
 
+/** A fault in one row. A stream restates it, counting from the row at which its chunk began. */
+export class RowError extends InputError {
+  constructor(readonly countedFrom: (firstRow: number) => string) {
+    super(countedFrom(0));
+  }
+}
+
 export function badValue(row: number, column: number, value: unknown): InputError {
   const remedy = Number.isFinite(value)
     ? `Rescale the data: values may reach ±${LIMITS.magnitude}`
     : 'Every value must be a finite number: drop the row, or fill in or convert the value. ' +
       "A mixture's impute() fills in cells that are NaN";
-  return new InputError(
-    `The data has ${describe(value)} at row ${row}, column ${column} (counted from 0). ${remedy}.`,
+  return new RowError(
+    (top) =>
+      `The data has ${describe(value)} at row ${top + row}, column ${column} (counted from 0). ${remedy}.`,
   );
 }
 
@@ -66,8 +74,9 @@ async function copyRows(
       const row = rowAt(i);
       if (!isList(row) || row.length !== columns) {
         const found = isList(row) ? `has ${count(row.length, 'value')}` : `is ${describe(row)}`;
-        throw new InputError(
-          `Row ${i} of the data (counted from 0) ${found}, but row 0 has ${columns}. ` +
+        throw new RowError(
+          (top) =>
+            `Row ${top + i} of the data (counted from 0) ${found}, but row ${top} has ${columns}. ` +
             'Give every row the same columns.',
         );
       }
@@ -153,6 +162,6 @@ export async function readGrid(input: unknown, task: Task): Promise<Grid> {
   }
   throw new InputError(
     `The data is ${describe(input)}. Pass an array of rows, a matrix, { data, columns }, ` +
-      'an ImageData, or the awaited result of upload().',
+      'an ImageData, the awaited result of upload(), or a function that returns chunks of rows.',
   );
 }

@@ -46,6 +46,10 @@ export function readWeights(
   return weights;
 }
 
+export function noWeight(): InputError {
+  return new InputError('Every sampleWeight is 0. Give at least one row a weight above 0.');
+}
+
 /** Adds Σw·δ and Σw·δ², δ being the difference from `origin`, which keeps their digits. */
 function addSlice(
   { values, columns }: Grid,
@@ -105,9 +109,7 @@ export async function summarize(
     if (weights[i] > 0) weightedRows++;
     totalWeight += weights[i];
   }
-  if (weightedRows === 0) {
-    throw new InputError('Every sampleWeight is 0. Give at least one row a weight above 0.');
-  }
+  if (weightedRows === 0) throw noWeight();
   const origin = values.subarray(heaviest * columns, (heaviest + 1) * columns);
   const sums = { deviation: new Float64Array(columns), square: new Float64Array(columns) };
   await inSlices(grid, task, (first, end) => addSlice(grid, weights, origin, sums, first, end));

@@ -33,7 +33,7 @@ export class Tiling {
   ): Promise<Tiling> {
     const grid = { rows: weights.length, columns: 1, values: weights };
     // A power of two keeps whole weights, and so counts of rows, exact.
-    const unit = 2 ** Math.ceil(Math.log2(largest(weights)));
+    const unit = 2 ** Math.ceil(Math.log2(largest(weights) || 1));
     const frame = { origin: Float64Array.of(0), unit: Float64Array.of(unit) };
     const uploaded = await uploadRows(device, grid, frame, task, data.tileRows);
     return new Tiling(device, weights.length, data, uploaded);

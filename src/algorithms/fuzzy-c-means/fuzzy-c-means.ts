@@ -1,5 +1,6 @@
 import type { Demand } from '../../backends/choice.js';
 import type { Dataset } from '../../backends/dataset.js';
+import type { Rows } from '../../backends/rows.js';
 import type { Data } from '../../backends/upload.js';
 import { InputError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
@@ -8,7 +9,7 @@ import { Random } from '../../core/random.js';
 import { arrayCopy, nonNegative, numberOrNull, parse } from '../../core/schema.js';
 import type { CallOptions, FitOptions } from '../../core/types.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
-import type { Table } from '../../data/table.js';
+import type { Summary } from '../../data/table.js';
 import { CentersModel } from '../centers-model.js';
 import {
   type CenterParameters,
@@ -82,10 +83,10 @@ export class FuzzyCMeans extends CentersModel<FuzzySettings, Extras, CenterParam
     });
   }
 
-  protected assess(table: Table): Demand {
+  protected assess(summary: Summary): Demand {
     const { nClusters, centersInit, metric } = this.settings;
-    const { rows, columns } = table;
-    checkEnoughRows('nClusters', nClusters, table);
+    const { rows, columns } = summary;
+    checkEnoughRows('nClusters', nClusters, summary);
     if (centersInit) readCenters(centersInit, 'centersInit', nClusters, columns);
     if (metric === 'mahalanobis' && columns > LIMITS.denseColumns) {
       throw new InputError(
@@ -101,13 +102,18 @@ export class FuzzyCMeans extends CentersModel<FuzzySettings, Extras, CenterParam
     return { work: fitWork(this.settings, 2 * rows * nClusters * (columns + 4)) };
   }
 
+  /** A median is no sum. */
+  protected override needsMemory(): string | undefined {
+    return this.settings.metric === 'manhattan' ? "metric 'manhattan'" : undefined;
+  }
+
   protected async learn(
-    data: Dataset,
+    data: Rows,
     onProgress: FitOptions<CenterParameters>['onProgress'],
   ): Promise<Learned<CentersState<Extras>>> {
     const { centersInit, fuzziness, nInit, maxIter, tol, randomState } = this.settings;
     const metric = await learnMetric(this.settings.metric, data);
-    const step = await fuzzyStep(data, Boolean(metric.manhattan));
+    const step = await fuzzyStep(data, metric.manhattan ? (data as Dataset) : undefined);
     const control = { maxIter, tol, task: data.task, report: centerReport(onProgress, maxIter) };
     const random = new Random(randomState);
     const best = await bestOf(
@@ -120,17 +126,17 @@ export class FuzzyCMeans extends CentersModel<FuzzySettings, Extras, CenterParam
       ({ sums }) => sums.objective[0],
     );
     const { figures, warnings } = await validity(data, best.state, best.sums);
-    const labels = await nearestLabels(data, best.state);
+    const labels = data.keepsLabels ? await nearestLabels(data, best.state) : undefined;
     const state = centersState(best.state, { ...figures, metric: metricRows(metric) }, labels);
     return { ...best, state, warnings };
   }
 
-  private async start(data: Dataset, metric: Metric, random: Random): Promise<Centers> {
+  private async start(data: Rows, metric: Metric, random: Random): Promise<Centers> {
     const { nClusters, centersInit } = this.settings;
     if (centersInit) return { ...readCenters(centersInit, 'centersInit', nClusters), metric };
     const seeds = await kMeansPlusPlus(data, nClusters, random, metric);
     // A centre on a row is held there by that row's membership of 1, so one k-means step comes first.
     const once = { maxIter: 1, tol: 0, task: data.task };
-    return (await lloyd(data, centersOf(seeds, data.table.columns, metric), once)).state;
+    return (await lloyd(data, centersOf(seeds, data.summary.columns, metric), once)).state;
   }
 }

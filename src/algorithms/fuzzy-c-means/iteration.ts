@@ -1,4 +1,5 @@
 import type { Dataset } from '../../backends/dataset.js';
+import type { Rows } from '../../backends/rows.js';
 import type { CenterSums, FuzzyJob, FuzzyStatistics } from '../../core/passes.js';
 import type { Step } from '../iterate.js';
 import { medians, rankColumns } from './medians.js';
@@ -25,22 +26,26 @@ function largestMove(from: Float64Array, to: Float64Array, spreads: Float64Array
 /** A pull this faint comes from a stranded centre or an extreme fuzziness, and is lost in float32. */
 const FAINTEST_PULL = 1e-28;
 
-export async function fuzzySums(data: Dataset, job: FuzzyJob): Promise<FuzzyStatistics> {
+export function fuzzySumsOnHost(part: Dataset, job: FuzzyJob): Promise<FuzzyStatistics> {
+  return part.onHost((rows) => rows.sum(fuzzyPass, job));
+}
+
+export async function fuzzySums(data: Rows, job: FuzzyJob): Promise<FuzzyStatistics> {
   const sums = await data.sum(fuzzyPass, job);
-  const isFaint = sums.weight.some((pull) => pull < FAINTEST_PULL * data.table.totalWeight);
-  return isFaint && data.isFloat32 ? data.onHost((rows) => rows.sum(fuzzyPass, job)) : sums;
+  const isFaint = sums.weight.some((pull) => pull < FAINTEST_PULL * data.summary.totalWeight);
+  return isFaint && data.isFloat32 ? data.sum(fuzzySumsOnHost, job) : sums;
 }
 
 /** One iteration: memberships from the centres, then centres from the memberships. */
 export async function fuzzyStep(
-  data: Dataset,
-  manhattan: boolean,
+  data: Rows,
+  forMedians?: Dataset,
 ): Promise<(job: FuzzyJob) => Promise<Step<FuzzyJob>>> {
-  const ranked = manhattan ? await rankColumns(data) : undefined;
-  const spreads = data.table.variance.map((variance) => Math.sqrt(variance) || Infinity);
+  const ranked = forMedians && (await rankColumns(forMedians));
+  const spreads = data.summary.variance.map((variance) => Math.sqrt(variance) || Infinity);
   return async (job) => {
     const sums = await fuzzySums(data, job);
-    const centers = ranked ? await medians(data, ranked, job) : means(job, sums);
+    const centers = ranked ? await medians(forMedians, ranked, job) : means(job, sums);
     const change = largestMove(job.centers, centers, spreads);
     return { state: { ...job, centers }, objective: sums.objective[0], change };
   };

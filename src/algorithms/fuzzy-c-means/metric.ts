@@ -1,8 +1,9 @@
 import type { Dataset } from '../../backends/dataset.js';
+import type { Rows } from '../../backends/rows.js';
 import { flatten, toRows } from '../../core/arrays.js';
 import { InputError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import type { Metric } from '../../core/passes.js';
+import type { Metric, Statistics } from '../../core/passes.js';
 import { symmetric, whiteningFactor } from '../../core/triangular.js';
 import { Members } from '../../cpu/members.js';
 import { inSlices } from '../../data/grid.js';
@@ -11,8 +12,11 @@ import type { FuzzySettings } from './options.js';
 type MetricName = FuzzySettings['metric'];
 
 /** On the host, once: float32 sums could not tell which columns depend on others. */
-async function covarianceOf({ table, task }: Dataset): Promise<Float64Array> {
-  const { columns, mean, variance, totalWeight } = table;
+export async function productsAbout(
+  { table, task }: Dataset,
+  mean: Float64Array,
+): Promise<Statistics<'products'>> {
+  const { columns } = table;
   const sums = new Float64Array(columns * columns);
   const part = sums.slice();
   await inSlices(table, task, (first, end) => {
@@ -23,14 +27,20 @@ async function covarianceOf({ table, task }: Dataset): Promise<Float64Array> {
     members.sumProducts(mean, part);
     for (let at = 0; at < sums.length; at++) sums[at] += part[at];
   });
+  return { products: sums };
+}
+
+async function covarianceOf(data: Rows): Promise<Float64Array> {
+  const { columns, mean, variance, totalWeight } = data.summary;
+  const { products } = await data.sum(productsAbout, mean);
   return symmetric(columns, (a, b) =>
-    a === b ? variance[a] : sums[a * columns + b] / totalWeight,
+    a === b ? variance[a] : products[a * columns + b] / totalWeight,
   );
 }
 
 /** A constant column, or one that depends on others, adds nothing to a standardised distance. */
-export async function learnMetric(name: MetricName, data: Dataset): Promise<Metric> {
-  const { columns, mean, variance } = data.table;
+export async function learnMetric(name: MetricName, data: Rows): Promise<Metric> {
+  const { columns, mean, variance } = data.summary;
   if (name === 'diagonal')
     return { scales: variance.map((value) => (value > 0 ? value ** -0.5 : 0)) };
   if (name !== 'mahalanobis') return { manhattan: name === 'manhattan' };

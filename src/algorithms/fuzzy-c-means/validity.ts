@@ -1,4 +1,4 @@
-import type { Dataset } from '../../backends/dataset.js';
+import type { Rows } from '../../backends/rows.js';
 import { rowOf } from '../../core/arrays.js';
 import type { FuzzyJob, FuzzyStatistics } from '../../core/passes.js';
 import type { Warning } from '../../core/types.js';
@@ -14,7 +14,7 @@ export interface Figures {
 const COLLAPSED = 0.01;
 
 /** The least distance between two centres. One centre alone is separated from nothing. */
-async function separationOf({ task }: Dataset, job: FuzzyJob): Promise<number> {
+async function separationOf({ task }: Rows, job: FuzzyJob): Promise<number> {
   let least = job.count > 1 ? Infinity : 0;
   for (let k = 1; k < job.count; k++) {
     await task.checkpoint();
@@ -25,12 +25,12 @@ async function separationOf({ task }: Dataset, job: FuzzyJob): Promise<number> {
 }
 
 export async function validity(
-  data: Dataset,
+  data: Rows,
   job: FuzzyJob,
   sums: FuzzyStatistics,
 ): Promise<{ figures: Figures; warnings: Warning[] }> {
   const { count } = job;
-  const { totalWeight } = data.table;
+  const { totalWeight } = data.summary;
   const [objective] = sums.objective;
   const separation = await separationOf(data, job);
   const partitionCoefficient = sums.crispness[0] / totalWeight;

@@ -1,5 +1,5 @@
-import type { Dataset } from '../../backends/dataset.js';
-import { total } from '../../core/arrays.js';
+import type { Rows } from '../../backends/rows.js';
+import { concatenate, total } from '../../core/arrays.js';
 import type { Gaussians } from '../../core/passes.js';
 import type { Random } from '../../core/random.js';
 import { symmetric } from '../../core/triangular.js';
@@ -7,9 +7,10 @@ import { centersOf } from '../distances.js';
 import { type Control, iterate, type Outcome, type Step } from '../iterate.js';
 import { lloyd } from '../k-means/lloyd.js';
 import { LLOYD_DEFAULTS } from '../k-means/options.js';
-import { kMeansPlusPlus, randomRows } from '../seeding.js';
+import { randomRows } from '../sampling.js';
+import { kMeansPlusPlus } from '../seeding.js';
 import { fusedPass } from './fused-pass.js';
-import { concatenate, isDense, type Mixture, toGaussians } from './mixture.js';
+import { isDense, type Mixture, toGaussians } from './mixture.js';
 import { givenStart, type MixtureSettings, shapeOf } from './options.js';
 import { stagedPass } from './staged-pass.js';
 import { estimate, maximize } from './update.js';
@@ -22,30 +23,30 @@ export interface EmState {
 
 /** One E-step and one M-step. */
 async function emStep(
-  data: Dataset,
+  data: Rows,
   gaussians: Gaussians,
   settings: MixtureSettings,
 ): Promise<EmState> {
-  const { table } = data;
+  const { summary } = data;
   const { regCovar, pipeline } = settings;
-  const shape = shapeOf(settings, table.columns);
+  const shape = shapeOf(settings, summary.columns);
   const pass = pipeline === 'staged' ? stagedPass : fusedPass;
   const moments = await data.sum(pass, { gaussians, anchors: gaussians.means });
-  let estimates = estimate(shape, moments, gaussians.means, regCovar, table);
+  let estimates = estimate(shape, moments, gaussians.means, regCovar, summary);
   if (estimates.movedFar) {
     const anchors = estimates.means;
     const again = await data.sum(pass, { gaussians, anchors });
-    estimates = estimate(shape, again, anchors, regCovar, table);
+    estimates = estimate(shape, again, anchors, regCovar, summary);
   }
   return {
-    mixture: maximize(shape, estimates, regCovar, table),
-    lowerBound: moments.logLikelihood[0] / table.totalWeight,
+    mixture: maximize(shape, estimates, regCovar, summary),
+    lowerBound: moments.logLikelihood[0] / summary.totalWeight,
   };
 }
 
 /** Equal, round Gaussians, so that each row belongs wholly to the nearest of `means`. */
-function nearestOf(means: Float64Array, { table }: Dataset, dense: boolean): Gaussians {
-  const { columns, variance } = table;
+function nearestOf(means: Float64Array, { summary }: Rows, dense: boolean): Gaussians {
+  const { columns, variance } = summary;
   const count = means.length / columns;
   // Narrower than the data, so that gaps far below its spread do not underflow.
   const sharpness = 1e6 / (Math.sqrt(total(variance)) || 1);
@@ -58,7 +59,7 @@ function nearestOf(means: Float64Array, { table }: Dataset, dense: boolean): Gau
 }
 
 async function startingCenters(
-  data: Dataset,
+  data: Rows,
   { nComponents, initParams }: MixtureSettings,
   givenMeans: Float64Array | undefined,
   random: Random,
@@ -66,17 +67,17 @@ async function startingCenters(
   if (!givenMeans && initParams === 'randomFromData') return randomRows(data, nComponents, random);
   const seeds = givenMeans ?? (await kMeansPlusPlus(data, nComponents, random));
   if (!givenMeans && initParams === 'k-means++') return seeds;
-  const first = centersOf(seeds, data.table.columns);
+  const first = centersOf(seeds, data.summary.columns);
   return (await lloyd(data, first, { ...LLOYD_DEFAULTS, task: data.task })).state.centers;
 }
 
 /** What the user gave, and for the rest, the moments of a hard division of the rows. */
 export async function start(
-  data: Dataset,
+  data: Rows,
   settings: MixtureSettings,
   random: Random,
 ): Promise<EmState> {
-  const { columns } = data.table;
+  const { columns } = data.summary;
   const { weights, means, covariances } = givenStart(settings, columns);
   const shape = shapeOf(settings, columns);
   const lowerBound = -Infinity;
@@ -97,7 +98,7 @@ export async function start(
 
 /** EM, until the lower bound changes by no more than `tol`. */
 export function expectationMaximization(
-  data: Dataset,
+  data: Rows,
   first: EmState,
   settings: MixtureSettings,
   control: Control<EmState>,

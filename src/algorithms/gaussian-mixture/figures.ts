@@ -1,4 +1,4 @@
-import type { Dataset } from '../../backends/dataset.js';
+import type { Rows } from '../../backends/rows.js';
 import { freeParameters } from './mixture.js';
 import { likelihoodPass } from './row-passes.js';
 import type { MixtureState } from './state.js';
@@ -10,11 +10,11 @@ export type Figures = Record<Criterion | 'score', number>;
 
 /** How well a mixture explains the rows, from one pass over them. */
 export async function figuresOf(
-  data: Dataset,
+  data: Rows,
   { gaussians, mixture }: MixtureState,
 ): Promise<Figures> {
   const { logLikelihood, classified } = await data.sum(likelihoodPass, gaussians);
-  const n = data.table.totalWeight;
+  const n = data.summary.totalWeight;
   const p = freeParameters(mixture);
   return {
     score: logLikelihood[0] / n,

@@ -1,5 +1,5 @@
 import type { Demand } from '../../backends/choice.js';
-import type { Dataset } from '../../backends/dataset.js';
+import type { Rows } from '../../backends/rows.js';
 import type { Data } from '../../backends/upload.js';
 import { widthOf } from '../../core/arrays.js';
 import { callEntries } from '../../core/call-options.js';
@@ -8,7 +8,7 @@ import { numberOrNull, parse, wholeNumber } from '../../core/schema.js';
 import { Task } from '../../core/task.js';
 import type { CallOptions, FitOptions, WeightedOptions } from '../../core/types.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
-import type { Table } from '../../data/table.js';
+import type { Summary } from '../../data/table.js';
 import { type Learned, Model } from '../model.js';
 import { seedSchema } from '../options.js';
 import { type LoadOptions, load } from '../saving.js';
@@ -163,12 +163,12 @@ export class GaussianMixture extends Model<MixtureSettings, MixtureState, Mixtur
     return impute(this.state, data, new Task(signal));
   }
 
-  protected assess(table: Table): Demand {
-    return assessFit(this.settings, table, this.warmState?.columns);
+  protected assess(summary: Summary): Demand {
+    return assessFit(this.settings, summary, this.warmState?.columns);
   }
 
   protected learn(
-    data: Dataset,
+    data: Rows,
     onProgress: FitOptions<MixtureParameters>['onProgress'],
   ): Promise<Learned<MixtureState>> {
     return learnMixture(data, this.settings, onProgress, this.warmState);

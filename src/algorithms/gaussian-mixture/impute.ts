@@ -1,4 +1,5 @@
 import { type Data, UploadedRows } from '../../backends/upload.js';
+import { checkInMemory } from '../../backends/with-dataset.js';
 import { indexOfLargest, range } from '../../core/arrays.js';
 import { InputError } from '../../core/errors.js';
 import type { Task } from '../../core/task.js';
@@ -50,6 +51,7 @@ function fillPattern(
 
 /** A copy of `data` with each NaN replaced by its mean, given the rest of its row. */
 export async function impute(state: MixtureState, data: Data, task: Task): Promise<ResultMatrix> {
+  checkInMemory(data, 'impute');
   const grid: Grid = await (data instanceof UploadedRows
     ? data.use(async ({ table }) => table)
     : readGrid(data, task));

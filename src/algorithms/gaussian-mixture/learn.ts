@@ -1,4 +1,4 @@
-import type { Dataset } from '../../backends/dataset.js';
+import type { Rows } from '../../backends/rows.js';
 import { Random } from '../../core/random.js';
 import type { FitOptions, Warning } from '../../core/types.js';
 import { bestOf, reportTo } from '../iterate.js';
@@ -17,7 +17,7 @@ const STAGED_WITHOUT_GPU: Warning = {
 
 /** A whole fit: EM from each start, and what is wrong with the best. */
 export async function learnMixture(
-  data: Dataset,
+  data: Rows,
   settings: MixtureSettings,
   onProgress: FitOptions<MixtureParameters>['onProgress'],
   warmState?: EmState,
@@ -34,7 +34,7 @@ export async function learnMixture(
     },
     ({ objective }) => -objective,
   );
-  const warnings = degeneracyWarnings(best.state.mixture, regCovar, data.table);
+  const warnings = degeneracyWarnings(best.state.mixture, regCovar, data.summary);
   if (pipeline === 'staged' && settings.backend === 'auto' && data.backend.name === 'cpu') {
     warnings.push(STAGED_WITHOUT_GPU);
   }

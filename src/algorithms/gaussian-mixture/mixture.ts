@@ -1,4 +1,4 @@
-import { nest, product, range, rowOf, toRows } from '../../core/arrays.js';
+import { concatenate, nest, product, range, rowOf, toRows } from '../../core/arrays.js';
 import type { Gaussians } from '../../core/passes.js';
 import { cholesky, gram, invertLower } from '../../core/triangular.js';
 import { type Frame, frameAround } from '../../data/frame.js';
@@ -50,14 +50,6 @@ export function covarianceShape({ type, count, columns }: MixtureShape): number[
 export function matricesOf(covariances: Float64Array, columns: number): Float64Array[] {
   const size = columns * columns;
   return range(covariances.length / size).map((m) => rowOf(covariances, m, size));
-}
-
-export function concatenate(parts: readonly Float64Array[]): Float64Array {
-  const whole = new Float64Array(parts.length * parts[0].length);
-  parts.forEach((part, index) => {
-    whole.set(part, index * part.length);
-  });
-  return whole;
 }
 
 /** M×D: each component's variance in each column. */

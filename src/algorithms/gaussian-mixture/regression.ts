@@ -1,6 +1,6 @@
-import { range, rowOf } from '../../core/arrays.js';
+import { concatenate, range, rowOf } from '../../core/arrays.js';
 import { factorize, symmetric } from '../../core/triangular.js';
-import { concatenate, isDense, type Mixture, matricesOf, variancesOf } from './mixture.js';
+import { isDense, type Mixture, matricesOf, variancesOf } from './mixture.js';
 import { makeDefinite } from './update.js';
 
 /** In another order of its columns, rounding may leave a nearly singular matrix no pivot. */

@@ -1,7 +1,7 @@
 import type { Demand } from '../../backends/choice.js';
-import type { Dataset } from '../../backends/dataset.js';
+import type { Rows } from '../../backends/rows.js';
 import type { Data } from '../../backends/upload.js';
-import { withDataset } from '../../backends/with-dataset.js';
+import { withRows } from '../../backends/with-dataset.js';
 import { range } from '../../core/arrays.js';
 import { BackendError, count, InputError, messageOf } from '../../core/errors.js';
 import { Task } from '../../core/task.js';
@@ -64,18 +64,19 @@ export function assessSearch({ candidates }: Search, summary: Summary): Demand {
   };
 }
 
-async function tryCandidate(data: Dataset, search: Search, index: number): Promise<Trial> {
+async function tryCandidate(data: Rows, search: Search, index: number): Promise<Trial> {
   const settings = search.candidates[index];
   const { nComponents, covarianceType } = settings;
   const place = { candidate: index + 1, nCandidates: search.candidates.length };
-  let inCallback = false;
+  let [isAssessed, inCallback] = [false, false];
   const onProgress = async (progress: Progress<MixtureParameters>): Promise<void> => {
     inCallback = true;
     await search.onProgress?.({ ...progress, ...place, nComponents, covarianceType });
     inCallback = false;
   };
   try {
-    assessFit(settings, data.table);
+    assessFit(settings, data.summary);
+    isAssessed = true;
     const learned = await learnMixture(data, settings, onProgress);
     const { state, converged, warnings } = learned;
     // A collapsed component's likelihood has no bound but regCovar, and would beat any real model.
@@ -90,6 +91,8 @@ async function tryCandidate(data: Dataset, search: Search, index: number): Promi
     // An abort ends the search here, and with 'auto', a device's failure moves it to the next.
     await data.task.checkpoint();
     const needsAnotherDevice = search.backend === 'auto' || data.backend.lost;
+    // Past the assessment, only a stream that has changed gives an InputError.
+    if (isAssessed && error instanceof InputError) throw error;
     if (inCallback || (error instanceof BackendError && needsAnotherDevice)) throw error;
     return unusable(settings, messageOf(error));
   }
@@ -133,7 +136,7 @@ export async function selectMixture(
   };
   const assess = (summary: Summary): Demand => assessSearch(search, summary);
   const request = { choice: backend, task: new Task(search.signal), sampleWeight, assess, warn };
-  return withDataset(data, request, async (rows) => {
+  return withRows(data, request, async (rows) => {
     const results: CandidateResult[] = [];
     let winner: Trial | undefined;
     for (const index of range(candidates.length)) {

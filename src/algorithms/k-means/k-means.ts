@@ -1,11 +1,11 @@
 import type { Demand } from '../../backends/choice.js';
-import type { Dataset } from '../../backends/dataset.js';
+import type { Rows } from '../../backends/rows.js';
 import type { Data } from '../../backends/upload.js';
 import { Random } from '../../core/random.js';
 import { arrayCopy, nonNegative, parse } from '../../core/schema.js';
 import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../core/types.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
-import type { Table } from '../../data/table.js';
+import type { Summary } from '../../data/table.js';
 import { CentersModel } from '../centers-model.js';
 import {
   type CenterParameters,
@@ -73,19 +73,19 @@ export class KMeans extends CentersModel<KMeansSettings, Extras, CenterParameter
     });
   }
 
-  protected assess(table: Table): Demand {
+  protected assess(summary: Summary): Demand {
     const { nClusters, centersInit } = this.settings;
-    checkEnoughRows('nClusters', nClusters, table);
-    if (centersInit) readCenters(centersInit, 'centersInit', nClusters, table.columns);
-    return { work: fitWork(this.settings, table.rows * nClusters * (table.columns + 2)) };
+    checkEnoughRows('nClusters', nClusters, summary);
+    if (centersInit) readCenters(centersInit, 'centersInit', nClusters, summary.columns);
+    return { work: fitWork(this.settings, summary.rows * nClusters * (summary.columns + 2)) };
   }
 
   protected async learn(
-    data: Dataset,
+    data: Rows,
     onProgress: FitOptions<CenterParameters>['onProgress'],
   ): Promise<Learned<CentersState<Extras>>> {
     const { nClusters, centersInit, nInit, maxIter, tol, randomState } = this.settings;
-    const { columns } = data.table;
+    const { columns } = data.summary;
     const random = new Random(randomState);
     const report = centerReport(onProgress, maxIter);
     const best = await bestOf(
@@ -99,7 +99,7 @@ export class KMeans extends CentersModel<KMeansSettings, Extras, CenterParameter
       },
       ({ sums }) => sums.objective[0],
     );
-    const labels = await nearestLabels(data, best.state);
+    const labels = data.keepsLabels ? await nearestLabels(data, best.state) : undefined;
     const state = centersState(best.state, { inertia: best.sums.objective[0] }, labels);
     return { ...best, state, warnings: emptyClusterWarnings(best.sums.weight) };
   }

@@ -1,9 +1,8 @@
-import type { Dataset } from '../../backends/dataset.js';
+import type { Rows } from '../../backends/rows.js';
 import { indexOfLargest, range, total } from '../../core/arrays.js';
 import type { CenterStatistics, Centers } from '../../core/passes.js';
-import { pickRows } from '../../data/table.js';
-import { findNearest } from '../distances.js';
 import { type Control, iterate, type Outcome, type Step } from '../iterate.js';
+import { farthestRows } from './farthest.js';
 import { lloydPass } from './pass.js';
 
 /** Each centre moves to the mean of its rows. One that has none joins the heaviest. */
@@ -30,53 +29,35 @@ function squaredMoves(from: Float64Array, to: Float64Array): number {
 
 /** As in scikit-learn, the rows farthest from their centres leave them to found the empty clusters. */
 async function reseed(
-  data: Dataset,
+  data: Rows,
   job: Centers,
   sums: CenterStatistics,
   empty: number[],
 ): Promise<Float64Array> {
-  const { table } = data;
   const { columns } = job;
-  const { labels, distances } = await findNearest(data, job);
-  const valueAt = (row: number, d: number): number => table.values[row * columns + d];
-  const eligible = distances.map((distance, row) => (table.weights[row] > 0 ? distance : 0));
-  const founders: number[] = [];
-  while (founders.length < empty.length) {
-    await data.task.checkpoint();
-    const founder = indexOfLargest(eligible);
-    if (eligible[founder] === 0) break;
-    founders.push(founder);
-    // Its copies go with it, as they would if they were one heavier row.
-    let weight = 0;
-    for (let row = founder; row < table.rows; row++) {
-      if (distances[row] !== distances[founder]) continue;
-      if (range(columns).some((d) => valueAt(row, d) !== valueAt(founder, d))) continue;
-      weight += table.weights[row];
-      eligible[row] = 0;
-    }
-    const k = labels[founder];
+  const founders = await farthestRows(data, job, empty.length);
+  for (const { values, weight, label: k } of founders) {
     // Taking all of a cluster's rows would leave rounding errors as its sums.
     if (weight > 0.999 * sums.weight[k]) continue;
     sums.weight[k] -= weight;
     for (let d = 0; d < columns; d++) {
-      sums.deviation[k * columns + d] -=
-        weight * (valueAt(founder, d) - job.centers[k * columns + d]);
+      sums.deviation[k * columns + d] -= weight * (values[d] - job.centers[k * columns + d]);
     }
   }
   const centers = means(job, sums);
-  founders.forEach((founder, n) => {
-    centers.set(pickRows(table, [founder]), empty[n] * columns);
+  founders.forEach(({ values }, n) => {
+    centers.set(values, empty[n] * columns);
   });
   return centers;
 }
 
 /** Lloyd's algorithm. `tol` bounds the centres' squared moves, over the columns' mean variance. */
 export function lloyd(
-  data: Dataset,
+  data: Rows,
   start: Centers,
   control: Control<Centers>,
 ): Promise<Outcome<Centers>> {
-  const meanVariance = total(data.table.variance) / start.columns;
+  const meanVariance = total(data.summary.variance) / start.columns;
   const step = async (job: Centers): Promise<Step<Centers>> => {
     const sums = await data.sum(lloydPass, job);
     const empty = range(job.count).filter((k) => sums.weight[k] === 0);

@@ -9,7 +9,7 @@ import { numberThat, parse, wholeNumber, withDefault } from '../../core/schema.j
 import { weightedSelect } from '../../core/select.js';
 import { Task } from '../../core/task.js';
 import type { BackendChoice, WeightedOptions } from '../../core/types.js';
-import { pickRows, type Table } from '../../data/table.js';
+import { pickRows, type Summary, type Table } from '../../data/table.js';
 import { centersOf, distancesPass, inGroups } from '../distances.js';
 import { warnOnConsole } from '../fittable.js';
 import { seedSchema } from '../options.js';
@@ -109,7 +109,7 @@ export async function estimateBandwidth(data: Data, options?: BandwidthOptions):
     choice: backend,
     task: new Task(signal),
     sampleWeight,
-    assess: ({ rows, columns }: Table) => ({ work: Math.min(rows, nSamples) ** 2 * columns }),
+    assess: ({ rows, columns }: Summary) => ({ work: Math.min(rows, nSamples) ** 2 * columns }),
     warn: warnOnConsole,
   };
   return withDataset(data, request, (rows) =>

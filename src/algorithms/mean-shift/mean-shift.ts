@@ -3,7 +3,7 @@ import type { Dataset } from '../../backends/dataset.js';
 import { toRows } from '../../core/arrays.js';
 import { arrayCopy, parse } from '../../core/schema.js';
 import type { FitOptions } from '../../core/types.js';
-import type { Table } from '../../data/table.js';
+import type { Summary } from '../../data/table.js';
 import { CentersModel } from '../centers-model.js';
 import { type CentersState, centersState, readCenters } from '../centers-state.js';
 import { centersOf } from '../distances.js';
@@ -12,6 +12,7 @@ import type { Learned } from '../model.js';
 import { fitWork } from '../options.js';
 import { type LoadOptions, load } from '../saving.js';
 import { flatBandwidth, gaussianBandwidth } from './bandwidth.js';
+import { Flock } from './flock.js';
 import { labelRows } from './labels.js';
 import { mergeModes } from './modes.js';
 import {
@@ -21,7 +22,6 @@ import {
   type MeanShiftSettings,
 } from './options.js';
 import { binSeeds, rowSeeds, type Seeds } from './seeds.js';
-import { Swarm } from './swarm.js';
 
 const NAME = 'MeanShift';
 
@@ -33,7 +33,7 @@ export interface MovingPoints {
 
 type Extras = { readonly bandwidth: number };
 
-function movingPoints({ table }: Dataset, { ofRow }: Seeds, { positions }: Swarm): MovingPoints {
+function movingPoints({ table }: Dataset, { ofRow }: Seeds, { positions }: Flock): MovingPoints {
   const { columns, values } = table;
   const rows = toRows(positions.points, columns);
   if (!ofRow) return { points: rows };
@@ -65,12 +65,16 @@ export class MeanShift extends CentersModel<MeanShiftSettings, Extras, MovingPoi
     return this.state.parameters.bandwidth;
   }
 
-  protected assess({ rows, columns }: Table): Demand {
+  protected assess({ rows, columns }: Summary): Demand {
     const { seeds, binSeeding } = this.settings;
     if (seeds) readCenters(seeds, 'seeds', seeds.length, columns);
     const TYPICAL_BINS = 300;
     const points = seeds?.length ?? (binSeeding ? Math.min(rows, TYPICAL_BINS) : rows);
     return { work: fitWork({ ...this.settings, nInit: 1 }, points * rows * (columns + 5)) };
+  }
+
+  protected override needsMemory(): string {
+    return NAME;
   }
 
   protected async learn(
@@ -84,18 +88,20 @@ export class MeanShift extends CentersModel<MeanShiftSettings, Extras, MovingPoi
       settings.bandwidth ??
       (flat ? await flatBandwidth(data, randomState) : gaussianBandwidth(data.table));
     const seeds = await this.seeds(data, bandwidth);
-    const swarm = new Swarm(data, seeds.points, { bandwidth, flat }, tol);
-    // scikit-learn does not count the first move.
-    if (flat) await swarm.shift();
-    const step = async (state: Swarm): Promise<Step<Swarm>> => {
+    const step = async (state: Flock): Promise<Step<Flock>> => {
       const change = await state.shift();
       return { state, objective: change * bandwidth, change };
     };
-    const report = reportTo(onProgress, maxIter, (state: Swarm) =>
+    const report = reportTo(onProgress, maxIter, (state: Flock) =>
       movingPoints(data, seeds, state),
     );
-    const outcome = await iterate(swarm, step, { maxIter, tol, task: data.task, report });
-    const modes = await mergeModes(data, swarm.positions, bandwidth);
+    const outcome = await data.onEachDevice(async (copies) => {
+      const flock = new Flock(copies, seeds.points, { bandwidth, flat }, tol);
+      // scikit-learn does not count the first move.
+      if (flat) await flock.shift();
+      return iterate(flock, step, { maxIter, tol, task: data.task, report });
+    });
+    const modes = await mergeModes(data, outcome.state.positions, bandwidth);
     const { centers, labels } = await labelRows(data, seeds, modes, bandwidth, settings);
     const state = centersState(centersOf(centers, data.table.columns), { bandwidth }, labels);
     return { ...outcome, state, warnings: [] };

@@ -1,4 +1,4 @@
-import type { Backend } from '../../backends/backend.js';
+import type { Processor } from '../../backends/backend.js';
 import { GpuBackend } from '../../backends/gpu-backend.js';
 import type { Engine } from '../../core/alignment.js';
 import type { Task } from '../../core/task.js';
@@ -9,7 +9,7 @@ import { gpuEngine } from './gpu-engine.js';
 
 const CELLS_PER_TURN = 2 ** 20;
 
-export function engineOn(backend: Backend, task: Task): Engine {
+export function engineOn(backend: Processor, task: Task): Engine {
   if (backend instanceof GpuBackend) return gpuEngine(backend.gpu, task);
   return {
     batchCells: 2 ** 23,

@@ -1,3 +1,4 @@
+import { oneBackendSchema } from '../../backends/choice.js';
 import {
   flag,
   numberThat,
@@ -62,6 +63,7 @@ export function checkOptions(options: WordAlignerOptions | undefined): AlignerSe
     variationalBayes: withDefault(flag(), true),
     alpha: withDefault(between(1e-6, 1000), 0.01),
     ...commonEntries(5, 0),
+    backend: oneBackendSchema(),
   };
   return parse<AlignerSettings>('WordAligner', entries, options);
 }

@@ -65,6 +65,7 @@ class ThreadPool implements Threads {
   }
 
   share<Numbers extends Values>(values: Numbers): Numbers {
+    if (values.buffer instanceof SharedArrayBuffer) return values;
     const Type = values.constructor as new (buffer: ArrayBufferLike) => Numbers;
     const shared = new Type(new SharedArrayBuffer(values.byteLength));
     shared.set(values);

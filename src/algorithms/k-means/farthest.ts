@@ -1,0 +1,69 @@
+import type { Dataset } from '../../backends/dataset.js';
+import type { Rows } from '../../backends/rows.js';
+import { indexOfLargest } from '../../core/arrays.js';
+import type { Centers } from '../../core/passes.js';
+import { pickRows } from '../../data/table.js';
+import { findNearest } from '../distances.js';
+
+/** A row and its copies, which count as one heavier row. */
+export interface FarRow {
+  readonly values: Float64Array;
+  readonly weight: number;
+  /** Its nearest centre, and how far that is. */
+  readonly label: number;
+  readonly distance: number;
+}
+
+export interface FarthestJob extends Centers {
+  readonly amount: number;
+}
+
+/** Compares the row at `values[start]` with `other`, column by column. */
+function compare(values: ArrayLike<number>, start: number, other: Float64Array): number {
+  let order = 0;
+  for (let d = 0; order === 0 && d < other.length; d++) order = values[start + d] - other[d];
+  return order;
+}
+
+/** Ties go by coordinates, not by place, so that every part ranks a row and its copies alike. */
+export async function farthestInPart(part: Dataset, job: FarthestJob): Promise<FarRow[]> {
+  const { table, task } = part;
+  const { rows, columns, weights } = table;
+  const { labels, distances } = await findNearest(part, job);
+  const eligible = distances.map((distance, row) => (weights[row] > 0 ? distance : 0));
+  const found: FarRow[] = [];
+  while (found.length < job.amount) {
+    await task.checkpoint();
+    const first = indexOfLargest(eligible);
+    const distance = eligible[first];
+    if (distance === 0) break;
+    let [values, label] = [pickRows(table, [first]), labels[first]];
+    for (let row = first + 1; row < rows; row++) {
+      if (eligible[row] !== distance || compare(table.values, row * columns, values) >= 0) continue;
+      [values, label] = [pickRows(table, [row]), labels[row]];
+    }
+    let weight = 0;
+    for (let row = 0; row < rows; row++) {
+      if (compare(table.values, row * columns, values) !== 0) continue;
+      weight += weights[row];
+      eligible[row] = 0;
+    }
+    found.push({ values, weight, label, distance });
+  }
+  return found;
+}
+
+/** Up to `amount` different rows, the farthest from its centre first. None lies on a centre. */
+export async function farthestRows(data: Rows, job: Centers, amount: number): Promise<FarRow[]> {
+  const best: FarRow[] = [];
+  const merge = (found: FarRow[]): void => {
+    for (const row of found) {
+      const copy = best.findIndex(({ values }) => compare(values, 0, row.values) === 0);
+      if (copy < 0) best.push(row);
+      else best[copy] = { ...best[copy], weight: best[copy].weight + row.weight };
+    }
+    best.sort((a, b) => b.distance - a.distance || compare(a.values, 0, b.values)).splice(amount);
+  };
+  await data.ask(farthestInPart, () => ({ ...job, amount }), merge);
+  return best;
+}
