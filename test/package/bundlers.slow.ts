@@ -30,6 +30,7 @@ const BUNDLERS = {
 /** Text that only one algorithm holds: an option, and a kernel. */
 const MARKS = {
   GaussianMixture: ['precisionsInit', 'computeBasis'],
+  selectMixture: ['nCandidates'],
   FuzzyCMeans: ['mahalanobis', 'membershipMatrix'],
   WordAligner: ['optimizeTension'],
   MeanShift: ['binSeeding', 'shiftPoints'],

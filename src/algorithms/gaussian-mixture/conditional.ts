@@ -1,7 +1,7 @@
-import { flatten, isList, range } from '../../core/arrays.js';
+import { concatenate, flatten, isList, range } from '../../core/arrays.js';
 import { count, describe, InputError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import type { Mixture } from './mixture.js';
+import { isDense, type Mixture } from './mixture.js';
 import { Regression } from './regression.js';
 
 function refusal(problem: string): InputError {
@@ -37,7 +37,7 @@ export function conditionalMixture(
   indices: ArrayLike<number>,
   values: ArrayLike<number>,
 ): Mixture {
-  const { columns } = mixture;
+  const { type, columns } = mixture;
   const given = readIndices(indices, columns);
   if (isList(values) && values.length !== given.length) {
     throw refusal(
@@ -50,12 +50,19 @@ export function conditionalMixture(
   flatten(values, [given.length], 'values', LIMITS.magnitude).forEach((value, at) => {
     row[given[at]] = value;
   });
-  const regression = new Regression(mixture, given, rest);
+  const regression = new Regression(mixture);
+  regression.factorize(given, rest);
   regression.condition(row, 0);
-  const { weights, means } = regression;
+  const ofRest = (matrix: Float64Array): Float64Array =>
+    concatenate(
+      range(mixture.count).map((m) => Float64Array.from(rest, (d) => matrix[m * columns + d])),
+    );
+  const means = ofRest(regression.means);
   if (!means.every((mean) => Math.abs(mean) <= LIMITS.mean)) {
     throw refusal(`the values put a mean beyond ±${LIMITS.mean}. Check them, and their units`);
   }
-  const covariances = regression.covariances();
-  return { ...mixture, columns: rest.length, weights, means, covariances };
+  let { covariances } = mixture;
+  if (isDense(type)) covariances = regression.denseCovariances();
+  if (type === 'diag') covariances = ofRest(covariances);
+  return { ...mixture, columns: rest.length, weights: regression.weights, means, covariances };
 }

@@ -1,6 +1,6 @@
 import { type Data, UploadedRows } from '../../backends/upload.js';
 import { checkInMemory } from '../../backends/with-dataset.js';
-import { indexOfLargest, range } from '../../core/arrays.js';
+import { indexOfLargest } from '../../core/arrays.js';
 import { InputError } from '../../core/errors.js';
 import type { Task } from '../../core/task.js';
 import { type Grid, inSlices, readGrid } from '../../data/grid.js';
@@ -10,40 +10,46 @@ import { forEachPattern } from './missing-patterns.js';
 import { Regression } from './regression.js';
 import type { MixtureState } from './state.js';
 
-/** Σ α_m·μ_mr, summed about the likeliest component's mean, so that a constant stays exact. */
-function expectedValue({ weights, means }: Regression, likeliest: number, r: number): number {
-  const width = means.length / weights.length;
-  const anchor = means[likeliest * width + r];
+/** Σ α_m·μ_md, summed about the likeliest component's mean, so that a constant stays exact. */
+function expectedValue({ weights, means }: Regression, likeliest: number, d: number): number {
+  const columns = means.length / weights.length;
+  const anchor = means[likeliest * columns + d];
   let shift = 0;
   for (let m = 0; m < weights.length; m++) {
-    if (weights[m] > 0) shift += weights[m] * (means[m * width + r] - anchor);
+    if (weights[m] > 0) shift += weights[m] * (means[m * columns + d] - anchor);
   }
   return anchor + shift;
+}
+
+function overflow(row: number, column: number): InputError {
+  return new InputError(
+    `Row ${row} of the data (counted from 0) lies so far from the mixture that column ${column} ` +
+      'overflows. Check its values, and their units.',
+  );
 }
 
 /** Fills `rows`, which all lack the same columns, from one factorisation. */
 function fillPattern(
   values: Float64Array,
   rows: Int32Array,
-  { mixture, columns, rowWork }: MixtureState,
+  regression: Regression,
+  { columns, rowWork }: MixtureState,
   task: Task,
 ): Promise<void> {
-  const isMissing = (d: number): boolean => Number.isNaN(values[rows[0] * columns + d]);
-  const all = range(columns);
-  const [given, missing] = [all.filter((d) => !isMissing(d)), all.filter(isMissing)];
-  const regression = new Regression(mixture, given, missing);
+  const given: number[] = [];
+  const missing: number[] = [];
+  for (let d = 0; d < columns; d++) {
+    (Number.isNaN(values[rows[0] * columns + d]) ? missing : given).push(d);
+  }
+  regression.factorize(given, missing);
   return inSlices({ rows: rows.length, columns: rowWork }, task, (first, end) => {
     for (let i = first; i < end; i++) {
       const start = rows[i] * columns;
       regression.condition(values, start);
       const likeliest = indexOfLargest(regression.weights);
-      for (let r = 0; r < missing.length; r++) {
-        values[start + missing[r]] = expectedValue(regression, likeliest, r);
-        if (Number.isFinite(values[start + missing[r]])) continue;
-        throw new InputError(
-          `Row ${rows[i]} of the data (counted from 0) lies so far from the mixture that column ` +
-            `${missing[r]} overflows. Check its values, and their units.`,
-        );
+      for (const d of missing) {
+        values[start + d] = expectedValue(regression, likeliest, d);
+        if (!Number.isFinite(values[start + d])) throw overflow(rows[i], d);
       }
     }
   });
@@ -61,8 +67,9 @@ export async function impute(state: MixtureState, data: Data, task: Task): Promi
   await inSlices(grid, task, (first, end) =>
     values.set(grid.values.subarray(first * columns, end * columns), first * columns),
   );
+  const regression = new Regression(state.mixture);
   await forEachPattern({ rows, columns, values }, task, (alike) =>
-    fillPattern(values, alike, state, task),
+    fillPattern(values, alike, regression, state, task),
   );
   return resultMatrix(values, columns);
 }

@@ -1,60 +1,83 @@
-import { concatenate, range, rowOf } from '../../core/arrays.js';
-import { factorize, symmetric } from '../../core/triangular.js';
+import { concatenate, rowOf } from '../../core/arrays.js';
+import { symmetric } from '../../core/triangular.js';
 import { isDense, type Mixture, matricesOf, variancesOf } from './mixture.js';
 import { makeDefinite } from './update.js';
 
-/** In another order of its columns, rounding may leave a nearly singular matrix no pivot. */
-function keepPositive(pivot: number, diagonal: number): number {
-  return Math.max(pivot, Number.EPSILON * diagonal);
+/** Writes the first `width` columns of the Cholesky factor of `matrix`, its columns put in `order`. */
+function factorizeInOrder(
+  matrix: Float64Array,
+  order: Int32Array,
+  width: number,
+  lower: Float64Array,
+): void {
+  const size = order.length;
+  for (let j = 0; j < width; j++) {
+    // In another order, rounding may leave a nearly singular matrix no positive pivot.
+    const floor = Number.EPSILON * matrix[order[j] * size + order[j]];
+    for (let i = j; i < size; i++) {
+      let rest = matrix[order[i] * size + order[j]];
+      for (let k = 0; k < j; k++) rest -= lower[i * size + k] * lower[j * size + k];
+      lower[i * size + j] = i === j ? Math.sqrt(Math.max(rest, floor)) : rest / lower[j * size + j];
+    }
+  }
 }
 
 /**
- * A mixture, factorised once to be conditioned on the same columns many times. With the given
- * columns first, Σ = L·Lᵀ and L = [A 0; B C]. For z = A⁻¹(x_given − μ_given), a component becomes
+ * Conditions a mixture on some of its columns. With those first, Σ = L·Lᵀ and L = [A 0; B C].
+ * For z = A⁻¹(x_given − μ_given), a component becomes
  *
  *   weight ∝ α·exp(−½‖z‖²) / det A      mean = μ_rest + B·z      covariance = C·Cᵀ
+ *
+ * It reuses its arrays, since in wide data nearly every row may lack different columns.
  */
 export class Regression {
   /** M, as the last `condition` left them. */
   readonly weights: Float64Array;
-  /** M × the rest, likewise. */
+  /** M×D, likewise. Only the columns that were not given are set. */
   readonly means: Float64Array;
-  private readonly order: number[];
-  /** Each L: one if tied, and none if diagonal. */
+  /** Each Σ and its L: one if tied, and none if diagonal. */
+  private readonly matrices: Float64Array[];
   private readonly lowers: Float64Array[];
-  /** M × the given: the diagonal of each A. */
+  /** M×D: the diagonal of each A, by the mixture's own columns. */
   private readonly pivots: Float64Array;
   /** log(α / det A). */
   private readonly offsets: Float64Array;
   private readonly z: Float64Array;
+  /** The `known` given columns, then the rest. */
+  private readonly order: Int32Array;
+  private known = 0;
 
-  constructor(
-    private readonly mixture: Mixture,
-    private readonly given: readonly number[],
-    private readonly rest: readonly number[],
-  ) {
+  constructor(private readonly mixture: Mixture) {
     const { type, count, columns, covariances } = mixture;
-    const order = [...given, ...rest];
-    const lowers = (isDense(type) ? matricesOf(covariances, columns) : []).map((matrix) => {
-      const reordered = symmetric(columns, (i, j) => matrix[order[i] * columns + order[j]]);
-      return factorize(reordered, columns, keepPositive);
+    this.weights = new Float64Array(count);
+    this.means = new Float64Array(count * columns);
+    this.matrices = isDense(type) ? matricesOf(covariances, columns) : [];
+    this.lowers = this.matrices.map(({ length }) => new Float64Array(length));
+    this.pivots = variancesOf(mixture).map(Math.sqrt);
+    this.offsets = new Float64Array(count);
+    this.z = new Float64Array(columns);
+    this.order = new Int32Array(columns);
+  }
+
+  /** Prepares for any number of rows that give these columns. */
+  factorize(given: readonly number[], rest: readonly number[]): void {
+    const { order, lowers, pivots, offsets } = this;
+    const { count, columns, weights } = this.mixture;
+    order.set(given);
+    order.set(rest, given.length);
+    this.known = given.length;
+    this.matrices.forEach((matrix, m) => {
+      factorizeInOrder(matrix, order, given.length, lowers[m]);
     });
-    const variances = isDense(type) ? undefined : variancesOf(mixture);
-    this.pivots = new Float64Array(count * given.length);
-    this.offsets = mixture.weights.map(Math.log);
-    for (let m = 0, at = 0; m < count; m++) {
-      for (let i = 0; i < given.length; i++, at++) {
-        this.pivots[at] = variances
-          ? Math.sqrt(variances[m * columns + given[i]])
-          : lowers[m % lowers.length][i * columns + i];
-        this.offsets[m] -= Math.log(this.pivots[at]);
+    for (let m = 0; m < count; m++) {
+      const lower = this.lowerOf(m);
+      offsets[m] = Math.log(weights[m]);
+      for (let i = 0; i < given.length; i++) {
+        const at = m * columns + given[i];
+        if (lower) pivots[at] = lower[i * columns + i];
+        offsets[m] -= Math.log(pivots[at]);
       }
     }
-    this.order = order;
-    this.lowers = lowers;
-    this.weights = new Float64Array(count);
-    this.means = new Float64Array(count * rest.length);
-    this.z = new Float64Array(given.length);
   }
 
   /** Sets `weights` and `means` for the row that begins at `values[start]`. */
@@ -74,49 +97,52 @@ export class Regression {
       if (weights[m] > peak) peak = weights[m];
     }
     let sum = 0;
-    for (let m = 0; m < count; m++) sum += weights[m] = Math.exp(weights[m] - peak);
+    for (let m = 0; m < count; m++) {
+      weights[m] = Math.exp(weights[m] - peak);
+      sum += weights[m];
+    }
     for (let m = 0; m < count; m++) weights[m] /= sum;
   }
 
-  /** Of the rest, in the shape of the mixture's type. They do not depend on the given values. */
-  covariances(): Float64Array {
-    const { type, count, columns, covariances } = this.mixture;
-    const { given, rest } = this;
-    if (type === 'spherical') return covariances;
-    if (type === 'diag') {
-      const ofRest = (m: number): Float64Array =>
-        Float64Array.from(rest, (d) => covariances[m * columns + d]);
-      return concatenate(range(count).map(ofRest));
-    }
-    const schurComplement = (lower: Float64Array): Float64Array => {
-      const rows = rest.map((_, r) => rowOf(lower, given.length + r, columns).slice(given.length));
-      const matrix = symmetric(rest.length, (i, j) =>
-        rows[i].reduce((sum, entry, k) => sum + entry * rows[j][k], 0),
-      );
-      makeDefinite(matrix, rest.length);
-      return matrix;
-    };
-    return concatenate(this.lowers.map(schurComplement));
+  /** Each C·Cᵀ of a full or tied mixture. Unlike Σ_rest − B·Bᵀ, it cannot round to indefinite. */
+  denseCovariances(): Float64Array {
+    const { order, known } = this;
+    const columns = order.length;
+    const covariances = this.matrices.map((matrix, m) => {
+      factorizeInOrder(matrix, order, columns, this.lowers[m]);
+      const rowOfC = (i: number): Float64Array =>
+        rowOf(this.lowers[m], known + i, columns).subarray(known);
+      const covariance = symmetric(columns - known, (i, j) => {
+        const other = rowOfC(j);
+        return rowOfC(i).reduce((sum, entry, k) => sum + entry * other[k], 0);
+      });
+      makeDefinite(covariance, columns - known);
+      return covariance;
+    });
+    return concatenate(covariances);
+  }
+
+  private lowerOf(m: number): Float64Array | undefined {
+    const { lowers } = this;
+    return lowers.length > 0 ? lowers[m % lowers.length] : undefined;
   }
 
   /** One forward substitution finds z, and goes on to the component's mean. Returns ‖z‖². */
   private regress(m: number, values: Float64Array, start: number): number {
-    const { order, lowers, pivots, means, z } = this;
+    const { order, known, pivots, means, z } = this;
     const { columns, means: centers } = this.mixture;
-    const known = z.length;
-    const lower = lowers[lowers.length > 1 ? m : 0];
-    const reach = lower ? known : 0;
+    const lower = this.lowerOf(m);
     let squared = 0;
     for (let i = 0; i < columns; i++) {
-      const center = centers[m * columns + order[i]];
-      const end = i < reach ? i : reach;
+      const at = m * columns + order[i];
+      const end = Math.min(i, known);
       let shift = 0;
-      for (let k = 0; k < end; k++) shift += lower[i * columns + k] * z[k];
+      if (lower) for (let k = 0; k < end; k++) shift += lower[i * columns + k] * z[k];
       if (i < known) {
-        z[i] = (values[start + order[i]] - center - shift) / pivots[m * known + i];
+        z[i] = (values[start + order[i]] - centers[at] - shift) / pivots[at];
         squared += z[i] * z[i];
       } else {
-        means[m * (columns - known) + i - known] = center + shift;
+        means[at] = centers[at] + shift;
       }
     }
     return squared;

@@ -49,34 +49,46 @@ function unusable(settings: MixtureSettings, reason: string, converged = false):
   return { settings, result: { nComponents, covarianceType, ...criteria, converged, reason } };
 }
 
-/** All the fits together. One that the data cannot support costs nothing, and is reported later. */
+/** A candidate's demand, or why this data cannot have it. */
+function assessCandidate(
+  settings: MixtureSettings,
+  summary: Summary,
+): Demand & { refusal?: string } {
+  try {
+    return assessFit(settings, summary);
+  } catch (error) {
+    return { work: 0, refusal: messageOf(error) };
+  }
+}
+
+/** All the fits together. */
 export function assessSearch({ candidates }: Search, summary: Summary): Demand {
-  const demands = candidates.map((settings): Demand => {
-    try {
-      return assessFit(settings, summary);
-    } catch {
-      return { work: 0 };
-    }
-  });
+  const demands = candidates.map((settings) => assessCandidate(settings, summary));
   return {
     work: demands.reduce((sum, { work }) => sum + work, 0),
     wantsGpu: demands.some(({ wantsGpu }) => wantsGpu),
   };
 }
 
+/** Overflow or a lack of memory. With `'auto'`, a device's failure moves the search to the next. */
+function endsOneCandidate(error: unknown, data: Rows, { backend }: Search): boolean {
+  if (error instanceof BackendError) return backend !== 'auto' && !data.backend.lost;
+  return error instanceof RangeError;
+}
+
 async function tryCandidate(data: Rows, search: Search, index: number): Promise<Trial> {
   const settings = search.candidates[index];
+  const { refusal } = assessCandidate(settings, data.summary);
+  if (refusal) return unusable(settings, refusal);
   const { nComponents, covarianceType } = settings;
   const place = { candidate: index + 1, nCandidates: search.candidates.length };
-  let [isAssessed, inCallback] = [false, false];
+  let inCallback = false;
   const onProgress = async (progress: Progress<MixtureParameters>): Promise<void> => {
     inCallback = true;
     await search.onProgress?.({ ...progress, ...place, nComponents, covarianceType });
     inCallback = false;
   };
   try {
-    assessFit(settings, data.summary);
-    isAssessed = true;
     const learned = await learnMixture(data, settings, onProgress);
     const { state, converged, warnings } = learned;
     // A collapsed component's likelihood has no bound but regCovar, and would beat any real model.
@@ -88,12 +100,9 @@ async function tryCandidate(data: Rows, search: Search, index: number): Promise<
     if (!Number.isFinite(bic + icl)) throw new RangeError('Its likelihood is not finite.');
     return { settings, learned, result: { nComponents, covarianceType, bic, aic, icl, converged } };
   } catch (error) {
-    // An abort ends the search here, and with 'auto', a device's failure moves it to the next.
+    // An abort's reason may be of any kind.
     await data.task.checkpoint();
-    const needsAnotherDevice = search.backend === 'auto' || data.backend.lost;
-    // Past the assessment, only a stream that has changed gives an InputError.
-    if (isAssessed && error instanceof InputError) throw error;
-    if (inCallback || (error instanceof BackendError && needsAnotherDevice)) throw error;
+    if (inCallback || !endsOneCandidate(error, data, search)) throw error;
     return unusable(settings, messageOf(error));
   }
 }
