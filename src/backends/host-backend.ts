@@ -32,8 +32,8 @@ class HostRunner implements Runner {
     const { work } = pass.cost(job);
     const step = Math.min(Math.ceil(BLOCK_WORK / work), MOST_BLOCK_ROWS);
     this.workSoFar += work * length;
-    const isLarge =
-      this.workSoFar > WORTH_THREADS && work * length > WORTH_THREADS / 10 && length > step;
+    const repaysStart = threads?.awake || this.workSoFar > WORTH_THREADS;
+    const isLarge = repaysStart && work * length > WORTH_THREADS / 10 && length > step;
     if (isLarge && threads?.knows(loop)) return this.inThreads(threads, loop, job, step, visit);
     for (let first = 0; first < length; first += step) {
       await this.task.checkpoint();

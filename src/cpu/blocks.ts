@@ -19,6 +19,8 @@ export interface Span {
 /** Other threads that can run loops. They give the bits that this one would. */
 export interface Threads {
   readonly count: number;
+  /** Whether they have started, and so cost nothing more to use. */
+  readonly awake: boolean;
   knows(loop: Loop<never, unknown>): boolean;
   /** The values where every thread can read them: a copy, unless they are there already. */
   share<Numbers extends Values>(values: Numbers): Numbers;

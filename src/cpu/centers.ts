@@ -1,8 +1,12 @@
 import type { Block, CenterStatistics, Centers } from '../core/passes.js';
 import { whiten } from '../core/triangular.js';
-import { type BestColumns, bestColumns } from './best-columns.js';
+import { isNarrow, narrowNearest } from './narrow.js';
+import { type Nearest, smallestOfRows } from './nearest.js';
 
-/** N×K. Four centres at a time share each read of the row, and their sums do not wait for each other. */
+/**
+ * N×K. Two rows meet four centres at a time, which share each read and whose sums do not wait for each
+ * other. Past the last row or centre, the spare lanes repeat it. `| 0` spares overflow checks.
+ */
 function squaredDistances(
   values: Float64Array,
   centers: Float64Array,
@@ -11,40 +15,57 @@ function squaredDistances(
   const rows = (values.length / columns) | 0;
   const count = (centers.length / columns) | 0;
   const matrix = new Float64Array(rows * count);
-  const last = count - 1;
+  const group = new Float64Array(4 * columns);
   for (let k = 0; k < count; k += 4) {
-    // Past the last centre, the spare lanes repeat it.
-    const k1 = Math.min(k + 1, last);
-    const k2 = Math.min(k + 2, last);
-    const k3 = Math.min(k + 3, last);
-    const center0 = k * columns;
-    const center1 = k1 * columns;
-    const center2 = k2 * columns;
-    const center3 = k3 * columns;
-    for (let i = 0, row = 0; i < rows; i++, row += columns) {
-      let sum0 = 0;
-      let sum1 = 0;
-      let sum2 = 0;
-      let sum3 = 0;
+    const k1 = Math.min(k + 1, count - 1);
+    const k2 = Math.min(k + 2, count - 1);
+    const k3 = Math.min(k + 3, count - 1);
+    for (let at = 0; at < group.length; at++) {
+      group[at] = centers[Math.min(k + (at % 4), count - 1) * columns + (at >> 2)];
+    }
+    for (let a = 0; a < rows; a += 2) {
+      const b = Math.min(a + 1, rows - 1);
+      const rowA = a * columns;
+      const rowB = b * columns;
+      let a0 = 0;
+      let a1 = 0;
+      let a2 = 0;
+      let a3 = 0;
+      let b0 = 0;
+      let b1 = 0;
+      let b2 = 0;
+      let b3 = 0;
       for (let d = 0; d < columns; d++) {
-        // `| 0` spares overflow checks.
-        const x = values[(row + d) | 0];
-        const gap0 = x - centers[(center0 + d) | 0];
-        const gap1 = x - centers[(center1 + d) | 0];
-        const gap2 = x - centers[(center2 + d) | 0];
-        const gap3 = x - centers[(center3 + d) | 0];
-        sum0 += gap0 * gap0;
-        sum1 += gap1 * gap1;
-        sum2 += gap2 * gap2;
-        sum3 += gap3 * gap3;
+        const x = values[(rowA + d) | 0];
+        const y = values[(rowB + d) | 0];
+        const center0 = group[d << 2];
+        a0 += square(x - center0);
+        b0 += square(y - center0);
+        const center1 = group[(d << 2) | 1];
+        a1 += square(x - center1);
+        b1 += square(y - center1);
+        const center2 = group[(d << 2) | 2];
+        a2 += square(x - center2);
+        b2 += square(y - center2);
+        const center3 = group[(d << 2) | 3];
+        a3 += square(x - center3);
+        b3 += square(y - center3);
       }
-      matrix[i * count + k] = sum0;
-      matrix[i * count + k1] = sum1;
-      matrix[i * count + k2] = sum2;
-      matrix[i * count + k3] = sum3;
+      matrix[a * count + k] = a0;
+      matrix[a * count + k1] = a1;
+      matrix[a * count + k2] = a2;
+      matrix[a * count + k3] = a3;
+      matrix[b * count + k] = b0;
+      matrix[b * count + k1] = b1;
+      matrix[b * count + k2] = b2;
+      matrix[b * count + k3] = b3;
     }
   }
   return matrix;
+}
+
+function square(value: number): number {
+  return value * value;
 }
 
 function manhattanDistances(
@@ -81,8 +102,11 @@ export function distances({ values }: Pick<Block, 'values'>, job: Centers): Floa
   return measure(transformed(values), transformed(centers), columns);
 }
 
-function nearest(block: Block, job: Centers): BestColumns {
-  return bestColumns(distances(block, job), job.count, -1);
+function nearest(block: Block, job: Centers): Nearest {
+  const { manhattan, scales, whitening } = job.metric ?? {};
+  const isEuclidean = !manhattan && !scales && !whitening;
+  if (isEuclidean && isNarrow(block.columns)) return narrowNearest(block, job.centers);
+  return smallestOfRows(distances(block, job), job.count);
 }
 
 export function nearestLabels(block: Block, job: Centers): Float64Array {

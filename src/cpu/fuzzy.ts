@@ -32,22 +32,25 @@ export function memberships(block: Block, job: FuzzyJob): Float64Array {
 }
 
 export function fuzzyStatistics(block: Block, job: FuzzyJob): FuzzyStatistics {
+  const { rows } = block;
   const { count, fuzziness } = job;
   const matrix = distances(block, job);
   const shares = membershipsFrom(matrix, job);
+  const pulls = new Float64Array(count * rows);
   let objective = 0;
   let crispness = 0;
-  for (let i = 0, at = 0; i < block.rows; i++) {
+  for (let i = 0, at = 0; i < rows; i++) {
     const weight = block.weights[i];
     for (let k = 0; k < count; k++, at++) {
       const u = shares[at];
-      shares[at] = power(u, fuzziness);
-      objective += weight * shares[at] * matrix[at];
+      const pull = power(u, fuzziness);
+      pulls[k * rows + i] = pull;
+      objective += weight * pull * matrix[at];
       crispness += weight * u * u;
     }
   }
   return {
-    ...centerSums(block, shares, job),
+    ...centerSums(block, pulls, job),
     objective: Float64Array.of(objective),
     crispness: Float64Array.of(crispness),
   };

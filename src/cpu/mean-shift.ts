@@ -1,5 +1,5 @@
 import type { Block, CenterSums, ShiftJob } from '../core/passes.js';
-import { expOfNegative } from './exp.js';
+import { expOfNegative, expTable } from './exp.js';
 
 /** In squared bandwidths: where a Gaussian weight falls out of float32, and so is 0 on GPUs too. */
 const GAUSSIAN_REACH = 174;
@@ -9,6 +9,7 @@ export function shiftSums({ rows, columns, values, weights }: Block, job: ShiftJ
   const squaredBandwidth = job.bandwidth ** 2;
   const reach = squaredBandwidth * (flat ? 1 : GAUSSIAN_REACH);
   const decay = -0.5 / squaredBandwidth;
+  const table = expTable();
   const weight = new Float64Array(count);
   const deviation = new Float64Array(count * columns);
   for (let k = 0, point = 0; k < count; k++, point += columns) {
@@ -20,7 +21,7 @@ export function shiftSums({ rows, columns, values, weights }: Block, job: ShiftJ
         distance += gap * gap;
       }
       if (distance > reach) continue;
-      const p = flat ? weights[i] : weights[i] * expOfNegative(decay * distance);
+      const p = flat ? weights[i] : weights[i] * expOfNegative(decay * distance, table);
       sum += p;
       for (let d = 0; d < columns; d++) {
         deviation[(point + d) | 0] += p * (values[(row + d) | 0] - centers[(point + d) | 0]);

@@ -1,7 +1,7 @@
 import { rowOf } from '../core/arrays.js';
 import type { Block, CenterSums, Centers } from '../core/passes.js';
 
-/** Σp and Σp(x − centre) for each column p of the N×K `shares`, times the rows' weights. */
+/** Σp and Σp(x − centre) for each row p of the K×N `shares`, times the rows' weights. */
 export function centerSums(
   block: Block,
   shares: Float64Array,
@@ -11,7 +11,7 @@ export function centerSums(
   const sums = { weight: new Float64Array(count), deviation: new Float64Array(count * columns) };
   const unused = new Float64Array(columns);
   for (let k = 0; k < count; k++) {
-    sums.weight[k] = members.select(shares, k);
+    sums.weight[k] = members.select(rowOf(shares, k, block.rows), block.weights);
     members.sumMoments(rowOf(centers, k, columns), rowOf(sums.deviation, k, columns), unused);
   }
   return sums;
@@ -29,15 +29,14 @@ export class Members {
     this.shares = new Float64Array(block.rows);
   }
 
-  /** Takes the rows whose entry in column `k` of the N×K `matrix` is not 0. Returns Σp. */
-  select(matrix: Float64Array, k: number): number {
+  /** Takes the rows whose p = share · scale is not 0. Returns Σp. */
+  select(rowShares: Float64Array, scales: Float64Array): number {
     const { starts, shares } = this;
-    const { rows, columns, weights } = this.block;
-    const count = (matrix.length / rows) | 0;
+    const { rows, columns } = this.block;
     let size = 0;
     let weight = 0;
     for (let i = 0; i < rows; i++) {
-      const p = matrix[i * count + k] * weights[i];
+      const p = rowShares[i] * scales[i];
       if (p === 0) continue;
       starts[size] = i * columns;
       shares[size++] = p;
@@ -47,41 +46,54 @@ export class Members {
     return weight;
   }
 
-  /** Writes Σpδ and Σpδ², three columns at a time. Past the last column, the spare lanes repeat it. */
+  /**
+   * Writes Σpδ and Σpδ², the latter as a list or as a matrix's diagonal, four columns at a time. Past
+   * the last column, the spare lanes repeat it.
+   */
   sumMoments(anchor: Float64Array, deviation: Float64Array, squares: Float64Array): void {
     const { size, starts, shares } = this;
     const { columns, values } = this.block;
-    for (let a = 0; a < columns; a += 3) {
+    const stride = squares.length > columns ? columns + 1 : 1;
+    for (let a = 0; a < columns; a += 4) {
       const b = Math.min(a + 1, columns - 1);
       const c = Math.min(a + 2, columns - 1);
+      const d = Math.min(a + 3, columns - 1);
       const anchorA = anchor[a];
       const anchorB = anchor[b];
       const anchorC = anchor[c];
+      const anchorD = anchor[d];
       let sumA = 0;
       let sumB = 0;
       let sumC = 0;
+      let sumD = 0;
       let squareA = 0;
       let squareB = 0;
       let squareC = 0;
+      let squareD = 0;
       for (let n = 0; n < size; n++) {
         const row = starts[n];
         const p = shares[n];
         const gapA = values[(row + a) | 0] - anchorA;
-        const gapB = values[(row + b) | 0] - anchorB;
-        const gapC = values[(row + c) | 0] - anchorC;
         sumA += p * gapA;
-        sumB += p * gapB;
-        sumC += p * gapC;
         squareA += p * gapA * gapA;
+        const gapB = values[(row + b) | 0] - anchorB;
+        sumB += p * gapB;
         squareB += p * gapB * gapB;
+        const gapC = values[(row + c) | 0] - anchorC;
+        sumC += p * gapC;
         squareC += p * gapC * gapC;
+        const gapD = values[(row + d) | 0] - anchorD;
+        sumD += p * gapD;
+        squareD += p * gapD * gapD;
       }
       deviation[a] = sumA;
       deviation[b] = sumB;
       deviation[c] = sumC;
-      squares[a] = squareA;
-      squares[b] = squareB;
-      squares[c] = squareC;
+      deviation[d] = sumD;
+      squares[a * stride] = squareA;
+      squares[b * stride] = squareB;
+      squares[c * stride] = squareC;
+      squares[d * stride] = squareD;
     }
   }
 

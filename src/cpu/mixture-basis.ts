@@ -1,5 +1,6 @@
 import { rowOf } from '../core/arrays.js';
 import type { Block, Gaussians } from '../core/passes.js';
+import { isNarrow, narrowDistances } from './narrow.js';
 
 // Both loops take four rows at a time, which share each read of the parameters and whose sums do not
 // wait for each other. Past the last row, the spare lanes repeat it. `| 0` spares overflow checks.
@@ -80,22 +81,43 @@ function denseDistances(
   }
 }
 
-/** Squared distances stop here: infinities would become NaN further on. */
-const FARTHEST = 1e200;
+/** Log densities, and each row's likeliest component, the first of equals. */
+export interface Basis {
+  /** M×N: log(α·N(x)). */
+  readonly cells: Float64Array;
+  readonly peaks: Float64Array;
+  readonly labels: Float64Array;
+}
 
-/** N×M: log(α·N(x)). */
-export function computeBasis(block: Block, gaussians: Gaussians): Float64Array {
+function addComponent(basis: Basis, m: number, offset: number, distances: Float64Array): void {
+  // Infinities would become NaN further on.
+  const FARTHEST = 1e200;
+  const { peaks, labels } = basis;
+  const cells = rowOf(basis.cells, m, peaks.length);
+  for (let i = 0; i < cells.length; i++) {
+    const cell = offset - 0.5 * (distances[i] < FARTHEST ? distances[i] : FARTHEST);
+    cells[i] = cell;
+    if (cell > peaks[i]) {
+      peaks[i] = cell;
+      labels[i] = m;
+    }
+  }
+}
+
+export function computeBasis(block: Block, gaussians: Gaussians): Basis {
   const { rows, columns } = block;
   const { count, dense, means, factors, offsets } = gaussians;
-  const basis = new Float64Array(rows * count);
+  const basis = {
+    cells: new Float64Array(count * rows),
+    peaks: new Float64Array(rows).fill(-Infinity),
+    labels: new Float64Array(rows),
+  };
   const distances = new Float64Array(rows + 3);
-  const measure = dense ? denseDistances : diagonalDistances;
+  const triangular = isNarrow(columns) ? narrowDistances : denseDistances;
+  const measure = dense ? triangular : diagonalDistances;
   for (let m = 0; m < count; m++) {
     measure(block, rowOf(means, m, columns), rowOf(factors, m, factors.length / count), distances);
-    const offset = offsets[m];
-    for (let i = 0; i < rows; i++) {
-      basis[i * count + m] = offset - 0.5 * (distances[i] < FARTHEST ? distances[i] : FARTHEST);
-    }
+    addComponent(basis, m, offsets[m], distances);
   }
   return basis;
 }

@@ -1,54 +1,65 @@
 import { rowOf } from '../core/arrays.js';
 import type { Block, Gaussians, Likelihoods, Moments, MomentsJob } from '../core/passes.js';
-import { bestColumns } from './best-columns.js';
-import { expOfNegative } from './exp.js';
+import { expOfNegative, expTable } from './exp.js';
 import { Members } from './members.js';
 import { computeBasis } from './mixture-basis.js';
+import { isNarrow, narrowMoments } from './narrow.js';
 
-/** Below e⁻⁶⁰ of the likeliest component's density, a responsibility counts as 0. */
-const NEGLIGIBLE = -60;
-
+/** A responsibility is a row's cell over its total. */
 interface Expectation extends Likelihoods {
-  /** N×M. */
-  readonly responsibilities: Float64Array;
+  /** M×N: the densities, relative to each row's largest. */
+  readonly cells: Float64Array;
+  readonly totals: Float64Array;
   readonly logDensities: Float64Array;
 }
 
+/** Turns one component's log densities into relative ones, and adds those to `totals`. */
+function exponentiate(cells: Float64Array, peaks: Float64Array, totals: Float64Array): void {
+  const NEGLIGIBLE = -60;
+  const table = expTable();
+  for (let i = 0; i < cells.length; i++) {
+    const relative = cells[i] - peaks[i];
+    const density = relative > NEGLIGIBLE ? expOfNegative(relative, table) : 0;
+    cells[i] = density;
+    totals[i] += density;
+  }
+}
+
 function expectation(block: Block, gaussians: Gaussians): Expectation {
-  const { count } = gaussians;
-  const cells = computeBasis(block, gaussians);
-  const winners = gaussians.hard ? bestColumns(cells, count, 1).labels : undefined;
-  const densities = new Float64Array(block.rows);
+  const { rows, weights } = block;
+  const { cells, peaks, labels } = computeBasis(block, gaussians);
+  const totals = new Float64Array(rows);
+  for (let m = 0; m < gaussians.count; m++) exponentiate(rowOf(cells, m, rows), peaks, totals);
+  const densities = new Float64Array(rows);
   let logLikelihood = 0;
   let classified = 0;
-  for (let i = 0; i < block.rows; i++) {
-    const start = i * count;
-    const end = start + count;
-    let peak = cells[start];
-    for (let at = start + 1; at < end; at++) if (cells[at] > peak) peak = cells[at];
-    let sum = 0;
-    for (let at = start; at < end; at++) {
-      const relative = cells[at] - peak;
-      cells[at] = relative > NEGLIGIBLE ? expOfNegative(relative) : 0;
-      sum += cells[at];
-    }
-    const share = 1 / sum;
-    for (let at = start; at < end; at++) cells[at] *= share;
-    if (winners) cells.fill(0, start, end)[start + winners[i]] = 1;
-    densities[i] = peak + Math.log(sum);
-    logLikelihood += block.weights[i] * densities[i];
-    classified += block.weights[i] * peak;
+  for (let i = 0; i < rows; i++) {
+    densities[i] = peaks[i] + Math.log(totals[i]);
+    logLikelihood += weights[i] * densities[i];
+    classified += weights[i] * peaks[i];
+  }
+  if (gaussians.hard) {
+    cells.fill(0);
+    for (let i = 0; i < rows; i++) cells[labels[i] * rows + i] = totals[i] = 1;
   }
   return {
-    responsibilities: cells,
+    cells,
+    totals,
     logDensities: densities,
     logLikelihood: Float64Array.of(logLikelihood),
     classified: Float64Array.of(classified),
   };
 }
 
+/** N×M. */
 export function responsibilities(block: Block, gaussians: Gaussians): Float64Array {
-  return expectation(block, gaussians).responsibilities;
+  const { rows } = block;
+  const { cells, totals } = expectation(block, gaussians);
+  const shares = new Float64Array(cells.length);
+  for (let i = 0, at = 0; i < rows; i++) {
+    for (let m = 0; m < gaussians.count; m++) shares[at++] = cells[m * rows + i] / totals[i];
+  }
+  return shares;
 }
 
 export function logDensities(block: Block, gaussians: Gaussians): Float64Array {
@@ -61,27 +72,29 @@ export function likelihoods(block: Block, gaussians: Gaussians): Likelihoods {
 }
 
 export function likeliestLabels(block: Block, gaussians: Gaussians): Float64Array {
-  const basis = computeBasis(block, gaussians);
-  return bestColumns(basis, gaussians.count, 1).labels;
+  return computeBasis(block, gaussians).labels;
 }
 
 export function moments(block: Block, { gaussians, anchors }: MomentsJob): Moments {
+  const { rows, weights } = block;
   const { count, columns, dense } = gaussians;
-  const step = expectation(block, gaussians);
+  const { cells, totals: scales, logLikelihood } = expectation(block, gaussians);
+  for (let i = 0; i < rows; i++) scales[i] = weights[i] / scales[i];
   const members = new Members(block);
+  const size = dense ? columns * columns : columns;
   const weight = new Float64Array(count);
   const deviation = new Float64Array(count * columns);
-  const squares = new Float64Array(count * columns);
-  const scatter = dense ? new Float64Array(count * columns * columns) : squares;
+  const scatter = new Float64Array(count * size);
   for (let m = 0; m < count; m++) {
-    const anchor = rowOf(anchors, m, columns);
-    weight[m] = members.select(step.responsibilities, m);
-    members.sumMoments(anchor, rowOf(deviation, m, columns), rowOf(squares, m, columns));
-    if (dense) {
-      const matrix = rowOf(scatter, m, columns * columns);
-      members.sumProducts(anchor, matrix);
-      for (let d = 0; d < columns; d++) matrix[d * columns + d] = squares[m * columns + d];
+    const [shares, anchor] = [rowOf(cells, m, rows), rowOf(anchors, m, columns)];
+    const own = { deviation: rowOf(deviation, m, columns), scatter: rowOf(scatter, m, size) };
+    if (dense && isNarrow(columns)) {
+      weight[m] = narrowMoments(block, shares, scales, anchor, own);
+      continue;
     }
+    weight[m] = members.select(shares, scales);
+    members.sumMoments(anchor, own.deviation, own.scatter);
+    if (dense) members.sumProducts(anchor, own.scatter);
   }
-  return { weight, deviation, scatter, logLikelihood: step.logLikelihood };
+  return { weight, deviation, scatter, logLikelihood };
 }

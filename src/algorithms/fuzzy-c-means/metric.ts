@@ -23,7 +23,7 @@ export async function productsAbout(
     const values = new Float64Array(table.values.subarray(first * columns, end * columns));
     const weights = table.weights.subarray(first, end);
     const members = new Members({ rows: end - first, columns, values, weights });
-    members.select(new Float64Array(end - first).fill(1), 0);
+    members.select(new Float64Array(end - first).fill(1), weights);
     members.sumProducts(mean, part);
     for (let at = 0; at < sums.length; at++) sums[at] += part[at];
   });

@@ -22,6 +22,10 @@ class Thread {
   private worker?: Worker;
   private idle?: ReturnType<typeof setTimeout>;
 
+  get awake(): boolean {
+    return this.worker !== undefined;
+  }
+
   run(order: Order): Promise<unknown[]> {
     return new Promise((resolve, reject) => {
       clearTimeout(this.idle);
@@ -59,6 +63,10 @@ class ThreadPool implements Threads {
   readonly count = Math.min(availableParallelism(), MOST_THREADS);
   private readonly pool = Array.from({ length: this.count }, () => new Thread());
   private broken = false;
+
+  get awake(): boolean {
+    return this.pool[0].awake;
+  }
 
   knows(loop: Loop<never, unknown>): boolean {
     return this.count > 1 && !this.broken && LOOPS.indexOf(loop) >= 0;
