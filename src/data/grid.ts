@@ -37,6 +37,23 @@ export class RowError extends InputError {
   }
 }
 
+/**
+ * Visits the values as float64, in blocks of `columns`' multiples that stay in the cache. The engine
+ * widens a whole block several times faster than a loop that reads float32 does.
+ */
+export function inCachedBlocks(
+  values: Values,
+  columns: number,
+  visit: (block: Float64Array, start: number) => void,
+): void {
+  const wide = new Float64Array(Math.min(columns * Math.max(Math.floor(2048 / columns), 32), values.length));
+  for (let start = 0; start < values.length; start += wide.length) {
+    const part = values.subarray(start, start + wide.length);
+    wide.set(part);
+    visit(wide.subarray(0, part.length), start);
+  }
+}
+
 export function badValue(row: number, column: number, value: unknown): InputError {
   const remedy = Number.isFinite(value)
     ? `Rescale the data: values may reach ±${LIMITS.magnitude}`

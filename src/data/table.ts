@@ -2,7 +2,7 @@ import { isList } from '../core/arrays.js';
 import { count, describe, InputError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import type { Task } from '../core/task.js';
-import { badValue, type Grid, inSlices, type Values } from './grid.js';
+import { badValue, type Grid, inCachedBlocks, inSlices } from './grid.js';
 
 /** What is known of the rows as a whole. Means and variances are weighted. */
 export interface Summary {
@@ -50,36 +50,33 @@ export function noWeight(): InputError {
   return new InputError('Every sampleWeight is 0. Give at least one row a weight above 0.');
 }
 
-/** Adds Σw·δ and Σw·δ², δ being the difference from `origin`, which keeps their digits. */
-function addSlice(
-  { values, columns }: Grid,
+/**
+ * Adds Σw·δ and Σw·δ², δ being the difference from `origin`, which keeps their digits. Returns the sum
+ * of the values' magnitudes, which a bad value makes NaN or huge.
+ */
+function addBlock(
+  block: Float64Array,
   weights: Float64Array,
-  origin: Values,
+  origin: Float64Array,
   sums: { deviation: Float64Array; square: Float64Array },
-  first: number,
-  end: number,
-): void {
-  const limit = LIMITS.magnitude;
-  // A few rows at a time stay in the cache while each column's sums stay in registers.
-  for (let top = first; top < end; top += 128) {
-    const bottom = Math.min(top + 128, end);
-    for (let d = 0; d < columns; d++) {
-      const base = origin[d];
-      let deviation = 0;
-      let square = 0;
-      let magnitude = 0;
-      for (let i = top, at = top * columns + d; i < bottom; i++, at += columns) {
-        const value = values[at];
-        const weighted = weights[i] * (value - base);
-        deviation += weighted;
-        square += weighted * (value - base);
-        magnitude += Math.abs(value);
-      }
-      if (!(magnitude <= limit)) refuseBadValue({ values, columns }, top, bottom);
-      sums.deviation[d] += deviation;
-      sums.square[d] += square;
+): number {
+  const columns = origin.length;
+  let magnitude = 0;
+  for (let d = 0; d < columns; d++) {
+    const base = origin[d];
+    let deviation = 0;
+    let square = 0;
+    for (let i = 0, at = d; at < block.length; i++, at += columns) {
+      const value = block[at];
+      const weighted = weights[i] * (value - base);
+      deviation += weighted;
+      square += weighted * (value - base);
+      magnitude += Math.abs(value);
     }
+    sums.deviation[d] += deviation;
+    sums.square[d] += square;
   }
+  return magnitude;
 }
 
 function refuseBadValue(
@@ -110,9 +107,15 @@ export async function summarize(
     totalWeight += weights[i];
   }
   if (weightedRows === 0) throw noWeight();
-  const origin = values.subarray(heaviest * columns, (heaviest + 1) * columns);
+  const origin = pickRows(grid, [heaviest]);
   const sums = { deviation: new Float64Array(columns), square: new Float64Array(columns) };
-  await inSlices(grid, task, (first, end) => addSlice(grid, weights, origin, sums, first, end));
+  await inSlices(grid, task, (first, end) =>
+    inCachedBlocks(values.subarray(first * columns, end * columns), columns, (block, start) => {
+      const top = first + start / columns;
+      const magnitude = addBlock(block, weights.subarray(top), origin, sums);
+      if (!(magnitude <= LIMITS.magnitude)) refuseBadValue(grid, top, top + block.length / columns);
+    }),
+  );
   const shift = sums.deviation.map((sum) => sum / totalWeight);
   const mean = shift.map((delta, d) => origin[d] + delta);
   const variance = shift.map((delta, d) => Math.max(sums.square[d] / totalWeight - delta ** 2, 0));

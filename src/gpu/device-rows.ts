@@ -1,7 +1,7 @@
 import { clamp, roundUp } from '../core/arrays.js';
 import type { Task } from '../core/task.js';
 import type { Frame } from '../data/frame.js';
-import type { Grid } from '../data/grid.js';
+import { type Grid, inCachedBlocks } from '../data/grid.js';
 import type { Device } from './device.js';
 import type { Tensor } from './driver.js';
 import { Store } from './store.js';
@@ -21,17 +21,27 @@ export function rowsWithin(budget: number, perRow: number): number {
   return Math.max(runs, 1) * RUN;
 }
 
+/** Converts a block whose first value lies in column `phase`, a column at a time. */
+function convert(target: Float32Array, block: Float64Array, phase: number, frame: Frame): void {
+  const columns = frame.origin.length;
+  const limit = FARTHEST;
+  for (let first = 0; first < columns; first++) {
+    const origin = frame.origin[(phase + first) % columns];
+    const perUnit = 1 / frame.unit[(phase + first) % columns];
+    for (let at = first; at < block.length; at += columns) {
+      const value = (block[at] - origin) * perUnit;
+      target[at] = Math.abs(value) <= limit ? value : clamp(value, limit);
+    }
+  }
+}
+
 /** Fills `target` with the values from `start` on, in the frame's coordinates. */
 function intoFrame(target: Float32Array, grid: Grid, start: number, frame: Frame): void {
-  const { values, columns } = grid;
-  const { origin } = frame;
-  const perUnit = frame.unit.map((unit) => 1 / unit);
-  const length = Math.max(Math.min(target.length, values.length - start), 0);
-  for (let i = 0, d = start % columns; i < length; i++) {
-    target[i] = clamp((values[start + i] - origin[d]) * perUnit[d], FARTHEST);
-    if (++d === columns) d = 0;
-  }
-  target.fill(0, length);
+  const source = grid.values.subarray(start, start + target.length);
+  inCachedBlocks(source, grid.columns, (block, offset) =>
+    convert(target.subarray(offset), block, start % grid.columns, frame),
+  );
+  target.fill(0, source.length);
 }
 
 /** Rows that stay on a device, in tiles of `tileRows`. */

@@ -5,7 +5,7 @@
 declare module 'gpu.js/src/backend/web-gpu/kernel.js' {
   export class WebGPUKernel {
     constructor(source: string, settings: object);
-    computePipeline: GPUComputePipeline;
+    computePipeline: Promise<GPUComputePipeline>;
     bindGroupLayout: GPUBindGroupLayout;
     /** Where each argument's dimensions or value lie in the shader's uniforms. */
     paramsLayout: {

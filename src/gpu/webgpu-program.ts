@@ -35,10 +35,24 @@ export function workgroupOf({ kernel, output }: Launch): number[] {
   return [x, y, Math.min(depth, Math.max(32 / (x * y), 1))];
 }
 
+/** The device as GPU.js builds on it. It would compile a pass's kernels one after another. */
+function compilingAsync(device: GPUDevice): object {
+  return {
+    limits: device.limits,
+    createBindGroupLayout: device.createBindGroupLayout.bind(device),
+    createBuffer: device.createBuffer.bind(device),
+    createComputePipeline: device.createComputePipelineAsync.bind(device),
+    createPipelineLayout: device.createPipelineLayout.bind(device),
+    createShaderModule: device.createShaderModule.bind(device),
+    popErrorScope: device.popErrorScope.bind(device),
+    pushErrorScope: device.pushErrorScope.bind(device),
+  };
+}
+
 /** GPU.js has one device for the whole process, and asks for it as a build begins. */
 function buildOn(device: GPUDevice, kernel: WebGPUKernel, args: unknown[]): Promise<void> {
   const { acquire } = WebGPUContext;
-  WebGPUContext.acquire = (): Promise<object> => Promise.resolve({ device });
+  WebGPUContext.acquire = (): Promise<object> => Promise.resolve({ device: compilingAsync(device) });
   try {
     return kernel.build(...args);
   } finally {
@@ -52,6 +66,7 @@ export class WebGpuProgram implements Program {
 
   private constructor(
     private readonly kernel: WebGPUKernel,
+    private readonly pipeline: GPUComputePipeline,
     private readonly workgroup: number[],
   ) {}
 
@@ -64,7 +79,7 @@ export class WebGpuProgram implements Program {
     kernel.assembleWGSL = (): string =>
       assemble().replace('@workgroup_size(8, 8, 1)', `@workgroup_size(${workgroup.join()})`);
     await buildOn(device, kernel, launch.args.slice());
-    return new WebGpuProgram(kernel, workgroup);
+    return new WebGpuProgram(kernel, await kernel.computePipeline, workgroup);
   }
 
   writeUniforms({ kernel, args, output }: Launch, view: DataView, start: number): void {
@@ -89,7 +104,7 @@ export class WebGpuProgram implements Program {
   dispatch(pass: GPUComputePassEncoder, { kernel, output }: Launch, group: GPUBindGroup): void {
     const threads = axesOf(output.shape, kernel.lanes);
     const [x, y, z] = threads.map((length, axis) => Math.ceil(length / this.workgroup[axis]));
-    pass.setPipeline(this.kernel.computePipeline);
+    pass.setPipeline(this.pipeline);
     pass.setBindGroup(0, group);
     pass.dispatchWorkgroups(x, y, z);
   }
