@@ -29,7 +29,7 @@ export function distanceCost({ count, columns, metric }: Centers): Cost {
 
 export interface DeviceDistances {
   readonly points: DevicePoints;
-  /** N × padded(K), in multiples of `unit`. */
+  /** N × padded(K) by fours, in multiples of `unit`. */
   readonly matrix: Tensor;
   readonly unit: number;
 }
@@ -73,11 +73,8 @@ function launchOperands(
 export function launchDistances(tile: Tile, job: Centers): DeviceDistances {
   const { points, operands, longest } = launchOperands(tile, job);
   const constants = { columns: job.columns, power: job.metric?.manhattan ? 1 : 2 };
-  const matrix = tile.gpu.launch(
-    distanceMatrix,
-    [tile.paddedRows, padded(job.count)],
-    constants,
-    ...operands,
+  const matrix = tile.byFours(job.count, (shape) =>
+    tile.gpu.launch(distanceMatrix, shape, constants, ...operands),
   );
   return { points, matrix, unit: longest ** constants.power };
 }
@@ -104,9 +101,11 @@ export function launchNearest(tile: Tile, job: Centers): DeviceDistances {
   return { points, matrix, unit: longest ** 2 };
 }
 
-/** Finds the smallest (`sign` −1) or largest (1) of the first `count` entries of each row. */
+/** Finds the smallest (`sign` −1) or largest (1) of the first `count` entries of each row by fours. */
 export function launchBest(tile: Tile, matrix: Tensor, count: number, sign: -1 | 1): Tensor {
-  return tile.gpu.launch(bestColumn, [tile.paddedRows, 4], { count, sign }, matrix, tile.weights);
+  return tile.byRow((shape) =>
+    tile.gpu.launch(bestColumn, shape, { count, sign }, matrix, tile.weights),
+  );
 }
 
 export function readLabels(tile: Tile, best: Tensor): Promise<Float64Array> {
@@ -120,7 +119,7 @@ export const distancesPass: Pass<Centers, Float64Array> = {
   cpu: cpu.distances,
   gpu(tile, job) {
     const { matrix, unit } = launchDistances(tile, job);
-    return tile.readColumns(matrix, 0, job.count, unit);
+    return tile.readFours(matrix, job.count, unit);
   },
 };
 

@@ -46,7 +46,9 @@ export function inCachedBlocks(
   columns: number,
   visit: (block: Float64Array, start: number) => void,
 ): void {
-  const wide = new Float64Array(Math.min(columns * Math.max(Math.floor(2048 / columns), 32), values.length));
+  const wide = new Float64Array(
+    Math.min(columns * Math.max(Math.floor(2048 / columns), 32), values.length),
+  );
   for (let start = 0; start < values.length; start += wide.length) {
     const part = values.subarray(start, start + wide.length);
     wide.set(part);

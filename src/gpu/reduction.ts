@@ -22,7 +22,7 @@ export function reduce(gpu: Commands, tensor: Tensor, enough = 0): Tensor {
 }
 
 /** The column sums of a matrix, in float64, times `unit`. */
-export function addRows(matrix: Float32Array, width: number, unit: number): Float64Array {
+function addRows(matrix: Float32Array, width: number, unit: number): Float64Array {
   const sums = new Float64Array(width);
   for (let start = 0; start < matrix.length; start += width) {
     for (let j = 0; j < width; j++) sums[j] += matrix[start + j] * unit;

@@ -4,7 +4,7 @@ import { sliceMatrix } from '../kernels/matrix/compiled.js';
 import { type Commands, reshape } from './commands.js';
 import { FARTHEST, RUN } from './device-rows.js';
 import type { Tensor } from './driver.js';
-import { addRows, readSums, reduce } from './reduction.js';
+import { readSums, reduce } from './reduction.js';
 
 /** Times any coordinate, this is still a finite float32. */
 export const LARGEST_FACTOR = 1e22;
@@ -99,6 +99,25 @@ export class Tile {
     return { tensor: this.gpu.upload(values, [this.columns, values.length / this.columns]), error };
   }
 
+  /** N × padded(K). */
+  shapeFor(count: number): number[] {
+    return [this.paddedRows, padded(count)];
+  }
+
+  /**
+   * Runs a kernel whose lanes are four rows, into N × padded(K) "by fours": row i's entry k lies at
+   * [⌊i/4⌋][k][i mod 4]. Its threads share their reads of the data, and its readers' reads coalesce.
+   */
+  byFours(count: number, launch: (shape: number[]) => Tensor): Tensor {
+    const [fours, width] = [this.paddedRows / 4, padded(count)];
+    return reshape(launch([fours, 4 * width]), [fours, width, 4]);
+  }
+
+  /** Runs a kernel that reads a matrix by fours with a thread for each row, into N×4. */
+  byRow(launch: (shape: number[]) => Tensor): Tensor {
+    return reshape(launch([this.paddedRows / 4, 16]), [this.paddedRows, 4]);
+  }
+
   /** Sums over the first axis, on the device. */
   reduce(tensor: Tensor): Tensor {
     return reduce(this.gpu, tensor);
@@ -109,13 +128,25 @@ export class Tile {
     return readSums(this.gpu, tensors, this.weightUnit);
   }
 
-  /** Reads some columns of a matrix with one row for each of the tile's, and multiplies by `unit`. */
-  async readColumns(matrix: Tensor, first: number, count: number, unit = 1): Promise<Float64Array> {
+  /** Reads the first `count` columns of a matrix by fours, row after row, times `unit`. */
+  async readFours(matrix: Tensor, count: number, unit = 1): Promise<Float64Array> {
+    const [values] = await this.gpu.read(matrix);
+    const [, width] = matrix.shape;
+    const entries = new Float64Array(this.rows * count);
+    for (let row = 0, at = 0; row < this.rows; row++) {
+      const first = (row - (row % 4)) * width + (row % 4);
+      for (let k = 0; k < count; k++) entries[at++] = values[first + 4 * k] * unit;
+    }
+    return entries;
+  }
+
+  /** Reads some columns of a matrix with one row for each of the tile's. */
+  async readColumns(matrix: Tensor, first: number, count: number): Promise<Float64Array> {
     const wanted =
       count === matrix.shape[1]
         ? matrix
         : this.gpu.launch(sliceMatrix, [this.paddedRows, count], {}, matrix, 0, first);
     const [values] = await this.gpu.read(reshape(wanted, [this.rows, count]));
-    return addRows(values, values.length, unit);
+    return new Float64Array(values);
   }
 }

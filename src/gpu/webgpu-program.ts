@@ -18,6 +18,9 @@ export interface BufferMemory extends Memory {
 export const UNIFORM_BYTES = 256;
 
 const THREADS_PER_GROUP = 256;
+const WARP = 32;
+/** Along one axis of a dispatch. */
+const MOST_GROUPS = 65_535;
 
 let programsMade = 0;
 
@@ -26,13 +29,16 @@ let programsMade = 0;
  * This one follows the output's shape.
  */
 export function workgroupOf({ kernel, output }: Launch): number[] {
-  const [width, height, depth] = axesOf(output.shape, kernel.lanes).map((length) =>
+  const threads = axesOf(output.shape, kernel.lanes);
+  const [width, height, depth] = threads.map((length) =>
     Math.min(THREADS_PER_GROUP, 2 ** (32 - Math.clz32(length - 1))),
   );
-  const x = Math.min(width, Math.max(8, THREADS_PER_GROUP / (height * depth)));
+  // Threads that run together should share a row of the output, and so what they read.
+  const together = threads[1] > MOST_GROUPS * (THREADS_PER_GROUP / WARP) ? 8 : WARP;
+  const x = Math.min(width, Math.max(together, THREADS_PER_GROUP / height));
   const y = Math.min(height, THREADS_PER_GROUP / x);
   // Deep outputs are sums over runs of rows. They have few threads, and small groups spread those wider.
-  return [x, y, Math.min(depth, Math.max(32 / (x * y), 1))];
+  return [x, y, Math.min(depth, Math.max(WARP / (x * y), 1))];
 }
 
 /** The device as GPU.js builds on it. It would compile a pass's kernels one after another. */
@@ -52,7 +58,8 @@ function compilingAsync(device: GPUDevice): object {
 /** GPU.js has one device for the whole process, and asks for it as a build begins. */
 function buildOn(device: GPUDevice, kernel: WebGPUKernel, args: unknown[]): Promise<void> {
   const { acquire } = WebGPUContext;
-  WebGPUContext.acquire = (): Promise<object> => Promise.resolve({ device: compilingAsync(device) });
+  WebGPUContext.acquire = (): Promise<object> =>
+    Promise.resolve({ device: compilingAsync(device) });
   try {
     return kernel.build(...args);
   } finally {

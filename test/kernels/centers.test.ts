@@ -21,7 +21,7 @@ onEach(
         const { table, centers, columns, count } = await problem(shape);
         const job = centersOf(centers, columns);
         const distances = await onTile(backend, table, (tile) =>
-          tile.readColumns(launchDistances(tile, job).matrix, 0, count),
+          tile.readFours(launchDistances(tile, job).matrix, count),
         );
         expectClose(distances, reference.distances(table, job), 1e-5);
       });
@@ -77,7 +77,11 @@ onEach(
         const shares = await onTile(backend, table, (tile) => {
           const { matrix } = launchDistances(tile, job);
           const nearest = launchBest(tile, matrix, count, -1);
-          return tile.readColumns(tile.gpu.launch(assignRows, matrix.shape, {}, nearest), 0, count);
+          return tile.readColumns(
+            tile.gpu.launch(assignRows, tile.shapeFor(count), {}, nearest),
+            0,
+            count,
+          );
         });
         const labels = reference.nearestLabels(table, job);
         expectClose(

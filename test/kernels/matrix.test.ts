@@ -48,9 +48,13 @@ onEach(
       it(`bestColumn, ${shape.join(' × ')}`, async () => {
         const { table, data, weights } = await problem(shape);
         for (const sign of [1, -1]) {
-          const best = await onTile(backend, table, (tile) =>
-            tile.readColumns(launchBest(tile, tile.data, columns, sign), 0, 4),
-          );
+          const best = await onTile(backend, table, (tile) => {
+            const fours = tile.paddedRows / 4;
+            const entry = (four, at) => data[4 * four + (at % 4)]?.[Math.floor(at / 4)] ?? 0;
+            const values = Float32Array.from(grid(fours, 4 * columns, entry));
+            const matrix = tile.gpu.upload(values, [fours, columns, 4]);
+            return tile.readColumns(launchBest(tile, matrix, columns, sign), 0, 4);
+          });
           const expected = data.map((row, i) => {
             const value = sign > 0 ? Math.max(...row) : Math.min(...row);
             return [row.indexOf(value), value, weights[i], weights[i] * value];

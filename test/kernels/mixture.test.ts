@@ -56,7 +56,7 @@ onEach(
     };
 
     const basis = async (tile, step, { table, gaussians, count }) => {
-      const logs = await tile.readColumns(step.basis, 0, count);
+      const logs = await tile.readFours(step.basis, count);
       return [logs.map((log) => log + step.level), reference.basis(table, gaussians).to1DArray()];
     };
     kernel('computeBasis', 'diag', basis);

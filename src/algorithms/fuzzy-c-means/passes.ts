@@ -22,24 +22,18 @@ function launchMemberships(
   job: FuzzyJob,
   lift?: number,
 ): DeviceDistances & { totals: Tensor; shares: Tensor } {
-  const { gpu, weights, paddedRows } = tile;
+  const { gpu, weights } = tile;
   const { count } = job;
   const exponent = 1 / (job.fuzziness - 1);
   const [weighted, power] = lift === undefined ? [0, 1] : [1, job.fuzziness];
   const distances = launchDistances(tile, job);
   const { matrix } = distances;
-  const totals = gpu.launch(
-    membershipTotals,
-    [paddedRows, 4],
-    { count },
-    matrix,
-    weights,
-    exponent,
-    lift ?? 0,
+  const totals = tile.byRow((shape) =>
+    gpu.launch(membershipTotals, shape, { count }, matrix, weights, exponent, lift ?? 0),
   );
   const shares = gpu.launch(
     membershipMatrix,
-    matrix.shape,
+    tile.shapeFor(count),
     { weighted },
     matrix,
     totals,

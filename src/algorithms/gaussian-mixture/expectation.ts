@@ -30,7 +30,7 @@ export function expectationCost({
 export interface Basis {
   readonly means: DevicePoints;
   readonly factors: Tensor;
-  /** N × padded(M): log densities, less `level`. */
+  /** N × padded(M) by fours: log densities, less `level`. */
   readonly basis: Tensor;
   /** Kept on the host, in float64, so that float32 spends no digits on what all components share. */
   readonly level: number;
@@ -44,15 +44,18 @@ export function launchBasis(tile: Tile, gaussians: Gaussians): Basis {
   const factors = tile.uploadFactors(gaussians.factors, dense ? [columns, columns] : [columns]);
   const offsetOf = (_: number, m: number): number => Math.max(gaussians.offsets[m] - level, NEVER);
   const offsets = tile.uploadByCluster([], count, offsetOf, NEVER);
-  const shape = [tile.paddedRows, padded(count)];
-  const basis = dense
-    ? gpu.launch(computeDenseBasis, shape, { columns }, data, means.tensor, factors, offsets)
-    : gpu.launch(computeBasis, shape, { columns }, data, means.tensor, factors, offsets);
+  const basis = tile.byFours(count, (shape) =>
+    dense
+      ? gpu.launch(computeDenseBasis, shape, { columns }, data, means.tensor, factors, offsets)
+      : gpu.launch(computeBasis, shape, { columns }, data, means.tensor, factors, offsets),
+  );
   return { means, factors, basis, level };
 }
 
 export function launchEvidence(tile: Tile, basis: Tensor, count: number): Tensor {
-  return tile.gpu.launch(computeEvidence, [tile.paddedRows, 4], { count }, basis, tile.weights);
+  return tile.byRow((shape) =>
+    tile.gpu.launch(computeEvidence, shape, { count }, basis, tile.weights),
+  );
 }
 
 export interface Expectation extends Basis {
@@ -65,7 +68,7 @@ export interface Expectation extends Basis {
 export function launchExpectation(tile: Tile, gaussians: Gaussians): Expectation {
   const step = launchBasis(tile, gaussians);
   const evidence = launchEvidence(tile, step.basis, gaussians.count);
-  const { shape } = step.basis;
+  const shape = tile.shapeFor(gaussians.count);
   const apriori = gaussians.hard
     ? tile.gpu.launch(assignRows, shape, {}, launchBest(tile, step.basis, gaussians.count, 1))
     : tile.gpu.launch(computeApriori, shape, {}, step.basis, evidence);

@@ -57,7 +57,11 @@ export function launchShift(
   scales: Tensor,
 ): Tensor {
   const { gpu, data, weights, columns } = tile;
-  const constants = { run: tile.paddedRows / output.shape[0], columns };
+  const constants = {
+    run: tile.paddedRows / output.shape[0],
+    columns,
+    stride: columns > 3 ? 3 : 0,
+  };
   const reach = job.flat ? FLAT_REACH : 0;
   return gpu.launchInto(output, shiftPoints, constants, data, weights, points, scales, reach);
 }
@@ -94,7 +98,7 @@ async function storedSums(tile: Tile, job: ShiftJob): Promise<CenterSums> {
   const reach = job.flat ? FLAT_REACH : 0;
   const shares = tile.gpu.launch(
     kernelWeights,
-    matrix.shape,
+    tile.shapeFor(job.count),
     {},
     matrix,
     tile.weights,

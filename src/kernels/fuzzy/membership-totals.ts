@@ -6,23 +6,23 @@ import type { Lanes, Thread } from '../../core/kernel.js';
  */
 export function membershipTotals(
   this: Thread<'count'>,
-  distances: number[][],
+  distances: number[][][],
   weights: number[],
   exponent: number,
   lift: number,
 ): Lanes {
-  const row = this.thread.y;
-  let least = distances[row][0];
-  for (let k = 1; k < this.constants.count; k++) least = Math.min(least, distances[row][k]);
+  const { x: place, y: four } = this.thread;
+  let least = distances[four][0][place];
+  for (let k = 1; k < this.constants.count; k++) least = Math.min(least, distances[four][k][place]);
   let total = 0;
   let squares = 0;
   for (let j = 0; j < this.constants.count; j++) {
-    const distance = distances[row][j];
+    const distance = distances[four][j][place];
     const share = distance > least ? Math.pow(least / distance, exponent) : 1;
     total += share;
     squares += share * share;
   }
-  const weight = weights[row];
+  const weight = weights[4 * four + place];
   const logTotal = Math.log(total);
   const objective = least * Math.exp(lift - logTotal / exponent);
   return [least, logTotal, weight * objective, (weight * squares) / (total * total)];

@@ -6,20 +6,20 @@ import type { Lanes, Thread } from '../../core/kernel.js';
  */
 export function bestColumn(
   this: Thread<'count' | 'sign'>,
-  matrix: number[][],
+  matrix: number[][][],
   weights: number[],
 ): Lanes {
   const { count, sign } = this.constants;
-  const row = this.thread.y;
-  let best = matrix[row][0];
+  const { x: place, y: four } = this.thread;
+  let best = matrix[four][0][place];
   let column = 0;
   for (let k = 1; k < count; k++) {
-    const entry = matrix[row][k];
+    const entry = matrix[four][k][place];
     if (entry * sign > best * sign) {
       best = entry;
       column = k;
     }
   }
-  const weight = weights[row];
+  const weight = weights[4 * four + place];
   return [column, best, weight, weight * best];
 }

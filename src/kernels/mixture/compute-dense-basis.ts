@@ -9,8 +9,8 @@ export function computeDenseBasis(
   offsets: number[],
 ): Lanes {
   const { columns } = this.constants;
-  const row = this.thread.y;
-  const m = 4 * this.thread.x;
+  const row = 4 * this.thread.y;
+  const m = this.thread.x;
   let distance0 = 0;
   let distance1 = 0;
   let distance2 = 0;
@@ -23,21 +23,23 @@ export function computeDenseBasis(
     for (let d = 0; d < columns; d++) {
       // WebGL 1 takes only constants as loop bounds.
       if (d > j) break;
-      const x = data[row][d];
-      z0 += (x - means[d][m]) * factors[j][d][m];
-      z1 += (x - means[d][m + 1]) * factors[j][d][m + 1];
-      z2 += (x - means[d][m + 2]) * factors[j][d][m + 2];
-      z3 += (x - means[d][m + 3]) * factors[j][d][m + 3];
+      const mean = means[d][m];
+      const factor = factors[j][d][m];
+      z0 += (data[row][d] - mean) * factor;
+      z1 += (data[row + 1][d] - mean) * factor;
+      z2 += (data[row + 2][d] - mean) * factor;
+      z3 += (data[row + 3][d] - mean) * factor;
     }
     distance0 += z0 * z0;
     distance1 += z1 * z1;
     distance2 += z2 * z2;
     distance3 += z3 * z3;
   }
+  const offset = offsets[m];
   return [
-    offsets[m] - 0.5 * Math.min(distance0, 1e30),
-    offsets[m + 1] - 0.5 * Math.min(distance1, 1e30),
-    offsets[m + 2] - 0.5 * Math.min(distance2, 1e30),
-    offsets[m + 3] - 0.5 * Math.min(distance3, 1e30),
+    offset - 0.5 * Math.min(distance0, 1e30),
+    offset - 0.5 * Math.min(distance1, 1e30),
+    offset - 0.5 * Math.min(distance2, 1e30),
+    offset - 0.5 * Math.min(distance3, 1e30),
   ];
 }

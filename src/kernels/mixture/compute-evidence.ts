@@ -6,18 +6,18 @@ import type { Lanes, Thread } from '../../core/kernel.js';
  */
 export function computeEvidence(
   this: Thread<'count'>,
-  basis: number[][],
+  basis: number[][][],
   weights: number[],
 ): Lanes {
-  const row = this.thread.y;
-  let peak = basis[row][0];
+  const { x: place, y: four } = this.thread;
+  let peak = basis[four][0][place];
   let sum = 1;
   for (let m = 1; m < this.constants.count; m++) {
-    const logDensity = basis[row][m];
+    const logDensity = basis[four][m][place];
     const ratio = Math.exp(-Math.abs(logDensity - peak));
     sum = logDensity > peak ? sum * ratio + 1 : sum + ratio;
     peak = Math.max(peak, logDensity);
   }
-  const weight = weights[row];
+  const weight = weights[4 * four + place];
   return [peak, weight / sum, weight * (peak + Math.log(sum)), weight * peak];
 }
