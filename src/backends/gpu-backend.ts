@@ -26,22 +26,26 @@ export class GpuBackend implements Backend {
   async load(grid: Grid, frame: Frame, uploading: Task): Promise<Resident> {
     const { gpu } = this;
     const rows = await uploadRows(gpu, grid, frame, uploading);
+    // Freeing scratch memory after each fit of an upload would cost more than a short fit does.
+    const release = gpu.hold();
     return {
       frame,
-      weighted: (weights, task, work) =>
-        gpu.use(async () => {
-          const tiling = await Tiling.over(gpu, rows, weights, task);
-          try {
-            return await work({
-              each: (pass, job, visit) =>
-                tiling.each(pass.cost(job), task, (tile) => pass.gpu(tile, job), visit),
-              whole: (cost, pass) => tiling.whole(cost, pass),
-            });
-          } finally {
-            tiling.dispose();
-          }
-        }),
-      dispose: () => rows.dispose(),
+      async weighted(weights, task, work) {
+        const tiling = await Tiling.over(gpu, rows, weights, task);
+        try {
+          return await work({
+            each: (pass, job, visit) =>
+              tiling.each(pass.cost(job), task, (tile) => pass.gpu(tile, job), visit),
+            whole: (cost, pass) => tiling.whole(cost, pass),
+          });
+        } finally {
+          tiling.dispose();
+        }
+      },
+      dispose(): void {
+        rows.dispose();
+        release();
+      },
     };
   }
 }

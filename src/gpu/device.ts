@@ -43,16 +43,23 @@ export class Device {
     return turn;
   }
 
-  /** Keeps scratch memory between the turns of `work`, and frees it after the last user. */
-  async use<Result>(work: () => Promise<Result>): Promise<Result> {
+  /** Keeps scratch memory between turns, until every holder has called what this returns. */
+  hold(): () => void {
     this.users++;
+    return (): void => {
+      if (--this.users > 0) return;
+      this.pool.drain();
+      this.driver.rest();
+    };
+  }
+
+  /** Holds the device for the length of `work`. */
+  async use<Result>(work: () => Promise<Result>): Promise<Result> {
+    const release = this.hold();
     try {
       return await work();
     } finally {
-      if (--this.users === 0) {
-        this.pool.drain();
-        this.driver.rest();
-      }
+      release();
     }
   }
 }

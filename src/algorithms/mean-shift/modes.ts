@@ -6,7 +6,10 @@ import { centersOf, findNearest } from '../distances.js';
 import { squaredReach } from './pass.js';
 import type { Positions } from './swarm.js';
 
-/** The host compares this many points with each other in a round. The back end does the rest. */
+/** The host alone may compare each point with this many modes, on average. */
+const HOST_SWEEPS = 32;
+
+/** After that it compares this many points with each other in a round. The back end does the rest. */
 const ROUND = 256;
 
 export interface Modes {
@@ -15,69 +18,105 @@ export interface Modes {
   readonly ofPoint: Int32Array;
 }
 
-/** The densest first, and then by coordinates, the largest first: scikit-learn's order. */
-function byDensity({ columns, points, densities }: Positions): number[] {
-  return range(densities.length)
-    .filter((point) => densities[point] > 0)
-    .sort((a, b) => {
-      let order = densities[b] - densities[a];
-      for (let d = 0; order === 0 && d < columns; d++)
-        order = points[b * columns + d] - points[a * columns + d];
-      return order;
+/** Keeps each settled point, densest first, unless one that was kept before it is within reach. */
+class Merger {
+  readonly kept: number[] = [];
+  readonly ofPoint: Int32Array;
+
+  constructor(
+    private readonly positions: Positions,
+    private readonly reach: number,
+  ) {
+    this.ofPoint = new Int32Array(positions.densities.length).fill(-1);
+  }
+
+  /** The densest first, and then by coordinates, the largest first: scikit-learn's order. */
+  private compare(a: number, b: number): number {
+    const { columns, points, densities } = this.positions;
+    let order = densities[b] - densities[a];
+    for (let d = 0; order === 0 && d < columns; d++) {
+      order = points[b * columns + d] - points[a * columns + d];
+    }
+    return order;
+  }
+
+  private areNear(a: number, b: number): boolean {
+    const { columns, points } = this.positions;
+    let squared = 0;
+    for (let d = 0; d < columns; d++) {
+      const gap = points[a * columns + d] - points[b * columns + d];
+      squared += gap * gap;
+    }
+    return squared <= this.reach;
+  }
+
+  coordinates(chosen: ArrayLike<number>): Float64Array {
+    return pickRows({ columns: this.positions.columns, values: this.positions.points }, chosen);
+  }
+
+  /** Keeps the first in order, and merges those near it. Returns the others, in the same array. */
+  sweep(waiting: Int32Array): Int32Array {
+    let first = waiting[0];
+    for (let i = 1; i < waiting.length; i++) {
+      if (this.compare(waiting[i], first) < 0) first = waiting[i];
+    }
+    let left = 0;
+    for (let i = 0; i < waiting.length; i++) {
+      if (this.areNear(waiting[i], first)) this.ofPoint[waiting[i]] = this.kept.length;
+      else waiting[left++] = waiting[i];
+    }
+    this.kept.push(first);
+    return waiting.subarray(0, left);
+  }
+
+  /** Where the modes are many, sweeping all points for each would be quadratic work on the host. */
+  async inRounds(data: Dataset, unordered: Int32Array): Promise<void> {
+    const { kept, ofPoint } = this;
+    const ordered = Array.from(unordered).sort((a, b) => this.compare(a, b));
+    await data.beside(this.coordinates(ordered), undefined, async (settled) => {
+      for (let waiting = ordered; waiting.length > 0; ) {
+        const first = kept.length;
+        let round: Int32Array = Int32Array.from(waiting.slice(0, ROUND));
+        while (round.length > 0) round = this.sweep(round);
+        if (waiting.length <= ROUND) return;
+        // Repeating them up to a power of two keeps the number of compiled kernels small.
+        const fresh = kept.slice(first);
+        const size = 2 ** Math.ceil(Math.log2(fresh.length));
+        const repeated = this.coordinates(range(size).map((i) => fresh[i % fresh.length]));
+        const nearest = await findNearest(settled, centersOf(repeated, this.positions.columns));
+        ordered.forEach((point, i) => {
+          if (ofPoint[point] >= 0 || nearest.distances[i] > this.reach) return;
+          ofPoint[point] = first + nearest.labels[i];
+        });
+        waiting = waiting.filter((point) => ofPoint[point] < 0);
+      }
     });
+  }
 }
 
-/** Keeps each settled point, in order, unless one that was kept before it is within the bandwidth. */
 export async function mergeModes(
   data: Dataset,
   positions: Positions,
   bandwidth: number,
 ): Promise<Modes> {
-  const { columns, points, densities } = positions;
-  const all = { columns, values: points };
-  const ofPoint = new Int32Array(densities.length).fill(-1);
-  const reach = squaredReach(data, bandwidth);
-  const kept: number[] = [];
-  const areNear = (a: number, b: number): boolean => {
-    let squared = 0;
-    for (let d = 0; d < columns; d++)
-      squared += (points[a * columns + d] - points[b * columns + d]) ** 2;
-    return squared <= reach;
-  };
-  let waiting = byDensity(positions);
-  if (waiting.length === 0) {
+  const { densities } = positions;
+  const merger = new Merger(positions, squaredReach(data, bandwidth));
+  let waiting: Int32Array = new Int32Array(densities.length);
+  let size = 0;
+  for (let point = 0; point < densities.length; point++) {
+    if (densities[point] > 0) waiting[size++] = point;
+  }
+  if (size === 0) {
     throw new InputError(
       `No row is near any seed, at a bandwidth of ${bandwidth}. Raise bandwidth, or use other seeds.`,
     );
   }
-  const ordered = waiting.slice();
-  await data.beside(pickRows(all, ordered), undefined, async (settled) => {
-    while (waiting.length > 0) {
-      const first = kept.length;
-      for (const point of waiting.slice(0, ROUND)) {
-        let mode = first;
-        while (mode < kept.length && !areNear(point, kept[mode])) mode++;
-        if (mode === kept.length) kept.push(point);
-        ofPoint[point] = mode;
-      }
-      if (waiting.length <= ROUND) return;
-      // Repeating them up to a power of two keeps the number of compiled kernels small.
-      const fresh = kept.slice(first);
-      const repeated = range(2 ** Math.ceil(Math.log2(fresh.length))).map(
-        (i) => fresh[i % fresh.length],
-      );
-      const { labels, distances } = await findNearest(
-        settled,
-        centersOf(pickRows(all, repeated), columns),
-      );
-      waiting = [];
-      for (let i = 0; i < ordered.length; i++) {
-        const point = ordered[i];
-        if (ofPoint[point] >= 0) continue;
-        if (distances[i] <= reach) ofPoint[point] = first + labels[i];
-        else waiting.push(point);
-      }
-    }
-  });
-  return { centers: pickRows(all, kept), ofPoint };
+  waiting = waiting.subarray(0, size);
+  for (let budget = HOST_SWEEPS * size; waiting.length > 0 && budget > 0; ) {
+    await data.task.checkpoint();
+    budget -= waiting.length;
+    waiting = merger.sweep(waiting);
+  }
+  if (waiting.length > 0) await merger.inRounds(data, waiting);
+  return { centers: merger.coordinates(merger.kept), ofPoint: merger.ofPoint };
 }
