@@ -15,18 +15,18 @@ export interface Clustering {
 function largestFirst({ table }: Dataset, { centers, labels }: Clustering): Clustering {
   const { columns, weights } = table;
   const sizes = new Float64Array(centers.length / columns);
-  labels.forEach((label, row) => {
-    if (label >= 0) sizes[label] += weights[row];
-  });
+  for (let row = 0; row < labels.length; row++) {
+    if (labels[row] >= 0) sizes[labels[row]] += weights[row];
+  }
   const order = range(sizes.length).sort((a, b) => sizes[b] - sizes[a] || a - b);
   const places = new Int32Array(order.length);
   order.forEach((mode, place) => {
     places[mode] = place;
   });
-  return {
-    centers: pickRows({ columns, values: centers }, order),
-    labels: labels.map((label) => (label < 0 ? label : places[label])),
-  };
+  for (let row = 0; row < labels.length; row++) {
+    if (labels[row] >= 0) labels[row] = places[labels[row]];
+  }
+  return { centers: pickRows({ columns, values: centers }, order), labels };
 }
 
 /** With the Gaussian kernel a row takes the mode that it climbed to. Otherwise it takes the nearest. */
@@ -37,11 +37,17 @@ export async function labelRows(
   bandwidth: number,
   { kernel, clusterAll }: MeanShiftSettings,
 ): Promise<Clustering> {
-  const nearest = await findNearest(data, centersOf(centers, data.table.columns));
-  const labels = nearest.labels.map((label, row) => {
-    if (!clusterAll && nearest.distances[row] > squaredReach(data, bandwidth)) return -1;
-    const climbed = kernel === 'gaussian' && ofRow && ofRow[row] >= 0 ? ofPoint[ofRow[row]] : -1;
-    return climbed >= 0 ? climbed : label;
-  });
+  const labels = new Int32Array(data.table.rows).fill(-1);
+  for (let row = 0; kernel === 'gaussian' && ofRow && row < labels.length; row++) {
+    if (ofRow[row] >= 0) labels[row] = ofPoint[ofRow[row]];
+  }
+  if (!clusterAll || labels.indexOf(-1) >= 0) {
+    const nearest = await findNearest(data, centersOf(centers, data.table.columns));
+    const reach = clusterAll ? Infinity : squaredReach(data, bandwidth);
+    for (let row = 0; row < labels.length; row++) {
+      if (nearest.distances[row] > reach) labels[row] = -1;
+      else if (labels[row] < 0) labels[row] = nearest.labels[row];
+    }
+  }
   return kernel === 'gaussian' ? largestFirst(data, { centers, labels }) : { centers, labels };
 }

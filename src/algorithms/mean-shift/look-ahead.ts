@@ -1,6 +1,7 @@
 import type { Dataset } from '../../backends/dataset.js';
 import { clamp } from '../../core/arrays.js';
 import type { ShiftJob } from '../../core/passes.js';
+import type { Frame } from '../../data/frame.js';
 import { reshape } from '../../gpu/commands.js';
 import { FARTHEST, RUN } from '../../gpu/device-rows.js';
 import type { Tensor } from '../../gpu/driver.js';
@@ -15,26 +16,36 @@ const SPLIT = 2;
 
 /** The points of a job after some moves, as `movePoints` left them. */
 export class Snapshot {
+  /** Each point's last move, in bandwidths, and its kernel's weight, in multiples of `weightUnit`. */
+  readonly moves: Float32Array;
+  readonly weights: Float32Array;
+  readonly weightUnit: number;
+  private readonly frame: Frame;
+
   constructor(
-    private readonly job: ShiftJob,
-    private readonly tile: Pick<Tile, 'frame' | 'weightUnit'>,
+    { count, columns }: ShiftJob,
+    { frame, weightUnit }: Tile,
     private readonly state: Float32Array,
-  ) {}
-
-  coordinate(point: number, d: number): number {
-    const { origin, unit } = this.tile.frame;
-    return origin[d] + unit[d] * this.state[d * this.job.count + point];
+  ) {
+    this.moves = state.subarray(columns * count, (columns + 1) * count);
+    this.weights = state.subarray((columns + 1) * count);
+    this.weightUnit = weightUnit;
+    this.frame = frame;
   }
 
-  /** Each point's last move, in bandwidths. */
-  get moves(): Float32Array {
-    const { count, columns } = this.job;
-    return this.state.subarray(columns * count, (columns + 1) * count);
+  get longestMove(): number {
+    const { moves } = this;
+    let longest = 0;
+    for (let k = 0; k < moves.length; k++) if (moves[k] > longest) longest = moves[k];
+    return longest;
   }
 
-  density(point: number): number {
-    const { count, columns } = this.job;
-    return this.tile.weightUnit * this.state[(columns + 1) * count + point];
+  /** Writes column `d` to those rows of `points` that the job's points came from. */
+  copyColumn(d: number, points: Float64Array, rows: Int32Array): void {
+    const columns = this.frame.origin.length;
+    const [origin, unit] = [this.frame.origin[d], this.frame.unit[d]];
+    const column = this.state.subarray(d * rows.length);
+    for (let k = 0; k < rows.length; k++) points[rows[k] * columns + d] = origin + unit * column[k];
   }
 }
 

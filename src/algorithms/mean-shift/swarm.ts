@@ -1,5 +1,4 @@
 import type { Dataset } from '../../backends/dataset.js';
-import { largest } from '../../core/arrays.js';
 import type { CenterSums, ShiftJob } from '../../core/passes.js';
 import { pickRows } from '../../data/table.js';
 import { centersOf } from '../distances.js';
@@ -38,18 +37,18 @@ export class Swarm {
     this.columns = data.table.columns;
     this.densities = new Float64Array(points.length / this.columns);
     this.moves = new Float64Array(this.densities.length).fill(Infinity);
-    this.moving = new Int32Array(this.densities.length).map((_, point) => point);
+    this.moving = new Int32Array(this.densities.length);
+    for (let point = 0; point < this.moving.length; point++) this.moving[point] = point;
   }
 
   get positions(): Positions {
     const { columns, points, densities, moves, moving, taken } = this;
     if (taken) {
-      const lengths = taken.moves;
+      for (let d = 0; d < columns; d++) taken.copyColumn(d, points, moving);
+      const { moves: lengths, weights, weightUnit } = taken;
       for (let k = 0; k < moving.length; k++) {
-        const point = moving[k];
-        for (let d = 0; d < columns; d++) points[point * columns + d] = taken.coordinate(k, d);
-        densities[point] = taken.density(k);
-        moves[point] = lengths[k];
+        densities[moving[k]] = weightUnit * weights[k];
+        moves[moving[k]] = lengths[k];
       }
     }
     this.taken = undefined;
@@ -61,13 +60,13 @@ export class Swarm {
     const size = batchSize(this.columns);
     if (this.ahead.length === 0) {
       const { points } = this.positions;
-      this.moving = this.moving.filter((point) => this.moves[point] > this.tol);
+      this.dropSettled();
       if (this.moving.length > 0 && this.moving.length <= size) {
         this.ahead = await lookAhead(this.data, this.jobOf(points, this.moving), this.tol);
       }
     }
     this.taken = this.ahead.shift();
-    if (this.taken) return largest(this.taken.moves);
+    if (this.taken) return this.taken.longestMove;
     let longest = 0;
     for (let first = 0; first < this.moving.length; first += size) {
       const batch = this.moving.subarray(first, first + size);
@@ -75,6 +74,13 @@ export class Swarm {
       longest = Math.max(longest, this.move(batch, sums));
     }
     return longest;
+  }
+
+  private dropSettled(): void {
+    const { moving, moves, tol } = this;
+    let left = 0;
+    for (let k = 0; k < moving.length; k++) if (moves[moving[k]] > tol) moving[left++] = moving[k];
+    this.moving = moving.subarray(0, left);
   }
 
   private jobOf(values: Float64Array, batch: Int32Array): ShiftJob {
