@@ -1,6 +1,12 @@
 // npm test, npm run test:full and npm run bench. Further arguments go to mocha.
 import { installFirefox68 } from './browsers.js';
-import { build, installPackages, installRenderers, runNode } from './setup.js';
+import {
+  build,
+  installPackages,
+  installRenderers,
+  installSystemPackages,
+  runNode,
+} from './setup.js';
 
 const SUITES = {
   quick: ['test/**/*.test.ts', '--timeout', '120000'],
@@ -10,6 +16,7 @@ const SUITES = {
 
 const [suite, ...args] = process.argv.slice(2);
 installPackages({ needGl: installRenderers() });
+installSystemPackages(['redis-server']);
 if (suite === 'full') installFirefox68();
 build();
 runNode(['--import', 'tsx', 'node_modules/mocha/bin/mocha.js', ...SUITES[suite], ...args]);

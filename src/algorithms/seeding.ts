@@ -15,7 +15,7 @@ interface Seeding {
 }
 
 /** k-means++ reads its rows once for each centre, so larger data is seeded from a sample. */
-function sampleSize(clusters: number): number {
+export function sampleSize(clusters: number): number {
   return Math.max(8192, 8 * clusters);
 }
 

@@ -80,6 +80,23 @@ export class UploadedRows implements Upload {
   }
 }
 
+/** Checked rows that no caller can change. */
+export async function ownTable(
+  data: HostData,
+  sampleWeight: ArrayLike<number> | undefined,
+  task: Task,
+): Promise<Table> {
+  const grid = await readGrid(data, task);
+  const owned = grid.borrowed ? { ...grid, values: grid.values.slice() } : grid;
+  return summarize(owned, sampleWeight, task);
+}
+
+/** The back end for rows that will serve many calls. */
+export function lastingBackend({ values }: Table, choice: BackendChoice): Promise<Processor> {
+  if (choice !== 'auto') return namedProcessor(choice);
+  return fastestBackend({ work: values.length * EXPECTED_WORK_PER_VALUE });
+}
+
 /** Checks `data` and copies it to a device once. Pass the result wherever data is taken. */
 export async function upload(data: HostData, options?: UploadOptions): Promise<Upload> {
   const entries = { backend: backendSchema(), ...callEntries() };
@@ -89,12 +106,8 @@ export async function upload(data: HostData, options?: UploadOptions): Promise<U
     options,
   );
   const task = new Task(signal);
-  const grid = await readGrid(data, task);
-  const owned = grid.borrowed ? { ...grid, values: grid.values.slice() } : grid;
-  const table = await summarize(owned, undefined, task);
-  const backend = await (choice === 'auto'
-    ? fastestBackend({ work: table.values.length * EXPECTED_WORK_PER_VALUE })
-    : namedProcessor(choice));
+  const table = await ownTable(data, undefined, task);
+  const backend = await lastingBackend(table, choice);
   const resident = await backend.load(table, frameOfRows(table), task);
   return new UploadedRows({ table, backend, resident });
 }

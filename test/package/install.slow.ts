@@ -20,6 +20,8 @@ const FIT = `new GaussianMixture({ nComponents: 2, backend: process.argv[2] })
 
 const TYPED = `import { GaussianMixture } from 'gpu-em';
   import { KMeans } from 'gpu-em/legacy';
+  import { connect } from 'gpu-em/cluster';
+  export const remote = async () => new GaussianMixture().fit(await connect({ redis: '', shards: [] }));
   export async function use(): Promise<[number[][], Int32Array, number]> {
     const model = await new GaussianMixture({ nComponents: 2 }).fit([[1], [2]]);
     // @ts-expect-error
@@ -63,6 +65,14 @@ for (const [title, source] of Object.entries(SOURCES)) {
         expect(available).to.deep.equal(['cpu', 'reference']);
       });
     }
+
+    it('says what a cluster needs', async () => {
+      const script = `require('gpu-em/cluster').connect({ redis: { host: '127.0.0.1', port: 0 }, shards: ['a'] })
+        .catch(({ message }) => console.log(message));`;
+      expect(existsSync(project.path('node_modules/bullmq'))).to.equal(false);
+      project.write('cluster.cjs', script);
+      expect(await project.node('cluster.cjs')).to.contain('npm install bullmq ioredis');
+    });
 
     for (const [module, ...files] of [
       ['nodenext', 'typed.mts', 'typed.cts'],

@@ -23,6 +23,14 @@ onEach(
 );
 
 describe('the built package', () => {
+  it('has a cluster entry that shares its classes', async () => {
+    const script = `const required = require('gpu-em/cluster');
+      import('gpu-em/cluster').then((imported) => imported.connect({}).catch((error) => console.log(
+        Object.keys(required).filter((name) => imported[name] === required[name]).join(' '),
+        error instanceof require('gpu-em').InputError)));`;
+    expect(await output('commonjs', script)).to.equal('connect serve true');
+  });
+
   it('gives import and require the same exports, and no others', async () => {
     const script = `const required = require('gpu-em');
       import('gpu-em').then((imported) =>

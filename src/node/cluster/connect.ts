@@ -1,0 +1,136 @@
+import type { BackendChoice, Cluster } from '../../index.js';
+import type { Request, Rows, Survey } from '../library.js';
+import { count, InputError, isSplit, joinSurveys, Remote, Task } from '../library.js';
+import { type ConnectOptions, checkConnect } from './options.js';
+import { Connection } from './redis.js';
+import { ShardQueue, Unserved } from './shard-queue.js';
+import { noRowResults, ShardedRows } from './sharded-rows.js';
+import { type Answered, type Description, descriptionSchema } from './wire.js';
+
+type Address = Required<Omit<ConnectOptions, 'signal'>>;
+
+/** Each call has connections of its own, so that nothing is left to close, and scripts can exit. */
+async function withQueues<Result>(
+  { redis, shards, timeout }: Address,
+  task: Task,
+  work: (queues: ShardQueue[]) => Promise<Result>,
+): Promise<Result> {
+  const connection = await Connection.open(redis, timeout, task);
+  const queues: ShardQueue[] = [];
+  try {
+    for (const name of shards) queues.push(new ShardQueue(connection, name, timeout, task));
+    return await work(queues);
+  } finally {
+    await connection.close(queues.map((queue) => queue.close()));
+  }
+}
+
+async function describe(queue: ShardQueue): Promise<Answered<Description>> {
+  const reply = await queue.request(descriptionSchema);
+  if ((await queue.digests()).add(reply.answer.digest).size === 1) return reply;
+  throw new InputError(
+    `Workers hold different rows under the shard name '${queue.name}'. Give them the same rows, ` +
+      'or give each set of rows its own name.',
+  );
+}
+
+/** Names all the shards that nobody serves, not only the first. */
+async function describeAll(
+  queues: ShardQueue[],
+  timeout: number,
+): Promise<Answered<Description>[]> {
+  const unserved = new Set<ShardQueue>();
+  const replies = await Promise.all(
+    queues.map((queue) =>
+      describe(queue).catch((error: unknown) => {
+        if (!(error instanceof Unserved)) throw error;
+        unserved.add(queue);
+      }),
+    ),
+  );
+  if (unserved.size === 0) return replies as Answered<Description>[];
+  const names = queues.filter((queue) => unserved.has(queue)).map(({ name }) => name);
+  throw new Unserved(names, timeout);
+}
+
+function checkColumns(names: readonly string[], shards: readonly Description[]): void {
+  const refuse = (a: number, b: number, has: (shard: Description) => string): never => {
+    throw new InputError(
+      `Shard '${names[a]}' has ${has(shards[a])}, but shard '${names[b]}' has ${has(shards[b])}. ` +
+        'Give all shards the same columns, in the same order.',
+    );
+  };
+  const named = shards.findIndex(({ columnNames }) => columnNames);
+  shards.forEach(({ summary, columnNames = [] }, i) => {
+    if (summary.columns !== shards[0].summary.columns) {
+      refuse(0, i, (shard) => count(shard.summary.columns, 'column'));
+    }
+    const d = columnNames.findIndex((name, at) => name !== shards[named].columnNames?.[at]);
+    if (d >= 0)
+      refuse(named, i, (shard) => `${JSON.stringify(shard.columnNames?.[d])} as column ${d}`);
+  });
+}
+
+function nameOf(choice: BackendChoice): string {
+  if (isSplit(choice)) return choice.map(nameOf).join('+');
+  return typeof choice === 'string' ? choice : choice.name;
+}
+
+class ShardSet extends Remote implements Cluster {
+  readonly shards: readonly string[];
+  readonly rows: number;
+  readonly columns: number;
+  readonly columnNames?: readonly string[];
+  // Private in earnest, so that logging a cluster shows no password.
+  readonly #address: Address;
+  readonly #replies: readonly Answered<Description>[];
+  readonly #survey: Survey;
+
+  constructor(address: Address, replies: readonly Answered<Description>[]) {
+    super();
+    const descriptions = replies.map(({ answer }) => answer);
+    checkColumns(address.shards, descriptions);
+    this.#address = address;
+    this.#replies = replies;
+    this.#survey = joinSurveys(descriptions);
+    this.shards = [...address.shards];
+    this.rows = this.#survey.summary.rows;
+    this.columns = this.#survey.summary.columns;
+    this.columnNames = descriptions.find(({ columnNames }) => columnNames)?.columnNames;
+  }
+
+  lend<Result>(request: Request, work: (data: Rows) => Promise<Result>): Promise<Result> {
+    const { summary, frame } = this.#survey;
+    const { task, perRow, sampleWeight } = request;
+    if (perRow) throw noRowResults();
+    if (sampleWeight) {
+      throw new InputError(
+        "A cluster's weights stay with its rows. Give each shard's sampleWeight to serve().",
+      );
+    }
+    this.#checkBackend(nameOf(request.choice));
+    request.assess(summary);
+    return withQueues(this.#address, task, (queues) =>
+      work(new ShardedRows(queues, this.#replies, summary, request.frame ?? frame, task)),
+    );
+  }
+
+  #checkBackend(wanted: string): void {
+    const other = this.#replies.findIndex(({ backend }) => backend !== wanted);
+    if (wanted === 'auto' || other < 0) return;
+    throw new InputError(
+      `Shard '${this.shards[other]}' is on ${this.#replies[other].backend}, but the model names ` +
+        `${wanted}. Give the workers the model's backend, or leave the model's out.`,
+    );
+  }
+}
+
+/** Finds the named shards that workers hold. Pass the result to `fit` or `score`. It needs no closing. */
+export async function connect(options: ConnectOptions): Promise<Cluster> {
+  const { redis, shards, timeout, signal } = checkConnect(options);
+  const address = { redis, shards: [...shards], timeout };
+  const replies = await withQueues(address, new Task(signal), (queues) =>
+    describeAll(queues, timeout),
+  );
+  return new ShardSet(address, replies);
+}

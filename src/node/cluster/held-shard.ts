@@ -1,0 +1,122 @@
+import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import type { BackendChoice, Frame, Table } from '../library.js';
+import {
+  count,
+  Dataset,
+  InputError,
+  inSlices,
+  lastingBackend,
+  messageOf,
+  ownTable,
+  surveyOf,
+  Task,
+} from '../library.js';
+import type { Shard } from './options.js';
+import { QUESTIONS } from './questions.js';
+import type { Description, Order, Reply, Schema } from './wire.js';
+import { decode, frameSchema, requestSchema } from './wire.js';
+
+async function digestOf(table: Table, names: Shard['columnNames'], task: Task): Promise<string> {
+  const { columns, values, weights } = table;
+  const hash = createHash('sha256').update(JSON.stringify([columns, names]));
+  await inSlices(table, task, (first, end) => {
+    hash.update(new Float64Array(values.subarray(first * columns, end * columns)));
+    hash.update(weights.subarray(first, end));
+  });
+  return hash.digest('hex');
+}
+
+function read<Value>(schema: Schema<Value>, message: unknown): Value {
+  try {
+    return decode(schema, message);
+  } catch (error) {
+    throw new Error(
+      `It was sent a message with ${messageOf(error)}. Run one version of gpu-em everywhere.`,
+    );
+  }
+}
+
+/** One shard on a worker: its rows stay on their device between requests, which come one at a time. */
+export class HeldShard {
+  private loaded?: { readonly data: Dataset; release(): Promise<void> };
+
+  private constructor(
+    readonly name: string,
+    readonly description: Description,
+    private readonly table: Table,
+    private readonly choice: BackendChoice,
+  ) {}
+
+  static async of(shard: Shard, choice: BackendChoice, task: Task): Promise<HeldShard> {
+    const { name, data, sampleWeight } = shard;
+    const table = await ownTable(data, sampleWeight, task).catch((error: unknown) => {
+      throw error instanceof InputError
+        ? new InputError(`Shard '${name}': ${error.message}`)
+        : error;
+    });
+    const columnNames = shard.columnNames?.slice();
+    if (columnNames && columnNames.length !== table.columns) {
+      throw new InputError(
+        `Shard '${name}' has ${count(table.columns, 'column')}, but ` +
+          `${count(columnNames.length, 'name')} for them. Give one name for each column.`,
+      );
+    }
+    const digest = await digestOf(table, columnNames, task);
+    return new HeldShard(name, { ...surveyOf(table), digest, columnNames }, table, choice);
+  }
+
+  /** The rows on their device. They go up again only for another frame, or after its loss. */
+  async load(frame: Frame = this.loaded?.data.frame ?? this.description.frame): Promise<Dataset> {
+    const held = this.loaded?.data;
+    const isSame = (part: 'origin' | 'unit'): boolean =>
+      isDeepStrictEqual(held?.frame[part], frame[part]);
+    if (held && !held.backend.lost && isSame('origin') && isSame('unit')) return held;
+    await this.release();
+    const { table, choice } = this;
+    const backend = await lastingBackend(
+      table,
+      frame.tooWide && choice === 'auto' ? 'cpu' : choice,
+    );
+    return new Promise((resolve, reject) => {
+      const hold = (data: Dataset): Promise<void> =>
+        new Promise((end) => {
+          this.loaded = { data, release: () => Promise.resolve(end()).then(() => lent) };
+          resolve(data);
+        });
+      const lent: Promise<void> = Dataset.of(table, backend, new Task(), hold, frame).catch(reject);
+    });
+  }
+
+  async release(): Promise<void> {
+    const { loaded } = this;
+    this.loaded = undefined;
+    await loaded?.release();
+  }
+
+  async reply(message: unknown): Promise<Reply<unknown>> {
+    try {
+      const { order } = read(requestSchema, message);
+      if (order) return await this.answer(order);
+      return { backend: (await this.load()).backend.name, answer: this.description };
+    } catch (error) {
+      return { error: messageOf(error), isInput: error instanceof InputError };
+    }
+  }
+
+  private async answer(order: Order): Promise<Reply<unknown>> {
+    const { summary, digest } = this.description;
+    if (order.digest !== digest) {
+      throw new InputError(
+        'It holds other rows than the shard had at connect(). Give all workers of a shard the ' +
+          'same rows, and connect again after changing them.',
+      );
+    }
+    const known = QUESTIONS.get(order.question);
+    if (!known)
+      throw new Error('It does not know the question. Run one version of gpu-em everywhere.');
+    const job = read(known.job(summary), order.job);
+    const data = await this.load(read(frameSchema(summary.columns), order.frame));
+    return { backend: data.backend.name, answer: await data.answer(known.question, job) };
+  }
+}

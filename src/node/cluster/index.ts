@@ -1,0 +1,3 @@
+export { connect } from './connect.js';
+export type { ConnectOptions, RedisChoice, ServeOptions, Shard } from './options.js';
+export { type ServedShard, type Server, serve } from './serve.js';

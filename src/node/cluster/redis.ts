@@ -1,0 +1,112 @@
+import { once } from 'node:events';
+import type * as Bullmq from 'bullmq';
+import type { Redis, RedisOptions } from 'ioredis';
+import { BackendError, InputError, messageOf, type Task } from '../library.js';
+import type { RedisChoice } from './options.js';
+
+/** Of every key. */
+export const PREFIX = 'gpu-em';
+
+const CLOSING_MILLISECONDS = 1000;
+
+function checkChoice(redis: RedisChoice): void {
+  if (typeof redis === 'string' && URL.canParse(redis)) {
+    const { protocol, hostname, pathname, search, hash } = new URL(redis);
+    // Anything more may be a password that was not encoded, and its start would pass for the host.
+    const isPlain = /^\/?\d*$/.test(pathname) && !hash && !search.includes('@');
+    if (/^rediss?:$/.test(protocol) && hostname && isPlain && isEncoded(redis)) return;
+  }
+  if (typeof redis === 'object' && typeof redis?.host === 'string' && redis.host) return;
+  throw new InputError(
+    'redis must be a URL such as redis://host:6379 or rediss://user:password@host:6379/0, with ' +
+      'any punctuation in the password percent-encoded, or an object such as { host, port }.',
+  );
+}
+
+function isEncoded(url: string): boolean {
+  return !/%(?![\da-f]{2})/i.test(url);
+}
+
+async function loadPackages(): Promise<[typeof Bullmq, typeof Redis]> {
+  try {
+    const [bullmq, ioredis] = await Promise.all([import('bullmq'), import('ioredis')]);
+    return [bullmq, ioredis.Redis];
+  } catch (error) {
+    if (!/MODULE_NOT_FOUND/.test(String((error as NodeJS.ErrnoException).code))) throw error;
+    throw new BackendError('A cluster needs two more packages: npm install bullmq ioredis');
+  }
+}
+
+/** `pending`, or undefined if it takes longer than this. */
+export async function within<Value>(
+  milliseconds: number,
+  pending: Promise<Value>,
+): Promise<Value | undefined> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<undefined>((resolve) => {
+    timer = setTimeout(() => resolve(undefined), milliseconds);
+  });
+  return Promise.race([pending, late]).finally(() => clearTimeout(timer));
+}
+
+/** An open connection to Redis. Once it is open, ioredis mends it whenever it breaks. */
+export class Connection {
+  private constructor(
+    readonly bullmq: typeof Bullmq,
+    readonly client: Redis,
+  ) {}
+
+  static async open(redis: RedisChoice, timeout: number, task: Task): Promise<Connection> {
+    checkChoice(redis);
+    const [bullmq, Client] = await loadPackages();
+    const required = { maxRetriesPerRequest: null, lazyConnect: false };
+    const client =
+      typeof redis === 'string'
+        ? new Client(redis, required)
+        : new Client({ ...(redis as RedisOptions), ...required });
+    // BullMQ passes errors on, and an emitter with no listener would print them.
+    client.on('error', () => undefined).setMaxListeners(0);
+    const connection = new Connection(bullmq, client as Redis);
+    try {
+      const ready = once(client, 'ready').catch((error: unknown) => {
+        throw connection.failure(error);
+      });
+      if (await task.unlessAborted(within(timeout, ready))) return connection;
+      throw connection.silence(timeout);
+    } catch (error) {
+      client.disconnect();
+      throw error;
+    }
+  }
+
+  /** Keeps only the error's message, since ioredis attaches commands, passwords and all. */
+  failure(error: unknown): BackendError {
+    const { host, port, password } = this.client.options;
+    const [first] = error instanceof AggregateError ? error.errors : [error];
+    const message = messageOf(first).replace(/\.$/, '');
+    const cause =
+      typeof password === 'string' && password ? message.replaceAll(password, '…') : message;
+    return new BackendError(
+      `Redis at ${host}:${port} failed: ${cause}. Check that it runs, and its address and password.`,
+    );
+  }
+
+  silence(milliseconds: number): BackendError {
+    return this.failure(`no answer for ${milliseconds / 1000} s`);
+  }
+
+  async answers(): Promise<boolean> {
+    return (
+      (await within(
+        CLOSING_MILLISECONDS,
+        this.client.ping().catch(() => undefined),
+      )) === 'PONG'
+    );
+  }
+
+  /** Lets `closing` end in good order, unless Redis has gone and it would wait for ever. */
+  async close(closing: readonly Promise<unknown>[]): Promise<void> {
+    await within(CLOSING_MILLISECONDS, Promise.allSettled(closing));
+    this.client.disconnect();
+  }
+}

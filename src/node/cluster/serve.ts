@@ -1,0 +1,91 @@
+import type { Worker } from 'bullmq';
+import { Task } from '../library.js';
+import { HeldShard } from './held-shard.js';
+import { checkServe, DEFAULT_TIMEOUT, type ServeOptions } from './options.js';
+import { Connection, PREFIX } from './redis.js';
+import { encode } from './wire.js';
+
+/** A shard that is being served. */
+export interface ServedShard {
+  readonly name: string;
+  readonly rows: number;
+  readonly columns: number;
+  /** Where its rows are. */
+  readonly backend: string;
+}
+
+/** A running worker. It keeps the process alive until `close`. */
+export interface Server {
+  readonly shards: readonly ServedShard[];
+  /** Finishes the jobs in hand, leaves the queues, and frees the shards. */
+  close(): Promise<void>;
+}
+
+/**
+ * A dead worker's job goes back to its queue once its lock has run out, and a check has seen that.
+ * BullMQ's defaults would take a minute over it, and allow it only once.
+ */
+const FAILOVER = {
+  lockDuration: 5000,
+  stalledInterval: 1000,
+  maxStalledCount: 5,
+  runRetryDelay: 1000,
+};
+
+function warnOnConsole({ message }: Error): void {
+  console.warn(`gpu-em (worker): ${message}`);
+}
+
+function startWorker({ bullmq, client }: Connection, shard: HeldShard): Worker {
+  return new bullmq.Worker(shard.name, async ({ data }) => encode(await shard.reply(data)), {
+    connection: client,
+    prefix: PREFIX,
+    // Lets a driver see whether a shard's workers agree.
+    name: shard.description.digest,
+    ...FAILOVER,
+  });
+}
+
+/** Puts shards on this machine's device, and answers the drivers that ask about them through Redis. */
+export async function serve(options: ServeOptions): Promise<Server> {
+  const { redis, shards, backend, signal, onError = warnOnConsole } = checkServe(options);
+  const task = new Task(signal);
+  const connection = await Connection.open(redis, DEFAULT_TIMEOUT, task);
+  const held: HeldShard[] = [];
+  const workers: Worker[] = [];
+  // Every connection reports each of its attempts to reconnect.
+  const reported = new Set<string>();
+  connection.client.on('ready', () => reported.clear());
+  const report = (error: Error): void => {
+    const failure = connection.failure(error);
+    if (!reported.has(failure.message)) onError(failure);
+    reported.add(failure.message);
+  };
+  const close = async (): Promise<void> => {
+    // Without Redis, a gentle close would never end.
+    const force = !(await connection.answers());
+    await Promise.all(workers.map((worker) => worker.close(force)));
+    connection.client.disconnect();
+    await Promise.all(held.map((shard) => shard.release()));
+  };
+  try {
+    const served: ServedShard[] = [];
+    for (const given of shards) {
+      const shard = await HeldShard.of(given, backend, task);
+      held.push(shard);
+      const { summary, backend: device } = await shard.load();
+      served.push({
+        name: shard.name,
+        rows: summary.rows,
+        columns: summary.columns,
+        backend: device.name,
+      });
+    }
+    workers.push(...held.map((shard) => startWorker(connection, shard).on('error', report)));
+    await task.unlessAborted(Promise.all(workers.map((worker) => worker.waitUntilReady())));
+    return { shards: served, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

@@ -1,0 +1,150 @@
+import { randomUUID } from 'node:crypto';
+import type { EventEmitter } from 'node:events';
+import type { Queue, QueueEvents } from 'bullmq';
+import { BackendError, InputError, messageOf, type Task } from '../library.js';
+import { type Connection, PREFIX, within } from './redis.js';
+import type { Answered, Order, Reply, Schema } from './wire.js';
+import { decode, encode, PROTOCOL, replySchema } from './wire.js';
+
+/** How often a driver looks after a job that has not ended. */
+const LOOK_MILLISECONDS = 500;
+
+/** A driver removes each job that it has read. These bounds are for those that died first. */
+const LEFT_BEHIND = { count: 16, age: 3600 };
+
+/** Events hold whole answers, so few are kept. A driver that misses one finds the job at its next look. */
+const MOST_EVENTS = 32;
+
+interface Ending {
+  readonly returnvalue?: unknown;
+  readonly failedReason?: string;
+}
+
+/** The driver's end of one shard's queue. */
+export class ShardQueue {
+  private readonly queue: Queue;
+  private readonly events: QueueEvents;
+  private readonly jobs = new Set<string>();
+  private isClosed = false;
+
+  constructor(
+    private readonly connection: Connection,
+    readonly name: string,
+    private readonly timeout: number,
+    private readonly task: Task,
+  ) {
+    const { bullmq, client } = connection;
+    const options = { connection: client, prefix: PREFIX };
+    this.queue = new bullmq.Queue(name, {
+      ...options,
+      streams: { events: { maxLen: MOST_EVENTS } },
+      defaultJobOptions: { removeOnComplete: LEFT_BEHIND, removeOnFail: LEFT_BEHIND },
+    });
+    // From the start, since a job may end before the first read.
+    this.events = new bullmq.QueueEvents(name, {
+      ...options,
+      lastEventId: '0',
+      blockingTimeout: 1000,
+    });
+    // Trouble that lasts shows as a job that does not end.
+    this.queue.on('error', () => undefined);
+    this.events.on('error', () => undefined);
+  }
+
+  /** The digests of the rows that its workers hold. None, if Redis does not list its clients. */
+  async digests(): Promise<Set<string>> {
+    const workers = await within(this.timeout, this.queue.getWorkers()).catch(() => undefined);
+    const database = String(this.connection.client.options.db ?? 0);
+    const own = (workers ?? []).filter(({ db }) => db === database);
+    return new Set(own.map(({ rawname }) => rawname.split(':w:')[1]));
+  }
+
+  /** One job, and so one answer, however many workers begin it. */
+  async request<Answer>(schema: Schema<Answer>, order?: Order): Promise<Answered<Answer>> {
+    const { returnvalue, failedReason } = await this.run(encode({ protocol: PROTOCOL, order }));
+    const worker = `The worker of shard '${this.name}'`;
+    if (failedReason) throw new BackendError(`${worker} failed: ${failedReason}. See its output.`);
+    let reply: Reply<Answer>;
+    try {
+      reply = decode(replySchema(schema), returnvalue);
+    } catch (error) {
+      throw new BackendError(
+        `${worker} sent a reply with ${messageOf(error)}. Run one version of gpu-em everywhere.`,
+      );
+    }
+    if ('answer' in reply) return reply;
+    throw new (reply.isInput ? InputError : BackendError)(`${worker} failed. ${reply.error}`);
+  }
+
+  /** Withdraws the jobs that still wait. */
+  close(): Promise<unknown> {
+    this.isClosed = true;
+    const removals = [...this.jobs].map((id) => this.remove(id));
+    return Promise.allSettled([...removals, this.events.close()]).then(() => this.queue.close());
+  }
+
+  private async run(message: unknown): Promise<Ending> {
+    const id = randomUUID();
+    const names = [`completed:${id}`, `failed:${id}`];
+    const events: EventEmitter = this.events;
+    this.jobs.add(id);
+    try {
+      const ended = new Promise<Ending>((resolve, reject) => {
+        for (const name of names) events.once(name, resolve);
+        this.queue
+          .add('request', message, { jobId: id })
+          .catch((error: unknown) => reject(this.connection.failure(error)));
+      });
+      return await this.waitFor(id, ended);
+    } finally {
+      for (const name of names) events.removeAllListeners(name);
+      void this.remove(id);
+    }
+  }
+
+  /** Waits for as long as some worker is at work on the shard, and otherwise for `timeout`. */
+  private async waitFor(id: string, ended: Promise<Ending>): Promise<Ending> {
+    const { task, timeout } = this;
+    for (let lastServed = performance.now(); !this.isClosed; ) {
+      const ending = await task.unlessAborted(within(Math.min(LOOK_MILLISECONDS, timeout), ended));
+      if (ending) return ending;
+      const look = this.look(id).catch((error: unknown) => {
+        throw this.connection.failure(error);
+      });
+      const seen = await task.unlessAborted(within(timeout, Promise.race([ended, look])));
+      if (!seen) throw this.connection.silence(timeout);
+      if (typeof seen === 'object') return seen;
+      if (seen === 'served') lastServed = performance.now();
+      if (performance.now() - lastServed >= timeout) break;
+    }
+    throw new Unserved([this.name], timeout);
+  }
+
+  /** A job's lock is BullMQ's sign of life: only a running worker renews it. */
+  private async look(id: string): Promise<Ending | 'served' | 'unserved'> {
+    const { queue, connection } = this;
+    const state = await queue.getJobState(id);
+    if (state === 'unknown') throw new Error(`it has lost a job of shard '${this.name}'`);
+    if (state === 'completed' || state === 'failed') return (await queue.getJob(id)) ?? 'unserved';
+    const locks = (await queue.getRanges(['active'])).map((job) => `${queue.toKey(job)}:lock`);
+    return locks.length > 0 && (await connection.client.exists(locks)) > 0 ? 'served' : 'unserved';
+  }
+
+  private async remove(id: string): Promise<void> {
+    await this.queue.remove(id).catch(() => undefined);
+    this.jobs.delete(id);
+  }
+}
+
+export class Unserved extends BackendError {
+  constructor(
+    readonly shards: readonly string[],
+    timeout: number,
+  ) {
+    const names = `shard${shards.length > 1 ? 's' : ''} '${shards.join("', '")}'`;
+    super(
+      `No worker has served the ${names} for ${timeout / 1000} s. Start one on the same Redis, ` +
+        'check the name, or raise timeout.',
+    );
+  }
+}

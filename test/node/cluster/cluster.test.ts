@@ -1,0 +1,175 @@
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
+import { inspect, promisify } from 'node:util';
+import { expect } from 'chai';
+import { Redis } from 'ioredis';
+import { FuzzyCMeans, GaussianMixture, KMeans, MeanShift } from '../../../src/index.js';
+import { connect } from '../../../src/node/cluster/index.js';
+import { useCluster } from '../../support/cluster.js';
+import { mixtureStart, quiet } from '../../support/data.js';
+import { expectClose, expectRejection, rejection } from '../../support/expect.js';
+import { everyFit, expectSameFit, SEEDED_FITS, slice, sortedBlobs } from '../../support/sources.js';
+
+const ROWS = 18_000;
+const { data, centers } = sortedBlobs(ROWS);
+const sampleWeight = Float64Array.from({ length: ROWS }, (_, i) => i % 4);
+const shard = (name, first, end) => ({
+  name,
+  data: slice(data, first, end),
+  sampleWeight: sampleWeight.subarray(first, end),
+  columnNames: ['x', 'y'],
+});
+const [a, b, c] = [shard('a', 0, 5000), shard('b', 5000, 5002), shard('c d', 5002, ROWS)];
+const shards = ['a', 'b', 'c d'];
+
+describe('a cluster of three worker processes', () => {
+  const cluster = useCluster();
+  const find = (options) => connect({ redis: cluster.redis.url, shards, ...options });
+  const inMemory = (model) => model.fit(data, { sampleWeight, ...quiet });
+  let first;
+  let rows;
+  before(async () => {
+    const odd = [
+      { name: 'wide', data: [[1, 2, 3]] },
+      { name: 'swapped', data: [[1, 2]], columnNames: ['y', 'x'] },
+    ];
+    [first] = await Promise.all([
+      cluster.start([a]),
+      cluster.start([b, ...odd, { name: 'twin', data: [1, 2] }]),
+      cluster.start([c, { name: 'twin', data: [1, 3] }]),
+    ]);
+    rows = await find();
+  });
+
+  for (const [title, Model, options] of [...everyFit(centers), ...SEEDED_FITS]) {
+    it(`gives the in-memory result for ${title}`, async () => {
+      const model = await new Model(options).fit(rows, quiet);
+      expectSameFit(model, await inMemory(new Model({ ...options, backend: 'cpu' })), 1e-10);
+      expect(model.backend).to.equal('cpu+cpu+cpu');
+    });
+  }
+
+  it('seeds small shards as in memory, and scores them', async () => {
+    const small = await find({ shards: ['a', 'b'] });
+    const own = shard('', 0, 5002);
+    const weighted = { sampleWeight: own.sampleWeight };
+    const model = await new GaussianMixture({ nComponents: 2 }).fit(small);
+    expectSameFit(
+      model,
+      await new GaussianMixture({ nComponents: 2 }).fit(own.data, weighted),
+      1e-10,
+    );
+    expectClose(await model.icl(small), await model.icl(own.data, weighted), 1e-12);
+  });
+
+  it('describes itself, but not its password', () => {
+    expect({ ...rows }).to.deep.equal({ shards, rows: ROWS, columns: 2, columnNames: ['x', 'y'] });
+    expect(inspect(rows, { showHidden: true, depth: 9 })).to.not.contain('sesame');
+  });
+
+  it('lets a new driver resume from the last iteration of one that was killed', async () => {
+    const options = {
+      ...mixtureStart(
+        [
+          [0, 0],
+          [1, 0],
+          [0, 1],
+        ],
+        'full',
+      ),
+      maxIter: 6,
+      tol: 0,
+    };
+    const script = `const { GaussianMixture } = require('gpu-em');
+      const { connect } = require('gpu-em/cluster');
+      const onProgress = async ({ iteration, parameters }) => {
+        if (iteration < 2) return;
+        require('fs').writeSync(1, JSON.stringify(await parameters()));
+        setImmediate(() => process.kill(process.pid, 'SIGKILL'));
+      };
+      connect(${JSON.stringify({ redis: cluster.redis.url, shards })}).then((rows) =>
+        new GaussianMixture(${JSON.stringify(options)}).fit(rows, {
+          onProgress: (progress) => progress.iteration <= 2 && onProgress(progress),
+        }));`;
+    const { signal, stdout } = await rejection(
+      promisify(execFile)(process.execPath, ['-e', script]),
+    );
+    expect(signal).to.equal('SIGKILL');
+    const resumed = GaussianMixture.fromParameters(JSON.parse(stdout), {
+      warmStart: true,
+      maxIter: 4,
+      tol: 0,
+    });
+    const unbroken = await new GaussianMixture(options).fit(rows);
+    expect((await resumed.fit(await find())).toJSON().parameters).to.deep.equal(
+      unbroken.toJSON().parameters,
+    );
+  });
+
+  it('lets a script exit by itself', async () => {
+    const script = `import { KMeans } from 'gpu-em'; import { connect } from 'gpu-em/cluster';
+      const rows = await connect(${JSON.stringify({ redis: cluster.redis.url, shards })});
+      console.log((await new KMeans({ nClusters: 3 }).fit(rows)).backend);`;
+    const args = ['--input-type=module', '-e', script];
+    const output = await promisify(execFile)(process.execPath, args, { timeout: 60_000 });
+    expect(output).to.deep.equal({ stdout: 'cpu+cpu+cpu\n', stderr: '' });
+  });
+
+  it('serves two drivers at once, and leaves little in Redis', async () => {
+    const model = (nClusters) => new KMeans({ nClusters, maxIter: 40, tol: 0 });
+    const both = await Promise.all([model(2).fit(rows), model(4).fit(rows)]);
+    for (const fitted of both)
+      expectSameFit(fitted, await inMemory(model(fitted.centers.length)), 1e-10);
+    const client = new Redis(cluster.redis.url);
+    const [keys, events] = [await client.keys('gpu-em:b:*'), await client.xlen('gpu-em:b:events')];
+    client.disconnect();
+    expect(
+      keys.filter((key) => /-.*-.*-/.test(key)).length,
+      'jobs of the killed driver',
+    ).to.be.at.most(1);
+    expect(events).to.be.below(150);
+  });
+
+  it('stops at an abort', async () => {
+    const endless = new KMeans({ nClusters: 3, maxIter: 1e9, tol: 0 });
+    const error = await rejection(endless.fit(rows, { signal: AbortSignal.timeout(100) }));
+    expect(error.name).to.equal('TimeoutError');
+  });
+
+  it('names every shard that nobody serves', () =>
+    expectRejection(
+      find({ shards: ['x', 'a', 'y'], timeout: 700 }),
+      'BackendError',
+      /the shards 'x', 'y' for 0.7 s/,
+    ));
+
+  it('refuses shards that do not belong together', async () => {
+    const refused = (names, message) =>
+      expectRejection(find({ shards: names }), 'InputError', message);
+    await refused(['a', 'a'], /'a' is listed twice/);
+    await refused(['a', 'wide'], /'a' has 2 columns, but shard 'wide' has 3/);
+    await refused(['a', 'swapped'], /"x" as column 0, but shard 'swapped' has "y"/);
+    await refused(['twin'], /different rows under the shard name 'twin'/);
+    await refused(['data/a.csv'], /a name, not a path/);
+  });
+
+  it('refuses what it cannot do', async () => {
+    const refused = (call, message) => expectRejection(call, 'InputError', message);
+    await refused(new KMeans().fitPredict(rows), /no result for each row/);
+    await refused(new KMeans().fit(rows, { sampleWeight }), /weights stay with its rows/);
+    await refused(new KMeans({ backend: 'webgpu' }).fit(rows), /'a' is on cpu/);
+    await refused(new MeanShift().fit(rows), /needs all rows in memory/);
+    await refused(new FuzzyCMeans({ metric: 'manhattan' }).fit(rows), /needs all rows in memory/);
+  });
+
+  it("gives a killed worker's job to another that holds the shard, and counts it once", async () => {
+    const model = () =>
+      new GaussianMixture({ ...mixtureStart(centers, 'diag'), maxIter: 4, tol: 0 });
+    const unbroken = JSON.stringify(await model().fit(rows));
+    const standIn = once(first.child, 'exit').then(() => cluster.start([a]));
+    const onProgress = ({ iteration }) => iteration === 2 && first.failInNextJob('SIGKILL');
+    expect(JSON.stringify(await model().fit(rows, { onProgress }))).to.equal(unbroken);
+    expect(first.child.signalCode).to.equal('SIGKILL');
+    await standIn;
+  });
+});

@@ -1,0 +1,127 @@
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
+import { promisify } from 'node:util';
+import { expect } from 'chai';
+import { GaussianMixture } from '../../../src/index.js';
+import { connect } from '../../../src/node/cluster/index.js';
+import { onEach } from '../../support/backends.js';
+import { startRedis, useCluster } from '../../support/cluster.js';
+import { mixtureStart, quiet } from '../../support/data.js';
+import { expectRejection, rejection } from '../../support/expect.js';
+import { everyFit, expectSameFit, slice, sortedBlobs } from '../../support/sources.js';
+
+const { data, centers } = sortedBlobs(900);
+const model = (maxIter = 4) =>
+  new GaussianMixture({ ...mixtureStart(centers, 'full'), maxIter, tol: 0 });
+const after = (wanted, act) => ({ onProgress: ({ iteration }) => iteration === wanted && act() });
+
+onEach(
+  'shards on a GPU and on the CPU',
+  ({ name }) => {
+    const cluster = useCluster();
+
+    it('give the in-memory results', async () => {
+      await cluster.start([{ name: 'a', data: slice(data, 0, 300) }], { backend: name });
+      await cluster.start([{ name: 'b', data: slice(data, 300) }]);
+      const rows = await connect({ redis: cluster.redis.url, shards: ['a', 'b'] });
+      for (const [, Model, options] of everyFit(centers)) {
+        const fitted = await new Model(options).fit(rows, quiet);
+        expectSameFit(
+          fitted,
+          await new Model({ ...options, backend: 'cpu' }).fit(data, quiet),
+          1e-4,
+        );
+        expect(fitted.backend).to.equal(`${name}+cpu`);
+      }
+    });
+  },
+  ['headlessgl', 'webgpu'],
+);
+
+describe('a cluster in trouble', () => {
+  const cluster = useCluster();
+  const find = (name, timeout) => connect({ redis: cluster.redis.url, shards: [name], timeout });
+
+  it("passes a frozen worker's job to one that was waiting, and ignores its late answer", async () => {
+    const workers = [
+      await cluster.start([{ name: 'frozen', data }]),
+      await cluster.start([{ name: 'frozen', data }]),
+    ];
+    const rows = await find('frozen');
+    const unbroken = JSON.stringify(await model(40).fit(rows));
+    let longest = 0;
+    let last = performance.now();
+    const onProgress = async ({ iteration }) => {
+      longest = Math.max(longest, performance.now() - last);
+      last = performance.now();
+      if (iteration === 1) await workers[0].failInNextJob('SIGSTOP');
+      if (longest > 4000) workers[0].child.kill('SIGCONT');
+    };
+    expect(JSON.stringify(await model(40).fit(rows, { onProgress }))).to.equal(unbroken);
+    expect(longest, 'the wait for its lock to run out').to.be.above(4000);
+  });
+
+  it('names a shard whose only worker dies in a job', async () => {
+    const worker = await cluster.start([{ name: 'lonely', data }]);
+    const fit = model().fit(
+      await find('lonely', 1000),
+      after(1, () => worker.failInNextJob('SIGKILL')),
+    );
+    await expectRejection(fit, 'BackendError', /No worker has served the shard 'lonely' for 1 s/);
+  });
+
+  it('waits past its timeout for a worker that is at work', async () => {
+    const worker = await cluster.start([{ name: 'busy', data }]);
+    const fit = model().fit(
+      await find('busy', 1000),
+      after(1, () => worker.failInNextJob(3000)),
+    );
+    expectSameFit(await fit, await model().fit(data), 1e-10);
+  });
+
+  it('refuses a worker that comes back with other rows', async () => {
+    const worker = await cluster.start([{ name: 'changed', data }]);
+    const replace = async () => {
+      worker.close();
+      expect(await once(worker.child, 'exit')).to.deep.equal([0, null]);
+      await cluster.start([{ name: 'changed', data: slice(data, 1) }]);
+    };
+    const fit = model().fit(await find('changed'), after(1, replace));
+    await expectRejection(fit, 'InputError', /shard 'changed' failed. It holds other rows/);
+  });
+
+  it('goes on when Redis restarts between iterations', async () => {
+    await cluster.start([{ name: 'restart', data }]);
+    const restart = async () => {
+      await cluster.redis.stop();
+      cluster.redis = await startRedis(cluster.redis.port);
+    };
+    const fitted = await model().fit(await find('restart'), after(2, restart));
+    expectSameFit(fitted, await model().fit(data), 1e-10);
+  });
+
+  for (const signal of ['SIGSTOP', 'SIGKILL']) {
+    it(`names a Redis that gets ${signal} in a fit, and still lets the script exit`, async () => {
+      const worker = await cluster.start([{ name: signal, data }]);
+      const options = { redis: cluster.redis.url, shards: [signal], timeout: 1500 };
+      const script = `import { KMeans } from 'gpu-em'; import { connect } from 'gpu-em/cluster';
+        const onProgress = () => process.kill(${cluster.redis.child.pid}, '${signal}');
+        await new KMeans().fit(await connect(${JSON.stringify(options)}), { onProgress })
+          .catch(({ message }) => console.log(message));`;
+      const args = ['--input-type=module', '-e', script];
+      const { stdout, stderr } = await promisify(execFile)(process.execPath, args, {
+        timeout: 20_000,
+      });
+      expect(stdout).to.match(/^Redis at 127.0.0.1:\d+ failed: no answer for 1.5 s/);
+      expect(stderr).to.equal('');
+      await cluster.redis.stop();
+      worker.close();
+      expect(
+        await once(worker.child, 'exit', { signal: AbortSignal.timeout(20_000) }),
+      ).to.deep.equal([0, null]);
+      const error = await rejection(find(signal));
+      expect(error.message).to.match(/ECONNREFUSED/);
+      cluster.redis = await startRedis();
+    });
+  }
+});

@@ -1,0 +1,129 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { inspect } from 'node:util';
+import { Worker } from 'bullmq';
+import { expect } from 'chai';
+import { Redis } from 'ioredis';
+import { Task } from '../../../src/core/task.js';
+import { KMeans } from '../../../src/index.js';
+import { HeldShard } from '../../../src/node/cluster/held-shard.js';
+import { connect, serve } from '../../../src/node/cluster/index.js';
+import { encode } from '../../../src/node/cluster/wire.js';
+import { useCluster } from '../../support/cluster.js';
+import { expectRejection, rejection } from '../../support/expect.js';
+
+const hold = () => HeldShard.of({ name: 'a', data: [1, 2, 6] }, 'cpu', new Task());
+
+describe("a worker's reply", () => {
+  const job = { count: 1, columns: 1, centers: Float64Array.of(2) };
+  async function replyTo(changes, protocol = 1) {
+    const shard = await hold();
+    const { digest, frame } = shard.description;
+    const order = { question: 'lloyd', digest, frame, job, ...changes };
+    return shard.reply(JSON.parse(JSON.stringify(encode({ protocol, order }))));
+  }
+
+  it('holds the sums for a sound message', async () => {
+    const [weight, deviation, objective] = [3, 3, 17].map((sum) => Float64Array.of(sum));
+    expect(await replyTo({})).to.deep.equal({
+      backend: 'cpu',
+      answer: { weight, deviation, objective },
+    });
+  });
+
+  it('is an error, with no stack, for any other', async () => {
+    expect((await replyTo({}, 2)).error).to.match(/wrong protocol.*one version/);
+    for (const [changes, message] of [
+      [{ question: 'constructor' }, /does not know the question/],
+      [{ path: '/a.csv' }, /unknown field/],
+      [{ digest: '0'.repeat(64) }, /other rows/],
+      [{ frame: null }, /wrong shape/],
+      [{ job: { ...job, count: 2 } }, /wrong centers/],
+      [{ job: { ...job, count: 1e9 } }, /wrong count/],
+      [{ job: { ...job, columns: 2 } }, /wrong columns/],
+      [{ job: { ...job, centers: Float64Array.of(NaN) } }, /wrong centers/],
+    ]) {
+      const reply = await replyTo(changes);
+      expect(reply).to.have.all.keys('error', 'isInput');
+      expect(reply.error).to.match(message);
+    }
+  });
+});
+
+describe('an end of a cluster', () => {
+  const cluster = useCluster();
+
+  it('refuses an answer of the wrong size', async () => {
+    const shard = await hold();
+    const connection = new Redis(cluster.redis.url, { maxRetriesPerRequest: null });
+    const faulty = async ({ data }) => {
+      const reply = await shard.reply(data);
+      if (data.order) reply.answer.weight = new Float64Array(2);
+      return encode(reply);
+    };
+    const worker = new Worker('a', faulty, {
+      connection,
+      prefix: 'gpu-em',
+      name: shard.description.digest,
+    });
+    try {
+      const rows = await connect({ redis: cluster.redis.url, shards: ['a'] });
+      const fit = new KMeans({ nClusters: 1, centersInit: [[0]] }).fit(rows);
+      await expectRejection(
+        fit,
+        'BackendError',
+        /shard 'a' sent a reply with a wrong answer.weight/,
+      );
+    } finally {
+      await worker.close();
+      connection.disconnect();
+    }
+  });
+
+  it('keeps passwords out of its errors', async () => {
+    const place = `127.0.0.1:${cluster.redis.port}`;
+    for (const [options, message] of [
+      [
+        { redis: `redis://:secret@${place}`, shards: ['a'] },
+        /^Redis at 127.0.0.1:\d+ failed: WRONGPASS/,
+      ],
+      [{ redis: `redis://:secret#1@${place}`, shards: ['a'] }, /percent-encoded/],
+      [{ redis: `redis://:secret%@${place}`, shards: ['a'] }, /percent-encoded/],
+      [{ redis: `secret@${place}`, shards: ['a'] }, /must be a URL/],
+      [{ shards: ['a'] }, /redis/],
+      [`redis://:secret@${place}`, /expected options/],
+    ]) {
+      const error = await rejection(connect(options));
+      expect(error.message).to.match(message);
+      expect(inspect(error)).to.not.contain('secret');
+    }
+  });
+
+  it('names a server that is silent, or gone', async () => {
+    const server = createServer((socket) => socket.resume()).listen(0, '127.0.0.1');
+    await once(server, 'listening');
+    const redis = { host: '127.0.0.1', port: server.address().port };
+    await expectRejection(
+      connect({ redis, shards: ['a'], timeout: 200 }),
+      'BackendError',
+      /no answer for 0.2 s/,
+    );
+    await new Promise((resolve) => server.close(resolve));
+    await expectRejection(connect({ redis, shards: ['a'] }), 'BackendError', /ECONNREFUSED/);
+  });
+
+  it('says which shard to serve is unsound', async () => {
+    const serving = (shard) =>
+      serve({ redis: cluster.redis.url, shards: [{ name: 'b', ...shard }] });
+    await expectRejection(
+      serving({ data: [[1, NaN]] }),
+      'InputError',
+      /^Shard 'b': .*NaN at row 0/,
+    );
+    await expectRejection(
+      serving({ data: [1], columnNames: [] }),
+      'InputError',
+      /1 column, but 0 names/,
+    );
+  });
+});

@@ -1,0 +1,23 @@
+// A worker process, steered by test/support/cluster.ts.
+import { Job } from 'bullmq';
+import { serve } from 'gpu-em/cluster';
+
+let server;
+
+function failInNextJob(fault) {
+  const original = Reflect.get(Job.prototype, 'moveToCompleted');
+  Job.prototype.moveToCompleted = async function (...args) {
+    Job.prototype.moveToCompleted = original;
+    if (typeof fault === 'string') process.kill(process.pid, fault);
+    else await new Promise((resolve) => setTimeout(resolve, fault));
+    return original.apply(this, args);
+  };
+}
+
+process.on('message', async ({ options, fault, close }) => {
+  if (options) server = await serve({ ...options, onError() {} });
+  if (fault) failInNextJob(fault);
+  if (close) process.disconnect();
+  else process.send('done');
+});
+process.on('disconnect', () => server?.close());
