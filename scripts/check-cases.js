@@ -4,6 +4,6 @@ import { runNode } from './setup.js';
 const [checker] = process.argv.slice(2);
 for (const backend of ['reference', 'cpu', 'headlessgl', 'webgpu']) {
   const check = (...args) => runNode([checker, '--backend', backend, ...args]);
-  check('--skip', 'hmm');
+  check();
   check('--only', 'covarianceType=diag', '--set', 'pipeline=staged');
 }

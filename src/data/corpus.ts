@@ -1,4 +1,10 @@
-import { type Bitext, type Direction, lengthOf, type Side } from '../core/alignment.js';
+import {
+  type Bitext,
+  type Direction,
+  emptyColumns,
+  lengthOf,
+  type Side,
+} from '../core/alignment.js';
 import { count, describe, InputError } from '../core/errors.js';
 import { IntList } from '../core/int-list.js';
 import { LIMITS } from '../core/limits.js';
@@ -96,19 +102,26 @@ export function directed(
   { source, target, weights }: Corpus,
   reverse: boolean,
   useNull: boolean,
+  mutual = false,
 ): Direction {
   const [given, generated] = reverse ? [target, source] : [source, target];
-  return { pairs: weights.length, given, generated, weights, nulls: useNull ? 1 : 0 };
+  return { pairs: weights.length, given, generated, weights, nulls: useNull ? 1 : 0, mutual };
 }
 
-function cellsOf({ given, generated, nulls }: Direction, pair: number): number {
-  return (lengthOf(given, pair) + nulls) * lengthOf(generated, pair);
+function cellsOf(direction: Direction, pair: number): number {
+  const [n, m] = [lengthOf(direction.given, pair), lengthOf(direction.generated, pair)];
+  return m > 0 ? (n + direction.nulls) * (m + emptyColumns(direction)) : 0;
 }
 
 export function countCells(direction: Direction): number {
   let cells = 0;
   for (let pair = 0; pair < direction.pairs; pair++) cells += cellsOf(direction, pair);
   return cells;
+}
+
+/** The numbers of the pairs that have cells. */
+export function usedPairs({ pairs, given }: Direction): Int32Array {
+  return new Int32Array(pairs).map((_, pair) => pair).filter((pair) => lengthOf(given, pair) > 0);
 }
 
 /** Consecutive pairs of a larger bitext. */
@@ -140,6 +153,7 @@ export function inBatches(direction: Direction, mostCells: number): Batch[] {
       given: part(direction.given),
       generated: part(direction.generated),
       nulls: direction.nulls,
+      mutual: direction.mutual,
       weights: direction.weights.subarray(first, end),
       cellStarts: cellStarts.toArray(),
     };

@@ -1,4 +1,4 @@
-import { product } from '../core/arrays.js';
+import { product, roundUp } from '../core/arrays.js';
 import type { Kernel } from '../core/kernel.js';
 import type { Driver, Launch, Memory, Tensor } from './driver.js';
 import type { MemoryPool } from './memory-pool.js';
@@ -18,6 +18,24 @@ type Tensors<Args> = { [I in keyof Args]: Args[I] extends number ? number : Tens
 /** The same floats, read with another shape. */
 export function reshape({ memory }: Tensor, shape: readonly number[]): Tensor {
   return { memory, shape };
+}
+
+/** A whole number of rows in any of our textures. */
+const WIDEST_ROW = 2 ** 14;
+
+/** The floats that a part takes up: in a texture, whole rows or a power-of-two share of one. */
+export function roomForPart(floats: number): number {
+  if (floats > WIDEST_ROW) return roundUp(floats, WIDEST_ROW);
+  // WebGPU binds buffers at multiples of 256 bytes.
+  return Math.max(2 ** (32 - Math.clz32(floats - 1)), 64);
+}
+
+/**
+ * An output that leaves the rest of a tensor as it is. Parts have the sizes of `roomForPart`, and lie
+ * end to end, the largest first.
+ */
+export function partOf({ memory }: Tensor, offset: number, shape: readonly number[]): Tensor {
+  return { memory, shape, offset };
 }
 
 /**

@@ -10,6 +10,8 @@ export interface Memory {
 export interface Tensor<M extends Memory = Memory> {
   readonly memory: M;
   readonly shape: readonly number[];
+  /** Only for an output: the floats before it in the memory. See `partOf`. */
+  readonly offset?: number;
 }
 
 /** One run of a kernel, with one thread for each float of `output`, or for each four. */

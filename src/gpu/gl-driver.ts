@@ -119,11 +119,14 @@ export class GlDriver implements Driver<TextureMemory, GlProgram> {
   }
 
   private run({ kernel, lanes }: GlProgram, launch: Launch<TextureMemory>): void {
-    const { memory, shape } = launch.output;
+    const { memory, shape, offset = 0 } = launch.output;
     const extent = this.textures.extent(product(shape));
     kernel.threadDim = axesOf(shape, lanes);
     kernel.texSize = kernel.maxTexSize = extent;
-    this.gl.viewport(0, 0, extent[0], extent[1]);
+    const [left, top] = this.textures.texelOf(offset);
+    this.gl.viewport(left, top, extent[0], extent[1]);
+    // GPU.js would clip an output that begins elsewhere than at the first texel.
+    this.gl.disable(this.gl.SCISSOR_TEST);
     this.textures.attached(kernel.framebuffer, memory.texture, () => {
       kernel.run(...this.argumentsOf(launch));
     });

@@ -37,6 +37,12 @@ export class GlTextures {
     return [Math.min(texels, this.width), Math.ceil(texels / this.width)];
   }
 
+  /** The [x, y] of the texel that holds a float. */
+  texelOf(offset: number): number[] {
+    const texel = offset / this.floatsPerTexel;
+    return [texel % this.width, Math.floor(texel / this.width)];
+  }
+
   allocate(floats: number): TextureMemory {
     if (floats > this.capacity) throw new Error(`${floats} floats do not fit in one texture`);
     const [, height] = this.extent(floats);

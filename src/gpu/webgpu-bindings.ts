@@ -1,3 +1,4 @@
+import type { Tensor } from './driver.js';
 import type { BufferMemory, WebGpuProgram } from './webgpu-program.js';
 
 /** More than any one turn uses. Past it, the shapes have changed and the old groups are of no use. */
@@ -12,14 +13,17 @@ export class BindGroups {
   get(
     program: WebGpuProgram,
     uniforms: GPUBufferBinding,
-    memories: readonly BufferMemory[],
+    tensors: readonly Tensor<BufferMemory>[],
   ): GPUBindGroup {
     let key = `${program.id} ${uniforms.offset}`;
-    for (const { id } of memories) key += ` ${id}`;
+    for (const { memory, offset = 0 } of tensors) key += ` ${memory.id}+${offset}`;
     let group = this.groups.get(key);
     if (!group) {
       if (this.groups.size >= MOST_GROUPS) this.clear();
-      const resources = [uniforms, ...memories.map(({ buffer }) => ({ buffer }))];
+      const resources = [
+        uniforms,
+        ...tensors.map(({ memory, offset = 0 }) => ({ buffer: memory.buffer, offset: 4 * offset })),
+      ];
       const entries = resources.map((resource, binding) => ({ binding, resource }));
       group = this.device.createBindGroup({ layout: program.layout, entries });
       this.groups.set(key, group);

@@ -93,15 +93,7 @@ export class WebGpuDriver implements Driver<BufferMemory, WebGpuProgram> {
       program.writeUniforms(launch, values, UNIFORM_BYTES * i);
       const tensorsUsed = [...launch.args.filter((arg) => typeof arg !== 'number'), launch.output];
       const binding = { buffer: uniforms, offset: UNIFORM_BYTES * i, size: UNIFORM_BYTES };
-      program.dispatch(
-        pass,
-        launch,
-        this.groups.get(
-          program,
-          binding,
-          tensorsUsed.map(({ memory }) => memory),
-        ),
-      );
+      program.dispatch(pass, launch, this.groups.get(program, binding, tensorsUsed));
     });
     pass.end();
     this.device.queue.writeBuffer(uniforms, 0, values.buffer);

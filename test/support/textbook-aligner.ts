@@ -5,9 +5,9 @@ function digamma(x) {
   return sum;
 }
 
-const add = (map, key, amount) => map.set(key, (map.get(key) ?? 0) + amount);
+export const add = (map, key, amount) => map.set(key, (map.get(key) ?? 0) + amount);
 
-function normalized(counts, alpha) {
+export function normalized(counts, alpha) {
   const totals = new Map();
   const rowOf = (key) => key.slice(0, key.lastIndexOf(' '));
   for (const [key, count] of counts) add(totals, rowOf(key), count + alpha);

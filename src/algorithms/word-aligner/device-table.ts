@@ -1,7 +1,5 @@
-import { type CellIndex, LEAST_PROBABILITY } from '../../core/alignment.js';
-import { largest } from '../../core/arrays.js';
-import type { Task } from '../../core/task.js';
-import type { Batch } from '../../data/corpus.js';
+import { LEAST_PROBABILITY } from '../../core/alignment.js';
+import type { Transposed } from '../../data/word-pairs.js';
 import { type Commands, reshape } from '../../gpu/commands.js';
 import type { Tensor } from '../../gpu/driver.js';
 import type { Store } from '../../gpu/store.js';
@@ -11,64 +9,54 @@ import {
   gatherPaged,
   normalizeCounts,
 } from '../../kernels/alignment/compiled.js';
+import type { DeviceCells, DeviceIndex } from './device-index.js';
 import { launchSearch, launchSegmentSums, PAGE, pagesFor, uploadPlaces } from './pages.js';
-import { CellSorter, type SortedCells } from './sorted-cells.js';
 
-type DeviceCells = Record<keyof SortedCells, Tensor>;
+function launchGather(gpu: Commands, values: Tensor, places: Tensor): Tensor {
+  const [count] = places.shape;
+  return gpu.launch(gatherPaged, pagesFor(count), { page: PAGE }, values, places, count);
+}
 
 /** A table of probabilities that stays on a device, with each batch's way into it. */
 export class DeviceTable {
   private constructor(
     private readonly size: number,
     private readonly rowStarts: Tensor,
-    private readonly probabilities: Tensor,
+    /** For each direction. */
+    private readonly probabilities: readonly Tensor[],
     /** A kernel cannot write what it reads, so batches add from one of these into the other. */
     private readonly counts: Tensor[],
     private readonly batches: readonly DeviceCells[],
+    private readonly columns?: Record<keyof Transposed, Tensor>,
   ) {}
 
+  /** With `columns`, the opposite direction shares the table, and its probabilities sum to 1 in each column. */
   static async upload(
     store: Store,
-    { entryOf, rowStarts }: CellIndex,
-    batches: readonly Batch[],
-    task: Task,
+    { rowStarts, batches }: DeviceIndex,
+    columns?: Transposed,
   ): Promise<DeviceTable> {
     const size = rowStarts[rowStarts.length - 1];
     const shape = pagesFor(size);
-    const probabilities = await store.upload(shape, (piece) => piece.fill(1));
-    const counts = [await store.allocate(shape), await store.allocate(shape)];
-    const sorter = new CellSorter(size, largest(batches.map(({ cells }) => cells)));
-    const uploaded: DeviceCells[] = [];
-    for (const { firstCell, cells } of batches) {
-      const sorted = await sorter.sort(entryOf.subarray(firstCell, firstCell + cells), task);
-      uploaded.push({
-        entries: await uploadPlaces(store, sorted.entries),
-        localOf: await store.copy(sorted.localOf, pagesFor(cells)),
-        order: await store.copy(sorted.order, pagesFor(cells)),
-        starts: await uploadPlaces(store, sorted.starts),
-      });
-    }
+    const ones = (): Promise<Tensor> => store.upload(shape, (piece) => piece.fill(1));
     return new DeviceTable(
       size,
       await uploadPlaces(store, rowStarts),
-      probabilities,
-      counts,
-      uploaded,
+      columns ? [await ones(), await ones()] : [await ones()],
+      [await store.allocate(shape), await store.allocate(shape)],
+      batches,
+      columns && {
+        columnOf: await store.copy(columns.columnOf, shape),
+        entries: await uploadPlaces(store, columns.entries),
+        starts: await uploadPlaces(store, columns.starts),
+      },
     );
   }
 
   /** Each cell's probability. */
-  launchLookup(gpu: Commands, batch: number): Tensor {
+  launchLookup(gpu: Commands, batch: number, way: number): Tensor {
     const { entries, localOf } = this.batches[batch];
-    const [used] = entries.shape;
-    const local = gpu.launch(
-      gatherPaged,
-      pagesFor(used),
-      { page: PAGE },
-      this.probabilities,
-      entries,
-      used,
-    );
+    const local = launchGather(gpu, this.probabilities[way], entries);
     return gpu.launch(gather, localOf.shape, {}, local, localOf);
   }
 
@@ -76,33 +64,33 @@ export class DeviceTable {
   launchCount(gpu: Commands, batch: number, posteriors: Tensor): void {
     const { entries, order, starts } = this.batches[batch];
     const sorted = gpu.launch(gather, order.shape, {}, posteriors, order);
-    const sums = launchSegmentSums(gpu, sorted, starts);
+    const sums = launchSegmentSums(gpu, sorted, starts, 0);
     const found = launchSearch(gpu, entries, entries.shape[0], this.size);
     const [after, before] = this.counts.reverse();
     gpu.launchInto(after, addCounts, {}, before, batch > 0 ? 1 : 0, sums, entries, found);
   }
 
-  /** The M-step. */
-  launchNormalize(gpu: Commands, alpha: number): void {
-    const { probabilities, rowStarts } = this;
+  /** The M-step. The first `skipped` entries of a row or a column count only for the other direction. */
+  launchNormalize(gpu: Commands, alpha: number, skipped: number): void {
+    const { rowStarts, columns } = this;
     const [counts] = this.counts;
-    const totals = launchSegmentSums(gpu, counts, rowStarts);
-    const rowOf = launchSearch(gpu, rowStarts, rowStarts.shape[0] - 1, this.size);
-    gpu.launchInto(
-      probabilities,
-      normalizeCounts,
-      { page: PAGE },
+    const normalize = (way: number, sorted: Tensor, starts: Tensor, lineOf: Tensor): void => {
+      const totals = launchSegmentSums(gpu, sorted, starts, skipped);
+      const args = [counts, totals, starts, lineOf, alpha, LEAST_PROBABILITY] as const;
+      gpu.launchInto(this.probabilities[way], normalizeCounts, { page: PAGE }, ...args);
+    };
+    normalize(
+      0,
       counts,
-      totals,
       rowStarts,
-      rowOf,
-      alpha,
-      LEAST_PROBABILITY,
+      launchSearch(gpu, rowStarts, rowStarts.shape[0] - 1, this.size),
     );
+    if (columns)
+      normalize(1, launchGather(gpu, counts, columns.entries), columns.starts, columns.columnOf);
   }
 
-  /** The probabilities without their padding, or only the first few. */
-  values(count: number = this.size): Tensor {
-    return reshape(this.probabilities, [count]);
+  /** Each direction's probabilities without their padding, or only the first few. */
+  values(count: number = this.size): Tensor[] {
+    return this.probabilities.map((tensor) => reshape(tensor, [count]));
   }
 }

@@ -4,17 +4,21 @@ import type { Engine } from '../../core/alignment.js';
 import type { Task } from '../../core/task.js';
 import { decode } from '../../cpu/alignment/decode.js';
 import { CpuTrainer } from '../../cpu/alignment/trainer.js';
-import { inBatches } from '../../data/corpus.js';
-import { gpuEngine } from './gpu-engine.js';
-
-const CELLS_PER_TURN = 2 ** 20;
+import { withStore } from '../../gpu/store.js';
+import { decodeOn } from './gpu-decoder.js';
+import { GpuTrainer } from './gpu-trainer.js';
 
 export function engineOn(backend: Processor, task: Task): Engine {
-  if (backend instanceof GpuBackend) return gpuEngine(backend.gpu, task);
+  if (!(backend instanceof GpuBackend)) {
+    return {
+      train: async (course, work) => work(await CpuTrainer.start(course, task)),
+      decode: (text, reading) => decode(text, reading, task),
+    };
+  }
+  const { gpu } = backend;
   return {
-    batchCells: 2 ** 23,
-    train: (direction, indices, work) =>
-      work(new CpuTrainer(inBatches(direction, CELLS_PER_TURN), indices, task)),
-    decode: (bitext, tables, diagonal) => decode(bitext, tables, diagonal, task),
+    train: (course, work) =>
+      withStore(gpu, task, async (store) => work(await GpuTrainer.start(gpu, store, course, task))),
+    decode: (text, reading) => decodeOn(gpu, text, reading, task),
   };
 }

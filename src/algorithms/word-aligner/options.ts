@@ -14,17 +14,20 @@ import { HEURISTICS, type Heuristic } from './links.js';
 
 /** Options of `WordAligner`. `maxIter` counts EM updates, and is 5 by default; `tol` is 0. */
 export interface WordAlignerOptions extends CommonOptions {
-  /** Default `'diagonal'`, which is fast_align's `-d -o -v`. */
-  model?: 'ibm1' | 'ibm2' | 'diagonal';
-  /** Model 1 updates before those of `'ibm2'`. Default 5. */
+  /** Default `'diagonal'`, which is fast_align's `-d -o -v`. `'hmm'` in both directions makes the fewest errors. */
+  model?: 'ibm1' | 'ibm2' | 'diagonal' | 'hmm';
+  /** Model 1 updates before those of `'ibm2'` or `'hmm'`. Default 5. */
   ibm1Iter?: number;
   /** `'forward'`, the default, gives each target word at most one link. Links are always source-first. */
   direction?: 'forward' | 'reverse' | 'both';
-  /** How `'both'` combines the two directions. Default `'intersect'`, which makes the fewest errors. */
-  heuristic?: Heuristic;
+  /**
+   * How `'both'` combines the two directions. The default makes the fewest errors: `'posterior'` for
+   * `'hmm'`, which alone has it, and otherwise `'intersect'`.
+   */
+  heuristic?: Heuristic | 'posterior';
   /** Whether a word may come from the empty word, and so stay unlinked. Default true. */
   useNull?: boolean;
-  /** For `'diagonal'`: the empty word's probability. Default 0.08. */
+  /** The empty word's probability. Default 0.08 for `'diagonal'`, and 0.2 for `'hmm'`. */
   nullProbability?: number;
   /** For `'diagonal'`: how strongly links keep to the diagonal at the start. Default 4. */
   tension?: number;
@@ -51,13 +54,16 @@ export function tensionSchema(): Schema<number> {
 }
 
 export function checkOptions(options: WordAlignerOptions | undefined): AlignerSettings {
+  const isHmm = options?.model === 'hmm';
   const entries = {
-    model: withDefault(oneOf(['ibm1', 'ibm2', 'diagonal']), 'diagonal'),
+    model: withDefault(oneOf(['ibm1', 'ibm2', 'diagonal', 'hmm']), 'diagonal'),
     ibm1Iter: withDefault(wholeNumber(0), 5),
     direction: withDefault(oneOf(['forward', 'reverse', 'both']), 'forward'),
-    heuristic: withDefault(oneOf(HEURISTICS), 'intersect'),
+    heuristic: isHmm
+      ? withDefault(oneOf(['posterior', ...HEURISTICS]), 'posterior')
+      : withDefault(oneOf(HEURISTICS), 'intersect'),
     useNull: withDefault(flag(), true),
-    nullProbability: withDefault(between(0, 0.99), 0.08),
+    nullProbability: withDefault(between(0, 0.99), isHmm ? 0.2 : 0.08),
     tension: withDefault(tensionSchema(), 4),
     optimizeTension: withDefault(flag(), true),
     variationalBayes: withDefault(flag(), true),

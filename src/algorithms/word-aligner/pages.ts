@@ -29,12 +29,27 @@ export function launchSearch(gpu: Commands, starts: Tensor, count: number, lengt
   return gpu.launch(findSegment, pagesFor(length), { page: PAGE }, starts, count);
 }
 
-/** The sums of paged values between consecutive starts, in stages: blocks, pages, then segments. */
-export function launchSegmentSums(gpu: Commands, values: Tensor, starts: Tensor): Tensor {
+/** The sums of paged values between consecutive starts, but for the first `skipped` of each, in stages. */
+export function launchSegmentSums(
+  gpu: Commands,
+  values: Tensor,
+  starts: Tensor,
+  skipped: number,
+): Tensor {
   const [length] = values.shape;
   const count = starts.shape[0] - 1;
   const blocks = gpu.launch(sumBlocks, [length, BLOCK], { block: BLOCK }, values);
   const pages = gpu.launch(sumBlocks, [length, 1], { block: BLOCK }, blocks);
   const constants = { page: PAGE, block: BLOCK, steps: MOST_STEPS };
-  return gpu.launch(sumSegments, pagesFor(count), constants, values, blocks, pages, starts, count);
+  return gpu.launch(
+    sumSegments,
+    pagesFor(count),
+    constants,
+    values,
+    blocks,
+    pages,
+    starts,
+    count,
+    skipped,
+  );
 }

@@ -1,28 +1,30 @@
 import * as v from 'valibot';
-import { roundUp, total } from '../../core/arrays.js';
+import { range, roundUp, total } from '../../core/arrays.js';
+import { JUMPS, LEAST_JUMP } from '../../core/jumps.js';
 import { LIMITS } from '../../core/limits.js';
 import { checkSaved, type FitReport, FORMAT_VERSION, headerEntries } from '../saving.js';
+import { eachShape, isMutual, type Learned, runsOf } from './learned.js';
 import { Lexicon } from './lexicon.js';
-import { directionsOf, eachShape, type OneWay } from './one-way.js';
 import { type AlignerSettings, checkOptions, tensionSchema } from './options.js';
 import { Vocabulary } from './vocabulary.js';
 
 // A saved aligner is a row of little-endian arrays, each after its length as an Int32 and padded to
-// four bytes: the header (JSON in UTF-16, which holds any string), then for each direction its row
-// starts, targets (Uint16 if they fit) and probabilities, and for Model 2 its shapes and probabilities.
+// four bytes: the header (JSON in UTF-16, which holds any string), then for each run of EM its row
+// starts, columns (Uint16 if they fit) and each direction's probabilities, and for Model 2 its shapes
+// and probabilities.
 
 export interface Trained {
   readonly settings: AlignerSettings;
-  readonly ways: readonly OneWay[];
+  readonly runs: readonly Learned[];
   readonly fit: FitReport;
 }
 
 type Section = Uint16Array | Int32Array | Float32Array;
 
-const fitsUint16 = ({ words }: Vocabulary): boolean => words.length <= 2 ** 16;
+const fitsUint16 = ({ words }: Vocabulary): boolean => words.length < 2 ** 16;
 
-export function pack({ settings, ways, fit }: Trained): Uint8Array {
-  const [{ lexicon: first, reverse }] = ways;
+export function pack({ settings, runs, fit }: Trained): Uint8Array {
+  const [{ lexicon: first, reverse }] = runs;
   const [source, target] = reverse
     ? [first.generated, first.given]
     : [first.given, first.generated];
@@ -34,16 +36,16 @@ export function pack({ settings, ways, fit }: Trained): Uint8Array {
     fit,
     source: source.words,
     target: target.words,
-    tensions: ways.map(({ tension }) => tension),
+    tensions: runs.map(({ tension }) => tension),
+    jumps: runs[0].jumps?.map((weights) => Array.from(weights)),
   });
   const sections: Section[] = [
     new Uint16Array(header.length).map((_, at) => header.charCodeAt(at)),
   ];
-  for (const { lexicon, positions } of ways) {
-    const targets = fitsUint16(lexicon.generated)
-      ? new Uint16Array(lexicon.targets)
-      : lexicon.targets;
-    sections.push(lexicon.rowStarts, targets, lexicon.probabilities);
+  for (const { lexicon, positions } of runs) {
+    const { rowStarts, columnOf, probabilities } = lexicon.table;
+    const columns = fitsUint16(lexicon.generated) ? new Uint16Array(columnOf) : columnOf;
+    sections.push(rowStarts, columns, ...probabilities);
     if (positions) sections.push(positions.shapes, positions.probabilities);
   }
   const sizes = sections.map(({ byteLength }) => 4 + roundUp(byteLength, 4));
@@ -95,9 +97,14 @@ class SectionReader {
   }
 }
 
-function readLexicon(reader: SectionReader, given: Vocabulary, generated: Vocabulary): Lexicon {
+function readLexicon(
+  reader: SectionReader,
+  given: Vocabulary,
+  generated: Vocabulary,
+  ways: number,
+): Lexicon {
   const rowStarts = reader.next(Int32Array, 'rows');
-  const targets = fitsUint16(generated)
+  const columnOf = fitsUint16(generated)
     ? new Int32Array(reader.next(Uint16Array, 'words'))
     : reader.next(Int32Array, 'words');
   const ascends = rowStarts.every((start, row) =>
@@ -106,14 +113,19 @@ function readLexicon(reader: SectionReader, given: Vocabulary, generated: Vocabu
   need(
     ascends &&
       rowStarts.length === given.words.length + 2 &&
-      rowStarts[rowStarts.length - 1] === targets.length,
+      rowStarts[rowStarts.length - 1] === columnOf.length,
     'rows',
   );
-  need(
-    targets.every((word) => word >= 0 && word < generated.words.length),
-    'words',
-  );
-  return new Lexicon(given, generated, rowStarts, targets, reader.probabilities(targets.length));
+  for (let row = 0; row <= given.words.length; row++) {
+    for (
+      let entry = rowStarts[row], last = -1;
+      entry < rowStarts[row + 1];
+      last = columnOf[entry++]
+    )
+      need(columnOf[entry] > last && columnOf[entry] <= generated.words.length, 'words');
+  }
+  const probabilities = range(ways).map(() => reader.probabilities(columnOf.length));
+  return new Lexicon(given, generated, { rowStarts, columnOf, probabilities });
 }
 
 export function unpack(bytes: Uint8Array, backend: AlignerSettings['backend']): Trained {
@@ -122,30 +134,35 @@ export function unpack(bytes: Uint8Array, backend: AlignerSettings['backend']): 
     String.fromCharCode(unit),
   ).join('');
   const words = v.array(v.string());
+  const weight = v.pipe(v.number(), v.minValue(LEAST_JUMP), v.maxValue(1));
   const schema = v.strictObject({
     ...headerEntries(),
     source: words,
     target: words,
     tensions: v.array(tensionSchema()),
+    jumps: v.optional(v.array(v.pipe(v.array(weight), v.length(JUMPS)))),
   });
   const header = checkSaved('WordAligner', schema, JSON.parse(text));
   const settings = checkOptions({ ...header.options, backend });
   const [source, target] = [new Vocabulary(header.source), new Vocabulary(header.target)];
-  need(header.tensions.length === directionsOf(settings).length, 'tensions');
-  const ways = directionsOf(settings).map((reverse, k): OneWay => {
+  need(header.tensions.length === runsOf(settings).length, 'tensions');
+  const ways = isMutual(settings) ? 2 : 1;
+  const jumps = header.jumps?.map((weights) => new Float64Array(weights));
+  need(jumps?.length === (settings.model === 'hmm' ? ways : undefined), 'jumps');
+  const runs = runsOf(settings).map((reverse, k): Learned => {
     const lexicon = reverse
-      ? readLexicon(reader, target, source)
-      : readLexicon(reader, source, target);
-    const way = { reverse, lexicon, tension: header.tensions[k] };
-    if (settings.model !== 'ibm2') return way;
+      ? readLexicon(reader, target, source, ways)
+      : readLexicon(reader, source, target, ways);
+    const run = { reverse, lexicon, tension: header.tensions[k], jumps };
+    if (settings.model !== 'ibm2') return run;
     const shapes = reader.next(Int32Array, 'shapes');
     need(
       shapes.every((length) => length > 0 && length <= LIMITS.tokens),
       'shapes',
     );
     const probabilities = reader.probabilities(eachShape(shapes, Number(settings.useNull)));
-    return { ...way, positions: { shapes, probabilities } };
+    return { ...run, positions: { shapes, probabilities } };
   });
   need(reader.finished, 'last bytes');
-  return { settings, ways, fit: header.fit };
+  return { settings, runs, fit: header.fit };
 }

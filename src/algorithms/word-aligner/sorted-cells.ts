@@ -5,9 +5,9 @@ export interface SortedCells {
   /** The table's entries that the batch uses, in ascending order. */
   readonly entries: Int32Array;
   /** Each cell's place among those. */
-  readonly localOf: Float32Array;
+  readonly localOf: Int32Array;
   /** The cells, entry by entry, and where each entry's begin. */
-  readonly order: Float32Array;
+  readonly order: Int32Array;
   readonly starts: Int32Array;
 }
 
@@ -17,15 +17,15 @@ const CELLS_PER_TURN = 2 ** 20;
 export class CellSorter {
   /** For each entry of the table: where its next cell goes, and its place among the batch's entries. */
   private readonly slots: Int32Array;
-  private readonly localOf: Float32Array;
-  private readonly order: Float32Array;
+  private readonly localOf: Int32Array;
+  private readonly order: Int32Array;
   private readonly entries: Int32Array;
   private readonly starts: Int32Array;
 
   constructor(tableSize: number, mostCells: number) {
     this.slots = new Int32Array(2 * tableSize);
-    this.localOf = new Float32Array(mostCells);
-    this.order = new Float32Array(mostCells);
+    this.localOf = new Int32Array(mostCells);
+    this.order = new Int32Array(mostCells);
     this.entries = new Int32Array(Math.min(tableSize, mostCells));
     this.starts = new Int32Array(this.entries.length + 1);
   }

@@ -4,19 +4,21 @@ import {
   type Evidence,
   lengthOf,
   type Trainer,
+  waysOf,
 } from '../../core/alignment.js';
+import { total } from '../../core/arrays.js';
+import { firstJumps, jumpsFrom } from '../../core/jumps.js';
 import type { Task } from '../../core/task.js';
-import { indexPositions, indexWords } from '../../data/cell-index.js';
 import { inBatches } from '../../data/corpus.js';
+import { indexPositions } from '../../data/position-index.js';
 import { type Control, iterate, type Outcome, type Step } from '../iterate.js';
+import { type Distortion, type Learned, priorsOf, uniformPrior } from './learned.js';
 import { Lexicon } from './lexicon.js';
-import { diagonalOf, type OneWay, uniformPrior } from './one-way.js';
 import type { AlignerSettings } from './options.js';
 import { Vocabulary } from './vocabulary.js';
 
 /** What the host keeps between updates. The tables stay with the trainer. */
-export interface Climb {
-  readonly tension: number;
+export interface Climb extends Distortion {
   /** The mean over generated tokens, in the last E-step. */
   readonly logLikelihood: number;
   readonly updates: number;
@@ -44,20 +46,30 @@ function stepper(
   const alpha = model === 'diagonal' && variationalBayes ? settings.alpha : 0;
   let tokens = 0;
   let prior = 0;
-  direction.weights.forEach((weight, pair) => {
-    tokens += weight * lengthOf(direction.generated, pair);
-    prior += weight * uniformPrior(direction, pair);
-  });
+  let uniformWords = 0;
+  for (const way of waysOf(direction)) {
+    way.weights.forEach((weight, pair) => {
+      const length = weight * lengthOf(way.generated, pair);
+      tokens += length;
+      prior += weight * uniformPrior(way, pair);
+      uniformWords -= length * Math.log(way.generated.words.length);
+    });
+  }
   return async (climb) => {
-    const diagonal = diagonalOf(settings, climb.tension);
-    const evidence = await trainer.update({ tables, diagonal, alpha });
+    const priors = priorsOf(settings, climb);
+    const [{ diagonal, markov }] = priors;
+    const evidence = await trainer.update({ tables, priors, alpha });
     // Tables start as ones, which stand for uniform distributions.
-    const positions = diagonal || climb.positionUpdates > 0 ? 0 : prior / tokens;
-    const words = climb.updates > 0 ? 0 : -Math.log(direction.generated.words.length);
-    const logLikelihood = evidence.logLikelihood / tokens + positions + words;
+    const positions = diagonal || markov || climb.positionUpdates > 0 ? 0 : prior;
+    const words = climb.updates > 0 ? 0 : uniformWords;
+    const logLikelihood =
+      (total(evidence.map((way) => way.logLikelihood)) + positions + words) / tokens;
     const state = {
       tension:
-        diagonal && optimizeTension ? nextTension(climb.tension, evidence, tokens) : climb.tension,
+        diagonal && optimizeTension
+          ? nextTension(climb.tension, evidence[0], tokens)
+          : climb.tension,
+      jumps: markov && evidence.map((way) => jumpsFrom(way.jumps)),
       logLikelihood,
       updates: climb.updates + 1,
       positionUpdates: climb.positionUpdates + tables - 1,
@@ -70,34 +82,40 @@ function stepper(
   };
 }
 
-/** EM in one direction, from uniform tables. */
+/** One run of EM, from uniform tables. */
 export async function train(
   engine: Engine,
   direction: Direction,
   settings: AlignerSettings,
   task: Task,
   report: Control<Climb>['report'],
-): Promise<Outcome<Omit<OneWay, 'reverse'>>> {
+): Promise<Outcome<Omit<Learned, 'reverse'>>> {
   const { model, ibm1Iter, maxIter, tol, tension } = settings;
-  const [whole] = inBatches(direction, Infinity);
-  const words = await indexWords(whole, task);
-  const places = model === 'ibm2' ? await indexPositions(whole, task) : undefined;
-  const indices = places ? [words, places] : [words];
-  return engine.train(direction, indices, async (trainer) => {
+  const places =
+    model === 'ibm2' ? await indexPositions(inBatches(direction, Infinity)[0], task) : undefined;
+  const isChained = model === 'hmm';
+  return engine.train({ direction, positions: places, isChained }, async (trainer) => {
     let climb: Climb = { tension, logLikelihood: -Infinity, updates: 0, positionUpdates: 0 };
-    if (places && ibm1Iter > 0) {
+    if ((places || isChained) && ibm1Iter > 0) {
       const control = { maxIter: ibm1Iter, tol: 0, task, report };
       const { state } = await iterate(climb, stepper(trainer, direction, settings, 1), control);
       climb = { ...state, logLikelihood: -Infinity };
     }
-    const step = stepper(trainer, direction, settings, indices.length);
+    if (isChained) climb = { ...climb, jumps: waysOf(direction).map(firstJumps) };
+    const step = stepper(trainer, direction, settings, places ? 2 : 1);
     const outcome = await iterate(climb, step, { maxIter, tol, task, report });
-    const [translations, probabilities] = await trainer.tables();
+    const tables = await trainer.tables();
     const [given, generated] = [direction.given, direction.generated].map(
       (side) => new Vocabulary(side.words),
     );
-    const lexicon = new Lexicon(given, generated, words.rowStarts, words.targets, translations);
-    const positions = places && { shapes: places.shapes, probabilities };
-    return { ...outcome, state: { lexicon, positions, tension: outcome.state.tension } };
+    const { rowStarts, columnOf } = trainer.words;
+    const probabilities = tables.slice(0, waysOf(direction).length);
+    const state = {
+      lexicon: new Lexicon(given, generated, { rowStarts, columnOf, probabilities }),
+      positions: places && { shapes: places.shapes, probabilities: tables[1] },
+      tension: outcome.state.tension,
+      jumps: outcome.state.jumps,
+    };
+    return { ...outcome, state };
   });
 }

@@ -8,8 +8,8 @@ export class Vocabulary {
     });
   }
 
-  /** −1 for an unknown word. */
+  /** All unknown words have the number after the last word's. */
   numberOf(word: string): number {
-    return this.numbers.get(word) ?? -1;
+    return this.numbers.get(word) ?? this.words.length;
   }
 }

@@ -4,7 +4,7 @@ import { callEntries, fitEntries } from '../../core/call-options.js';
 import { parse } from '../../core/schema.js';
 import { Task } from '../../core/task.js';
 import type { CallOptions, FitOptions } from '../../core/types.js';
-import { directed, readCorpus, type SentencePair } from '../../data/corpus.js';
+import { readCorpus, type SentencePair } from '../../data/corpus.js';
 import { Fittable, warnOnConsole } from '../fittable.js';
 import type { Outcome, Step } from '../iterate.js';
 import { type LoadOptions, loading } from '../saving.js';
@@ -15,11 +15,11 @@ import {
   skippedWarnings,
   tooLongWarnings,
 } from './assess.js';
-import { type Decoding, decodeCorpus } from './decoding.js';
+import { type Decoding, decodeCorpus, mergedLinks } from './decoding.js';
 import { engineOn } from './engine.js';
+import { directionOf, type Learned, runsOf } from './learned.js';
 import type { Lexicon, Translation } from './lexicon.js';
-import { type Link, symmetrize } from './links.js';
-import { directionsOf, type OneWay } from './one-way.js';
+import type { Link } from './links.js';
 import { type AlignerSettings, checkOptions, type WordAlignerOptions } from './options.js';
 import { pack, unpack } from './saving.js';
 import { type Climb, train } from './training.js';
@@ -35,7 +35,7 @@ export interface AlignerParameters {
 export interface AlignOptions extends CallOptions, Pick<FitOptions<never>, 'onWarning'> {}
 
 /** Finds which words of a sentence translate which, by EM on a parallel corpus. */
-export class WordAligner extends Fittable<AlignerSettings, { readonly ways: readonly OneWay[] }> {
+export class WordAligner extends Fittable<AlignerSettings, { readonly runs: readonly Learned[] }> {
   constructor(options?: WordAlignerOptions) {
     super(NAME, checkOptions(options));
   }
@@ -45,16 +45,16 @@ export class WordAligner extends Fittable<AlignerSettings, { readonly ways: read
     return loading(NAME, options, 'the whole Uint8Array from save()', (backend) => {
       const view = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;
       if (!ArrayBuffer.isView(view)) throw new Error('It is not bytes.');
-      const { settings, ways, fit } = unpack(view, backend);
+      const { settings, runs, fit } = unpack(view, backend);
       const aligner = new WordAligner(settings);
-      aligner.fitted = { ways, fit };
+      aligner.fitted = { runs, fit };
       return aligner;
     });
   }
 
   /** The learned tension of the `'diagonal'` model, in its first direction. */
   get tension(): number {
-    return this.current.ways[0].tension;
+    return this.current.runs[0].tension;
   }
 
   /** Trains on any iterable of pairs, which is read once. If that fails, the model stays as it was. */
@@ -76,17 +76,17 @@ export class WordAligner extends Fittable<AlignerSettings, { readonly ways: read
             objective,
             parameters: async () => ({ tension }),
           });
-        const outcomes: Outcome<OneWay>[] = [];
-        for (const reverse of directionsOf(settings)) {
-          const direction = directed(corpus, reverse, settings.useNull);
+        const outcomes: Outcome<Learned>[] = [];
+        for (const reverse of runsOf(settings)) {
+          const direction = directionOf(corpus, reverse, settings);
           const outcome = await train(engineOn(backend, task), direction, settings, task, report);
           outcomes.push({ ...outcome, state: { ...outcome.state, reverse } });
         }
         const nIter = Math.max(...outcomes.map((outcome) => outcome.nIter));
         const converged = outcomes.every((outcome) => outcome.converged);
-        const ways = outcomes.map(({ state }) => state);
+        const runs = outcomes.map(({ state }) => state);
         return {
-          content: { ways },
+          content: { runs },
           fit: { nIter, converged, backend: backend.name, warnings: [] },
         };
       });
@@ -96,18 +96,18 @@ export class WordAligner extends Fittable<AlignerSettings, { readonly ways: read
 
   /** Each pair's best links. The text may be new: an unseen word aligns by position, or to nothing. */
   async align(pairs: Iterable<SentencePair>, options?: AlignOptions): Promise<Link[][]> {
-    const [first, second] = await this.decode(pairs, options);
-    return range(first.scores.length).map((pair) =>
-      second
-        ? symmetrize(first.linksOf(pair), second.linksOf(pair), this.settings.heuristic)
-        : first.linksOf(pair),
+    const decodings = await this.decode(pairs, options);
+    return range(decodings[0].text.pairs).map((pair) =>
+      mergedLinks(decodings, pair, this.settings),
     );
   }
 
   /** Each pair's log-probability, for `'both'` the mean of the two. −Infinity for a skipped pair. */
   async score(pairs: Iterable<SentencePair>, options?: AlignOptions): Promise<Float64Array> {
     const [first, second = first] = await this.decode(pairs, options);
-    return first.scores.map((score, pair) => (score + second.scores[pair]) / 2);
+    return new Float64Array(first.text.pairs).map(
+      (_, pair) => (first.scoreOf(pair) + second.scoreOf(pair)) / 2,
+    );
   }
 
   /**
@@ -139,22 +139,24 @@ export class WordAligner extends Fittable<AlignerSettings, { readonly ways: read
   }
 
   private get lexicon(): Lexicon {
-    return this.current.ways[0].lexicon;
+    return this.current.runs[0].lexicon;
   }
 
   private async decode(pairs: Iterable<SentencePair>, options?: AlignOptions): Promise<Decoding[]> {
     const { settings } = this;
-    const { ways } = this.current;
+    const { runs } = this.current;
     const entries = { ...callEntries(), onWarning: fitEntries().onWarning };
     const { signal, onWarning: warn = warnOnConsole } = parse<AlignOptions>(NAME, entries, options);
     const task = new Task(signal);
     const corpus = await readCorpus(pairs, task);
     tooLongWarnings(corpus).forEach((warning) => warn(warning));
-    const demand = assessDecoding(corpus);
+    const demand = assessDecoding(corpus, settings);
     return onBackend({ choice: settings.backend, demand, warn }, async (backend) => {
       const decodings: Decoding[] = [];
-      for (const way of ways)
-        decodings.push(await decodeCorpus(engineOn(backend, task), corpus, way, settings, task));
+      for (const run of runs)
+        decodings.push(
+          ...(await decodeCorpus(engineOn(backend, task), corpus, run, settings, task)),
+        );
       return decodings;
     });
   }

@@ -1,36 +1,25 @@
-import { type Bitext, type Diagonal, type Evidence, lengthOf } from '../../core/alignment.js';
+import {
+  type Bitext,
+  type Diagonal,
+  type Evidence,
+  emptyColumns,
+  lengthOf,
+  type Prior,
+  waysOf,
+} from '../../core/alignment.js';
 import { LIMITS } from '../../core/limits.js';
+import { ForwardBackward } from './forward-backward.js';
 
-/** A table whose entry e has its probability at `values[e << shift]`. */
+/** A table whose entry e has its probability at `values[e * stride]`. */
 export interface Lookup {
   readonly entryOf: Int32Array;
   readonly values: Float32Array | Float64Array;
-  readonly shift: 0 | 1;
+  readonly stride: number;
 }
 
 const line = (): Float64Array => new Float64Array(LIMITS.tokens);
 
-function lookUp(
-  { entryOf, values, shift }: Lookup,
-  firstCell: number,
-  cells: Float64Array,
-  size: number,
-): void {
-  for (let cell = 0; cell < size; cell++)
-    cells[cell] = values[entryOf[(firstCell + cell) | 0] << shift];
-}
-
-function multiplyBy(
-  { entryOf, values, shift }: Lookup,
-  firstCell: number,
-  cells: Float64Array,
-  size: number,
-): void {
-  for (let cell = 0; cell < size; cell++)
-    cells[cell] *= values[entryOf[(firstCell + cell) | 0] << shift];
-}
-
-/** The cells of one pair at a time. */
+/** The cells of one pair at a time, in one direction. */
 export class PairScores {
   /** (nulls + n) × m: each candidate's prior times its probability. */
   cells = new Float64Array(0);
@@ -42,11 +31,25 @@ export class PairScores {
   /** For each generated token, under the prior: the mean distance and its variance. Then Σ cell·distance. */
   private readonly moments = [line(), line(), line()];
 
+  private readonly bitext: Bitext;
+  private readonly diagonal?: Diagonal;
+  private readonly chain?: ForwardBackward;
+  /** Where the pair's first cell is in the tables' indices, and the steps to the next row and token. */
+  private first = 0;
+  private down = 0;
+  private across = 0;
+
+  /** `way` is 1 for the opposite direction of a mutual bitext. */
   constructor(
-    private readonly bitext: Bitext,
+    shared: Bitext,
+    private readonly way: number,
     private readonly tables: readonly Lookup[],
-    private readonly diagonal?: Diagonal,
-  ) {}
+    { diagonal, markov }: Prior,
+  ) {
+    this.bitext = waysOf(shared)[way];
+    this.diagonal = diagonal;
+    this.chain = markov && new ForwardBackward(markov, shared.nulls);
+  }
 
   /** Scores a pair whose cells begin at `firstCell` in the tables' indices. */
   load(pair: number, firstCell: number): void {
@@ -56,9 +59,15 @@ export class PairScores {
     const size = rows * m;
     if (this.cells.length < size) this.cells = new Float64Array(2 * size);
     const { cells, sums } = this;
-    this.tables.forEach((table, k) => {
-      (k === 0 ? lookUp : multiplyBy)(table, firstCell, cells, size);
-    });
+    const skipped = emptyColumns(this.bitext);
+    [this.down, this.across] = this.way === 0 ? [m + skipped, 1] : [1, rows];
+    this.first = firstCell + skipped * this.across;
+    cells.fill(1, 0, size);
+    for (const table of this.tables) this.multiplyBy(table);
+    if (this.chain) {
+      this.chain.weigh(cells, sums, rows - nulls, m);
+      return;
+    }
     if (this.diagonal) {
       this.favourDiagonal(this.diagonal);
       return;
@@ -67,7 +76,43 @@ export class PairScores {
     for (let row = 0; row < size; row += m) for (let j = 0; j < m; j++) sums[j] += cells[row + j];
   }
 
+  /** Adds the first `rows` rows' posteriors to counts that lie `offset` after the probabilities. */
+  addCounts(
+    { entryOf, values, stride }: Lookup,
+    offset: number,
+    rows: number,
+    weight: number,
+  ): void {
+    const { cells, m, across } = this;
+    for (let row = 0; row < rows; row++) {
+      for (let j = 0, at = this.first + row * this.down; j < m; j++, at += across)
+        values[entryOf[at] * stride + offset] += weight * cells[row * m + j];
+    }
+  }
+
+  /** Turns the cells into posteriors. */
+  normalize(): void {
+    const { cells, sums, m, falloffs: shares } = this;
+    for (let j = 0; j < m; j++) shares[j] = 1 / sums[j];
+    for (let row = 0; row < this.rows * m; row += m)
+      for (let j = 0; j < m; j++) cells[row + j] *= shares[j];
+  }
+
+  /** Gives each link, in both directions, the product of its two posteriors. */
+  agreeWith(opposite: PairScores): void {
+    const { cells, m } = this;
+    const { cells: others, m: n } = opposite;
+    const { nulls } = this.bitext;
+    for (let i = 0; i < n; i++) {
+      for (let j = 0; j < m; j++) {
+        const other = (j + nulls) * n + i;
+        others[other] = cells[(i + nulls) * m + j] *= others[other];
+      }
+    }
+  }
+
   addEvidence(evidence: Evidence, weight: number): void {
+    this.chain?.addJumps(evidence.jumps, weight);
     const [mean, variance, observed] = this.moments;
     for (let j = 0; j < this.m; j++) {
       const sum = this.sums[j];
@@ -76,6 +121,14 @@ export class PairScores {
       const real = 1 - (this.bitext.nulls * this.cells[j]) / sum;
       evidence.slope += weight * (real * mean[j] - observed[j] / sum);
       evidence.curvature += weight * real * variance[j];
+    }
+  }
+
+  private multiplyBy({ entryOf, values, stride }: Lookup): void {
+    const { cells, m, across } = this;
+    for (let row = 0; row < this.rows; row++) {
+      for (let j = 0, at = this.first + row * this.down; j < m; j++, at += across)
+        cells[row * m + j] *= values[entryOf[at] * stride];
     }
   }
 

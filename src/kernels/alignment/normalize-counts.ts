@@ -15,7 +15,7 @@ export function normalizeCounts(
   const length = pages * this.constants.page + rowStarts[row + 1][1] - rowStarts[row][1];
   const count = counts[this.thread.y][this.thread.x] + alpha;
   const total = Math.max(totals[row] + alpha * length, 1e-30);
-  if (alpha === 0) return Math.max(count / total, least);
+  if (alpha === 0) return Math.max(Math.min(count / total, 1), least);
   // ψ(x) = ψ(x + 6) − Σ 1/(x + i), and from 6 on, exp ψ(x) ≈ x·exp(−1/2x − 1/12x² + 1/120x⁴).
   let exponent = 0;
   for (let i = 0; i < 6; i++) exponent += 1 / (total + i) - 1 / (count + i);

@@ -3,7 +3,7 @@ import type { Lanes, Thread } from '../../core/kernel.js';
 /**
  * Tokens × 4, from each generated token's column of scores: their sum under the prior, the scale of
  * the real words' prior, and the slope and curvature of the expected log-likelihood by tension.
- * `pairs` holds each pair's first cell, first token, n, m and weight.
+ * `pairs` is as device-batch.ts describes it.
  */
 export function sumCandidates(
   this: Thread<'nulls' | 'diagonal' | 'longest'>,
@@ -18,7 +18,8 @@ export function sumCandidates(
   const n = pairs[pair][2];
   const m = pairs[pair][3];
   const j = Math.min(this.thread.y - pairs[pair][1], m - 1);
-  const first = pairs[pair][0] + j;
+  const first = pairs[pair][0] + j * pairs[pair][6];
+  const down = pairs[pair][5];
   let real = 0;
   let observed = 0;
   let total = 0;
@@ -28,7 +29,7 @@ export function sumCandidates(
     if (i >= n) break;
     const distance = Math.abs((i + 1) / n - (j + 1) / m);
     const prior = Math.exp(-tension * distance);
-    const score = prior * scores[first + (i + nulls) * m];
+    const score = prior * scores[first + (i + nulls) * down];
     real += score;
     observed += score * distance;
     total += prior;

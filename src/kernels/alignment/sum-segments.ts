@@ -11,12 +11,13 @@ export function sumSegments(
   pages: number[],
   starts: number[][],
   count: number,
+  skipped: number,
 ): number {
   const { page, block } = this.constants;
   const segment = Math.min(this.thread.y * page + this.thread.x, count - 1);
   const first = starts[segment][0];
   const end = (starts[segment + 1][0] - first) * page + starts[segment + 1][1];
-  let at = starts[segment][1];
+  let at = starts[segment][1] + skipped;
   let sum = 0;
   for (let step = 0; step < this.constants.steps; step++) {
     if (at >= end) break;

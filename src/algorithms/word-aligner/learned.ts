@@ -1,6 +1,7 @@
-import type { Diagonal, Direction } from '../../core/alignment.js';
+import type { Direction, Prior } from '../../core/alignment.js';
 import { lengthOf } from '../../core/alignment.js';
-import { shapeKey } from '../../data/cell-index.js';
+import { type Corpus, directed } from '../../data/corpus.js';
+import { shapeKey } from '../../data/position-index.js';
 import type { Lexicon } from './lexicon.js';
 import type { AlignerSettings } from './options.js';
 
@@ -10,25 +11,45 @@ export interface Positions {
   readonly probabilities: Float32Array;
 }
 
-/** What was learned in one direction. */
-export interface OneWay {
+/** The parameters of the priors over positions, but for Model 2's. */
+export interface Distortion {
+  readonly tension: number;
+  /** The HMM's, for each direction. */
+  readonly jumps?: readonly Float64Array[];
+}
+
+/** What one run of EM learned: one direction, or both in agreement. */
+export interface Learned extends Distortion {
   readonly reverse: boolean;
   readonly lexicon: Lexicon;
-  readonly tension: number;
   readonly positions?: Positions;
 }
 
-export function directionsOf({ direction }: AlignerSettings): boolean[] {
-  return direction === 'both' ? [false, true] : [direction === 'reverse'];
+/** Whether the two directions train together, on the same cells. */
+export function isMutual({ model, direction }: AlignerSettings): boolean {
+  return model === 'hmm' && direction === 'both';
 }
 
-export function diagonalOf(
-  { model, useNull, nullProbability }: AlignerSettings,
-  tension: number,
-): Diagonal | undefined {
-  return model === 'diagonal'
-    ? { tension, nullProbability: useNull ? nullProbability : 0 }
-    : undefined;
+/** For each run of EM, whether it is in reverse. */
+export function runsOf(settings: AlignerSettings): boolean[] {
+  const { direction } = settings;
+  return direction === 'both' && !isMutual(settings) ? [false, true] : [direction === 'reverse'];
+}
+
+export function directionOf(
+  corpus: Corpus,
+  reverse: boolean,
+  settings: AlignerSettings,
+): Direction {
+  return directed(corpus, reverse, settings.useNull, isMutual(settings));
+}
+
+/** For each direction of a run. */
+export function priorsOf(settings: AlignerSettings, { tension, jumps }: Distortion): Prior[] {
+  const nullProbability = settings.useNull ? settings.nullProbability : 0;
+  if (jumps) return jumps.map((weights) => ({ markov: { jumps: weights, nullProbability } }));
+  if (settings.model === 'diagonal') return [{ diagonal: { tension, nullProbability } }];
+  return isMutual(settings) ? [{}, {}] : [{}];
 }
 
 /** The logarithm of a pair's uniform prior over alignments, which the passes leave out. */

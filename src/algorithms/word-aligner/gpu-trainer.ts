@@ -1,0 +1,108 @@
+import {
+  type Course,
+  type Evidence,
+  emptyColumns,
+  type Trainer,
+  type Update,
+  type WordPairs,
+} from '../../core/alignment.js';
+import { JUMPS, noEvidence } from '../../core/jumps.js';
+import type { Task } from '../../core/task.js';
+import { transposed } from '../../data/word-pairs.js';
+import type { Commands } from '../../gpu/commands.js';
+import type { Device } from '../../gpu/device.js';
+import type { Tensor } from '../../gpu/driver.js';
+import { readSums } from '../../gpu/reduction.js';
+import type { Store } from '../../gpu/store.js';
+import { multiply } from '../../kernels/alignment/compiled.js';
+import { batchesOn, DeviceBatch } from './device-batch.js';
+import { uploadPositionIndex, uploadWordIndex } from './device-index.js';
+import { DeviceTable } from './device-table.js';
+
+/** EM for word alignment as kernels. Only sums come back between updates. */
+export class GpuTrainer implements Trainer {
+  private constructor(
+    readonly words: WordPairs,
+    private readonly device: Device,
+    private readonly batches: readonly DeviceBatch[],
+    private readonly held: readonly DeviceTable[],
+    private readonly skipped: number,
+    private readonly task: Task,
+  ) {}
+
+  static async start(
+    device: Device,
+    store: Store,
+    { direction, positions, isChained }: Course,
+    task: Task,
+  ): Promise<GpuTrainer> {
+    const batches = batchesOn(device, direction, isChained);
+    const shapes: DeviceBatch[] = [];
+    for (const batch of batches) shapes.push(await DeviceBatch.upload(store, batch, isChained));
+    const words = await uploadWordIndex(store, batches, task);
+    const columns = direction.mutual
+      ? transposed(words, direction.generated.words.length + 1)
+      : undefined;
+    const tables = [await DeviceTable.upload(store, words, columns)];
+    if (positions)
+      tables.push(
+        await DeviceTable.upload(store, await uploadPositionIndex(store, positions, batches, task)),
+      );
+    return new GpuTrainer(words, device, shapes, tables, emptyColumns(direction), task);
+  }
+
+  async update(update: Update): Promise<Evidence[]> {
+    const tables = this.held.slice(0, update.tables);
+    const evidence = update.priors.map(noEvidence);
+    for (let k = 0; k < this.batches.length; k++) {
+      await this.task.checkpoint();
+      const sums = await this.device.turn((gpu) =>
+        readSums(gpu, this.launchExpectation(gpu, k, tables, update)),
+      );
+      evidence.forEach((way, at) => {
+        const [logLikelihood, slope, curvature] = sums[at];
+        way.logLikelihood += logLikelihood;
+        way.slope += slope;
+        way.curvature += curvature;
+        sums[evidence.length + at]?.subarray(0, JUMPS).forEach((count, jump) => {
+          way.jumps[jump] += count;
+        });
+      });
+    }
+    await this.device.turn((gpu) => {
+      for (const table of tables) table.launchNormalize(gpu, update.alpha, this.skipped);
+      return gpu.read(...tables[0].values(1));
+    });
+    return evidence;
+  }
+
+  async tables(): Promise<Float32Array[]> {
+    const tables: Float32Array[] = [];
+    // One at a time, since together they may not fit in one buffer.
+    for (const table of this.held)
+      for (const values of table.values())
+        tables.push(...(await this.device.turn((gpu) => gpu.read(values))));
+    return tables;
+  }
+
+  /** Adds a batch's counts. Returns each direction's evidence, and then for the HMM each one's jumps. */
+  private launchExpectation(
+    gpu: Commands,
+    k: number,
+    tables: readonly DeviceTable[],
+    { priors }: Update,
+  ): Tensor[] {
+    const batch = this.batches[k];
+    const pairOfCell = batch.launchPairOfCell(gpu);
+    const ways = priors.map((prior, way) => {
+      const [words, places] = tables.map((table) => table.launchLookup(gpu, k, way));
+      const scores = places ? gpu.launch(multiply, words.shape, {}, words, places) : words;
+      return batch.launchCandidates(gpu, way, pairOfCell, scores, prior);
+    });
+    const posteriors = batch.launchPosteriors(gpu, pairOfCell, ways);
+    for (const table of tables) table.launchCount(gpu, k, posteriors);
+    const results = ways.map((candidates) => batch.launchEvidence(gpu, candidates));
+    for (const { chains, sums } of ways) if (chains) results.push(chains.launchJumps(sums));
+    return results;
+  }
+}

@@ -1,0 +1,34 @@
+import type { IntList } from './int-list.js';
+
+const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
+
+/** Whole numbers below a limit, as bits, which come out in order without being sorted. */
+export class IntSet {
+  private readonly bits: Int32Array;
+  /** A bit for each word of `bits` that is not 0. */
+  private readonly used: Int32Array;
+
+  constructor(limit: number) {
+    this.bits = new Int32Array(Math.ceil(limit / 32));
+    this.used = new Int32Array(Math.ceil(limit / 1024));
+  }
+
+  add(value: number): void {
+    this.bits[value >> 5] |= 1 << (value & 31);
+    this.used[value >> 10] |= 1 << ((value >> 5) & 31);
+  }
+
+  /** Appends the numbers in ascending order, and forgets them. */
+  moveTo(list: IntList): void {
+    const { bits, used } = this;
+    for (let group = 0; group < used.length; group++) {
+      for (let words = used[group]; words !== 0; words &= words - 1) {
+        const word = 32 * group + lowestBit(words);
+        for (let rest = bits[word]; rest !== 0; rest &= rest - 1)
+          list.push(32 * word + lowestBit(rest));
+        bits[word] = 0;
+      }
+      used[group] = 0;
+    }
+  }
+}

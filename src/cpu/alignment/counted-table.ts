@@ -1,0 +1,95 @@
+import { type CellIndex, LEAST_PROBABILITY } from '../../core/alignment.js';
+import type { Task } from '../../core/task.js';
+import type { Lookup } from './pair-scores.js';
+
+const ENTRIES_PER_TURN = 2 ** 18;
+
+/** exp(ψ(x)), by ψ(x) = ψ(x + 1) − 1/x and then the asymptotic series. */
+function expDigamma(value: number): number {
+  let x = value;
+  let sum = 0;
+  for (; x < 8; x++) sum -= 1 / x;
+  const r = 1 / (x * x);
+  return x * Math.exp(sum - 0.5 / x - r * (1 / 12 - r * (1 / 120 - r * (1 / 252 - r / 240))));
+}
+
+const bounded = (probability: number): number =>
+  Math.min(Math.max(probability, LEAST_PROBABILITY), 1);
+
+/** Each entry's probability in each direction, and beside them its count: one cache miss fetches all. */
+export class CountedTable {
+  /** For each direction. */
+  readonly lookups: Lookup[] = [];
+  private readonly values: Float64Array;
+  private readonly stride: number;
+
+  /** With `columns`, the opposite direction shares the table, and its probabilities sum to 1 in each column. */
+  constructor(
+    private readonly index: CellIndex,
+    private readonly columns?: { readonly count: number; readonly of: Int32Array },
+  ) {
+    const { entryOf, rowStarts } = index;
+    const stride = (this.stride = columns ? 3 : 2);
+    this.values = new Float64Array(stride * rowStarts[rowStarts.length - 1]).fill(1);
+    this.clearCounts();
+    for (let way = 0; way < stride - 1; way++)
+      this.lookups.push({ entryOf, values: this.values.subarray(way), stride });
+  }
+
+  /** The M-step. The first `skipped` entries of a row or a column count only for the other direction. */
+  async normalize(alpha: number, skipped: number, task: Task): Promise<void> {
+    const { rowStarts } = this.index;
+    for (let row = 0, nextTurn = 0; row < rowStarts.length - 1; row++) {
+      if (rowStarts[row] >= nextTurn) {
+        await task.checkpoint();
+        nextTurn = rowStarts[row] + ENTRIES_PER_TURN;
+      }
+      this.normalizeRow(rowStarts[row] + skipped, rowStarts[row + 1], alpha);
+    }
+    if (this.columns)
+      this.normalizeColumns(this.columns.count, this.columns.of, rowStarts[skipped]);
+    this.clearCounts();
+  }
+
+  /** For each direction. */
+  probabilities(): Float32Array[] {
+    return this.lookups.map(({ values, stride }) => {
+      const probabilities = new Float32Array(this.values.length / stride);
+      for (let entry = 0; entry < probabilities.length; entry++)
+        probabilities[entry] = values[stride * entry];
+      return probabilities;
+    });
+  }
+
+  private clearCounts(): void {
+    const { values, stride } = this;
+    for (let at = stride - 1; at < values.length; at += stride) values[at] = 0;
+  }
+
+  private normalizeRow(start: number, end: number, alpha: number): void {
+    const { values, stride } = this;
+    let total = alpha * (end - start);
+    for (let entry = start; entry < end; entry++) total += values[stride * entry + stride - 1];
+    const divisor = Math.max(alpha > 0 && total > 0 ? expDigamma(total) : total, 1e-300);
+    // exp ψ(x) < exp(−1/x) here, so most counts are known to give the least probability.
+    const negligible =
+      alpha > 0
+        ? Math.min(-1 / Math.log(LEAST_PROBABILITY * Math.min(divisor, 1)), 0.4) - alpha
+        : -1;
+    for (let entry = start; entry < end; entry++) {
+      const count = values[stride * entry + stride - 1];
+      const smoothed = alpha > 0 && count > negligible ? expDigamma(count + alpha) : 0;
+      values[stride * entry] = bounded((alpha > 0 ? smoothed : count) / divisor);
+    }
+  }
+
+  /** Only the HMM shares a table, and it has no variational Bayes. */
+  private normalizeColumns(count: number, columnOf: Int32Array, first: number): void {
+    const { values } = this;
+    const totals = new Float64Array(count).fill(1e-300);
+    for (let entry = first; entry < columnOf.length; entry++)
+      totals[columnOf[entry]] += values[3 * entry + 2];
+    for (let entry = 0; entry < columnOf.length; entry++)
+      values[3 * entry + 1] = bounded(values[3 * entry + 2] / totals[columnOf[entry]]);
+  }
+}
