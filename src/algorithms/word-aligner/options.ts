@@ -33,7 +33,7 @@ export interface WordAlignerOptions extends CommonOptions {
   tension?: number;
   /** For `'diagonal'`: whether to learn the tension, from 0.1 to 14. Default true. */
   optimizeTension?: boolean;
-  /** For `'diagonal'`: whether to keep rare words from collecting links. Default true. */
+  /** Whether to keep rare words from collecting links. Default true for `'diagonal'`, and false for `'ibm1'`. */
   variationalBayes?: boolean;
   /** The Dirichlet prior of `variationalBayes`. Default 0.01. */
   alpha?: number;
@@ -66,7 +66,7 @@ export function checkOptions(options: WordAlignerOptions | undefined): AlignerSe
     nullProbability: withDefault(between(0, 0.99), isHmm ? 0.2 : 0.08),
     tension: withDefault(tensionSchema(), 4),
     optimizeTension: withDefault(flag(), true),
-    variationalBayes: withDefault(flag(), true),
+    variationalBayes: withDefault(flag(), options?.model !== 'ibm1'),
     alpha: withDefault(between(1e-6, 1000), 0.01),
     ...commonEntries(5, 0),
     backend: oneBackendSchema(),

@@ -43,7 +43,8 @@ function stepper(
   tables: number,
 ): (climb: Climb) => Promise<Step<Climb>> {
   const { model, optimizeTension, variationalBayes } = settings;
-  const alpha = model === 'diagonal' && variationalBayes ? settings.alpha : 0;
+  const takesPrior = model === 'diagonal' || model === 'ibm1';
+  const alpha = takesPrior && variationalBayes ? settings.alpha : 0;
   let tokens = 0;
   let prior = 0;
   let uniformWords = 0;
