@@ -1,7 +1,8 @@
-// Builds dist/: the library for Node, for bundlers and for a script tag, and its types.
+// Builds dist/: the library for Node, for bundlers and for a script tag, its types, and the command.
 import './build-kernels.js';
 import './build-worker.js';
 import { rmSync } from 'node:fs';
+import { buildCommand } from './build-command.js';
 import { buildLegacy } from './build-legacy.js';
 import { buildModules } from './build-modules.js';
 import { buildForNode } from './build-node.js';
@@ -9,5 +10,5 @@ import { buildTypes } from './build-types.js';
 
 rmSync('dist', { recursive: true, force: true });
 
-await Promise.all([buildForNode(), buildModules(), buildLegacy()]);
+await Promise.all([buildForNode(), buildModules(), buildLegacy(), buildCommand()]);
 buildTypes();

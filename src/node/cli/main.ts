@@ -1,1 +1,60 @@
-import '../../index.js';
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { messageOf } from '../../core/errors.js';
+import { note } from '../files/terminal.js';
+import { addAlign } from './align/command.js';
+import { addDevices } from './devices.js';
+import { addFit } from './fit.js';
+import { inFlags } from './flags.js';
+import { examples } from './help.js';
+import { METHODS } from './methods.js';
+import { addPredict } from './predict.js';
+import { addWorker } from './worker.js';
+
+const BAD_USAGE = 2;
+
+function program(): Command {
+  const { version } = createRequire(import.meta.url)('gpu-em/package.json');
+  const root = new Command('gpu-em')
+    .description('Clusters tables and pictures, and aligns words, on your GPU.')
+    .version(version)
+    .enablePositionalOptions()
+    .exitOverride()
+    .showHelpAfterError('(--help shows the options, with examples)')
+    .addHelpText(
+      'after',
+      examples(
+        'gmm flowers.csv -k 3 --out labelled.csv --plot clusters.svg',
+        'kmeans photo.jpg -k 8 --out poster.png',
+        'align -i corpus.txt -d -o -v > forward.align',
+        'gmm --help',
+      ),
+    );
+  for (const method of METHODS) addFit(root, method);
+  addPredict(root);
+  addAlign(root);
+  addDevices(root);
+  addWorker(root);
+  return root;
+}
+
+/** Says what went wrong, and returns the exit status. */
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_USAGE;
+  note(`error: ${inFlags(messageOf(error))}`);
+  return error instanceof Error && error.name === 'InputError' ? BAD_USAGE : 1;
+}
+
+// A reader that has seen enough, such as `head`, closes the pipe.
+process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === 'EPIPE' ? 0 : report(error)),
+);
+process.stderr.on('error', () => undefined);
+process.on('uncaughtException', (error) => process.exit(report(error)));
+
+program()
+  .parseAsync()
+  .catch((error: unknown) => {
+    process.exitCode = report(error);
+  });

@@ -1,0 +1,118 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { type BackendChoice, InputError, WordAligner } from '../../../index.js';
+import { Corpus, readGold } from '../../files/corpus.js';
+import { Input } from '../../files/input.js';
+import { checkOutputs, write } from '../../files/output.js';
+import { type Status, withProgress } from '../../files/terminal.js';
+import { Text } from '../../files/text.js';
+import { backendOf, type DeviceFlags, deviceOptions } from '../devices.js';
+import { addGroup, flag, number, onWarning, whyUnloadable } from '../flags.js';
+import { examples } from '../help.js';
+import { encodingOption, following } from '../sources.js';
+import { amount } from '../text-table.js';
+import { lengthScorer, tableLines } from './fast-align.js';
+import { linkLines } from './links.js';
+import {
+  alignerOptions,
+  FAST_ALIGN_OPTIONS,
+  MODEL_OPTIONS,
+  type TrainingFlags,
+} from './options.js';
+
+interface AlignFlags extends TrainingFlags, DeviceFlags {
+  readonly input?: string;
+  readonly encoding?: string;
+  readonly out?: string;
+  readonly scores?: boolean;
+  readonly table?: string;
+  readonly beamThreshold?: number;
+  readonly gold?: string;
+  readonly save?: string;
+  readonly load?: string;
+}
+
+async function loadAligner(path: string, backend: BackendChoice): Promise<WordAligner> {
+  const input = await Input.open(path);
+  const bytes = await input.whole();
+  try {
+    return WordAligner.load(bytes, { backend });
+  } catch (error) {
+    throw new InputError(
+      `${input.name} is not a model from "align --save". ${whyUnloadable(error)}`,
+    );
+  }
+}
+
+async function train(aligner: WordAligner, corpus: Corpus): Promise<void> {
+  if (corpus.length === 0) throw new InputError(`${corpus.name} is empty.`);
+  let status: Status = { fraction: 0, text: `Indexing ${amount(corpus.length, 'pair')}` };
+  const fit = (): Promise<unknown> =>
+    aligner.fit(corpus.pairs(), {
+      onWarning,
+      onProgress: ({ iteration, maxIter }) => {
+        status = { fraction: iteration / maxIter, text: `Update ${iteration} of ${maxIter}` };
+      },
+    });
+  await withProgress(() => status, fit);
+}
+
+async function align(flags: AlignFlags): Promise<void> {
+  const { input = '-', out = '-', save, load, table } = flags;
+  await checkOutputs({ '--out': out, '--save': save, '-p': table }, [input, flags.gold, load]);
+  const options = { ...alignerOptions(flags), backend: await backendOf(flags) };
+  const untrained = new WordAligner(options);
+  const aligner = load ? await loadAligner(load, options.backend) : untrained;
+
+  const text = await Text.of(await Input.open(input), flags.encoding);
+  const reading = following(text.input, `Reading ${text.input.name}`);
+  const corpus = await withProgress(reading, () => Corpus.read(text));
+  const gold = flags.gold
+    ? await readGold(await Text.of(await Input.open(flags.gold)), corpus)
+    : [];
+
+  if (!load) await train(aligner, corpus);
+  if (save) await write(save, aligner.save());
+  if (table) await write(table, tableLines(aligner, flags.beamThreshold ?? -4));
+  // A saved model does not know its corpus's lengths.
+  const scorer = load ? () => () => 0 : lengthScorer;
+  const lengthScore = flags.scores ? scorer(corpus, options.direction) : undefined;
+  await write(out, linkLines(aligner, corpus, { gold, lengthScore, isTrainingText: !load }));
+}
+
+function noForcing(): never {
+  throw new InvalidArgumentError('Keep a model with --save, and align new text with --load.');
+}
+
+export function addAlign(program: Command): void {
+  const command = program
+    .command('align')
+    .description("link the words of a parallel corpus, with fast_align's flags")
+    .option('-i, --input <file>', '"source ||| target" lines, or gzip (default: standard input)')
+    .addOption(encodingOption())
+    .addHelpText(
+      'after',
+      examples(
+        'align -i corpus.txt -d -o -v > forward.align',
+        'align -i corpus.txt -d -o -v -r > reverse.align',
+        'align -i corpus.txt.gz --model hmm --direction both --save model.bin > both.align',
+        'align --load model.bin < new.txt',
+      ),
+    )
+    .action(align);
+  const training = [...FAST_ALIGN_OPTIONS, ...MODEL_OPTIONS].map((one) => one.attributeName());
+  addGroup(command, "fast_align's training (with none of these, Model 1):", FAST_ALIGN_OPTIONS);
+  addGroup(command, "The library's models:", [
+    ...MODEL_OPTIONS,
+    flag('--load <file>', 'align with a saved model, and train none').conflicts(training),
+    flag('-f <file>', '', noForcing).hideHelp(),
+  ]);
+  addGroup(command, 'Output:', [
+    flag('--out <file>', 'a line of i-j links for each line (default: standard output)'),
+    flag('-s, --scores', "add each pair's log-probability"),
+    flag('-p, --table <file>', 'write the translation table'),
+    flag('-t, --beam-threshold <x>', 'prune that table as fast_align does (default: -4)', number),
+    flag('--gold <file>', "print the error rate against the first pairs' true links"),
+    flag('--save <file>', 'keep the model'),
+  ]);
+  addGroup(command, 'Where to run:', deviceOptions());
+}

@@ -1,0 +1,60 @@
+import {
+  alignmentErrorRate,
+  type GoldLinks,
+  type Link,
+  type SentencePair,
+  type WordAligner,
+} from '../../../index.js';
+import type { Corpus } from '../../files/corpus.js';
+import { note, withProgress } from '../../files/terminal.js';
+import { onWarning } from '../flags.js';
+import { amount } from '../text-table.js';
+import { logarithmText } from './fast-align.js';
+
+/** Links take much more memory than their text, so only this many pairs' are held at once. */
+const PAIRS_A_BATCH = 100_000;
+
+interface Reporting {
+  readonly gold: GoldLinks[];
+  /** If scores are wanted, what to add to the library's. */
+  readonly lengthScore?: (pair: SentencePair) => number;
+  /** Training has then warned of the same pairs. */
+  readonly isTrainingText: boolean;
+}
+
+function noteErrorRate(links: Link[][], gold: GoldLinks[]): void {
+  const { aer, precision, recall } = alignmentErrorRate(links, gold);
+  note(
+    `Alignment error rate (AER) ${aer.toFixed(4)}, precision ${precision.toFixed(4)}, ` +
+      `recall ${recall.toFixed(4)}, on ${amount(gold.length, 'pair')}`,
+  );
+}
+
+/** A line of `i-j` links for each line of the corpus. */
+export async function* linkLines(
+  aligner: WordAligner,
+  corpus: Corpus,
+  { gold, lengthScore, isTrainingText }: Reporting,
+): AsyncGenerator<string> {
+  const quiet = { onWarning: (): void => undefined };
+  const text = `Aligning ${amount(corpus.length, 'pair')}`;
+  let judged: Link[][] = [];
+  for (let first = 0; first < corpus.length; first += PAIRS_A_BATCH) {
+    const pairs = (): Iterable<SentencePair> => corpus.pairs(first, first + PAIRS_A_BATCH);
+    const { links, scores } = await withProgress(
+      () => ({ fraction: first / corpus.length, text }),
+      async () => ({
+        links: await aligner.align(pairs(), isTrainingText ? quiet : { onWarning }),
+        scores: lengthScore && (await aligner.score(pairs(), quiet)),
+      }),
+    );
+    judged = judged.concat(links.slice(0, gold.length - judged.length));
+    const lineOf = (own: Link[], at: number): string => {
+      const line = own.map(([i, j]) => `${i}-${j}`).join(' ');
+      if (!scores || !lengthScore) return `${line}\n`;
+      return `${line} ||| ${logarithmText(scores[at] + lengthScore(corpus.pair(first + at)))}\n`;
+    };
+    yield links.map(lineOf).join('');
+  }
+  if (gold.length > 0) noteErrorRate(judged, gold);
+}

@@ -1,0 +1,67 @@
+import { InvalidArgumentError, type Option } from 'commander';
+import type { WordAlignerOptions } from '../../../index.js';
+import { flag, number, valuesOf, wholeNumber } from '../flags.js';
+
+export interface TrainingFlags extends Omit<WordAlignerOptions, 'backend'> {
+  readonly favorDiagonal?: boolean;
+  readonly reverse?: boolean;
+  readonly iterations?: number;
+  readonly N?: boolean;
+}
+
+function iterationCount(text: string): number {
+  if (wholeNumber(text) >= 2) return Number(text);
+  throw new InvalidArgumentError('It must be at least 2, since the last iteration only aligns.');
+}
+
+export const FAST_ALIGN_OPTIONS: Option[] = [
+  flag('-d, --favor-diagonal', 'favour links near the diagonal').conflicts('model'),
+  flag('-o, --optimize-tension', 'learn how strongly'),
+  flag('-v, --variational-bayes', 'keep rare words from collecting links'),
+  flag('-r, --reverse', 'predict the source from the target').conflicts('direction'),
+  flag(
+    '-I, --iterations <n>',
+    'of which the last only aligns (default: 5, so 4 updates)',
+    iterationCount,
+  ).conflicts('maxIter'),
+  flag('-N', 'no empty word'),
+  flag(
+    '-q, --null-probability <x>',
+    "the empty word's probability (default: 0.08; hmm 0.2)",
+    number,
+  ),
+  flag('-T, --tension <x>', 'the first tension; implies -d (default: 4)', number),
+  flag('-a, --alpha <x>', 'the prior of -v (default: 0.01)', number),
+];
+
+export const MODEL_OPTIONS: Option[] = [
+  flag('--model <name>', "ibm1, ibm2, diagonal (-d -o -v) or hmm, with the library's defaults"),
+  flag('--direction <name>', 'forward, reverse or both (default: forward)'),
+  flag('--heuristic <name>', 'how both are combined, such as grow-diag-final-and'),
+  flag('--max-iter <n>', 'the number of updates', number),
+  flag('--ibm1-iter <n>', 'Model 1 updates before ibm2 or hmm (default: 5)', number),
+  flag('--tol <x>', 'stop at a smaller gain in log-likelihood (default: 0)', number),
+  flag('--no-optimize-tension', 'with --model diagonal, keep the tension'),
+  flag('--no-variational-bayes', 'with --model diagonal, use plain EM'),
+  flag('--use-null', 'the default').hideHelp(),
+  flag('--no-use-null', 'the same as -N').hideHelp(),
+];
+
+/** Without `--model`, what is not asked for is off, as in fast_align. With it, the library's defaults hold. */
+export function alignerOptions(flags: TrainingFlags): WordAlignerOptions {
+  const given: TrainingFlags = valuesOf([...FAST_ALIGN_OPTIONS, ...MODEL_OPTIONS], flags);
+  const { favorDiagonal, reverse, iterations, N: noNull, ...own } = given;
+  const plain: WordAlignerOptions = {
+    model: favorDiagonal || own.tension !== undefined ? 'diagonal' : 'ibm1',
+    maxIter: 4,
+    optimizeTension: false,
+    variationalBayes: false,
+  };
+  return {
+    ...(own.model ? {} : plain),
+    ...own,
+    ...(noNull && { useNull: false }),
+    ...(reverse && { direction: 'reverse' }),
+    ...(iterations && { maxIter: iterations - 1 }),
+  };
+}

@@ -1,0 +1,79 @@
+import { readFileSync } from 'node:fs';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { messageOf } from '../../core/errors.js';
+import type { Warning } from '../../index.js';
+import { warn } from '../files/terminal.js';
+
+export function number(text: string): number {
+  if (text.trim() && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError('It must be a number, such as 3 or 0.5.');
+}
+
+export function wholeNumber(text: string): number {
+  if (/^\s*\d+\s*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number.');
+}
+
+export function list(text: string): string[] {
+  return text.split(',').map((item) => item.trim());
+}
+
+export function svgPath(path: string): string {
+  if (!/\.(png|jpe?g|pdf)$/i.test(path)) return path;
+  throw new InvalidArgumentError('A plot is SVG, so end its name with .svg.');
+}
+
+/** An array, written out or in the file that `text` names. */
+export function jsonArray(text: string): unknown {
+  try {
+    return JSON.parse((text.trim().startsWith('[') ? text : readFileSync(text, 'utf8')).trim());
+  } catch (error) {
+    throw new InvalidArgumentError(
+      `It must be JSON such as [[1,2],[3,4]], or a file of that. ${messageOf(error)}`,
+    );
+  }
+}
+
+export function flag(flags: string, help: string, parse?: (text: string) => unknown): Option {
+  const option = new Option(flags, help);
+  return parse ? option.argParser(parse) : option;
+}
+
+export function addGroup(command: Command, heading: string, options: Option[]): void {
+  for (const option of options) command.addOption(option.helpGroup(heading));
+}
+
+/** The values that were given for `options`, under the library's names. */
+export function valuesOf(options: Option[], flags: object): Record<string, unknown> {
+  const names = options.map((option) => option.attributeName());
+  return Object.fromEntries(Object.entries(flags).filter(([name]) => names.includes(name)));
+}
+
+/** The library's options, where its messages name them. A file's name has no spaces round it. */
+const OPTION_NAMES = new RegExp(
+  String.raw`(?<=the option )\w+|(?<=^|[\s(])(?:n(?:Components|Clusters|Init)|maxIter|tol|` +
+    'regCovar|covarianceType|(?:weights|means|precisions|centers)Init|sampleWeight|' +
+    String.raw`binSeeding)(?=$|[\s,:)]|\.(?:\s|$))`,
+  'g',
+);
+
+/** Puts a message of the library in the command's terms. */
+export function inFlags(message: string): string {
+  const flagOf = (name: string): string =>
+    /^n(Components|Clusters)$/.test(name)
+      ? '-k'
+      : `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  return message.replace(OPTION_NAMES, flagOf).replaceAll('backends()', '"gpu-em devices"');
+}
+
+export function onWarning({ message }: Warning): void {
+  warn(inFlags(message));
+}
+
+/** The cause in an error from a class's `load`, without its advice to programmers. */
+export function whyUnloadable(error: unknown): string {
+  return messageOf(error).replace(
+    /^\w+\.load cannot read this model\. | It takes the whole .*$/g,
+    '',
+  );
+}

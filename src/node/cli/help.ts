@@ -1,0 +1,3 @@
+export function examples(...commands: string[]): string {
+  return `\nExamples:\n${commands.map((command) => `  gpu-em ${command}`).join('\n')}`;
+}

@@ -1,0 +1,126 @@
+import type { Option } from 'commander';
+import { FuzzyCMeans, GaussianMixture, KMeans, type LoadOptions, MeanShift } from '../../index.js';
+import { flag, jsonArray, list, number } from './flags.js';
+
+export type Model = GaussianMixture | FuzzyCMeans | KMeans | MeanShift;
+
+/** A clustering command. Its flags are the options of its class, which checks them. */
+export interface Method {
+  readonly command: 'gmm' | 'cmeans' | 'kmeans' | 'meanshift';
+  /** As a saved model names it. */
+  readonly algorithm: string;
+  readonly title: string;
+  readonly description: string;
+  readonly Model: {
+    new (options: object): Model;
+    load(json: object, options: LoadOptions): Model;
+  };
+  /** The option that `-k` sets, and the one that gives a start for each cluster. */
+  readonly count?: { option: 'nComponents' | 'nClusters'; start: string; byDefault: number };
+  /** The library's default, which a resumed fit counts down from. */
+  readonly maxIter: number;
+  readonly options: Option[];
+  readonly examples: string[];
+}
+
+function loopOptions(maxIter: number, tol: number): Option[] {
+  return [
+    flag('--max-iter <n>', `the most iterations (default: ${maxIter})`, number),
+    flag('--tol <x>', `stop at a smaller change; 0 never stops early (default: ${tol})`, number),
+    flag('--n-init <n>', 'restarts, of which the best is kept (default: 1)', number),
+    flag('--random-state <n>', 'the seed (default: 0)', number),
+  ];
+}
+
+const centersInit = (): Option => flag('--centers-init <json>', 'the starting centres', jsonArray);
+
+export const METHODS: Method[] = [
+  {
+    command: 'gmm',
+    algorithm: 'GaussianMixture',
+    title: 'Gaussian mixture',
+    description: 'fit a Gaussian mixture to a table or a picture',
+    Model: GaussianMixture,
+    maxIter: 100,
+    count: { option: 'nComponents', start: 'meansInit', byDefault: 1 },
+    options: [
+      flag(
+        '--covariance-type <type>',
+        'full, tied, diag or spherical, or several to compare (default: full)',
+        (text) => (text.includes(',') ? list(text) : text),
+      ),
+      flag('--criterion <name>', 'what ranks mixtures; bic by default').choices([
+        'bic',
+        'aic',
+        'icl',
+      ]),
+      flag('--reg-covar <x>', 'added to every variance (default: 1e-6)', number),
+      flag('--init-params <name>', 'kmeans, k-means++ or randomFromData (default: kmeans)'),
+      flag('--weights-init <json>', 'the starting weights', jsonArray),
+      flag('--means-init <json>', 'the starting means', jsonArray),
+      flag('--precisions-init <json>', 'the inverses of the starting covariances', jsonArray),
+      flag('--pipeline <name>', 'fused, or staged: the six published kernels (default: fused)'),
+      ...loopOptions(100, 1e-3),
+    ],
+    examples: [
+      'gmm flowers.csv -k 3 --out labelled.csv --save model.json',
+      'gmm flowers.csv -k 1-10 --covariance-type full,diag --plot choice.svg',
+      'gmm survey.csv -k 4 --missing impute --out filled.csv',
+      'gmm photo.png -k 8 --out segmented.png',
+    ],
+  },
+  {
+    command: 'cmeans',
+    algorithm: 'FuzzyCMeans',
+    title: 'Fuzzy c-means',
+    description: 'cluster by fuzzy c-means',
+    Model: FuzzyCMeans,
+    maxIter: 300,
+    count: { option: 'nClusters', start: 'centersInit', byDefault: 2 },
+    options: [
+      flag('--fuzziness <x>', 'above 1; higher blurs the memberships (default: 2)', number),
+      flag('--metric <name>', 'euclidean, diagonal, mahalanobis or manhattan (default: euclidean)'),
+      centersInit(),
+      ...loopOptions(300, 1e-5),
+    ],
+    examples: [
+      'cmeans cells.tsv -k 5 --columns CD3,CD4,CD8 --out labelled.tsv',
+      'cmeans cells.tsv -k 2-10 --standardize',
+    ],
+  },
+  {
+    command: 'kmeans',
+    algorithm: 'KMeans',
+    title: 'k-means',
+    description: 'cluster by k-means',
+    Model: KMeans,
+    maxIter: 300,
+    count: { option: 'nClusters', start: 'centersInit', byDefault: 8 },
+    options: [centersInit(), ...loopOptions(300, 1e-4)],
+    examples: [
+      'kmeans customers.csv -k 2-10 --standardize --plot choice.svg',
+      'kmeans photo.jpg -k 8 --out poster.png',
+    ],
+  },
+  {
+    command: 'meanshift',
+    algorithm: 'MeanShift',
+    title: 'Mean shift',
+    description: 'cluster by mean shift, which finds how many',
+    Model: MeanShift,
+    maxIter: 300,
+    options: [
+      flag('--bandwidth <x>', "the kernel's width (default: estimated)", number),
+      flag('--kernel <name>', "gaussian, or flat for scikit-learn's results (default: gaussian)"),
+      flag('--bin-seeding', 'start from a grid, not from every row: far quicker on large data'),
+      flag('--seeds <json>', 'the points to start from', jsonArray),
+      flag('--cluster-all', 'the default').hideHelp(),
+      flag('--no-cluster-all', 'label a row -1 if no centre is within the bandwidth'),
+      ...loopOptions(300, 1e-3),
+    ],
+    examples: [
+      'meanshift places.csv --columns east,north --bandwidth 500 --plot peaks.svg',
+      'meanshift photo.png --bin-seeding --bandwidth 12 --out segmented.png',
+    ],
+  },
+];

@@ -1,0 +1,137 @@
+import { GaussianMixture } from '../../../index.js';
+import { colorOf, hexOf } from '../../picture/colors.js';
+import type { LabelledRow } from '../census.js';
+import type { Clustering } from '../clustering.js';
+import { unscaled } from '../scaling.js';
+import type { Clusters } from '../summary.js';
+import { percent } from '../text-table.js';
+import { DEVIATIONS, outlines } from './outlines.js';
+import { axis, INK, type Panel, paletteColor } from './panel.js';
+
+export interface Scene extends Clusters {
+  readonly title: string;
+  readonly clustering: Clustering;
+  readonly sample: LabelledRow[];
+  readonly rows: number;
+}
+
+interface Group {
+  readonly name: string;
+  readonly color: string;
+  readonly rows: number[][];
+}
+
+const MOST_IN_LEGEND = 16;
+const MOST_BINS = 60;
+const BINS_A_LABEL = 5;
+
+function groupsOf({ centers, shares, sample, columns, arePixels }: Scene): Group[] {
+  const rowsOf = (k: number): number[][] =>
+    sample.filter(({ label }) => label === k).map(({ values }) => values);
+  const groups = centers.map((center, k) => ({
+    name: shares ? `${k} (${percent(shares[k])})` : String(k),
+    color: arePixels ? hexOf(colorOf(center, columns)) : paletteColor(k),
+    rows: rowsOf(k),
+  }));
+  const orphans = { name: 'no cluster', color: '#bbb', rows: rowsOf(-1) };
+  return orphans.rows.length > 0 ? [...groups, orphans] : groups;
+}
+
+/** The two columns of whose variance the clusters explain the most. */
+function tellingColumns({ sample, centers, columns }: Scene): number[] {
+  const members = sample.filter(({ label }) => label >= 0);
+  const sum = (term: (row: LabelledRow) => number): number =>
+    members.reduce((total, row) => total + term(row), 0);
+  const unexplained = columns.map((_, d) => {
+    const mean = sum(({ values }) => values[d]) / members.length;
+    const within = sum(({ values, label }) => (values[d] - centers[label][d]) ** 2);
+    const whole = sum(({ values }) => (values[d] - mean) ** 2);
+    const varies = members.some(({ values }) => values[d] !== members[0].values[d]);
+    return varies ? within / whole : Number.MAX_VALUE;
+  });
+  const ranked = [...columns.keys()].sort((a, b) => unexplained[a] - unexplained[b]);
+  return ranked.slice(0, 2).sort((a, b) => a - b);
+}
+
+type Chart = Pick<Panel, 'xAxis' | 'yAxis' | 'series'> & { readonly remarks: string[] };
+
+function scatter(scene: Scene, groups: Group[]): Chart {
+  const { columns, centers, sample, clustering } = scene;
+  const { model, scaling } = clustering;
+  const [x, y] = tellingColumns(scene);
+  const project = (row: number[]): number[] => [row[x], row[y]];
+  const points = groups.map(({ name, color, rows }) => ({
+    type: 'scatter',
+    name,
+    color,
+    symbolSize: sample.length > 1000 ? 4 : 7,
+    itemStyle: { opacity: 0.7 },
+    data: rows.map(project),
+  }));
+  const shapes = model instanceof GaussianMixture ? outlines(model, x, y) : [];
+  const ellipses = shapes.map((corners, k) => ({
+    type: 'line',
+    color: groups[k].color,
+    symbol: 'none',
+    lineStyle: { width: 1.5 },
+    data: corners.map(([a, b]) => [unscaled(a, x, scaling), unscaled(b, y, scaling)]),
+  }));
+  const marks = {
+    type: 'scatter',
+    z: 5,
+    symbol: 'diamond',
+    symbolSize: 14,
+    itemStyle: { borderColor: INK, borderWidth: 1.5, opacity: 1 },
+    data: centers.map((center, k) => ({
+      value: project(center),
+      itemStyle: { color: groups[k].color },
+    })),
+  };
+  const remarks = [
+    ...(columns.length > 2 ? [`the 2 of ${columns.length} columns that part them best`] : []),
+    ...(ellipses.length > 0 ? [`ellipses at ${DEVIATIONS} standard deviations`] : []),
+  ];
+  const series = [...points, ...ellipses, marks];
+  return { xAxis: axis(columns[x]), yAxis: axis(columns[y]), series, remarks };
+}
+
+/** The next of 1, 2, 5, 10, 20 and so on. */
+function roundStep(least: number): number {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
+}
+
+function histogram({ columns, sample }: Scene, groups: Group[]): Chart {
+  const values = sample.map((row) => row.values[0]);
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const step = roundStep((most - least) / MOST_BINS || 1);
+  const first = BINS_A_LABEL * Math.floor(least / step / BINS_A_LABEL);
+  const binOf = (value: number): number => Math.round(value / step) - first;
+  const middles = Array.from({ length: binOf(most) + 1 }, (_, bin) => (first + bin) * step);
+  const series = groups.map(({ name, color, rows }) => {
+    const data = middles.map(() => 0);
+    for (const [value] of rows) data[binOf(value)]++;
+    return { type: 'bar', stack: 'rows', barCategoryGap: '8%', name, color, data };
+  });
+  const categories = {
+    type: 'category',
+    data: middles.map((middle) => String(Number(middle.toPrecision(12)))),
+    axisLabel: { interval: BINS_A_LABEL - 1, hideOverlap: true },
+    splitLine: { show: false },
+  };
+  const yAxis = axis('count', { scale: false, minInterval: 1 });
+  return { xAxis: axis(columns[0], categories), yAxis, series, remarks: [] };
+}
+
+/** The rows in their clusters' colours: as points, or as a histogram if they have one column. */
+export function clustersPanel(scene: Scene): Panel {
+  const { title, sample, rows, columns, arePixels } = scene;
+  const groups = groupsOf(scene);
+  const { remarks, ...chart } = (columns.length > 1 ? scatter : histogram)(scene, groups);
+  const [shown, all] = [sample.length, rows].map((number) => number.toLocaleString('en-US'));
+  const size = `${shown === all ? all : `${shown} of ${all}`} ${arePixels ? 'pixels' : 'rows'}`;
+  const legend = groups.slice(0, MOST_IN_LEGEND).map(({ name }) => name);
+  // A picture's pale colours would vanish on white.
+  const background = arePixels ? '#c9d3dc' : undefined;
+  return { ...chart, background, title, subtitle: [size, ...remarks].join('; '), legend };
+}

@@ -1,0 +1,32 @@
+import type { GaussianMixture, GaussianMixtureOptions } from '../../../index.js';
+
+const CORNERS = 72;
+export const DEVIATIONS = 2;
+
+function covarianceOf(model: GaussianMixture): (m: number, a: number, b: number) => number {
+  const { covarianceType: type } = model.toJSON().options as GaussianMixtureOptions;
+  const { covariances } = model;
+  return (m, a, b) => {
+    if (type === 'full') return (covariances as number[][][])[m][a][b];
+    if (type === 'tied') return (covariances as number[][])[a][b];
+    if (a !== b) return 0;
+    return type === 'diag' ? (covariances as number[][])[m][a] : (covariances[m] as number);
+  };
+}
+
+/** Each component's ellipse in columns `x` and `y`, from its spreads and their correlation. */
+export function outlines(model: GaussianMixture, x: number, y: number): number[][][] {
+  const covariance = covarianceOf(model);
+  return model.means.map((mean, m) => {
+    const [spreadX, spreadY] = [x, y].map((d) => Math.sqrt(covariance(m, d, d)));
+    const correlation = covariance(m, x, y) / (spreadX * spreadY);
+    const phase = Math.acos(Math.min(Math.max(correlation, -1), 1));
+    return Array.from({ length: CORNERS + 1 }, (_, corner) => {
+      const angle = (2 * Math.PI * corner) / CORNERS;
+      return [
+        mean[x] + DEVIATIONS * spreadX * Math.cos(angle),
+        mean[y] + DEVIATIONS * spreadY * Math.cos(angle + phase),
+      ];
+    });
+  });
+}

@@ -1,0 +1,53 @@
+import type { Command } from 'commander';
+
+import { GaussianMixture, InputError } from '../../index.js';
+import { checkOutputs } from '../files/output.js';
+import { note, withProgress } from '../files/terminal.js';
+import type { TableOptions } from '../table/table.js';
+import { loadClustering } from './clustering.js';
+import { backendOf, type DeviceFlags, deviceOptions } from './devices.js';
+import { addGroup } from './flags.js';
+import { examples } from './help.js';
+import { checkImputes } from './plan.js';
+import { following, openSource, sourceOptions } from './sources.js';
+
+interface PredictFlags extends TableOptions, DeviceFlags {
+  readonly out?: string;
+}
+
+async function predict(modelPath: string, path: string, flags: PredictFlags): Promise<void> {
+  const { out = '-' } = flags;
+  await checkOutputs({ '--out': out }, [modelPath, path]);
+  const clustering = await loadClustering(modelPath, await backendOf(flags));
+  const { model, columns: needs } = clustering;
+  checkImputes(flags.missing, model instanceof GaussianMixture);
+  const source = await openSource(path, { ...flags, needs });
+  const { input } = source;
+  clustering.checkColumns(source);
+  const toTerminal = out === '-' && process.stdout.isTTY;
+  if (toTerminal && source.noun === 'pixel') {
+    throw new InputError('Name a file for the segmented picture with --out.');
+  }
+  const label = (): Promise<void> => source.write(out, clustering);
+  await (toTerminal ? label() : withProgress(following(input, `Labelling ${input.name}`), label));
+  if (source.omissions.length > 0) note(`Left out: ${source.omissions.join(', ')}`);
+}
+
+export function addPredict(program: Command): void {
+  const command = program
+    .command('predict')
+    .description('label a table or a picture with a saved model, matching columns by name')
+    .argument('<model>', 'a file from --save')
+    .argument('[file]', 'CSV, TSV, PNG or JPEG; - is standard input', '-')
+    .option('--out <file>', 'where to write it (default: standard output)')
+    .addHelpText(
+      'after',
+      examples(
+        'predict model.json new.csv > labelled.csv',
+        'predict palette.json photo.jpg --out segmented.png',
+      ),
+    )
+    .action(predict);
+  addGroup(command, 'Reading:', sourceOptions());
+  addGroup(command, 'Where to run:', deviceOptions());
+}

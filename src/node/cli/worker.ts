@@ -1,0 +1,85 @@
+import { type Command } from 'commander';
+import { count } from '../../core/errors.js';
+import { InputError } from '../../index.js';
+import type { Shard } from '../cluster/index.js';
+import { print } from '../files/output.js';
+import { note, warn, withProgress } from '../files/terminal.js';
+import type { TableOptions } from '../table/table.js';
+import { backendOf, type DeviceFlags, deviceOptions } from './devices.js';
+import { addGroup, flag, list } from './flags.js';
+import { examples } from './help.js';
+import { checkImputes } from './plan.js';
+import { redisOption, shardName } from './shards.js';
+import { following, openSource, sourceOptions, weightOption } from './sources.js';
+import { sizeOf } from './summary.js';
+
+interface WorkerFlags extends TableOptions, DeviceFlags {
+  readonly redis: string;
+  readonly shards?: string[];
+}
+
+async function readShard(name: string, path: string, options: TableOptions): Promise<Shard> {
+  const source = await openSource(path, options);
+  const reading = following(source.input, `Reading ${source.input.name}`);
+  const { data, columns, sampleWeight } = await withProgress(reading, () => source.load());
+  if (source.omissions.length > 0) note(`Left out of ${name}: ${source.omissions.join(', ')}`);
+  return { name, data: { data, columns }, columnNames: source.columns, sampleWeight };
+}
+
+/** Resolves at Ctrl-C or SIGTERM. A second one ends the process at once. */
+function untilStopped(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = (): void => {
+      process.off('SIGINT', stop).off('SIGTERM', stop);
+      resolve();
+    };
+    process.on('SIGINT', stop).on('SIGTERM', stop);
+  });
+}
+
+async function work(paths: string[], flags: WorkerFlags): Promise<void> {
+  const { redis, shards: names = paths.map(shardName) } = flags;
+  if (names.length !== paths.length) {
+    throw new InputError(
+      `--shards has ${count(names.length, 'name')} for ${count(paths.length, 'file')}.`,
+    );
+  }
+  checkImputes(flags.missing, false);
+  const backend = await backendOf(flags);
+  const { serve } = await import('../cluster/index.js');
+  const shards: Shard[] = [];
+  for (const [at, path] of paths.entries()) shards.push(await readShard(names[at], path, flags));
+
+  const onError = ({ message }: Error): void => warn(message);
+  // The server keeps copies, so these are let go.
+  const server = await serve({ redis, shards: shards.splice(0), backend, onError });
+  const stopped = untilStopped();
+  await print(
+    server.shards.map(
+      (shard) =>
+        `Serving ${shard.name}: ${sizeOf(shard.rows, 'row', shard.columns)} on ${shard.backend}\n`,
+    ),
+  );
+  await stopped;
+  await server.close();
+}
+
+export function addWorker(program: Command): void {
+  const command = program
+    .command('worker')
+    .description('hold shards of a table, and serve them to fits on other machines')
+    .argument('<files...>', 'one for each shard; a.csv is the shard a')
+    .addOption(redisOption().makeOptionMandatory())
+    .addOption(flag('--shards <list>', "other names than the files'", list))
+    .addHelpText(
+      'after',
+      examples(
+        'worker --redis redis://queue:6379 a.csv b.csv',
+        'worker --redis redis://queue:6379 c.csv',
+        'gmm --redis redis://queue:6379 --shards a,b,c -k 8 --checkpoint fit.json --resume',
+      ),
+    )
+    .action(work);
+  addGroup(command, 'Reading:', [...sourceOptions(), weightOption()]);
+  addGroup(command, 'Where to run:', deviceOptions());
+}

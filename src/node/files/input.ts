@@ -1,0 +1,84 @@
+import { type FileHandle, open, writeFile } from 'node:fs/promises';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { messageOf } from '../../core/errors.js';
+import { InputError } from '../../index.js';
+import { fileError } from './file-error.js';
+import { holdOpen, scratchFile } from './scratch.js';
+
+const BLOCK_BYTES = 2 ** 16;
+const GZIP = 0x1f8b;
+
+/** A pipe can be read only once. */
+function spool(pipe: AsyncIterable<Buffer>): Promise<FileHandle> {
+  return scratchFile((copy) => writeFile(copy, pipe));
+}
+
+async function seekable(path: string): Promise<FileHandle> {
+  if (path === '-' || path === '/dev/stdin') return spool(process.stdin);
+  const file = holdOpen(await open(path));
+  const stats = await file.stat();
+  if (stats.isDirectory()) throw new InputError(`Cannot read ${path}: it is a folder.`);
+  return stats.isFile() ? file : spool(file.createReadStream());
+}
+
+/** A file or standard input, gzipped or not, that can be read again and again. */
+export class Input {
+  /** How far the latest reading has come, from 0 to 1. */
+  fractionRead = 0;
+
+  private constructor(
+    readonly name: string,
+    private readonly file: FileHandle,
+    private readonly size: number,
+  ) {}
+
+  /** `-` is standard input. */
+  static async open(path: string): Promise<Input> {
+    if (path === '-' && process.stdin.isTTY) {
+      throw new InputError('There is no input. Name a file, or pipe one in. See --help.');
+    }
+    const name = path === '-' ? 'standard input' : path;
+    const file = await seekable(path).catch(fileError(`Cannot read ${name}`));
+    return new Input(name, file, (await file.stat()).size);
+  }
+
+  async *bytes(): AsyncGenerator<Buffer> {
+    if ((await this.read(0, 2)).buffer.readUInt16BE() !== GZIP) return yield* this.blocks();
+    try {
+      yield* pipeline(this.blocks(), createGunzip({ chunkSize: BLOCK_BYTES }), () => undefined);
+    } catch (error) {
+      throw new InputError(`${this.name} is a damaged gzip file: ${messageOf(error)}.`);
+    }
+  }
+
+  /** The first bytes: at least `least` of them, if there are so many. */
+  async head(least: number): Promise<Buffer> {
+    const blocks: Buffer[] = [];
+    let length = 0;
+    for await (const block of this.bytes()) {
+      blocks.push(block);
+      length += block.length;
+      if (length >= least) break;
+    }
+    return Buffer.concat(blocks);
+  }
+
+  whole(): Promise<Buffer> {
+    return this.head(Infinity);
+  }
+
+  private read(position: number, length: number): Promise<{ buffer: Buffer; bytesRead: number }> {
+    return this.file.read(Buffer.alloc(length), 0, length, position);
+  }
+
+  private async *blocks(): AsyncGenerator<Buffer> {
+    for (let position = 0; ; ) {
+      const { buffer, bytesRead } = await this.read(position, BLOCK_BYTES);
+      if (bytesRead === 0) return;
+      position += bytesRead;
+      this.fractionRead = position / this.size;
+      yield buffer.subarray(0, bytesRead);
+    }
+  }
+}

@@ -1,0 +1,85 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { rmSync, type Stats } from 'node:fs';
+import { access, constants, realpath, rename, stat, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { InputError } from '../../index.js';
+import { fileError } from './file-error.js';
+
+type Content = string | Uint8Array | Iterable<string> | AsyncIterable<string>;
+
+const ENDINGS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+function statOf(path: string): Promise<Stats | undefined> {
+  return stat(path).catch(() => undefined);
+}
+
+export async function print(content: Content): Promise<void> {
+  const pieces = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
+  for await (const piece of pieces) {
+    if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
+  }
+}
+
+/** Only here are signals caught: elsewhere they end the process at once, whatever it is doing. */
+async function withDraft(draft: string, work: () => Promise<void>): Promise<void> {
+  const discard = (): void => rmSync(draft, { force: true });
+  const end = (signal: NodeJS.Signals): void => {
+    discard();
+    process.kill(process.pid, signal);
+  };
+  for (const signal of ENDINGS) process.once(signal, end);
+  try {
+    await work();
+  } finally {
+    discard();
+    for (const signal of ENDINGS) process.off(signal, end);
+  }
+}
+
+async function replace(path: string, content: Content): Promise<void> {
+  const existing = await statOf(path);
+  if (existing && !existing.isFile()) return writeFile(path, content);
+  const target = existing ? await realpath(path) : path;
+  const draft = join(dirname(target), `.gpu-em-${randomUUID()}`);
+  return withDraft(draft, async () => {
+    await writeFile(draft, content, { mode: existing?.mode, flag: 'wx' });
+    await rename(draft, target);
+  });
+}
+
+/** Writes a file whole or not at all. `-` is standard output. */
+export function write(path: string, content: Content): Promise<void> {
+  if (path === '-') return print(content);
+  return replace(path, content).catch(fileError(`Cannot write ${path}`));
+}
+
+async function identityOf(path: string): Promise<string> {
+  return path === '-' ? path : realpath(path).catch(() => resolve(path));
+}
+
+/** Refuses, before any long work, outputs that cannot be written or would replace another file of the run. */
+export async function checkOutputs(
+  outputs: Record<string, string | undefined>,
+  inputs: (string | undefined)[],
+): Promise<void> {
+  const uses = new Map<string, string>();
+  for (const path of inputs) {
+    if (path && path !== '-') uses.set(await identityOf(path), 'an input');
+  }
+  for (const [flag, path] of Object.entries(outputs)) {
+    if (path === undefined) continue;
+    const identity = await identityOf(path);
+    const use = uses.get(identity);
+    if (use) {
+      const place = path === '-' ? 'standard output' : path;
+      throw new InputError(`${flag} would write to ${place}, which is ${use}. Name another file.`);
+    }
+    uses.set(identity, `taken by ${flag}`);
+    if (path === '-') continue;
+    const existing = await statOf(identity);
+    if (existing?.isDirectory()) throw new InputError(`Cannot write ${path}: it is a folder.`);
+    const place = existing ? identity : dirname(identity);
+    await access(place, constants.W_OK).catch(fileError(`Cannot write ${path}`));
+  }
+}

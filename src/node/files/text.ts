@@ -1,0 +1,81 @@
+import iconv from 'iconv-lite';
+import { InputError } from '../../index.js';
+import type { Input } from './input.js';
+import { warn } from './terminal.js';
+
+/** Among all encodings, a few accents are too little to go by. */
+const USUAL_ENCODINGS = ['utf-8', 'utf-8-sig', 'utf-16', 'utf-16le', 'utf-32', 'windows-1252'];
+const SAMPLE_BYTES = 2 ** 17;
+
+/** An input as text, with every line ending in a line feed. */
+export class Text {
+  private warned = false;
+
+  private constructor(
+    readonly input: Input,
+    readonly encoding: string,
+  ) {}
+
+  static async of(input: Input, given?: string): Promise<Text> {
+    if (given && !iconv.encodingExists(given)) {
+      throw new InputError(
+        `--encoding ${String(given)} is unknown. Try utf-8, windows-1251 or shift_jis.`,
+      );
+    }
+    const { detect } = await import('jschardet');
+    const encoding =
+      given ??
+      detect(await input.head(SAMPLE_BYTES), { detectEncodings: USUAL_ENCODINGS }).encoding;
+    if (encoding) return new Text(input, encoding.replace(/-sig$/i, ''));
+    throw new InputError(
+      `${input.name} is not text. Save a workbook as CSV, and a picture as PNG or JPEG.`,
+    );
+  }
+
+  /** Whole lines, many at a time. */
+  async *blocks(): AsyncGenerator<string> {
+    const decoder = iconv.getDecoder(this.encoding);
+    let rest = '';
+    for await (const bytes of this.input.bytes()) {
+      const text = decoder.write(bytes);
+      // A last carriage return may be half of a line end.
+      const end = 1 + Math.max(text.lastIndexOf('\n'), text.slice(0, -1).lastIndexOf('\r'));
+      if (end > 0) yield this.tidy(rest + text.slice(0, end));
+      rest = end > 0 ? text.slice(end) : rest + text;
+    }
+    rest += decoder.end() ?? '';
+    if (rest) yield this.tidy(rest.endsWith('\r') ? rest : `${rest}\n`);
+  }
+
+  async lines(): Promise<string[]> {
+    const blocks: string[][] = [];
+    for await (const block of this.blocks()) blocks.push(block.slice(0, -1).split('\n'));
+    return blocks.flat();
+  }
+
+  async json(): Promise<unknown> {
+    return JSON.parse((await this.lines()).join('\n'));
+  }
+
+  private tidy(lines: string): string {
+    if (!this.warned && lines.includes('\ufffd')) {
+      this.warned = true;
+      warn(
+        `${this.input.name} has characters that are not ${this.encoding}. ` +
+          'Name its encoding, as in --encoding windows-1252.',
+      );
+    }
+    return lines.includes('\r') ? lines.replace(/\r\n?/g, '\n') : lines;
+  }
+}
+
+export function countLines(text: string): number {
+  let lines = 0;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) lines++;
+  return lines;
+}
+
+/** A user's text, cut short and quoted for a message. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
+}

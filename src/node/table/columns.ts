@@ -1,0 +1,78 @@
+import { closest } from 'fastest-levenshtein';
+import { InputError } from '../../index.js';
+import { quote } from '../files/text.js';
+import type { Top } from './header.js';
+import { clean } from './numbers.js';
+
+/** `wanted`, or if that is taken `wanted_2` and so on. */
+export function freeName(wanted: string, taken: readonly string[]): string {
+  let name = wanted;
+  for (let copy = 2; taken.includes(name); copy++) name = `${wanted}_${copy}`;
+  return name;
+}
+
+/** One printable line, so that a name can harm neither a terminal nor an SVG file. */
+function tidyName(cell?: string): string {
+  return clean(cell)
+    .replace(/[\s\p{Cc}\ufffe\uffff]+/gu, ' ')
+    .trim()
+    .normalize();
+}
+
+/** A different name for each column. One without a name is called `column3`, say. */
+export function nameColumns({ header, width }: Top): string[] {
+  const names: string[] = [];
+  for (let d = 0; d < width; d++) {
+    const given = tidyName(header?.cells[d]);
+    // NumPy writes its header as a comment.
+    const name = d === 0 ? given.replace(/^# /, '') : given;
+    names.push(freeName(name || `column${d + 1}`, names));
+  }
+  return names;
+}
+
+function indexOfName(wanted: string, names: readonly string[]): number {
+  const exact = names.indexOf(tidyName(wanted));
+  const plain = (name: string): string => tidyName(name).toLowerCase();
+  return exact >= 0 ? exact : names.map(plain).indexOf(plain(wanted));
+}
+
+function noColumn(file: string, wanted: string, names: readonly string[], more = ''): InputError {
+  const listed = names.slice(0, 20).join(', ') + (names.length > 20 ? ', …' : '');
+  return new InputError(
+    `${file} has no column ${quote(wanted)}. Did you mean ${closest(wanted, names)}? ` +
+      `Its columns are ${listed}.${more}`,
+  );
+}
+
+/** The columns with a model's names. */
+export function matchColumns(
+  file: string,
+  wanted: readonly string[],
+  names: readonly string[],
+): number[] {
+  return wanted.map((name) => {
+    const index = indexOfName(name, names);
+    if (index >= 0) return index;
+    const remedy = ` The model needs ${wanted.join(', ')}: name their stand-ins with --columns.`;
+    throw noColumn(file, name, names, remedy);
+  });
+}
+
+/** Reads a list of names, numbers counted from 1, and ranges such as 2-5. */
+export function chooseColumns(
+  file: string,
+  list: readonly string[],
+  names: readonly string[],
+): number[] {
+  const chosen = list.flatMap((item) => {
+    const index = indexOfName(item, names);
+    if (index >= 0) return [index];
+    const [from, to = from] = /^\d+(-\d+)?$/.test(item) ? item.split('-').map(Number) : [0];
+    if (from < 1 || to < from || to > names.length) throw noColumn(file, item, names);
+    return Array.from({ length: to - from + 1 }, (_, d) => from - 1 + d);
+  });
+  const twice = chosen.find((index, at) => chosen.indexOf(index) < at);
+  if (twice !== undefined) throw new InputError(`--columns names ${names[twice]} twice.`);
+  return chosen;
+}

@@ -1,0 +1,148 @@
+import { count } from '../../core/errors.js';
+import { InputError } from '../../index.js';
+import { clean, isMissing, isNumber, readNumber } from './numbers.js';
+import type { CsvRecord } from './records.js';
+
+/** Where a table stands in its file. */
+export interface Top {
+  readonly header?: CsvRecord;
+  /** The first row of data. */
+  readonly first: CsvRecord;
+  readonly width: number;
+}
+
+/** Whether at least half of the cells that hold anything hold numbers. Undefined if all are missing. */
+export function isNumeric(cells: readonly string[]): boolean | undefined {
+  const filled = cells.filter((cell) => !isMissing(cell));
+  return filled.length === 0 ? undefined : 2 * filled.filter(isNumber).length >= filled.length;
+}
+
+export function cellsAt(records: readonly CsvRecord[], index: number): string[] {
+  return records.map(({ cells }) => cells[index] ?? '');
+}
+
+/** The number of cells up to the last that holds anything. */
+export function reach(cells: readonly string[]): number {
+  return 1 + cells.findLastIndex((cell) => cell.trim() !== '');
+}
+
+function hasNumbers({ cells }: CsvRecord): boolean {
+  return cells.some(isNumber);
+}
+
+/** Of equally common lengths, the greater. */
+function usualLength(records: readonly CsvRecord[]): number {
+  const counts = new Map<number, number>();
+  for (const { cells } of records) counts.set(cells.length, (counts.get(cells.length) ?? 0) + 1);
+  return [...counts].sort(([a, ofA], [b, ofB]) => ofB - ofA || b - a)[0][0];
+}
+
+/** pandas numbers its columns from 0, and tables of years are common. */
+function countsColumns(cells: string[], below: string[][]): boolean {
+  const [values, ...rest] = [cells, ...below].map((row) =>
+    row.map((cell) => readNumber(cell, '.')),
+  );
+  const isYear = (value: number): boolean => value % 1 === 0 && value >= 1900 && value <= 2100;
+  if (values.length < 2) return false;
+  if (values.every((value, d) => value === d)) return !rest.flat().every(Number.isInteger);
+  return values.every(isYear) && !rest.flat().some(isYear);
+}
+
+/** Tells what a row holds in the columns that are numeric on the whole. */
+class Profile {
+  /** The usual number of cells. */
+  readonly length: number;
+  private readonly numeric: number[];
+
+  constructor(body: readonly CsvRecord[]) {
+    this.length = usualLength(body.filter(hasNumbers));
+    const all = Array.from({ length: this.length }, (_, d) => d);
+    this.numeric = all.filter((d) => isNumeric(cellsAt(body, d)));
+  }
+
+  cells({ cells }: CsvRecord): string[] {
+    return this.numeric.map((d) => clean(cells[d]));
+  }
+
+  numbers(record: CsvRecord): number {
+    return this.cells(record).filter(isNumber).length;
+  }
+
+  words(record: CsvRecord): string[] {
+    return this.cells(record).filter((cell) => !isNumber(cell) && !isMissing(cell));
+  }
+
+  /** A word that starts with a digit is as likely a mistyped number. */
+  names(record: CsvRecord): number {
+    return this.words(record).filter((word) => !/^-?\d/.test(word)).length;
+  }
+
+  isTitle({ cells }: CsvRecord): boolean {
+    return this.length > 1 && reach(cells) === 1 && !isNumber(cells[0]);
+  }
+
+  isData(record: CsvRecord): boolean {
+    return this.words(record).length === 0 && 2 * this.numbers(record) > this.numeric.length;
+  }
+
+  /** Asked of the row under a header. With one numeric column, a unit could be an odd cell. */
+  isUnits(record: CsvRecord): boolean {
+    const isUnit = (cell: string): boolean => cell === '-' || !isMissing(cell);
+    return this.numbers(record) === 0 && this.cells(record).filter(isUnit).length > 1;
+  }
+
+  /** The row with the most names. Of equals, only a title of one or two cells can be the earlier. */
+  likeliestHeader(records: readonly CsvRecord[]): CsvRecord | undefined {
+    const outranks = (later: CsvRecord, earlier: CsvRecord): boolean => {
+      const lead =
+        this.names(later) - this.names(earlier) || reach(later.cells) - reach(earlier.cells);
+      return lead > 0 || (lead === 0 && this.length <= 2 && this.names(later) === this.length);
+    };
+    const worded = records.filter((record) => this.words(record).length > 0);
+    return worded.length > 0 ? worded.reduce((a, b) => (outranks(b, a) ? b : a)) : undefined;
+  }
+}
+
+/** Why the top of a table can be read in two ways, if it can. */
+function doubtOf({ header, first }: Top, below: CsvRecord[], profile: Profile): string | undefined {
+  const either = 'so it could be the header or a row. Say which with --header or --no-header.';
+  if (!header) {
+    const cells = below.map((record) => profile.cells(record));
+    return countsColumns(profile.cells(first), cells)
+      ? `counts columns or years, ${either}`
+      : undefined;
+  }
+  if (header.cells.length < reach(first.cells) && first.cells.length === profile.length) {
+    return (
+      `has ${count(header.cells.length, 'name')}, but the rows have ${profile.length} cells. ` +
+      'If it is a title, give --no-header. If commas mark both cells and decimals, save the ' +
+      'file again with semicolons.'
+    );
+  }
+  const words = profile.words(header).length;
+  const mayBeRow = profile.numbers(header) >= words || (words === 1 && profile.names(header) === 0);
+  return mayBeRow ? `mixes numbers and words, ${either}` : undefined;
+}
+
+/** Finds the header among a file's first rows: above the first that is plainly data. */
+export function findTop(name: string, sample: readonly CsvRecord[], hasHeader?: boolean): Top {
+  if (sample.length === 0) throw new InputError(`${name} is empty.`);
+  if (!sample.some(hasNumbers)) {
+    throw new InputError(`${name} has no rows of numbers. If it should, give --delimiter.`);
+  }
+  const profile = new Profile(sample.slice(sample.findIndex(hasNumbers)));
+  const rows = sample.filter((record) => !profile.isTitle(record));
+  const start = rows.findIndex((record) => profile.isData(record));
+  const likeliest = profile.likeliestHeader(rows.slice(0, start < 0 ? 1 : start));
+  const header = hasHeader === false ? undefined : (likeliest ?? (hasHeader ? rows[0] : undefined));
+  const isBelow = (record: CsvRecord): boolean =>
+    !likeliest || record.line > likeliest.line || profile.numbers(record) > 0;
+  const body = header ? sample.slice(sample.indexOf(header) + 1) : rows.filter(isBelow);
+  const [first, ...below] = header && body[0] && profile.isUnits(body[0]) ? body.slice(1) : body;
+  if (!first) throw new InputError(`${name} has a header, but no rows.`);
+
+  const top = { header, first, width: Math.max(profile.length, header ? reach(header.cells) : 0) };
+  const doubt = hasHeader === undefined && doubtOf(top, below, profile);
+  if (doubt) throw new InputError(`${name}, line ${(header ?? first).line} ${doubt}`);
+  return top;
+}

@@ -1,0 +1,86 @@
+import Papa from 'papaparse';
+import type { Labeller, Rows } from '../files/source.js';
+import type { Text } from '../files/text.js';
+import { type Batch, completeRows, pick } from './batch.js';
+import { freeName } from './columns.js';
+import type { Layout } from './layout.js';
+import { isMissing, isNumber } from './numbers.js';
+
+interface Rereadable {
+  readonly text: Text;
+  readonly layout: Layout;
+  readonly missing?: string;
+  batches(): AsyncIterable<Batch>;
+}
+
+/** The input's, unless the output's name asks for another. */
+function delimiterFor(path: string, { delimiter }: Layout): string {
+  if (/\.tsv$/i.test(path)) return '\t';
+  return /\.csv$/i.test(path) && delimiter !== ';' ? ',' : delimiter;
+}
+
+/** An apostrophe keeps a spreadsheet from running text as a formula. */
+function asText(cell: string): string {
+  const isFormula = /^\s*[-+=@]/.test(cell) && !isNumber(cell) && !isMissing(cell);
+  return isFormula ? `'${cell}` : cell;
+}
+
+function written(value: number, digits: number, mark = '.'): string {
+  return String(Number(value.toPrecision(digits))).replace('.', mark);
+}
+
+/** Writes the model's guesses into the missing cells of `rows`, and returns all the numbers. */
+async function fillIn(
+  rows: string[][],
+  batch: Batch,
+  { columns }: Layout,
+  labeller: Labeller,
+): Promise<Rows> {
+  const filled = await labeller.impute(batch);
+  batch.data.forEach((value, at) => {
+    if (!Number.isNaN(value)) return;
+    const { index, mark } = columns[at % columns.length];
+    rows[Math.floor(at / columns.length)][index] = written(filled.data[at], 12, mark);
+  });
+  return filled;
+}
+
+/** The table's rows, each with its cluster and that cluster's probability. */
+export async function* labelledCsv(
+  table: Rereadable,
+  path: string,
+  labeller: Labeller,
+): AsyncGenerator<string> {
+  const { layout, text } = table;
+  const { header, names, width } = layout;
+  const delimiter = delimiterFor(path, layout);
+  const lines = (rows: string[][]): string =>
+    `${Papa.unparse(rows, { delimiter, newline: '\n' })}\n`;
+  const own = (cells: readonly string[]): string[] => {
+    const row = cells.slice(0, width).map(asText);
+    while (row.length < width) row.push('');
+    return row;
+  };
+  const usualMark = layout.columns.find(({ mark }) => mark)?.mark;
+
+  // Excel, which writes the other encodings, takes a file for UTF-8 only by this mark.
+  if (text.encoding.toLowerCase() !== 'utf-8' && path !== '-') yield '\ufeff';
+  const added = ['cluster', 'probability'].map((name) => freeName(name, names));
+  yield lines([[...own(header?.cells ?? names), ...added]]);
+  let first = 0;
+  for await (const batch of table.batches()) {
+    const rows = batch.records.map(({ cells }) => own(cells));
+    const filled = table.missing === 'impute' ? await fillIn(rows, batch, layout, labeller) : batch;
+    const complete = completeRows(filled);
+    for (const row of rows) row.push('', '');
+    if (complete.length > 0) {
+      const { labels, probabilities } = await labeller.assign(pick(filled, complete), first);
+      complete.forEach((row, at) => {
+        rows[row][width] = String(labels[at]);
+        if (labels[at] >= 0) rows[row][width + 1] = written(probabilities[at], 6, usualMark);
+      });
+    }
+    first += complete.length;
+    yield lines(rows);
+  }
+}

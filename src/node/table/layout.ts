@@ -1,0 +1,158 @@
+import { count } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
+import { InputError } from '../../index.js';
+import type { Text } from '../files/text.js';
+import { chooseColumns, matchColumns, nameColumns } from './columns.js';
+import { cellsAt, findTop, isNumeric, reach, type Top } from './header.js';
+import { clean, type DecimalMark, isMissing, markOf } from './numbers.js';
+import { type CsvRecord, findDelimiter, readRecords } from './records.js';
+
+export interface LayoutOptions {
+  readonly delimiter?: string;
+  readonly decimal?: DecimalMark;
+  readonly header?: boolean;
+  /** Lines to pass over before anything is looked for. */
+  readonly skip?: number;
+  /** The user's choice: names, numbers and ranges. */
+  readonly columns?: readonly string[];
+  /** A model's columns, to be found by name. */
+  readonly needs?: readonly string[];
+  /** The column of the rows' weights. */
+  readonly sampleWeight?: string;
+}
+
+export interface Column {
+  readonly index: number;
+  readonly name: string;
+  /** Undefined if nothing in the first rows shows it. */
+  readonly mark?: DecimalMark;
+}
+
+/** How a file holds its numbers. */
+export interface Layout extends Top {
+  readonly delimiter: string;
+  readonly names: readonly string[];
+  readonly columns: readonly Column[];
+  readonly weights?: Column;
+  readonly omissions: readonly string[];
+}
+
+const SAMPLE = { rows: 1000, cells: 100_000, leastRows: 50 };
+
+async function firstRecords(text: Text, delimiter: string, skip = 0): Promise<CsvRecord[]> {
+  const sample: CsvRecord[] = [];
+  let cells = 0;
+  for await (const records of readRecords(text, delimiter)) {
+    for (const record of records.filter(({ line }) => line > skip)) {
+      cells += record.cells.length;
+      const rows = sample.push(record);
+      if (rows >= SAMPLE.rows || (cells > SAMPLE.cells && rows >= SAMPLE.leastRows)) return sample;
+    }
+  }
+  return sample;
+}
+
+/** Reads on for the columns that are empty in the first rows, since they may have numbers below. */
+async function sampleFurther(
+  batches: AsyncIterable<CsvRecord[]>,
+  samples: string[][],
+  after: number,
+): Promise<void> {
+  let empty = [...samples.keys()].filter((d) => samples[d].every(isMissing));
+  if (empty.length === 0) return;
+  for await (const batch of batches) {
+    const records = batch.filter(({ line }) => line > after);
+    for (const d of empty) samples[d] = cellsAt(records, d);
+    empty = empty.filter((d) => samples[d].every(isMissing));
+    if (empty.length === 0) return;
+  }
+}
+
+/** A single name above rows such as 1,5: one column with decimal commas, or a title over two. */
+function mayBeOneColumn([top, ...rows]: readonly CsvRecord[]): boolean {
+  const isOneNumber = ({ cells }: CsvRecord): boolean => /^-?\d+(,\d+)*$/.test(cells.join().trim());
+  return rows.length > 0 && top.cells.length === 1 && rows.every(isOneNumber);
+}
+
+async function delimit(text: Text, options: LayoutOptions): Promise<[string, CsvRecord[]]> {
+  const delimiter = options.delimiter ?? (await findDelimiter(text));
+  const sample = await firstRecords(text, delimiter, options.skip);
+  const isSettled = options.delimiter || delimiter !== ',' || options.header === false;
+  if (isSettled || !mayBeOneColumn(sample)) return [delimiter, sample];
+  if (options.decimal) return delimit(text, { ...options, delimiter: ';' });
+  throw new InputError(
+    `${text.input.name} has one cell in line ${sample[0].line}, and commas below it. If they are ` +
+      'inside the numbers of one column, give --decimal , (or --decimal . for thousands). If ' +
+      'they separate columns under a title, give --delimiter ,',
+  );
+}
+
+/** Why a column is not used by default. */
+function reasonToLeave(cells: string[], isUnnamedFirst: boolean): string | undefined {
+  const numeric = isNumeric(cells);
+  if (!numeric) return numeric === undefined ? 'empty' : 'text';
+  // As pandas and R write their row numbers.
+  return isUnnamedFirst && cells.every((cell) => /^\d+$/.test(clean(cell)))
+    ? 'row numbers'
+    : undefined;
+}
+
+export async function findLayout(text: Text, options: LayoutOptions): Promise<Layout> {
+  const file = text.input.name;
+  const [delimiter, sample] = await delimit(text, options);
+  const top = findTop(file, sample, options.header);
+  const { header, first } = top;
+  const names = nameColumns(top);
+  const body = sample.slice(sample.indexOf(first));
+  // Delimiters at the ends of the lines make no columns.
+  const used = Math.max(...[header ?? first, ...body].map(({ cells }) => reach(cells)));
+  const samples = names.slice(0, header ? used : undefined).map((_, d) => cellsAt(body, d));
+  await sampleFurther(readRecords(text, delimiter), samples, body[body.length - 1].line);
+
+  const { columns: list, needs, sampleWeight } = options;
+  const [weights] = sampleWeight ? chooseColumns(file, [sampleWeight], names) : [];
+  const omissions: string[] = [];
+  const titles = sample.indexOf(header ?? first);
+  if (titles > 0) omissions.push(`${count(titles, 'line')} above line ${(header ?? first).line}`);
+  const [afterHeader] = header ? sample.slice(titles + 1) : [first];
+  if (afterHeader !== first) omissions.push(`line ${afterHeader.line} (units)`);
+  const byDefault = (): number[] =>
+    [...samples.keys()].filter((d) => {
+      const reason = reasonToLeave(samples[d], d === 0 && !!header && !clean(header.cells[0]));
+      if (reason && (d < used || reason !== 'empty')) omissions.push(`${names[d]} (${reason})`);
+      return !reason && d !== weights;
+    });
+  const byName = needs && header ? needs : undefined;
+  const chosen = list
+    ? chooseColumns(file, list, names)
+    : byName
+      ? matchColumns(file, byName, names)
+      : byDefault();
+  if (chosen.length === 0) {
+    throw new InputError(
+      `${file} has no numeric column. If its cells are split wrongly, give --delimiter.`,
+    );
+  }
+  if (chosen.length > LIMITS.columns) {
+    throw new InputError(
+      `${file} has ${chosen.length} numeric columns. Choose up to ${LIMITS.columns} with --columns.`,
+    );
+  }
+
+  const marks = samples.map((cells) => (isNumeric(cells) ? markOf(cells) : undefined));
+  const seen = [...new Set(marks.filter(Boolean))];
+  const usual = seen.length === 1 ? seen[0] : undefined;
+  const column = (index: number): Column => ({
+    index,
+    name: names[index],
+    mark: options.decimal ?? marks[index] ?? usual,
+  });
+  return {
+    ...top,
+    delimiter,
+    names,
+    omissions,
+    columns: chosen.map(column),
+    weights: weights === undefined ? undefined : column(weights),
+  };
+}

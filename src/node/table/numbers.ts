@@ -1,0 +1,61 @@
+export type DecimalMark = '.' | ',';
+
+const MISSING = /^(|na|n\/a|#n\/a|<na>|[-+]?nan|null|none|\\n|[-–—?.])$/i;
+const CURRENCY = /^([-+]?)\p{Sc}\s?|\s?\p{Sc}$/u;
+
+/** Digits in threes, or as India groups them, with one kind of separator. */
+function notation(mark: DecimalMark, other: DecimalMark): RegExp {
+  const grouped = String.raw`[1-9]\d{0,2}([${other}\s'’_])(?:\d{2,3}\1)*\d{3}`;
+  const digits = String.raw`(?:\d+|${grouped})(?:[${mark}]\d*)?|[${mark}]\d+`;
+  return new RegExp(String.raw`^[-+]?(?:${digits})(?:e[-+]?\d+)?$`, 'i');
+}
+
+const NOTATIONS = { '.': notation('.', ','), ',': notation(',', '.') };
+const SEPARATORS = { '.': /[,\s'’_]/g, ',': /[.\s'’_]/g };
+
+/** Without stray spaces, or the quotes that a space before them hid from the CSV parser. */
+export function clean(cell = ''): string {
+  const text = cell.trim();
+  return /^".*"$/s.test(text) ? text.slice(1, -1).trim() : text;
+}
+
+export function isMissing(cell?: string): boolean {
+  return MISSING.test(clean(cell));
+}
+
+function readDressed(cell: string, mark: DecimalMark): number {
+  const signed = clean(cell)
+    .replaceAll('−', '-')
+    .replace(/^\((.+)\)$|^(.+)-$/, '-$1$2');
+  const text = signed.replace(CURRENCY, '$1').replace(/\s?%$/, '');
+  if (!NOTATIONS[mark].test(text)) return Number.NaN;
+  const value = Number(text.replace(SEPARATORS[mark], '').replace(',', '.'));
+  // To 15 digits, so that 7.1% is the very number 0.071.
+  return signed.endsWith('%') ? Number((value / 100).toPrecision(15)) : value;
+}
+
+/** A cell's number, or NaN. It may have thousands separators, a currency sign or a percent sign. */
+export function readNumber(cell: string, mark: DecimalMark): number {
+  const plain = mark === '.' ? +cell : cell.includes('.') ? Number.NaN : +cell.replace(',', '.');
+  // JavaScript also takes blanks, Infinity, and whole numbers such as 0x1f and 0b1.
+  const isDecimal = Number.isInteger(plain) ? /^-?[\d.,]+$/.test(cell) : Number.isFinite(plain);
+  return isDecimal ? plain : readDressed(cell, mark);
+}
+
+export function isNumber(cell = ''): boolean {
+  return !Number.isNaN(readNumber(cell, '.')) || !Number.isNaN(readNumber(cell, ','));
+}
+
+/** The mark that most of the cells need, if any of them needs one. */
+export function markOf(cells: readonly string[]): DecimalMark | undefined {
+  let lead = 0;
+  let first: DecimalMark | undefined;
+  for (const cell of cells) {
+    const needsPoint = Number.isNaN(readNumber(cell, ','));
+    if (needsPoint === Number.isNaN(readNumber(cell, '.'))) continue;
+    first ??= needsPoint ? '.' : ',';
+    lead += needsPoint ? 1 : -1;
+  }
+  if (lead === 0) return first;
+  return lead > 0 ? '.' : ',';
+}
