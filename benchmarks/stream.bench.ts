@@ -18,10 +18,10 @@ describe('a stream', () => {
         const request = JSON.stringify({ rows, columns: COLUMNS, groups: GROUPS, backend: name });
         const args = ['benchmarks/support/stream-in-child.js', request];
         const result = JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8' }));
-        const { ends, passes, wholeMs, sourceMs, megabytes, means } = result;
+        const { ends, passes, wholeMs, processorMs, sourceMs, megabytes, means } = result;
         const note =
           `peak ${megabytes} MB; the source takes ${Math.round(sourceMs)} ms a pass; ` +
-          `the whole fit ${passes} passes, ${Math.round(wholeMs)} ms`;
+          `the whole fit ${passes} passes, ${Math.round(wholeMs)} ms, ${Math.round(processorMs)} ms of processor time`;
         record({ work: `${workOf(rows)}, streamed`, on: name, ms: iterationTimes(ends).ms, note });
         expectClose(
           means.toSorted((a, b) => a - b),

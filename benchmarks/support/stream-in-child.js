@@ -30,6 +30,8 @@ console.log(
   JSON.stringify({
     ends,
     passes,
+    processorMs:
+      (process.resourceUsage().userCPUTime + process.resourceUsage().systemCPUTime) / 1000,
     wholeMs: performance.now() - started,
     sourceMs: sourceMs / passes,
     megabytes: Math.round((1024 * process.resourceUsage().maxRSS) / 1e6),

@@ -22,8 +22,10 @@ export interface Processor {
   readonly device: string;
   readonly lost: boolean;
   readonly members?: readonly Backend[];
+  /** Keeps scratch memory from one load to the next, until the function that it returns is called. */
+  hold?(): () => void;
   load(grid: Grid, frame: Frame, task: Task): Promise<Resident>;
 }
 
 /** A back end that is open and ready. */
-export interface Backend extends BackendInfo, Pick<Processor, 'lost' | 'load'> {}
+export interface Backend extends BackendInfo, Pick<Processor, 'lost' | 'hold' | 'load'> {}

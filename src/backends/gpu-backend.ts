@@ -23,6 +23,10 @@ export class GpuBackend implements Backend {
     return this.gpu.driver.lost;
   }
 
+  hold(): () => void {
+    return this.gpu.hold();
+  }
+
   async load(grid: Grid, frame: Frame, uploading: Task): Promise<Resident> {
     const { gpu } = this;
     const rows = await uploadRows(gpu, grid, frame, uploading);

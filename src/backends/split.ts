@@ -38,6 +38,13 @@ export class Split implements Processor {
     return this.members.some(({ lost }) => lost);
   }
 
+  hold(): () => void {
+    const releases = this.members.map((member) => member.hold?.());
+    return () => {
+      for (const release of releases) release?.();
+    };
+  }
+
   async load({ rows, columns, values }: Grid, frame: Frame, loading: Task): Promise<Resident> {
     const loaded: Share[] = [];
     const dispose = (): void => {

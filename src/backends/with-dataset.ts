@@ -79,9 +79,14 @@ async function withStream<Result>(
   const surveyed = await SurveyedStream.of(stream, sampleWeight, task);
   const { summary, frame: own } = joinSurveys(surveyed.parts);
   const frame = request.frame ?? own;
-  return onSuitable(request, summary, frame, (backend) =>
-    work(new StreamedRows(surveyed, summary, frame, backend, task)),
-  );
+  return onSuitable(request, summary, frame, async (backend) => {
+    const release = backend.hold?.();
+    try {
+      return await work(new StreamedRows(surveyed, summary, frame, backend, task));
+    } finally {
+      release?.();
+    }
+  });
 }
 
 export function checkInMemory(data: Data, user: string): void {

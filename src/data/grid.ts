@@ -181,6 +181,6 @@ export async function readGrid(input: unknown, task: Task): Promise<Grid> {
   }
   throw new InputError(
     `The data is ${describe(input)}. Pass an array of rows, a matrix, { data, columns }, ` +
-      'an ImageData, the awaited result of upload(), or a function that returns chunks of rows.',
+      'an ImageData, or the awaited result of upload().',
   );
 }

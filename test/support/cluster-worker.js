@@ -18,6 +18,6 @@ process.on('message', async ({ options, fault, close }) => {
   if (options) server = await serve({ ...options, onError() {} });
   if (fault) failInNextJob(fault);
   if (close) process.disconnect();
-  else process.send('done');
+  else process.send(process.cpuUsage());
 });
 process.on('disconnect', () => server?.close());

@@ -42,13 +42,17 @@ export async function startWorker(options) {
     new Promise((resolve, reject) => {
       const fail = () => reject(new Error('The worker ended.'));
       child.once('exit', fail).send(message);
-      child.once('message', () => resolve(child.off('exit', fail) && undefined));
+      child.once('message', (usage) => {
+        child.off('exit', fail);
+        resolve(usage);
+      });
     });
   await tell({ options });
   return {
     child,
     /** Before it hands in its next answer, it sends itself this signal, or waits this many milliseconds. */
     failInNextJob: (fault) => tell({ fault }),
+    cpuUsage: () => tell({}),
     close: () => child.send({ close: true }),
     stop: () => end(child),
   };

@@ -18,7 +18,7 @@ async function withQueues<Result>(
   const connection = await Connection.open(redis, timeout, task);
   const queues: ShardQueue[] = [];
   try {
-    for (const name of shards) queues.push(new ShardQueue(connection, name, timeout, task));
+    for (const name of shards) queues.push(new ShardQueue(connection, name, timeout));
     return await work(queues);
   } finally {
     await connection.close(queues.map((queue) => queue.close()));
@@ -129,8 +129,9 @@ class ShardSet extends Remote implements Cluster {
 export async function connect(options: ConnectOptions): Promise<Cluster> {
   const { redis, shards, timeout, signal } = checkConnect(options);
   const address = { redis, shards: [...shards], timeout };
-  const replies = await withQueues(address, new Task(signal), (queues) =>
-    describeAll(queues, timeout),
+  const task = new Task(signal);
+  const replies = await withQueues(address, task, (queues) =>
+    task.unlessAborted(describeAll(queues, timeout)),
   );
   return new ShardSet(address, replies);
 }

@@ -71,7 +71,7 @@ export class Connection {
       const ready = once(client, 'ready').catch((error: unknown) => {
         throw connection.failure(error);
       });
-      if (await task.unlessAborted(within(timeout, ready))) return connection;
+      if (await within(timeout, task.unlessAborted(ready))) return connection;
       throw connection.silence(timeout);
     } catch (error) {
       client.disconnect();

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { EventEmitter } from 'node:events';
 import type { Queue, QueueEvents } from 'bullmq';
-import { BackendError, InputError, messageOf, type Task } from '../library.js';
+import { BackendError, InputError, messageOf } from '../library.js';
 import { type Connection, PREFIX, within } from './redis.js';
 import type { Answered, Order, Reply, Schema } from './wire.js';
 import { decode, encode, PROTOCOL, replySchema } from './wire.js';
@@ -24,14 +24,13 @@ interface Ending {
 export class ShardQueue {
   private readonly queue: Queue;
   private readonly events: QueueEvents;
-  private readonly jobs = new Set<string>();
-  private isClosed = false;
+  /** For each open job, what ends the wait for it. */
+  private readonly jobs = new Map<string, (ending: Ending) => void>();
 
   constructor(
     private readonly connection: Connection,
     readonly name: string,
     private readonly timeout: number,
-    private readonly task: Task,
   ) {
     const { bullmq, client } = connection;
     const options = { connection: client, prefix: PREFIX };
@@ -78,8 +77,10 @@ export class ShardQueue {
 
   /** Withdraws the jobs that still wait. */
   close(): Promise<unknown> {
-    this.isClosed = true;
-    const removals = [...this.jobs].map((id) => this.remove(id));
+    const removals = [...this.jobs].map(([id, end]) => {
+      end({ failedReason: 'its job was withdrawn' });
+      return this.remove(id);
+    });
     return Promise.allSettled([...removals, this.events.close()]).then(() => this.queue.close());
   }
 
@@ -87,9 +88,9 @@ export class ShardQueue {
     const id = randomUUID();
     const names = [`completed:${id}`, `failed:${id}`];
     const events: EventEmitter = this.events;
-    this.jobs.add(id);
     try {
       const ended = new Promise<Ending>((resolve, reject) => {
+        this.jobs.set(id, resolve);
         for (const name of names) events.once(name, resolve);
         this.queue
           .add('request', message, { jobId: id })
@@ -104,20 +105,19 @@ export class ShardQueue {
 
   /** Waits for as long as some worker is at work on the shard, and otherwise for `timeout`. */
   private async waitFor(id: string, ended: Promise<Ending>): Promise<Ending> {
-    const { task, timeout } = this;
-    for (let lastServed = performance.now(); !this.isClosed; ) {
-      const ending = await task.unlessAborted(within(Math.min(LOOK_MILLISECONDS, timeout), ended));
+    const { timeout } = this;
+    for (let lastServed = performance.now(); ; ) {
+      const ending = await within(Math.min(LOOK_MILLISECONDS, timeout), ended);
       if (ending) return ending;
       const look = this.look(id).catch((error: unknown) => {
         throw this.connection.failure(error);
       });
-      const seen = await task.unlessAborted(within(timeout, Promise.race([ended, look])));
+      const seen = await within(timeout, Promise.race([ended, look]));
       if (!seen) throw this.connection.silence(timeout);
       if (typeof seen === 'object') return seen;
       if (seen === 'served') lastServed = performance.now();
-      if (performance.now() - lastServed >= timeout) break;
+      if (performance.now() - lastServed >= timeout) throw new Unserved([this.name], timeout);
     }
-    throw new Unserved([this.name], timeout);
   }
 
   /** A job's lock is BullMQ's sign of life: only a running worker renews it. */

@@ -47,7 +47,7 @@ export class ShardedRows extends Rows {
       const order = { question: name, digest, frame: this.frame, job: jobOf(part) };
       return queue.request(known.answer(order.job, summary), order);
     });
-    const replies = await Promise.all(asked).catch((error: unknown) => {
+    const replies = await this.task.unlessAborted(Promise.all(asked)).catch((error: unknown) => {
       this.hasFailed = true;
       throw error;
     });

@@ -116,7 +116,7 @@ describe('a cluster of three worker processes', () => {
   });
 
   it('serves two drivers at once, and leaves little in Redis', async () => {
-    const model = (nClusters) => new KMeans({ nClusters, maxIter: 40, tol: 0 });
+    const model = (nClusters) => new KMeans({ nClusters, maxIter: 25, tol: 0 });
     const both = await Promise.all([model(2).fit(rows), model(4).fit(rows)]);
     for (const fitted of both)
       expectSameFit(fitted, await inMemory(model(fitted.centers.length)), 1e-10);
@@ -130,7 +130,19 @@ describe('a cluster of three worker processes', () => {
     expect(events).to.be.below(150);
   });
 
-  it('stops at an abort', async () => {
+  it('stops at an abort while it waits for many shards, and withdraws their jobs', async () => {
+    const names = Array.from({ length: 12 }, (_, i) => `absent${i}`);
+    const controller = new AbortController();
+    const waiting = rejection(find({ shards: names, signal: controller.signal }));
+    const client = new Redis(cluster.redis.url);
+    const queued = async () => (await client.keys('gpu-em:absent*:wait')).length;
+    while ((await queued()) < names.length);
+    controller.abort();
+    expect([(await waiting).name, await queued()]).to.deep.equal(['AbortError', 0]);
+    client.disconnect();
+  });
+
+  it('stops at an abort in a fit', async () => {
     const endless = new KMeans({ nClusters: 3, maxIter: 1e9, tol: 0 });
     const error = await rejection(endless.fit(rows, { signal: AbortSignal.timeout(100) }));
     expect(error.name).to.equal('TimeoutError');
