@@ -1,4 +1,4 @@
-import { rowOf, total } from '../../core/arrays.js';
+import { clamp, rowOf, total } from '../../core/arrays.js';
 import type { Moments } from '../../core/passes.js';
 import { factorize } from '../../core/triangular.js';
 import type { Summary } from '../../data/table.js';
@@ -30,7 +30,7 @@ export function estimate(
   { weight, deviation, scatter }: Moments,
   anchors: Float64Array,
   regCovar: number,
-  { totalWeight, weightedRows }: Summary,
+  { totalWeight, weightedRows, variance }: Summary,
 ): Estimates {
   const sizes = weight.map((sum) => sum + (TOKEN_ROWS * totalWeight) / weightedRows);
   const dense = isDense(type);
@@ -44,7 +44,9 @@ export function estimate(
       const move = deviation[first + a] * share;
       const own = dense ? (first + a) * columns + a : first + a;
       means[first + a] = anchors[first + a] + move;
-      spreads[own] = scatter[own] * share - move * move;
+      const spread = scatter[own] * share - move * move;
+      // No component scatters more than all the rows do, unless float32 has run out of range.
+      spreads[own] = Math.min(spread, 2 * totalWeight * variance[a] * share);
       for (let b = 0; dense && b < a; b++) {
         const entry = (scatter[own - a + b] - move * deviation[first + b]) * share;
         spreads[own - a + b] = spreads[(first + b) * columns + a] = entry;
@@ -68,6 +70,17 @@ export function pool({ type, columns }: MixtureShape, { sizes, spreads }: Estima
   );
 }
 
+/** Rounding can leave a correlation far past ±1, which only a vast inflation would outweigh. */
+function boundCorrelations(matrix: Float64Array, columns: number): void {
+  const spreads = new Float64Array(columns).map((_, d) => Math.sqrt(matrix[d * columns + d]));
+  for (let a = 0; a < columns; a++) {
+    for (let b = 0; b < a; b++) {
+      const bounded = clamp(matrix[a * columns + b], spreads[a] * spreads[b]);
+      matrix[a * columns + b] = matrix[b * columns + a] = bounded;
+    }
+  }
+}
+
 /** Raises thin directions to a steady floor. If rounding has made one negative, inflates them all. */
 export function makeDefinite(matrix: Float64Array, columns: number): void {
   for (let inflation = LEAST_PIVOT; inflation < 1e300; inflation *= 4) {
@@ -80,6 +93,7 @@ export function makeDefinite(matrix: Float64Array, columns: number): void {
     for (let d = 0; d < columns; d++)
       matrix[d * columns + d] *= 1 + (isMild ? deficits[d] : inflation);
     if (isMild) return;
+    boundCorrelations(matrix, columns);
   }
   throw new RangeError('A covariance is not finite.');
 }

@@ -14,5 +14,6 @@ export function whitenRows(
   for (let d = 0; d < columns; d++) {
     z += (data[this.thread.y][d] - anchors[d][m]) * factors[j][d][m];
   }
-  return z;
+  // Sums of its squares must stay finite.
+  return Math.max(Math.min(z, 1e15), -1e15);
 }
