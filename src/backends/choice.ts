@@ -1,6 +1,12 @@
-import { BackendError } from '../core/errors.js';
+import { BackendError, messageOf } from '../core/errors.js';
 import { type Schema, satisfying, withDefault } from '../core/schema.js';
-import type { BackendChoice, BackendInfo, BackendName, SingleChoice } from '../core/types.js';
+import type {
+  BackendChoice,
+  BackendInfo,
+  BackendName,
+  SingleChoice,
+  Warning,
+} from '../core/types.js';
 import type { Backend, Processor } from './backend.js';
 import { GpuBackend } from './gpu-backend.js';
 import { cpuBackend } from './host-backend.js';
@@ -71,18 +77,29 @@ export interface Demand {
   readonly wantsGpu?: boolean;
 }
 
-/** The fastest back end for a job, leaving out those that have `failed` it. */
+/** Why `'auto'` must not use this device, if it must not. */
+async function faultOf(backend: Backend): Promise<string | undefined> {
+  if (!(backend instanceof GpuBackend)) return undefined;
+  const wrong = `${backend.device} gets a known answer wrong on ${backend.name}. Update its driver.`;
+  return backend.isSound().then((isSound) => (isSound ? undefined : wrong), messageOf);
+}
+
+/** The fastest back end for a job, leaving out those that have `failed` it, and faulty ones. */
 export async function fastestBackend(
   { work, wantsGpu }: Demand,
   failed: readonly string[] = [],
+  warn?: (warning: Warning) => void,
 ): Promise<Backend> {
   if (work < WORTH_A_GPU && !wantsGpu) return cpuBackend;
-  let software: Backend | undefined;
-  for (const name of GPU_NAMES.filter((candidate) => failed.indexOf(candidate) < 0)) {
-    const { devices } = await open(name);
-    const hardware = devices.find((device) => device.hardware);
-    if (hardware) return hardware;
-    software ??= devices[0];
+  for (const hardware of wantsGpu ? [true, false] : [true]) {
+    for (const name of GPU_NAMES.filter((candidate) => failed.indexOf(candidate) < 0)) {
+      for (const device of (await open(name)).devices) {
+        if (device.hardware !== hardware) continue;
+        const fault = await faultOf(device);
+        if (!fault) return device;
+        warn?.({ code: 'fallback', message: `Passing over ${name}. ${fault}` });
+      }
+    }
   }
-  return wantsGpu && software ? software : cpuBackend;
+  return cpuBackend;
 }

@@ -18,7 +18,7 @@ export async function onBackend<Result>(
 ): Promise<Result> {
   if (choice !== 'auto') return attempt(home ?? (await namedProcessor(choice)));
   const failed: string[] = [];
-  for (let backend = home ?? (await fastestBackend(demand)); ; ) {
+  for (let backend = home ?? (await fastestBackend(demand, failed, warn)); ; ) {
     try {
       return await attempt(backend);
     } catch (error) {

@@ -4,6 +4,7 @@ import type { Frame } from '../data/frame.js';
 import type { Grid } from '../data/grid.js';
 import type { Device } from '../gpu/device.js';
 import { uploadRows } from '../gpu/device-rows.js';
+import { computesCorrectly } from '../gpu/soundness.js';
 import { Tiling } from '../gpu/tiling.js';
 import type { Backend, Resident } from './backend.js';
 
@@ -12,6 +13,7 @@ export class GpuBackend implements Backend {
   readonly name: BackendName;
   readonly device: string;
   readonly hardware: boolean;
+  private sound?: Promise<boolean>;
 
   constructor(readonly gpu: Device) {
     this.name = gpu.name;
@@ -25,6 +27,16 @@ export class GpuBackend implements Backend {
 
   hold(): () => void {
     return this.gpu.hold();
+  }
+
+  /** Whether the device passed the known-answer check, which runs once. */
+  isSound(): Promise<boolean> {
+    this.sound ??= computesCorrectly(this.gpu).catch((error: unknown) => {
+      // A device that was only out of memory gets another chance.
+      this.sound = undefined;
+      throw error;
+    });
+    return this.sound;
   }
 
   async load(grid: Grid, frame: Frame, uploading: Task): Promise<Resident> {

@@ -13,6 +13,7 @@ import {
   type Tensor,
   type TileLimits,
 } from './driver.js';
+import { isLost, takeError } from './gl-errors.js';
 import { GlTextures, type TextureMemory } from './gl-textures.js';
 
 interface GlProgram extends Program {
@@ -41,7 +42,7 @@ export class GlDriver implements Driver<TextureMemory, GlProgram> {
   }
 
   get lost(): boolean {
-    return this.gl.isContextLost();
+    return isLost(this.gl);
   }
 
   allocate(floats: number): TextureMemory {
@@ -91,9 +92,9 @@ export class GlDriver implements Driver<TextureMemory, GlProgram> {
     const { gl } = this;
     const outcome = work();
     await outcome.catch(() => undefined);
-    const error = gl.getError();
     // A lost context reads back zeros without complaint.
     if (this.lost) throw new Error('the context was lost');
+    const error = takeError(gl);
     if (error === gl.OUT_OF_MEMORY) throw new Error('the device is out of memory');
     if (error !== gl.NO_ERROR) throw new Error(`GL error ${error}`);
     return outcome;

@@ -1,5 +1,6 @@
 import { product } from '../core/arrays.js';
 import type { Memory, Tensor } from './driver.js';
+import { isLost, takeError } from './gl-errors.js';
 
 export interface TextureMemory extends Memory {
   readonly texture: WebGLTexture;
@@ -20,7 +21,10 @@ export class GlTextures {
     private readonly gl: WebGLRenderingContext,
     private readonly version: 1 | 2,
   ) {
-    this.tallest = gl.getParameter(gl.MAX_TEXTURE_SIZE) as number;
+    // A viewport past its own limit is clipped without an error.
+    const viewport = gl.getParameter(gl.MAX_VIEWPORT_DIMS) as Int32Array;
+    const side = Math.min(gl.getParameter(gl.MAX_TEXTURE_SIZE) as number, viewport[0], viewport[1]);
+    this.tallest = 2 ** (31 - Math.clz32(side));
     this.width = Math.min(this.tallest, 4096);
     this.framebuffer = gl.createFramebuffer();
     this.floatsPerTexel = this.drawsToFloats() ? 4 : 1;
@@ -48,7 +52,10 @@ export class GlTextures {
     const [, height] = this.extent(floats);
     const texture = this.create(this.width, height, this.floatsPerTexel === 4);
     const capacity = this.width * height * this.floatsPerTexel;
-    return { texture, height, capacity, destroy: () => this.gl.deleteTexture(texture) };
+    const destroy = (): void => {
+      if (!isLost(this.gl)) this.gl.deleteTexture(texture);
+    };
+    return { texture, height, capacity, destroy };
   }
 
   write({ texture }: TextureMemory, values: Float32Array<ArrayBuffer>, offset: number): void {
@@ -106,17 +113,18 @@ export class GlTextures {
     return texture;
   }
 
-  /** Many phones sample float textures but cannot draw to them, so the extension is no proof. */
+  /** Many phones sample float textures but cannot draw or read them, so the extension is no proof. */
   private drawsToFloats(): boolean {
     const { gl } = this;
     const extension = this.version === 2 ? 'EXT_color_buffer_float' : 'OES_texture_float';
     if (!gl.getExtension(extension)) return false;
     if (this.version === 1) gl.getExtension('WEBGL_color_buffer_float');
     const texture = this.create(1, 1, true);
-    const status = this.attached(this.framebuffer, texture, () =>
-      gl.checkFramebufferStatus(gl.FRAMEBUFFER),
-    );
+    const status = this.attached(this.framebuffer, texture, () => {
+      gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.FLOAT, new Float32Array(4));
+      return gl.checkFramebufferStatus(gl.FRAMEBUFFER);
+    });
     gl.deleteTexture(texture);
-    return gl.getError() === gl.NO_ERROR && status === gl.FRAMEBUFFER_COMPLETE;
+    return takeError(gl) === gl.NO_ERROR && status === gl.FRAMEBUFFER_COMPLETE;
   }
 }

@@ -10,7 +10,11 @@ export async function openAdapters(gpu: GPU, remedy: string): Promise<Driver[]> 
       // An aligner's table is one buffer, and can pass the default 128 MiB.
       const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
       const requiredLimits = { maxBufferSize, maxStorageBufferBindingSize };
-      drivers.push(new WebGpuDriver(adapter, await adapter.requestDevice({ requiredLimits })));
+      const device = await adapter.requestDevice({ requiredLimits }).catch((error: unknown) => {
+        // A second adapter that will not start is no reason to give up the first.
+        if (drivers.length === 0) throw error;
+      });
+      if (device) drivers.push(new WebGpuDriver(adapter, device));
     }
   }
   if (drivers.length === 0) throw new Error(`WebGPU found no adapter. ${remedy}`);

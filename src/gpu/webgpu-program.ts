@@ -47,7 +47,12 @@ function compilingAsync(device: GPUDevice): object {
     limits: device.limits,
     createBindGroupLayout: device.createBindGroupLayout.bind(device),
     createBuffer: device.createBuffer.bind(device),
-    createComputePipeline: device.createComputePipelineAsync.bind(device),
+    createComputePipeline(descriptor: GPUComputePipelineDescriptor): Promise<GPUComputePipeline> {
+      const pipeline = device.createComputePipelineAsync(descriptor);
+      // It may fail before anyone awaits it, which would end a Node process.
+      pipeline.catch(() => undefined);
+      return pipeline;
+    },
     createPipelineLayout: device.createPipelineLayout.bind(device),
     createShaderModule: device.createShaderModule.bind(device),
     popErrorScope: device.popErrorScope.bind(device),

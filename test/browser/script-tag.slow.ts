@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { parse } from 'acorn';
 import { expect } from 'chai';
+import { expectClose } from '../support/expect.js';
 import { checkAligner } from './aligner.js';
 import { useChromium } from './browsers.js';
 import { checkOutcomes, smallCases } from './outcomes.js';
@@ -70,6 +71,16 @@ describe('the script tag', () => {
       it(`takes ${backend} when nothing faster is there`, async () => {
         const outcome = await visit(browser, 'choice', job, { before: hidden.slice(0, i) });
         expect(outcome).to.deep.equal({ backend, warnings: backend === 'cpu' ? ['fallback'] : [] });
+      });
+
+      if (backend === 'cpu') return;
+      it(`goes on when ${backend} is lost, where a fit that names it fails`, async () => {
+        const before = ['watch-devices', ...hidden.slice(0, i)];
+        const { named, automatic, next } = await visit(browser, 'lostDevice', backend, { before });
+        expect(named).to.match(/^BackendError: .* was lost/);
+        expect(automatic.on).to.not.equal(backend);
+        expect([automatic.warned, next.on]).to.deep.equal(['fallback', backend]);
+        expectClose(automatic.means, next.means, 1e-4);
       });
     });
   });

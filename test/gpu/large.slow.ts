@@ -1,8 +1,9 @@
 import { expect } from 'chai';
-import { GaussianMixture, KMeans } from '../../src/index.js';
+import { GaussianMixture, KMeans, MeanShift } from '../../src/index.js';
 import { GPUS, onEach, withTile } from '../support/backends.js';
 import { flatBlobs, mixtureStart, quiet } from '../support/data.js';
 import { expectClose } from '../support/expect.js';
+import { MODELS } from '../support/models.js';
 
 async function agreesWithCpu(backend, data, options) {
   const fit = (where) =>
@@ -46,6 +47,24 @@ onEach(
       const { data, centers } = flatBlobs({ rows: 8192, columns: 2, groups: 4096 });
       await agreesWithCpu(backend, data, mixtureStart(centers, 'spherical'));
     });
+
+    for (const [columns, groups] of [
+      [4096, 2],
+      [2, 4096],
+    ]) {
+      for (const { Model, started } of MODELS.slice(1)) {
+        it(`fits ${Model.name} to ${columns} columns with ${groups} clusters`, async () => {
+          const { data, centers } = flatBlobs({ rows: groups + 298, columns, groups, gap: 1000 });
+          const wide = Model === MeanShift ? { bandwidth: Math.sqrt(columns) } : {};
+          const options = { ...started(centers), ...wide, maxIter: 1, tol: 0 };
+          const fit = async (where) => {
+            const model = await new Model({ ...options, backend: where }).fit(data, quiet);
+            return Array.from(model.labels, (label) => model.centers[label].slice(-2));
+          };
+          expectClose(await fit(backend), await fit('cpu'), 1e-5, 1000);
+        });
+      }
+    }
   },
   GPUS,
 );

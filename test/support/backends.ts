@@ -3,14 +3,21 @@ import { open } from '../../src/backends/registry.js';
 import { Device } from '../../src/gpu/device.js';
 import { GlDriver } from '../../src/gpu/gl-driver.js';
 
+/** A headless-gl context of its own, after `alter` has changed it. */
+export async function alteredGl(alter, description = 'altered software renderer') {
+  const gl = (await import('gl')).default(1, 1);
+  alter(gl);
+  return new GpuBackend(new Device('headlessgl', new GlDriver(gl, 1, description)));
+}
+
 /** headless-gl as an old phone has it: GPU.js's `precision: 'unsigned'`. */
 async function withoutFloatTextures({ devices: [modern], reason }) {
   if (!modern) return { reason };
-  const gl = (await import('gl')).default(1, 1);
-  const { getExtension } = gl;
-  gl.getExtension = (name) => (/float/i.test(name) ? null : getExtension(name));
-  const driver = new GlDriver(gl, 1, `${modern.device}, 8-bit textures`);
-  return { devices: [new GpuBackend(new Device('headlessgl', driver))] };
+  const hideFloats = (gl) => {
+    const { getExtension } = gl;
+    gl.getExtension = (name) => (/float/i.test(name) ? null : getExtension(name));
+  };
+  return { devices: [await alteredGl(hideFloats, `${modern.device}, 8-bit textures`)] };
 }
 
 const OPENED = {

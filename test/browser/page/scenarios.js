@@ -76,6 +76,22 @@ export async function abortedFit({ backend, rows }) {
   return { error: await fit.catch(({ name }) => name), frames };
 }
 
+/** Loses the device during a fit that names it, and during one that does not. Then fits again. */
+export async function lostDevice(backend) {
+  const fit = async (where, losses) => {
+    const onProgress = ({ iteration }) => iteration === 2 && losses-- > 0 && window.loseDevices();
+    const options = { nComponents: 2, pipeline: 'staged', maxIter: 4, tol: 0, backend: where };
+    const model = new gpuEm.GaussianMixture(options);
+    await model.fit(noise(300, 2), { onProgress, onWarning() {} });
+    return { on: model.backend, means: model.means, warned: model.warnings[0]?.code };
+  };
+  return {
+    named: await fit(backend, 1).catch(String),
+    automatic: await fit('auto', 1),
+    next: await fit(backend, 0),
+  };
+}
+
 export function refusal() {
   return new gpuEm.KMeans().fit([[1], [NaN]]).catch((error) => ({
     name: error.name,
