@@ -1,8 +1,8 @@
 import type { Tensor } from './driver.js';
 import type { BufferMemory, WebGpuProgram } from './webgpu-program.js';
 
-/** More than any one turn uses. Past it, the shapes have changed and the old groups are of no use. */
-const MOST_GROUPS = 512;
+/** The HMM aligner uses 5,000 in an iteration over 100,000 pairs. Past this, old groups are of no use. */
+const MOST_GROUPS = 2 ** 13;
 
 /** Making a bind group takes longer than a small kernel, and each iteration needs the same ones. */
 export class BindGroups {
