@@ -24,26 +24,21 @@ export interface Corpus {
 }
 
 class SideBuilder {
-  private readonly numbers = new Map<string, number>();
+  /** Not a Map: engines intern the keys of an object, so that the same text is read faster again. */
+  private readonly numbers = Object.create(null) as Record<string, number | undefined>;
+  private readonly words: string[] = [];
   private readonly tokens = new IntList();
   private readonly starts = new IntList();
 
   add(sentence: readonly string[]): void {
     this.starts.push(this.tokens.length);
-    for (let i = 0; i < sentence.length; i++) {
-      let word = this.numbers.get(sentence[i]);
-      if (word === undefined) {
-        word = this.numbers.size;
-        this.numbers.set(sentence[i], word);
-      }
-      this.tokens.push(word);
-    }
+    for (let i = 0; i < sentence.length; i++)
+      this.tokens.push((this.numbers[sentence[i]] ??= this.words.push(sentence[i]) - 1));
   }
 
   finish(): Side {
     this.starts.push(this.tokens.length);
-    const words = Array.from(this.numbers.keys());
-    return { words, tokens: this.tokens.toArray(), starts: this.starts.toArray() };
+    return { words: this.words, tokens: this.tokens.toArray(), starts: this.starts.toArray() };
   }
 }
 

@@ -59,106 +59,124 @@ function occurrencesOf({ pairs, given, nulls, cellStarts }: Bitext, columns: Lin
   return { starts, spans };
 }
 
-/** Where an index goes. Both have a place for each cell. */
-export interface IndexMemory {
-  readonly entryOf: Int32Array;
-  /** If given, gets the cells entry by entry. `starts` then gets where each entry's begin. */
-  readonly order?: Int32Array;
-  readonly starts?: Int32Array;
-}
-
 const OCCURRENCES_PER_TURN = 2 ** 15;
 
 /**
  * Numbers word pairs one given word at a time. All that it looks up is then as small as a vocabulary,
  * and stays in the processor's cache, and nothing is hashed.
  */
-class WordIndexer {
-  readonly columnOf = new IntList();
-  readonly occurrences: Occurrences;
-  private readonly columns: Int32Array;
+abstract class RowWalk {
+  protected readonly columnOf = new IntList();
+  protected readonly occurrences: Occurrences;
+  protected readonly columns: Int32Array;
+  /** For each column, its number of cells in the row at hand. `place` may then use it as it likes. */
+  protected readonly slots: Int32Array;
   private readonly met: IntSet;
-  /** For each column of the row at hand: its number of cells, then its entry and its next place in `order`. */
-  private readonly sizes: Int32Array;
-  private readonly slots: Int32Array;
-  private placed = 0;
 
-  constructor(
-    bitext: Bitext,
-    private readonly memory: IndexMemory,
-  ) {
+  constructor(bitext: Bitext) {
     const columns = linesOf(bitext.generated, bitext.pairs, emptyColumns(bitext));
     const count = bitext.generated.words.length + 1;
     this.columns = columns.words;
     this.occurrences = occurrencesOf(bitext, columns);
     this.met = new IntSet(count);
-    this.sizes = new Int32Array(count);
-    this.slots = new Int32Array(2 * count);
+    this.slots = new Int32Array(count);
   }
 
-  addRow(row: number): void {
+  async run(task: Task): Promise<WordPairs> {
     const { starts } = this.occurrences;
-    const [from, to] = [3 * starts[row], 3 * starts[row + 1]];
-    if (from === to) return;
+    const rowStarts = new Int32Array(starts.length);
+    for (let row = 0, nextTurn = 0; row < starts.length - 1; row++) {
+      if (starts[row] >= nextTurn) {
+        await task.checkpoint();
+        nextTurn = starts[row] + OCCURRENCES_PER_TURN;
+      }
+      if (starts[row] < starts[row + 1]) this.addRow(3 * starts[row], 3 * starts[row + 1]);
+      rowStarts[row + 1] = this.columnOf.length;
+    }
+    return { rowStarts, columnOf: this.columnOf.toArray() };
+  }
+
+  /** Handles the cells of some spans, whose entries are the last ones, from `firstEntry` on. */
+  protected abstract place(from: number, to: number, firstEntry: number): void;
+
+  private addRow(from: number, to: number): void {
+    const { columnOf, slots } = this;
+    const first = columnOf.length;
     this.count(from, to);
-    this.layOut();
-    this.place(from, to);
+    this.met.moveTo(columnOf);
+    this.place(from, to, first);
+    for (let entry = first; entry < columnOf.length; entry++) slots[columnOf.at(entry)] = 0;
   }
 
   private count(from: number, to: number): void {
-    const { columns, sizes, met } = this;
+    const { columns, slots, met } = this;
     const { spans } = this.occurrences;
     for (let span = from; span < to; span += 3) {
       for (let at = spans[span + 1], end = spans[span + 2]; at < end; at++)
-        if (sizes[columns[at]]++ === 0) met.add(columns[at]);
-    }
-  }
-
-  private layOut(): void {
-    const { columnOf, sizes, slots } = this;
-    const { starts } = this.memory;
-    const first = columnOf.length;
-    this.met.moveTo(columnOf);
-    for (let entry = first; entry < columnOf.length; entry++) {
-      const column = columnOf.at(entry);
-      slots[2 * column] = entry;
-      slots[2 * column + 1] = this.placed;
-      this.placed += sizes[column];
-      if (starts) starts[entry + 1] = this.placed;
-      sizes[column] = 0;
-    }
-  }
-
-  private place(from: number, to: number): void {
-    const { columns, slots } = this;
-    const { entryOf, order } = this.memory;
-    const { spans } = this.occurrences;
-    for (let span = from; span < to; span += 3) {
-      const end = spans[span + 2];
-      for (let at = spans[span + 1], cell = spans[span]; at < end; at++, cell++) {
-        const slot = 2 * columns[at];
-        entryOf[cell] = slots[slot];
-        if (order) order[slots[slot + 1]++] = cell;
-      }
+        if (slots[columns[at]]++ === 0) met.add(columns[at]);
     }
   }
 }
 
-export async function indexWords(
-  bitext: Bitext,
-  task: Task,
-  memory: IndexMemory = { entryOf: new Int32Array(bitext.cellStarts[bitext.pairs]) },
-): Promise<WordIndex> {
-  const indexer = new WordIndexer(bitext, memory);
-  const { starts } = indexer.occurrences;
-  const rowStarts = new Int32Array(starts.length);
-  for (let row = 0, nextTurn = 0; row < starts.length - 1; row++) {
-    if (starts[row] >= nextTurn) {
-      await task.checkpoint();
-      nextTurn = starts[row] + OCCURRENCES_PER_TURN;
-    }
-    indexer.addRow(row);
-    rowStarts[row + 1] = indexer.columnOf.length;
+class Numbering extends RowWalk {
+  constructor(
+    bitext: Bitext,
+    private readonly entryOf: Int32Array,
+  ) {
+    super(bitext);
   }
-  return { entryOf: memory.entryOf, rowStarts, columnOf: indexer.columnOf.toArray() };
+
+  protected place(from: number, to: number, firstEntry: number): void {
+    const { columnOf, columns, slots, entryOf } = this;
+    const { spans } = this.occurrences;
+    for (let entry = firstEntry; entry < columnOf.length; entry++)
+      slots[columnOf.at(entry)] = entry;
+    for (let span = from; span < to; span += 3) {
+      const end = spans[span + 2];
+      for (let at = spans[span + 1], cell = spans[span]; at < end; at++, cell++)
+        entryOf[cell] = slots[columns[at]];
+    }
+  }
+}
+
+/** The cells entry by entry, and where each entry's begin. */
+export interface CellOrder {
+  readonly order: Int32Array;
+  readonly starts: Int32Array;
+}
+
+class Sorting extends RowWalk {
+  constructor(
+    bitext: Bitext,
+    private readonly sorted: CellOrder,
+  ) {
+    super(bitext);
+  }
+
+  protected place(from: number, to: number, firstEntry: number): void {
+    const { columnOf, columns, slots } = this;
+    const { order, starts } = this.sorted;
+    const { spans } = this.occurrences;
+    for (let entry = firstEntry; entry < columnOf.length; entry++) {
+      const column = columnOf.at(entry);
+      starts[entry + 1] = starts[entry] + slots[column];
+      slots[column] = starts[entry];
+    }
+    for (let span = from; span < to; span += 3) {
+      const end = spans[span + 2];
+      for (let at = spans[span + 1], cell = spans[span]; at < end; at++, cell++)
+        order[slots[columns[at]]++] = cell;
+    }
+  }
+}
+
+/** The word pairs of a bitext, and each cell's entry among them. */
+export async function indexWords(bitext: Bitext, task: Task): Promise<WordIndex> {
+  const entryOf = new Int32Array(bitext.cellStarts[bitext.pairs]);
+  return { ...(await new Numbering(bitext, entryOf).run(task)), entryOf };
+}
+
+/** The word pairs of a bitext, whose cells it sorts by them into `sorted`. */
+export function sortCells(bitext: Bitext, sorted: CellOrder, task: Task): Promise<WordPairs> {
+  return new Sorting(bitext, sorted).run(task);
 }

@@ -4,10 +4,10 @@ import {
   type Direction,
   type Engine,
   type FilledTable,
-  lengthOf,
   type Side,
   waysOf,
 } from '../../core/alignment.js';
+import { LIMITS } from '../../core/limits.js';
 import type { Task } from '../../core/task.js';
 import type { Corpus } from '../../data/corpus.js';
 import { indexPositions } from '../../data/position-index.js';
@@ -19,7 +19,7 @@ import {
   priorsOf,
   uniformPrior,
 } from './learned.js';
-import { type Link, symmetrize } from './links.js';
+import { type Link, LinkList, symmetrize } from './links.js';
 import type { AlignerSettings } from './options.js';
 import type { Vocabulary } from './vocabulary.js';
 
@@ -28,31 +28,27 @@ const THRESHOLD = 0.1;
 
 /** A text's links and scores in one direction. */
 export class Decoding {
+  /** The word that cannot be placed, if any: Models 1 and 2 know nothing of an unseen one. */
+  private readonly lost: number;
+
   constructor(
     readonly text: Direction,
     private readonly decoded: Decoded,
     private readonly reverse: boolean,
     private readonly model: AlignerSettings['model'],
-  ) {}
-
-  /** The given position of a pair's token j, or −1. */
-  linkOf(pair: number, j: number): number {
-    const { tokens, starts, words } = this.text.generated;
-    const token = starts[pair] + j;
-    // Models 1 and 2 cannot place an unseen word.
-    const isLost =
-      tokens[token] === words.length - 1 && (this.model === 'ibm1' || this.model === 'ibm2');
-    return isLost ? -1 : this.decoded.links[token];
+  ) {
+    this.lost = model === 'ibm1' || model === 'ibm2' ? text.generated.words.length - 1 : -1;
   }
 
-  /** A pair's best links, source-first. */
-  linksOf(pair: number): Link[] {
-    const links: Link[] = [];
-    for (let j = 0; j < lengthOf(this.text.generated, pair); j++) {
-      const i = this.linkOf(pair, j);
-      if (i >= 0) links.push(this.reverse ? [j, i] : [i, j]);
+  /** Adds a pair's best links, source-first. */
+  addLinks(pair: number, list: LinkList): void {
+    const { tokens, starts } = this.text.generated;
+    for (let token = starts[pair], j = 0; token < starts[pair + 1]; token++, j++) {
+      const i = this.decoded.links[token];
+      if (i < 0 || tokens[token] === this.lost) continue;
+      if (this.reverse) list.add(j, i);
+      else list.add(i, j);
     }
-    return links;
   }
 
   /** A pair's log-probability. −Infinity for a skipped one. */
@@ -66,22 +62,32 @@ export class Decoding {
   }
 }
 
-/** A pair's links, from those of one direction or of both. */
-export function mergedLinks(
+/** Each pair's links, from those of one direction or of both. */
+export async function mergedLinks(
   [first, second]: readonly Decoding[],
-  pair: number,
   { heuristic }: AlignerSettings,
-): Link[] {
-  if (!second) return first.linksOf(pair);
-  if (heuristic !== 'posterior')
-    return symmetrize(first.linksOf(pair), second.linksOf(pair), heuristic);
-  // Each word has kept its best link, if that passed the threshold.
-  const links = first.linksOf(pair);
-  for (let i = 0; i < lengthOf(first.text.given, pair); i++) {
-    const j = second.linkOf(pair, i);
-    if (j >= 0 && first.linkOf(pair, j) !== i) links.push([i, j]);
+  task: Task,
+): Promise<Link[][]> {
+  const list = new LinkList(2 * LIMITS.tokens);
+  const linksOf = (pair: number): Link[] => {
+    first.addLinks(pair, list);
+    if (!second) return list.take();
+    if (heuristic === 'posterior') {
+      // Each word has kept its best link, if that passed the threshold.
+      second.addLinks(pair, list);
+      list.sortWithoutRepeats();
+      return list.take();
+    }
+    const forward = list.take();
+    second.addLinks(pair, list);
+    return symmetrize(forward, list.take(), heuristic);
+  };
+  const links: Link[][] = [];
+  for (let pair = 0; pair < first.text.pairs; pair++) {
+    if (pair % 1024 === 0) await task.checkpoint();
+    links.push(linksOf(pair));
   }
-  return links.sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+  return links;
 }
 
 /** The side with the model's numbers for its words. The last word stands for all unseen ones. */

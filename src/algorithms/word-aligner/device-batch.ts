@@ -57,7 +57,7 @@ export interface Candidates {
   readonly scores: Tensor;
   readonly pairOfToken: Tensor;
   readonly sums: Tensor;
-  /** The same as `sums`, but for the HMM. */
+  /** Each token's probability. Only for the HMM is that not `sums`. */
   readonly likelihoods: Tensor;
   /** The tension, and the empty word's prior. */
   readonly prior: readonly [number, number];

@@ -2,10 +2,14 @@ import type { CellIndex, WordPairs } from '../../core/alignment.js';
 import { largest } from '../../core/arrays.js';
 import type { Task } from '../../core/task.js';
 import type { Batch } from '../../data/corpus.js';
-import { indexWords } from '../../data/word-index.js';
+import { sortCells } from '../../data/word-index.js';
 import { mergeWordPairs } from '../../data/word-pairs.js';
+import { reshape } from '../../gpu/commands.js';
+import type { Device } from '../../gpu/device.js';
 import type { Tensor } from '../../gpu/driver.js';
-import type { Store } from '../../gpu/store.js';
+import { type Store, withStore } from '../../gpu/store.js';
+import type { DeviceBatch } from './device-batch.js';
+import { launchLookUp, uploadText, uploadWords } from './device-words.js';
 import { pagesFor, uploadPlaces } from './pages.js';
 import { CellSorter, type SortedCells } from './sorted-cells.js';
 
@@ -19,39 +23,42 @@ export interface DeviceIndex {
 
 const mostCells = (batches: readonly Batch[]): number => largest(batches.map(({ cells }) => cells));
 
-async function uploadCells(
-  store: Store,
-  { localOf, order, starts }: Omit<SortedCells, 'entries'>,
-): Promise<Omit<DeviceCells, 'entries'>> {
-  return {
-    localOf: await store.copy(localOf, pagesFor(localOf.length)),
-    order: await store.copy(order, pagesFor(order.length)),
-    starts: await uploadPlaces(store, starts),
-  };
-}
-
 /** Each batch numbers its own word pairs, so the host never holds the cells of more than one. */
 export async function uploadWordIndex(
+  device: Device,
   store: Store,
   batches: readonly Batch[],
+  shapes: readonly DeviceBatch[],
   task: Task,
 ): Promise<DeviceIndex & WordPairs> {
-  const [entryOf, order, starts] = [0, 0, 1].map(
-    (more) => new Int32Array(mostCells(batches) + more),
-  );
+  const most = mostCells(batches);
+  const [order, starts] = [new Int32Array(most), new Int32Array(most + 1)];
   const parts: WordPairs[] = [];
   const sorted: Omit<DeviceCells, 'entries'>[] = [];
-  for (const batch of batches) {
-    const part = await indexWords(batch, task, { entryOf, order, starts });
-    parts.push(part);
-    sorted.push(
-      await uploadCells(store, {
-        localOf: entryOf.subarray(0, batch.cells),
-        order: order.subarray(0, batch.cells),
-        starts: starts.subarray(0, part.columnOf.length + 1),
-      }),
-    );
-  }
+  await withStore(device, task, async (shared) => {
+    // With each entry's own number as its value, looking a cell up gives its entry.
+    for (let at = 0; at < most; at++) order[at] = at;
+    const numbers = { values: await shared.copy(order, pagesFor(most)), missing: 0 };
+    for (let k = 0; k < batches.length; k++) {
+      const batch = batches[k];
+      const part = await sortCells(batch, { order, starts }, task);
+      const localOf = await store.allocate(pagesFor(batch.cells));
+      await withStore(device, task, async (brief) => {
+        const table = { ...(await uploadWords(brief, part)), ...numbers };
+        const text = await uploadText(brief, batch);
+        await device.turn((gpu) => {
+          launchLookUp(gpu, localOf, table, text, shapes[k].launchPairOfCell(gpu));
+          return gpu.read(reshape(localOf, [1]));
+        });
+      });
+      parts.push(part);
+      sorted.push({
+        localOf,
+        order: await store.copy(order.subarray(0, batch.cells), localOf.shape),
+        starts: await uploadPlaces(store, starts.subarray(0, part.columnOf.length + 1)),
+      });
+    }
+  });
   const { words, entries } = await mergeWordPairs(
     parts,
     batches[0].generated.words.length + 1,
@@ -74,7 +81,9 @@ export async function uploadPositionIndex(
   for (const { firstCell, cells } of batches) {
     const sorted = await sorter.sort(entryOf.subarray(firstCell, firstCell + cells), task);
     uploaded.push({
-      ...(await uploadCells(store, sorted)),
+      localOf: await store.copy(sorted.localOf, pagesFor(cells)),
+      order: await store.copy(sorted.order, pagesFor(cells)),
+      starts: await uploadPlaces(store, sorted.starts),
       entries: await uploadPlaces(store, sorted.entries),
     });
   }

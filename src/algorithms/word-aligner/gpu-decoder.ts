@@ -1,7 +1,6 @@
 import {
   type Decoded,
   type Direction,
-  emptyColumns,
   LEAST_PROBABILITY,
   type Reading,
   undecoded,
@@ -9,53 +8,25 @@ import {
   waysOf,
 } from '../../core/alignment.js';
 import type { Task } from '../../core/task.js';
-import { type Batch, usedPairs } from '../../data/corpus.js';
-import { linesOf } from '../../data/word-index.js';
+import type { Batch } from '../../data/corpus.js';
 import { type Commands, reshape } from '../../gpu/commands.js';
 import type { Device } from '../../gpu/device.js';
 import type { Tensor } from '../../gpu/driver.js';
 import { type Store, withStore } from '../../gpu/store.js';
-import { gather, lookUpWords, multiply } from '../../kernels/alignment/compiled.js';
+import { gather, multiply } from '../../kernels/alignment/compiled.js';
 import { batchesOn, type Candidates, DeviceBatch } from './device-batch.js';
-import { PAGE, pagesFor, uploadPlaces } from './pages.js';
+import { launchLookUp, uploadText, uploadWords, type WordValues } from './device-words.js';
+import { pagesFor } from './pages.js';
 
-/** For each direction, the first three arguments of `lookUpWords`. */
-type DeviceWords = (readonly [Tensor, Tensor, Tensor])[];
-
-async function uploadWords(
-  store: Store,
-  { rowStarts, columnOf, probabilities }: WordTable,
-): Promise<DeviceWords> {
-  const shape = pagesFor(columnOf.length);
-  // With one more row, an empty one, for unseen words.
-  const starts = new Int32Array(rowStarts.length + 1).fill(columnOf.length);
-  starts.set(rowStarts);
-  const [columns, rows] = [await store.copy(columnOf, shape), await uploadPlaces(store, starts)];
-  const ways: DeviceWords = [];
-  for (const values of probabilities) ways.push([await store.copy(values, shape), columns, rows]);
+/** For each direction. */
+async function uploadTable(store: Store, table: WordTable): Promise<WordValues[]> {
+  const words = await uploadWords(store, table);
+  const ways: WordValues[] = [];
+  for (const probabilities of table.probabilities) {
+    const values = await store.copy(probabilities, words.columnOf.shape);
+    ways.push({ ...words, values, missing: LEAST_PROBABILITY });
+  }
   return ways;
-}
-
-/**
- * The words of the batch's rows and then of its columns. And for each pair: its first cell, its number
- * of columns, and where its words begin on each side.
- */
-async function uploadText(store: Store, batch: Batch): Promise<[Tensor, Tensor]> {
-  const rows = linesOf(batch.given, batch.pairs, batch.nulls);
-  const columns = linesOf(batch.generated, batch.pairs, emptyColumns(batch));
-  const words = new Float32Array(rows.words.length + columns.words.length);
-  words.set(rows.words);
-  words.set(columns.words, rows.words.length);
-  const used = usedPairs(batch);
-  const lines = new Float32Array(4 * used.length);
-  used.forEach((pair, k) => {
-    const [first, end] = [columns.starts[pair], columns.starts[pair + 1]];
-    lines.set(
-      [batch.cellStarts[pair], end - first, rows.starts[pair], rows.words.length + first],
-      4 * k,
-    );
-  });
-  return [await store.copy(words, [words.length]), await store.copy(lines, [used.length, 4])];
 }
 
 /** Each direction's tokens × 4, from `bestLinks`. */
@@ -80,11 +51,11 @@ async function decodeBatch(
   device: Device,
   store: Store,
   batch: Batch,
-  table: DeviceWords,
+  table: readonly WordValues[],
   { priors, positions, threshold }: Reading,
 ): Promise<Float32Array[]> {
   const shapes = await DeviceBatch.upload(store, batch, Boolean(priors[0].markov));
-  const [words, lines] = await uploadText(store, batch);
+  const text = await uploadText(store, batch);
   const shape = pagesFor(batch.cells);
   const filled = await positions?.(batch);
   const places =
@@ -96,8 +67,7 @@ async function decodeBatch(
   return device.turn((gpu) => {
     const pairOfCell = shapes.launchPairOfCell(gpu);
     const ways = priors.map((prior, way) => {
-      const args = [...table[way], words, pairOfCell, lines, LEAST_PROBABILITY] as const;
-      let scores = gpu.launch(lookUpWords, shape, { page: PAGE }, ...args);
+      let scores = launchLookUp(gpu, gpu.scratch(shape), table[way], text, pairOfCell);
       if (places)
         scores = gpu.launch(multiply, shape, {}, scores, gpu.launch(gather, shape, {}, ...places));
       return shapes.launchCandidates(gpu, way, pairOfCell, scores, prior);
@@ -121,7 +91,7 @@ export function decodeOn(
   task: Task,
 ): Promise<Decoded[]> {
   return withStore(device, task, async (lasting) => {
-    const table = await uploadWords(lasting, reading.words);
+    const table = await uploadTable(lasting, reading.words);
     const decoded = undecoded(text);
     for (const batch of batchesOn(device, text, Boolean(reading.priors[0].markov))) {
       const lanes = await withStore(device, task, (store) =>

@@ -39,7 +39,7 @@ export class GpuTrainer implements Trainer {
     const batches = batchesOn(device, direction, isChained);
     const shapes: DeviceBatch[] = [];
     for (const batch of batches) shapes.push(await DeviceBatch.upload(store, batch, isChained));
-    const words = await uploadWordIndex(store, batches, task);
+    const words = await uploadWordIndex(device, store, batches, shapes, task);
     const columns = direction.mutual
       ? transposed(words, direction.generated.words.length + 1)
       : undefined;

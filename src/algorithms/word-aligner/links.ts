@@ -36,6 +36,36 @@ const sourceOf = (key: number): number => Math.floor(key / SPAN);
 const targetOf = (key: number): number => key % SPAN;
 const ascending = (keys: Iterable<number>): number[] => Array.from(keys).sort((a, b) => a - b);
 
+/** Gathers one pair's links after another's as numbers, so that only the arrays that stay are made. */
+export class LinkList {
+  private readonly keys: Int32Array;
+  private length = 0;
+
+  constructor(most: number) {
+    this.keys = new Int32Array(most);
+  }
+
+  add(source: number, target: number): void {
+    this.keys[this.length++] = source * SPAN + target;
+  }
+
+  sortWithoutRepeats(): void {
+    const keys = this.keys.subarray(0, this.length).sort();
+    this.length = 0;
+    for (let at = 0; at < keys.length; at++)
+      if (at === 0 || keys[at] !== keys[at - 1]) keys[this.length++] = keys[at];
+  }
+
+  /** Returns the links, and forgets them. */
+  take(): Link[] {
+    const links = Array<Link>(this.length);
+    for (let at = 0; at < links.length; at++)
+      links[at] = [sourceOf(this.keys[at]), targetOf(this.keys[at])];
+    this.length = 0;
+    return links;
+  }
+}
+
 function keysOf(links: readonly Link[], name: string): Set<number> {
   const isIndex = (index: number): boolean =>
     Number.isInteger(index) && index >= 0 && index < SPAN - 1;

@@ -18,7 +18,10 @@ export interface WordAlignerOptions extends CommonOptions {
   model?: 'ibm1' | 'ibm2' | 'diagonal' | 'hmm';
   /** Model 1 updates before those of `'ibm2'` or `'hmm'`. Default 5. */
   ibm1Iter?: number;
-  /** `'forward'`, the default, gives each target word at most one link. Links are always source-first. */
+  /**
+   * `'forward'`, the default, gives each target word at most one link. With `'both'`, the directions of
+   * `'hmm'` train to agree. Links are always source-first.
+   */
   direction?: 'forward' | 'reverse' | 'both';
   /**
    * How `'both'` combines the two directions. The default makes the fewest errors: `'posterior'` for
@@ -33,7 +36,7 @@ export interface WordAlignerOptions extends CommonOptions {
   tension?: number;
   /** For `'diagonal'`: whether to learn the tension, from 0.1 to 14. Default true. */
   optimizeTension?: boolean;
-  /** Whether to keep rare words from collecting links. Default true for `'diagonal'`, and false for `'ibm1'`. */
+  /** For `'diagonal'` (default true) and `'ibm1'` (false): whether to keep rare words from collecting links. */
   variationalBayes?: boolean;
   /** The Dirichlet prior of `variationalBayes`. Default 0.01. */
   alpha?: number;

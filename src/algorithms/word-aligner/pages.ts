@@ -6,6 +6,7 @@ import { findSegment, sumBlocks, sumSegments } from '../../kernels/alignment/com
 /** Long arrays are held as pages, since a float32 index stops counting at 2²⁴. */
 const BLOCK = 64;
 export const PAGE = BLOCK * BLOCK;
+const PAGE_BITS = 12;
 
 /** Enough for a segment of 2²⁴ values: its pages, and blocks and single values at both ends. */
 const MOST_STEPS = 2 ** 24 / PAGE + 4 * BLOCK;
@@ -18,8 +19,8 @@ export function pagesFor(length: number): number[] {
 export function uploadPlaces(store: Store, places: Int32Array): Promise<Tensor> {
   return store.upload([places.length, 2], (piece, offset) => {
     for (let at = 0, k = offset / 2; at < piece.length; at += 2, k++) {
-      piece[at] = Math.floor(places[k] / PAGE);
-      piece[at + 1] = places[k] % PAGE;
+      piece[at] = places[k] >> PAGE_BITS;
+      piece[at + 1] = places[k] & (PAGE - 1);
     }
   });
 }

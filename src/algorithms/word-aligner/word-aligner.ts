@@ -1,5 +1,4 @@
 import { onBackend } from '../../backends/fallback.js';
-import { range } from '../../core/arrays.js';
 import { callEntries, fitEntries } from '../../core/call-options.js';
 import { parse } from '../../core/schema.js';
 import { Task } from '../../core/task.js';
@@ -28,6 +27,7 @@ const NAME = 'WordAligner';
 
 /** What `onProgress` can read while an aligner trains. */
 export interface AlignerParameters {
+  /** Only `'diagonal'` learns it. */
   readonly tension: number;
 }
 
@@ -97,9 +97,7 @@ export class WordAligner extends Fittable<AlignerSettings, { readonly runs: read
   /** Each pair's best links. The text may be new: an unseen word aligns by position, or to nothing. */
   async align(pairs: Iterable<SentencePair>, options?: AlignOptions): Promise<Link[][]> {
     const decodings = await this.decode(pairs, options);
-    return range(decodings[0].text.pairs).map((pair) =>
-      mergedLinks(decodings, pair, this.settings),
-    );
+    return mergedLinks(decodings, this.settings, new Task(options?.signal));
   }
 
   /** Each pair's log-probability, for `'both'` the mean of the two. −Infinity for a skipped pair. */

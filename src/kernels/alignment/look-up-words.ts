@@ -1,15 +1,15 @@
 import type { Thread } from '../../core/kernel.js';
 
-/** Each cell's probability, found by halving its given word's row of the table. `least` if it has none. */
+/** Each cell's value, found by halving its given word's row of the table. `missing` if it has none. */
 export function lookUpWords(
   this: Thread<'page'>,
-  probabilities: number[][],
+  values: number[][],
   columnOf: number[][],
   rowStarts: number[][],
   words: number[],
   pairOf: number[],
   lines: number[][],
-  least: number,
+  missing: number,
 ): number {
   const cell = this.thread.y * this.constants.page + this.thread.x;
   const pair = pairOf[cell];
@@ -30,5 +30,5 @@ export function lookUpWords(
     if (columnOf[first][middle] < column) low = middle + 1;
     else high = middle;
   }
-  return low < end && columnOf[first][low] === column ? probabilities[first][low] : least;
+  return low < end && columnOf[first][low] === column ? values[first][low] : missing;
 }
