@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { WordAligner } from '../../src/index.js';
-import { onEach } from '../support/backends.js';
+import { GPUS, onEach } from '../support/backends.js';
+import { madeUpPairs } from '../support/corpus.js';
 import { expectClose } from '../support/expect.js';
 
 onEach(
@@ -34,4 +35,24 @@ onEach(
     });
   },
   ['cpu', 'headlessgl', 'webgpu'],
+);
+
+onEach(
+  'The HMM aligner',
+  (backend) => {
+    it('trains on sides of 1,024 tokens as the CPU does', async () => {
+      const short = [...madeUpPairs({ pairs: 200, words: 50, longest: 8 })];
+      const [source, target] = [0, 1].map((side) =>
+        Array.from({ length: 1024 }, (_, at) => short[at % 200][side][0]),
+      );
+      const pairs = [...short, [source, target.slice(500, 512)], [source.slice(0, 12), target]];
+      const options = { model: 'hmm', direction: 'both', ibm1Iter: 2, maxIter: 1 };
+      const resultsOn = async (where) => {
+        const aligner = await new WordAligner({ ...options, backend: where }).fit(pairs);
+        return [Array.from(aligner.entries(), (entry) => entry[2]), await aligner.score(pairs)];
+      };
+      expectClose(await resultsOn(backend), await resultsOn('cpu'), 1e-3, 1e-3);
+    });
+  },
+  GPUS,
 );

@@ -18,7 +18,11 @@ function madeUpCorpus() {
 /** Trains each model in a page, saves and loads it there, and compares it with 'cpu' here. */
 export async function checkAligner(browser, backend, page) {
   const pairs = madeUpCorpus();
-  const settings = [{ model: 'ibm2' }, { model: 'diagonal', direction: 'both' }];
+  const settings = [
+    { model: 'ibm2' },
+    { model: 'diagonal', direction: 'both' },
+    { model: 'hmm', direction: 'both', ibm1Iter: 2, maxIter: 2 },
+  ];
   const jobs = settings.map((options) => ({ pairs, options: { ...options, backend } }));
   const outcomes = await visit(browser, 'alignments', jobs, page);
   for (const [i, outcome] of outcomes.entries()) {
