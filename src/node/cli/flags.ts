@@ -51,7 +51,7 @@ export function valuesOf(options: Option[], flags: object): Record<string, unkno
 
 /** The library's options, where its messages name them. A file's name has no spaces round it. */
 const OPTION_NAMES = new RegExp(
-  String.raw`(?<=the option )\w+|(?<=^|[\s(])(?:n(?:Components|Clusters|Init)|maxIter|tol|` +
+  String.raw`(?<=the option )\w+|(?<=^|[\s(])(?:n(?:Components|Clusters|Init)|maxIter|(?<=maxIter or )tol|` +
     'regCovar|covarianceType|(?:weights|means|precisions|centers)Init|sampleWeight|' +
     String.raw`binSeeding)(?=$|[\s,:)]|\.(?:\s|$))`,
   'g',
@@ -72,8 +72,5 @@ export function onWarning({ message }: Warning): void {
 
 /** The cause in an error from a class's `load`, without its advice to programmers. */
 export function whyUnloadable(error: unknown): string {
-  return messageOf(error).replace(
-    /^\w+\.load cannot read this model\. | It takes the whole .*$/g,
-    '',
-  );
+  return messageOf(error).replace(/^\w+\.load cannot read this model\. | It takes .*$/g, '');
 }

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-
 import { GaussianMixture, InputError } from '../../index.js';
 import { checkOutputs } from '../files/output.js';
 import { note, withProgress } from '../files/terminal.js';

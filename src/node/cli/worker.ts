@@ -1,4 +1,4 @@
-import { type Command } from 'commander';
+import type { Command } from 'commander';
 import { count } from '../../core/errors.js';
 import { InputError } from '../../index.js';
 import type { Shard } from '../cluster/index.js';

@@ -21,19 +21,25 @@ export async function print(content: Content): Promise<void> {
   }
 }
 
-/** Only here are signals caught: elsewhere they end the process at once, whatever it is doing. */
-async function withDraft(draft: string, work: () => Promise<void>): Promise<void> {
-  const discard = (): void => rmSync(draft, { force: true });
-  const end = (signal: NodeJS.Signals): void => {
-    discard();
-    process.kill(process.pid, signal);
-  };
-  for (const signal of ENDINGS) process.once(signal, end);
-  try {
-    await work();
-  } finally {
-    discard();
-    for (const signal of ENDINGS) process.off(signal, end);
+/** Files that are not yet whole. */
+const drafts = new Set<string>();
+
+function discardDrafts(): void {
+  for (const draft of drafts) rmSync(draft, { force: true });
+}
+
+/**
+ * Until the first draft, a signal ends the process by itself, however busy that is. The listeners
+ * then stay, since Node loses a signal whose listener is removed before it has run.
+ */
+function discardDraftsAtTheEnd(): void {
+  if (process.listeners('exit').includes(discardDrafts)) return;
+  process.on('exit', discardDrafts);
+  for (const signal of ENDINGS) {
+    process.once(signal, () => {
+      discardDrafts();
+      process.kill(process.pid, signal);
+    });
   }
 }
 
@@ -42,10 +48,15 @@ async function replace(path: string, content: Content): Promise<void> {
   if (existing && !existing.isFile()) return writeFile(path, content);
   const target = existing ? await realpath(path) : path;
   const draft = join(dirname(target), `.gpu-em-${randomUUID()}`);
-  return withDraft(draft, async () => {
+  discardDraftsAtTheEnd();
+  drafts.add(draft);
+  try {
     await writeFile(draft, content, { mode: existing?.mode, flag: 'wx' });
     await rename(draft, target);
-  });
+  } finally {
+    rmSync(draft, { force: true });
+    drafts.delete(draft);
+  }
 }
 
 /** Writes a file whole or not at all. `-` is standard output. */

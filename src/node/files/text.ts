@@ -7,6 +7,12 @@ import { warn } from './terminal.js';
 const USUAL_ENCODINGS = ['utf-8', 'utf-8-sig', 'utf-16', 'utf-16le', 'utf-32', 'windows-1252'];
 const SAMPLE_BYTES = 2 ** 17;
 
+export interface TextOptions {
+  readonly encoding?: string;
+  /** How many lines at the top to read as blank. */
+  readonly skip?: number;
+}
+
 /** An input as text, with every line ending in a line feed. */
 export class Text {
   private warned = false;
@@ -14,9 +20,10 @@ export class Text {
   private constructor(
     readonly input: Input,
     readonly encoding: string,
+    private readonly skip: number,
   ) {}
 
-  static async of(input: Input, given?: string): Promise<Text> {
+  static async of(input: Input, { encoding: given, skip = 0 }: TextOptions = {}): Promise<Text> {
     if (given && !iconv.encodingExists(given)) {
       throw new InputError(
         `--encoding ${String(given)} is unknown. Try utf-8, windows-1251 or shift_jis.`,
@@ -26,7 +33,7 @@ export class Text {
     const encoding =
       given ??
       detect(await input.head(SAMPLE_BYTES), { detectEncodings: USUAL_ENCODINGS }).encoding;
-    if (encoding) return new Text(input, encoding.replace(/-sig$/i, ''));
+    if (encoding) return new Text(input, encoding.replace(/-sig$/i, ''), skip);
     throw new InputError(
       `${input.name} is not text. Save a workbook as CSV, and a picture as PNG or JPEG.`,
     );
@@ -34,6 +41,24 @@ export class Text {
 
   /** Whole lines, many at a time. */
   async *blocks(): AsyncGenerator<string> {
+    let line = 0;
+    const unlessSkipped = (whole: string): string => (++line > this.skip ? whole : '\n');
+    for await (const block of this.decoded()) {
+      yield line < this.skip ? block.replace(/[^\n]*\n/g, unlessSkipped) : block;
+    }
+  }
+
+  async lines(): Promise<string[]> {
+    const blocks: string[][] = [];
+    for await (const block of this.blocks()) blocks.push(block.slice(0, -1).split('\n'));
+    return blocks.flat();
+  }
+
+  async json(): Promise<unknown> {
+    return JSON.parse((await this.lines()).join('\n'));
+  }
+
+  private async *decoded(): AsyncGenerator<string> {
     const decoder = iconv.getDecoder(this.encoding);
     let rest = '';
     for await (const bytes of this.input.bytes()) {
@@ -45,16 +70,6 @@ export class Text {
     }
     rest += decoder.end() ?? '';
     if (rest) yield this.tidy(rest.endsWith('\r') ? rest : `${rest}\n`);
-  }
-
-  async lines(): Promise<string[]> {
-    const blocks: string[][] = [];
-    for await (const block of this.blocks()) blocks.push(block.slice(0, -1).split('\n'));
-    return blocks.flat();
-  }
-
-  async json(): Promise<unknown> {
-    return JSON.parse((await this.lines()).join('\n'));
   }
 
   private tidy(lines: string): string {

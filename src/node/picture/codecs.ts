@@ -13,6 +13,9 @@ export interface Bitmap {
 
 const MOST_MEGAPIXELS = 100;
 const JPEG_QUALITY = 95;
+const PNG_END = Buffer.from('0000000049454e44ae426082', 'hex');
+/** Its last byte is 0 where the channels are RGB, which jpeg-js would take for YCbCr. */
+const ADOBE_TRANSFORM = /\xff\xee..Adobe.{6}(.)/s;
 
 /** A broken Exif block need not spoil the picture. */
 function orientationOf(exif?: Uint8Array): number {
@@ -41,13 +44,19 @@ function upright({ width, height, data }: Bitmap, orientation: number): Bitmap {
 
 function decodeJpeg(bytes: Buffer): Bitmap {
   const limits = { maxResolutionInMP: MOST_MEGAPIXELS, maxMemoryUsageInMB: 4096 };
-  const bitmap: Bitmap & { exifBuffer?: Uint8Array } = jpeg.decode(bytes, limits);
+  const colorTransform = ADOBE_TRANSFORM.exec(bytes.toString('latin1'))?.[1] !== '\0';
+  const options = { ...limits, ...(!colorTransform && { colorTransform }) };
+  const bitmap: Bitmap & { exifBuffer?: Uint8Array } = jpeg.decode(bytes, options);
   return upright(bitmap, orientationOf(bitmap.exifBuffer));
 }
 
 function decodePng(bytes: Buffer): Bitmap {
+  // Some programs leave data after the end, which pngjs refuses.
+  const end = bytes.indexOf(PNG_END);
+  if (end < 0) throw new Error('it is cut short');
   const [width, height] = [bytes.readUInt32BE(16), bytes.readUInt32BE(20)];
-  if (width * height <= MOST_MEGAPIXELS * 1e6) return PNG.sync.read(bytes);
+  if (width * height <= MOST_MEGAPIXELS * 1e6)
+    return PNG.sync.read(bytes.subarray(0, end + PNG_END.length));
   throw new Error(
     `it has ${width} × ${height} pixels, and the limit is ${MOST_MEGAPIXELS} million`,
   );

@@ -40,7 +40,8 @@ export class CellReader {
     if (reach(cells) <= width) return;
     throw new InputError(
       `${this.file}, line ${line} has ${count(reach(cells), 'cell')}, but the table has ` +
-        `${count(width, 'column')}. Put quotes round a cell that holds the delimiter.`,
+        `${count(width, 'column')}. Put quotes round a cell that holds the delimiter, with no ` +
+        'space before them.',
     );
   }
 

@@ -5,9 +5,9 @@ import type { Top } from './header.js';
 import { clean } from './numbers.js';
 
 /** `wanted`, or if that is taken `wanted_2` and so on. */
-export function freeName(wanted: string, taken: readonly string[]): string {
+export function freeName(wanted: string, taken: ReadonlySet<string>): string {
   let name = wanted;
-  for (let copy = 2; taken.includes(name); copy++) name = `${wanted}_${copy}`;
+  for (let copy = 2; taken.has(name); copy++) name = `${wanted}_${copy}`;
   return name;
 }
 
@@ -21,14 +21,14 @@ function tidyName(cell?: string): string {
 
 /** A different name for each column. One without a name is called `column3`, say. */
 export function nameColumns({ header, width }: Top): string[] {
-  const names: string[] = [];
+  const names = new Set<string>();
   for (let d = 0; d < width; d++) {
     const given = tidyName(header?.cells[d]);
     // NumPy writes its header as a comment.
     const name = d === 0 ? given.replace(/^# /, '') : given;
-    names.push(freeName(name || `column${d + 1}`, names));
+    names.add(freeName(name || `column${d + 1}`, names));
   }
-  return names;
+  return [...names];
 }
 
 function indexOfName(wanted: string, names: readonly string[]): number {

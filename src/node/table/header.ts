@@ -11,6 +11,9 @@ export interface Top {
   readonly width: number;
 }
 
+/** As in `inf`, `#DIV/0!` or `about 5`. */
+const FAILED_NUMBER = /^[-+]?inf(inity)?$|^#[A-Z]|(^|[\s<>~≈])\p{Nd}/iu;
+
 /** Whether at least half of the cells that hold anything hold numbers. Undefined if all are missing. */
 export function isNumeric(cells: readonly string[]): boolean | undefined {
   const filled = cells.filter((cell) => !isMissing(cell));
@@ -96,7 +99,9 @@ class Profile {
     const outranks = (later: CsvRecord, earlier: CsvRecord): boolean => {
       const lead =
         this.names(later) - this.names(earlier) || reach(later.cells) - reach(earlier.cells);
-      return lead > 0 || (lead === 0 && this.length <= 2 && this.names(later) === this.length);
+      if (lead !== 0) return lead > 0;
+      const names = this.words(later).filter((word) => !FAILED_NUMBER.test(word));
+      return this.length <= 2 && names.length === this.length;
     };
     const worded = records.filter((record) => this.words(record).length > 0);
     return worded.length > 0 ? worded.reduce((a, b) => (outranks(b, a) ? b : a)) : undefined;

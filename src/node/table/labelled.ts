@@ -65,7 +65,7 @@ export async function* labelledCsv(
 
   // Excel, which writes the other encodings, takes a file for UTF-8 only by this mark.
   if (text.encoding.toLowerCase() !== 'utf-8' && path !== '-') yield '\ufeff';
-  const added = ['cluster', 'probability'].map((name) => freeName(name, names));
+  const added = ['cluster', 'probability'].map((name) => freeName(name, new Set(names)));
   yield lines([[...own(header?.cells ?? names), ...added]]);
   let first = 0;
   for await (const batch of table.batches()) {

@@ -11,8 +11,6 @@ export interface LayoutOptions {
   readonly delimiter?: string;
   readonly decimal?: DecimalMark;
   readonly header?: boolean;
-  /** Lines to pass over before anything is looked for. */
-  readonly skip?: number;
   /** The user's choice: names, numbers and ranges. */
   readonly columns?: readonly string[];
   /** A model's columns, to be found by name. */
@@ -39,11 +37,11 @@ export interface Layout extends Top {
 
 const SAMPLE = { rows: 1000, cells: 100_000, leastRows: 50 };
 
-async function firstRecords(text: Text, delimiter: string, skip = 0): Promise<CsvRecord[]> {
+async function firstRecords(text: Text, delimiter: string): Promise<CsvRecord[]> {
   const sample: CsvRecord[] = [];
   let cells = 0;
   for await (const records of readRecords(text, delimiter)) {
-    for (const record of records.filter(({ line }) => line > skip)) {
+    for (const record of records) {
       cells += record.cells.length;
       const rows = sample.push(record);
       if (rows >= SAMPLE.rows || (cells > SAMPLE.cells && rows >= SAMPLE.leastRows)) return sample;
@@ -76,7 +74,7 @@ function mayBeOneColumn([top, ...rows]: readonly CsvRecord[]): boolean {
 
 async function delimit(text: Text, options: LayoutOptions): Promise<[string, CsvRecord[]]> {
   const delimiter = options.delimiter ?? (await findDelimiter(text));
-  const sample = await firstRecords(text, delimiter, options.skip);
+  const sample = await firstRecords(text, delimiter);
   const isSettled = options.delimiter || delimiter !== ',' || options.header === false;
   if (isSettled || !mayBeOneColumn(sample)) return [delimiter, sample];
   if (options.decimal) return delimit(text, { ...options, delimiter: ';' });
@@ -97,6 +95,49 @@ function reasonToLeave(cells: string[], isUnnamedFirst: boolean): string | undef
     : undefined;
 }
 
+/** The lines above the first row that are not its header. */
+function omittedAbove(sample: CsvRecord[], { header, first }: Top): string[] {
+  const start = header ?? first;
+  const titles = sample.indexOf(start);
+  const units = sample.slice(titles + 1, sample.indexOf(first));
+  return [
+    ...(titles > 0 ? [`${count(titles, 'line')} above line ${start.line}`] : []),
+    ...units.map(({ line }) => `line ${line} (units)`),
+  ];
+}
+
+/** The columns that the user or a model asks for. Without a header, a model may go by their order. */
+function askedColumns(
+  file: string,
+  { header }: Top,
+  names: string[],
+  { columns, needs }: LayoutOptions,
+): number[] | undefined {
+  if (columns) return chooseColumns(file, columns, names);
+  if (!needs || !(header || needs.every((name) => names.includes(name)))) return undefined;
+  return matchColumns(file, needs, names);
+}
+
+function checkColumnCount(file: string, columns: number): void {
+  if (columns === 0) {
+    throw new InputError(
+      `${file} has no numeric column. If its cells are split wrongly, give --delimiter.`,
+    );
+  }
+  if (columns > LIMITS.columns) {
+    throw new InputError(
+      `${file} has ${columns} numeric columns. Choose up to ${LIMITS.columns} with --columns.`,
+    );
+  }
+}
+
+/** Each column's decimal mark. One that shows none takes that of the others, if they agree. */
+function marksOf(samples: string[][]): (DecimalMark | undefined)[] {
+  const marks = samples.map((cells) => (isNumeric(cells) ? markOf(cells) : undefined));
+  const [usual, other] = new Set(marks.filter(Boolean));
+  return other ? marks : marks.map(() => usual);
+}
+
 export async function findLayout(text: Text, options: LayoutOptions): Promise<Layout> {
   const file = text.input.name;
   const [delimiter, sample] = await delimit(text, options);
@@ -109,43 +150,21 @@ export async function findLayout(text: Text, options: LayoutOptions): Promise<La
   const samples = names.slice(0, header ? used : undefined).map((_, d) => cellsAt(body, d));
   await sampleFurther(readRecords(text, delimiter), samples, body[body.length - 1].line);
 
-  const { columns: list, needs, sampleWeight } = options;
-  const [weights] = sampleWeight ? chooseColumns(file, [sampleWeight], names) : [];
-  const omissions: string[] = [];
-  const titles = sample.indexOf(header ?? first);
-  if (titles > 0) omissions.push(`${count(titles, 'line')} above line ${(header ?? first).line}`);
-  const [afterHeader] = header ? sample.slice(titles + 1) : [first];
-  if (afterHeader !== first) omissions.push(`line ${afterHeader.line} (units)`);
-  const byDefault = (): number[] =>
-    [...samples.keys()].filter((d) => {
-      const reason = reasonToLeave(samples[d], d === 0 && !!header && !clean(header.cells[0]));
-      if (reason && (d < used || reason !== 'empty')) omissions.push(`${names[d]} (${reason})`);
-      return !reason && d !== weights;
-    });
-  const byName = needs && header ? needs : undefined;
-  const chosen = list
-    ? chooseColumns(file, list, names)
-    : byName
-      ? matchColumns(file, byName, names)
-      : byDefault();
-  if (chosen.length === 0) {
-    throw new InputError(
-      `${file} has no numeric column. If its cells are split wrongly, give --delimiter.`,
-    );
-  }
-  if (chosen.length > LIMITS.columns) {
-    throw new InputError(
-      `${file} has ${chosen.length} numeric columns. Choose up to ${LIMITS.columns} with --columns.`,
-    );
-  }
+  const omissions = omittedAbove(sample, top);
+  const [weights] = options.sampleWeight ? chooseColumns(file, [options.sampleWeight], names) : [];
+  const isUsable = (d: number): boolean => {
+    const reason = reasonToLeave(samples[d], d === 0 && !!header && !clean(header.cells[0]));
+    if (reason && (d < used || reason !== 'empty')) omissions.push(`${names[d]} (${reason})`);
+    return !reason && d !== weights;
+  };
+  const chosen = askedColumns(file, top, names, options) ?? [...samples.keys()].filter(isUsable);
+  checkColumnCount(file, chosen.length);
 
-  const marks = samples.map((cells) => (isNumeric(cells) ? markOf(cells) : undefined));
-  const seen = [...new Set(marks.filter(Boolean))];
-  const usual = seen.length === 1 ? seen[0] : undefined;
+  const marks = marksOf(samples);
   const column = (index: number): Column => ({
     index,
     name: names[index],
-    mark: options.decimal ?? marks[index] ?? usual,
+    mark: options.decimal ?? marks[index],
   });
   return {
     ...top,

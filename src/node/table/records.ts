@@ -12,7 +12,7 @@ export interface CsvRecord {
 
 /** The least likely to stand inside a cell come first. */
 const DELIMITERS = ['\t', ';', '|', ','];
-const SAMPLE_LINES = 100;
+const SAMPLE = { lines: 100, characters: 2 ** 20, leastLines: 10 };
 
 /** After a stray quote the rest of a file is one cell, which the parser would search for ever longer. */
 const MOST_BLOCKS_A_RECORD = 64;
@@ -26,21 +26,34 @@ function cellsOf(row: string[], delimiter: string): string[] {
 
 /** How many characters `delimiter` leaves in numbers. 0 unless it splits most rows. */
 function merit(sample: string, delimiter: string): number {
-  const { data } = Papa.parse<string[]>(sample, { delimiter, preview: SAMPLE_LINES });
+  const { data } = Papa.parse<string[]>(sample, { delimiter });
   const rows = data.map((row) => cellsOf(row, delimiter)).filter((row) => /\d/.test(row.join('')));
   const split = rows.filter((row) => row.length > 1);
   if (2 * split.length < rows.length) return 0;
   return split.flat().filter(isNumber).join('').length;
 }
 
+async function firstLines(text: Text): Promise<string[]> {
+  const lines: string[] = [];
+  let characters = 0;
+  for await (const block of text.blocks()) {
+    for (const line of block.match(/[^\n]+/g) ?? []) {
+      characters += line.length;
+      const isLong = lines.push(line) >= SAMPLE.leastLines && characters > SAMPLE.characters;
+      if (isLong || lines.length === SAMPLE.lines) return lines;
+    }
+  }
+  return lines;
+}
+
 /** Papa's own guess counts cells, so titles and decimal commas mislead it. */
 export async function findDelimiter(text: Text): Promise<string> {
-  const { value: sample = '' } = await text.blocks().next();
+  const lines = await firstLines(text);
+  const sample = lines.join('\n');
   const merits = DELIMITERS.map((delimiter) => merit(sample, delimiter));
   const best = Math.max(...merits);
   if (best > 0) return DELIMITERS[merits.indexOf(best)];
   // No number holds a tab, so it stands in for the delimiter of a single column.
-  const lines = sample.split('\n', SAMPLE_LINES);
   return merit(sample, ' ') > lines.filter(isNumber).join('').length ? ' ' : '\t';
 }
 

@@ -4,7 +4,7 @@ import { InputError } from '../../index.js';
 import type { Input } from '../files/input.js';
 import { write } from '../files/output.js';
 import { type Labeller, rowCount, type Source, type WeightedRows } from '../files/source.js';
-import { countLines, quote, Text } from '../files/text.js';
+import { countLines, quote, Text, type TextOptions } from '../files/text.js';
 import { type Batch, completeRows, pick } from './batch.js';
 import { CellReader } from './cells.js';
 import { mayBeFooter } from './footer.js';
@@ -12,8 +12,7 @@ import { labelledCsv } from './labelled.js';
 import { findLayout, type Layout, type LayoutOptions } from './layout.js';
 import { type CsvRecord, readRecords } from './records.js';
 
-export interface TableOptions extends LayoutOptions {
-  readonly encoding?: string;
+export interface TableOptions extends LayoutOptions, TextOptions {
   readonly missing?: 'error' | 'drop' | 'impute';
 }
 
@@ -33,7 +32,7 @@ export class Table implements Source {
   ) {}
 
   static async open(input: Input, options: TableOptions): Promise<Table> {
-    const text = await Text.of(input, options.encoding);
+    const text = await Text.of(input, options);
     return new Table(text, await findLayout(text, options), options.missing);
   }
 

@@ -63,7 +63,7 @@ async function align(flags: AlignFlags): Promise<void> {
   const untrained = new WordAligner(options);
   const aligner = load ? await loadAligner(load, options.backend) : untrained;
 
-  const text = await Text.of(await Input.open(input), flags.encoding);
+  const text = await Text.of(await Input.open(input), flags);
   const reading = following(text.input, `Reading ${text.input.name}`);
   const corpus = await withProgress(reading, () => Corpus.read(text));
   const gold = flags.gold
