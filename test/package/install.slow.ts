@@ -1,9 +1,10 @@
-import { existsSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect } from 'chai';
 import { onEach } from '../support/backends.js';
-import { expectClose } from '../support/expect.js';
+import { expectClose, expectRejection } from '../support/expect.js';
+import { jpegOf } from '../support/pictures.js';
 import { useProject } from './project.js';
 
 const IMPORTS = {
@@ -65,6 +66,19 @@ for (const [title, source] of Object.entries(SOURCES)) {
         expect(available).to.deep.equal(['cpu', 'reference']);
       });
     }
+
+    it('has a command that reads tables and pictures, and plots', async () => {
+      const gpuEm = (...args) => project.run(project.path('node_modules/.bin/gpu-em'), args);
+      project.write('data.csv', 'x;y\n0,5;1\n1,5;1\n20,5;2\n21,5;2\n');
+      const saved = await gpuEm('kmeans', 'data.csv', '-k', '2', '--plot', 'plot.svg', '--json');
+      expect(JSON.parse(saved).model.parameters.centers.flat()).to.have.members([1, 1, 21, 2]);
+      expect(readFileSync(project.path('plot.svg'), 'utf8')).to.contain('k-means, 2 clusters');
+      project.write('picture.jpg', jpegOf([50, 50, 50], [50, 50, 50]));
+      expect(await gpuEm('gmm', 'picture.jpg', '--out', 'out.png')).to.contain('#323232');
+      expect(await gpuEm('devices')).to.match(/webgpu +missing .*npm install webgpu/);
+      const worker = gpuEm('worker', '--redis', 'redis://127.0.0.1:0', 'data.csv');
+      await expectRejection(worker, 'Error', /npm install bullmq ioredis/);
+    });
 
     it('says what a cluster needs', async () => {
       const script = `require('gpu-em/cluster').connect({ redis: { host: '127.0.0.1', port: 0 }, shards: ['a'] })

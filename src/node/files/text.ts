@@ -4,7 +4,9 @@ import type { Input } from './input.js';
 import { warn } from './terminal.js';
 
 /** Among all encodings, a few accents are too little to go by. */
-const USUAL_ENCODINGS = ['utf-8', 'utf-8-sig', 'utf-16', 'utf-16le', 'utf-32', 'windows-1252'];
+const USUAL_ENCODINGS = 'ascii utf-8 utf-8-sig utf-16 utf-16le utf-32 windows-1252'.split(' ');
+/** Text that starts as ASCII may go on as UTF-8. */
+const KINDS_OF_UTF_8 = /^(ascii|utf-8-sig)$/i;
 const SAMPLE_BYTES = 2 ** 17;
 
 export interface TextOptions {
@@ -33,7 +35,7 @@ export class Text {
     const encoding =
       given ??
       detect(await input.head(SAMPLE_BYTES), { detectEncodings: USUAL_ENCODINGS }).encoding;
-    if (encoding) return new Text(input, encoding.replace(/-sig$/i, ''), skip);
+    if (encoding) return new Text(input, encoding.replace(KINDS_OF_UTF_8, 'utf-8'), skip);
     throw new InputError(
       `${input.name} is not text. Save a workbook as CSV, and a picture as PNG or JPEG.`,
     );
