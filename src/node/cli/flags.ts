@@ -74,3 +74,7 @@ export function onWarning({ message }: Warning): void {
 export function whyUnloadable(error: unknown): string {
   return messageOf(error).replace(/^\w+\.load cannot read this model\. | It takes .*$/g, '');
 }
+
+export function examples(...commands: string[]): string {
+  return `\nExamples:\n${commands.map((command) => `  gpu-em ${command}`).join('\n')}`;
+}

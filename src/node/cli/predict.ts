@@ -1,14 +1,12 @@
 import type { Command } from 'commander';
-import { GaussianMixture, InputError } from '../../index.js';
+import { GaussianMixture } from '../../index.js';
 import { checkOutputs } from '../files/output.js';
-import { note, withProgress } from '../files/terminal.js';
+import { note } from '../files/terminal.js';
 import type { TableOptions } from '../table/table.js';
 import { loadClustering } from './clustering.js';
 import { backendOf, type DeviceFlags, deviceOptions } from './devices.js';
-import { addGroup } from './flags.js';
-import { examples } from './help.js';
-import { checkImputes } from './plan.js';
-import { following, openSource, sourceOptions } from './sources.js';
+import { addGroup, examples } from './flags.js';
+import { checkImputes, openSource, sourceOptions, writeLabelled } from './sources.js';
 
 interface PredictFlags extends TableOptions, DeviceFlags {
   readonly out?: string;
@@ -21,14 +19,8 @@ async function predict(modelPath: string, path: string, flags: PredictFlags): Pr
   const { model, columns: needs } = clustering;
   checkImputes(flags.missing, model instanceof GaussianMixture);
   const source = await openSource(path, { ...flags, needs });
-  const { input } = source;
   clustering.checkColumns(source);
-  const toTerminal = out === '-' && process.stdout.isTTY;
-  if (toTerminal && source.noun === 'pixel') {
-    throw new InputError('Name a file for the segmented picture with --out.');
-  }
-  const label = (): Promise<void> => source.write(out, clustering);
-  await (toTerminal ? label() : withProgress(following(input, `Labelling ${input.name}`), label));
+  await writeLabelled(source, clustering, out);
   if (source.omissions.length > 0) note(`Left out: ${source.omissions.join(', ')}`);
 }
 

@@ -2,8 +2,8 @@ import { basename } from 'node:path';
 import type { Option } from 'commander';
 import { type Cluster, InputError } from '../../index.js';
 import { withProgress } from '../files/terminal.js';
+import type { TrainingData } from './fit/training-data.js';
 import { flag, list, number } from './flags.js';
-import type { TrainingData } from './training-data.js';
 
 export interface ShardFlags {
   readonly redis?: string;

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, type Option } from 'commander';
+import { InputError } from '../../index.js';
 import { Input } from '../files/input.js';
-import type { Source } from '../files/source.js';
+import type { Labeller, Source } from '../files/source.js';
 import { type Status, withProgress } from '../files/terminal.js';
 import { Table, type TableOptions } from '../table/table.js';
 import { flag, list, wholeNumber } from './flags.js';
@@ -61,4 +62,24 @@ export async function openSource(path: string, options: TableOptions): Promise<S
   }
   const { Picture } = await import('../picture/picture.js');
   return Picture.open(input, format, options);
+}
+
+export function checkImputes(missing: string | undefined, isMixture: boolean): void {
+  if (missing !== 'impute' || isMixture) return;
+  throw new InputError(
+    '--missing impute needs a Gaussian mixture. Fill the cells with gmm first, or give --missing drop.',
+  );
+}
+
+export async function writeLabelled(
+  source: Source,
+  labeller: Labeller,
+  path: string,
+): Promise<void> {
+  const { input, noun } = source;
+  const work = (): Promise<void> => source.write(path, labeller);
+  const toTerminal = path === '-' && process.stdout.isTTY;
+  if (!toTerminal) return withProgress(following(input, `Labelling ${input.name}`), work);
+  if (noun === 'pixel') throw new InputError('Name a file for the segmented picture with --out.');
+  return work();
 }

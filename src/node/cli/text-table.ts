@@ -32,3 +32,7 @@ export function percent(share: number): string {
 export function amount(number: number, noun: string): string {
   return `${number.toLocaleString('en-US')} ${noun}${number === 1 ? '' : 's'}`;
 }
+
+export function sizeOf(rows: number, noun: string, columns: number): string {
+  return `${amount(rows, noun)} × ${amount(columns, noun === 'pixel' ? 'channel' : 'column')}`;
+}

@@ -6,12 +6,10 @@ import { print } from '../files/output.js';
 import { note, warn, withProgress } from '../files/terminal.js';
 import type { TableOptions } from '../table/table.js';
 import { backendOf, type DeviceFlags, deviceOptions } from './devices.js';
-import { addGroup, flag, list } from './flags.js';
-import { examples } from './help.js';
-import { checkImputes } from './plan.js';
+import { addGroup, examples, flag, list } from './flags.js';
 import { redisOption, shardName } from './shards.js';
-import { following, openSource, sourceOptions, weightOption } from './sources.js';
-import { sizeOf } from './summary.js';
+import { checkImputes, following, openSource, sourceOptions, weightOption } from './sources.js';
+import { sizeOf } from './text-table.js';
 
 interface WorkerFlags extends TableOptions, DeviceFlags {
   readonly redis: string;

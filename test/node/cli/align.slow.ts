@@ -24,12 +24,12 @@ describe('gpu-em align', () => {
     ['', MODEL_1],
     ['-I 2 -N', { model: 'ibm1', maxIter: 1, useNull: false }],
     ['-v -a 0.5', { ...MODEL_1, variationalBayes: true, alpha: 0.5 }],
-    ['-d', DIAGONAL],
+    ['-d -b 500', DIAGONAL],
     ['-T 9 -q 0.3', { ...DIAGONAL, tension: 9, nullProbability: 0.3 }],
     ['-dov -r', { maxIter: 4, direction: 'reverse' }],
     ['--model ibm2 --ibm1-iter 2 --max-iter 3', { model: 'ibm2', ibm1Iter: 2, maxIter: 3 }],
     ['--model hmm --direction both', { model: 'hmm', direction: 'both' }],
-  ]) {
+  ] as const) {
     it(`takes ${flags || 'no flags'} for ${JSON.stringify(options)}`, async () => {
       const { stdout, stderr } = await cli.run(`align -i corpus.txt ${flags}`.trim());
       expect([stdout, stderr]).to.deep.equal([await expected(options), '']);

@@ -28,7 +28,7 @@ describe('gpu-em on a picture', () => {
     ['grey', pngOf([30], [90]), pixels([30, 30, 30, 255], [90, 90, 90, 255])],
     ['alpha', pngOf([...RED, 9], [...BLUE, 200]), pixels([...RED, 9], [...BLUE, 200])],
     ['a JPEG', jpegOf(RED, BLUE), opaque, 2 / 255],
-  ]) {
+  ] as const) {
     it(`segments ${title}`, async () => {
       await cli.run('kmeans -k 2 --out out.png', { input });
       expectClose(painted(), expected, tolerance, 255);

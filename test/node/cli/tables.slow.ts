@@ -31,7 +31,7 @@ describe('gpu-em on a table', () => {
     ],
     ['kmeans --n-clusters 5 --random-state 7', new KMeans({ nClusters: 5, randomState: 7 })],
     ['meanshift --kernel flat --bandwidth 4', new MeanShift({ kernel: 'flat', bandwidth: 4 })],
-  ]) {
+  ] as const) {
     it(`${command} gives the library's model and labels, and predict the same`, async () => {
       const labels = await model.fitPredict(ROWS);
       const all = soft && (await model[soft](ROWS));

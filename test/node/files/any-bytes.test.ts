@@ -12,7 +12,7 @@ import { BLUE, jpegOf, pngOf, RED, withOrientation } from '../../support/picture
 import { FORMS, HEADERLESS } from '../../support/table-forms.js';
 
 const CORPUS = 'the house ||| la maison\nthe flower\tla fleur\n\nà ||| \n';
-const PIECES = ['', ...'\n\r\t ,;|".-?0159ex{}[]', 'NA', 'Total', '|||', 'null', 'e99'];
+const PIECES = ['', ...'\n\r\t ,;|".-?0159ex{}[]'.split(''), 'NA', 'Total', '|||', 'null', 'e99'];
 
 /** Random bytes, random runs of the characters that matter, and valid files with a few edits. */
 function bytesLike(files) {

@@ -23,7 +23,7 @@ describe('the corpus reader', () => {
     ['1\u00a0000 ||| x', ['1\u00a0000'], ['x']],
     ['||| x', [], ['x']],
     ['', [], []],
-  ]) {
+  ] as const) {
     it(`splits ${JSON.stringify(line)}`, async () => {
       expect([...(await read(`${line}\n`)).pairs()]).to.deep.equal([[source, target]]);
     });

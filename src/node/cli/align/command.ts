@@ -6,8 +6,7 @@ import { checkOutputs, write } from '../../files/output.js';
 import { type Status, withProgress } from '../../files/terminal.js';
 import { Text } from '../../files/text.js';
 import { backendOf, type DeviceFlags, deviceOptions } from '../devices.js';
-import { addGroup, flag, number, onWarning, whyUnloadable } from '../flags.js';
-import { examples } from '../help.js';
+import { addGroup, examples, flag, number, onWarning, whyUnloadable } from '../flags.js';
 import { encodingOption, following } from '../sources.js';
 import { amount } from '../text-table.js';
 import { lengthScorer, tableLines } from './fast-align.js';
@@ -105,6 +104,7 @@ export function addAlign(program: Command): void {
     ...MODEL_OPTIONS,
     flag('--load <file>', 'align with a saved model, and train none').conflicts(training),
     flag('-f <file>', '', noForcing).hideHelp(),
+    flag('-b <n>', "fast_align's buffer size, which changes no result").hideHelp(),
   ]);
   addGroup(command, 'Output:', [
     flag('--out <file>', 'a line of i-j links for each line (default: standard output)'),

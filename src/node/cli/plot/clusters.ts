@@ -1,9 +1,9 @@
 import { GaussianMixture } from '../../../index.js';
 import { colorOf, hexOf } from '../../picture/colors.js';
-import type { LabelledRow } from '../census.js';
 import type { Clustering } from '../clustering.js';
+import type { LabelledRow } from '../fit/census.js';
+import type { Clusters } from '../fit/summary.js';
 import { unscaled } from '../scaling.js';
-import type { Clusters } from '../summary.js';
 import { percent } from '../text-table.js';
 import { DEVIATIONS, outlines } from './outlines.js';
 import { axis, INK, type Panel, paletteColor } from './panel.js';

@@ -1,4 +1,4 @@
-import type { Candidate, Comparison } from '../training.js';
+import type { Candidate, Comparison } from '../fit/training.js';
 import { axis, INK, type Panel, paletteColor } from './panel.js';
 
 /** The criterion against k, with a line for each type of covariance. */

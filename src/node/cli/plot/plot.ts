@@ -1,4 +1,4 @@
-import type { Comparison } from '../training.js';
+import type { Comparison } from '../fit/training.js';
 import { clustersPanel, type Scene } from './clusters.js';
 import { curvePanel } from './curve.js';
 import { drawSvg } from './echarts.js';

@@ -1,14 +1,14 @@
 import { InvalidArgumentError, type Option } from 'commander';
-import { LIMITS } from '../../core/limits.js';
+import { LIMITS } from '../../../core/limits.js';
 import {
   type BackendChoice,
   GaussianMixture,
   type GaussianMixtureOptions,
   InputError,
   type MixtureParameters,
-} from '../../index.js';
-import { flag, list, valuesOf } from './flags.js';
-import type { Method, Model } from './methods.js';
+} from '../../../index.js';
+import { flag, list, valuesOf } from '../flags.js';
+import type { Method, Model } from '../methods.js';
 
 export interface PlanFlags {
   readonly nComponents?: number[];
@@ -107,11 +107,4 @@ export function planOf(
   const given = count && (options[count.start] as unknown[] | undefined);
   const counts = count ? (flags[count.option] ?? [given?.length ?? count.byDefault]) : [];
   return check({ method, counts, options }, flags);
-}
-
-export function checkImputes(missing: string | undefined, isMixture: boolean): void {
-  if (missing !== 'impute' || isMixture) return;
-  throw new InputError(
-    '--missing impute needs a Gaussian mixture. Fill the cells with gmm first, or give --missing drop.',
-  );
 }

@@ -1,5 +1,5 @@
-import { colorOf, hexOf } from '../picture/colors.js';
-import { amount, numberColumn, percent, textTable } from './text-table.js';
+import { colorOf, hexOf } from '../../picture/colors.js';
+import { numberColumn, percent, textTable } from '../text-table.js';
 import type { Comparison, Figures } from './training.js';
 
 export interface Clusters {
@@ -63,8 +63,4 @@ export function comparisonTable({ candidates, chosen, criterion, best }: Compari
     ['', ...candidates.map(remark)],
   ];
   return textTable(transpose(fields), [fields.length - 1]);
-}
-
-export function sizeOf(rows: number, noun: string, columns: number): string {
-  return `${amount(rows, noun)} × ${amount(columns, noun === 'pixel' ? 'channel' : 'column')}`;
 }

@@ -1,19 +1,12 @@
-import { GaussianMixture, MeanShift } from '../../index.js';
-import { print, write } from '../files/output.js';
-import type { Source } from '../files/source.js';
-import { note, withProgress } from '../files/terminal.js';
-import { type Census, takeCensus } from './census.js';
-import { Clustering } from './clustering.js';
-import { following } from './sources.js';
-import {
-  type Clusters,
-  clusterTable,
-  comparisonTable,
-  facts,
-  figureFacts,
-  sizeOf,
-} from './summary.js';
-import { amount, percent } from './text-table.js';
+import { GaussianMixture, MeanShift } from '../../../index.js';
+import { print, write } from '../../files/output.js';
+import type { Source } from '../../files/source.js';
+import { note } from '../../files/terminal.js';
+import { Clustering } from '../clustering.js';
+import { writeLabelled } from '../sources.js';
+import { amount, percent, sizeOf } from '../text-table.js';
+import { takeCensus } from './census.js';
+import { type Clusters, clusterTable, comparisonTable, facts, figureFacts } from './summary.js';
 import { figuresOf, type Trained } from './training.js';
 import type { TrainingData } from './training-data.js';
 
@@ -59,56 +52,51 @@ function summary(outcome: Outcome, clusters: Clusters, written: string[]): strin
   return sections.filter(Boolean).join('\n');
 }
 
-/** Writes the files first, so that a closed pipe loses none of them. */
-export async function present(outcome: Outcome, flags: OutputFlags): Promise<void> {
-  const { model, comparison, rows, source } = outcome;
-  const { out, save, plot, json } = flags;
-  const { columns, scaling } = rows;
-  const clustering = new Clustering(
-    model,
-    columns,
-    scaling,
-    model instanceof MeanShift ? model.labels : undefined,
-  );
-  const isMixture = model instanceof GaussianMixture;
-  const census: Census | undefined =
-    plot || !isMixture ? await takeCensus(rows, clustering) : undefined;
-  const { centers } = clustering;
-  const shares = isMixture ? model.weights : census?.shares;
-  const clusters = { columns, centers, shares, arePixels: source?.noun === 'pixel' };
-  const title = `${outcome.title}, ${amount(centers.length, 'cluster')}`;
+type Output = [path: string | undefined, writeTo: (path: string) => Promise<void>];
 
-  const saved = (): string => `${JSON.stringify(clustering)}\n`;
-  const draw = async (): Promise<string> => {
-    const scene = census && {
-      ...clusters,
-      title,
-      clustering,
-      sample: census.sample,
-      rows: rows.rows,
-    };
-    return (await import('./plot/plot.js')).plot(comparison, scene);
-  };
-  const label = async (path: string): Promise<void> => {
-    if (!source) return;
-    const work = (): Promise<void> => source.write(path, clustering);
-    return path === '-' ? work() : withProgress(following(source.input, `Writing ${path}`), work);
-  };
-  const outputs: [string | undefined, (path: string) => Promise<void>][] = [
-    [save, (path) => write(path, saved())],
-    [plot, async (path) => write(path, await draw())],
-    [out, label],
-    [json ? '-' : undefined, () => print(saved())],
-  ];
+/** Writes the files first, so that a closed pipe loses none of them. */
+async function deliver(outputs: Output[], summarize: (files: string[]) => string): Promise<void> {
   const files: string[] = [];
   for (const [path, writeTo] of outputs) {
     if (path === undefined || path === '-') continue;
     await writeTo(path);
     files.push(path);
   }
-  const text = summary({ ...outcome, title }, clusters, files);
   const [, writeToPipe] = outputs.find(([path]) => path === '-') ?? [];
-  if (!writeToPipe) return print(text);
-  note(text.trimEnd());
+  if (!writeToPipe) return print(summarize(files));
+  note(summarize(files).trimEnd());
   return writeToPipe('-');
+}
+
+export async function present(outcome: Outcome, flags: OutputFlags): Promise<void> {
+  const { model, comparison, rows, source } = outcome;
+  const { columns, scaling } = rows;
+  const labels = model instanceof MeanShift ? model.labels : undefined;
+  const clustering = new Clustering(model, columns, scaling, labels);
+  const isMixture = model instanceof GaussianMixture;
+  const census = flags.plot || !isMixture ? await takeCensus(rows, clustering) : undefined;
+  const { centers } = clustering;
+  const shares = isMixture ? model.weights : census?.shares;
+  const clusters = { columns, centers, shares, arePixels: source?.noun === 'pixel' };
+  const title = `${outcome.title}, ${amount(centers.length, 'cluster')}`;
+  const scene = census && {
+    ...clusters,
+    title,
+    clustering,
+    sample: census.sample,
+    rows: rows.rows,
+  };
+
+  const save = (path: string): Promise<void> => write(path, `${JSON.stringify(clustering)}\n`);
+  const draw = async (path: string): Promise<void> => {
+    const { plot } = await import('../plot/plot.js');
+    return write(path, plot(comparison, scene));
+  };
+  const outputs: Output[] = [
+    [flags.save, save],
+    [flags.plot, draw],
+    [flags.json ? '-' : undefined, save],
+  ];
+  if (source) outputs.push([flags.out, (path) => writeLabelled(source, clustering, path)]);
+  return deliver(outputs, (files) => summary({ ...outcome, title }, clusters, files));
 }

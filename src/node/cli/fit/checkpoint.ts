@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
-import { messageOf } from '../../core/errors.js';
-import { InputError, type Progress } from '../../index.js';
-import { Input } from '../files/input.js';
-import { write } from '../files/output.js';
-import { note } from '../files/terminal.js';
-import { Text } from '../files/text.js';
+import { messageOf } from '../../../core/errors.js';
+import { InputError, type Progress } from '../../../index.js';
+import { Input } from '../../files/input.js';
+import { write } from '../../files/output.js';
+import { note } from '../../files/terminal.js';
+import { Text } from '../../files/text.js';
 import type { Plan } from './plan.js';
 import type { TrainingData } from './training-data.js';
 

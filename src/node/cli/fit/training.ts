@@ -6,11 +6,11 @@ import {
   type Progress,
   type SelectionOptions,
   selectMixture,
-} from '../../index.js';
-import { type Status, warn, withProgress } from '../files/terminal.js';
+} from '../../../index.js';
+import { type Status, warn, withProgress } from '../../files/terminal.js';
+import { inFlags, onWarning } from '../flags.js';
+import type { Model } from '../methods.js';
 import type { Checkpoint } from './checkpoint.js';
-import { inFlags, onWarning } from './flags.js';
-import type { Model } from './methods.js';
 import { isComparison, modelOf, type Plan } from './plan.js';
 import type { TrainingData } from './training-data.js';
 

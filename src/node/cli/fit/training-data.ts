@@ -1,8 +1,8 @@
 import { writeFile } from 'node:fs/promises';
-import type { Data } from '../../index.js';
-import { scratchFile } from '../files/scratch.js';
-import { type Rows, rowCount, type Source } from '../files/source.js';
-import { Moments, type Scaling, scaleInPlace } from './scaling.js';
+import type { Data } from '../../../index.js';
+import { scratchFile } from '../../files/scratch.js';
+import { type Rows, rowCount, type Source } from '../../files/source.js';
+import { Moments, type Scaling, scaleInPlace } from '../scaling.js';
 
 /** The rows of a fit, scaled, wherever they are. */
 export interface TrainingData {

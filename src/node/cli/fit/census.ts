@@ -1,7 +1,7 @@
-import { Random } from '../../core/random.js';
-import { withProgress } from '../files/terminal.js';
-import type { Clustering } from './clustering.js';
-import { unscaled } from './scaling.js';
+import { Random } from '../../../core/random.js';
+import { withProgress } from '../../files/terminal.js';
+import type { Clustering } from '../clustering.js';
+import { unscaled } from '../scaling.js';
 import type { TrainingData } from './training-data.js';
 
 /** More would only make a plot slow to open. */

@@ -1,3 +1,0 @@
-export function examples(...commands: string[]): string {
-  return `\nExamples:\n${commands.map((command) => `  gpu-em ${command}`).join('\n')}`;
-}
