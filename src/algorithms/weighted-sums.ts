@@ -10,7 +10,7 @@ import { estimateAlpha, estimateMean } from '../kernels/mixture/compiled.js';
 export function launchWeights({ gpu, runs }: Tile, shares: Tensor, figures?: Tensor): Tensor {
   const [, width] = shares.shape;
   const shape = [runs, figures ? width + 4 : width];
-  return gpu.launch(estimateAlpha, shape, { run: RUN, width }, shares, figures ?? shares);
+  return gpu.launch(estimateAlpha, shape, { run: RUN }, shares, figures ?? shares, width);
 }
 
 /** runs × D × K: Σp(x − anchor). */

@@ -54,6 +54,21 @@ onEach(
       );
     });
 
+    if (backend.gpu) {
+      it('compiles nothing new for a few points fewer, in many columns', async () => {
+        const { data } = blobs({ rows: 64, columns: 20, groups: 3 });
+        const fresh = withTile(backend, backend.gpu.tile);
+        const programsAfter = async (points) => {
+          await fit(
+            { bandwidth: 5, seeds: data.slice(0, points), maxIter: 1, backend: fresh },
+            data,
+          );
+          return fresh.gpu.programs.size;
+        };
+        expect(await programsAfter(64)).to.equal(await programsAfter(56));
+      });
+    }
+
     it('finds groups in many columns', async () => {
       const { data } = blobs({ rows: 90, columns: 20, groups: 3 });
       const { labels } = await fit({ bandwidth: 5 }, data);

@@ -2,11 +2,12 @@ import type { Thread } from '../../core/kernel.js';
 
 /** ESTIMATE-ALPHA, runs × M: the column sums of P. Those of `figures` follow, which saves launches. */
 export function estimateAlpha(
-  this: Thread<'run' | 'width'>,
+  this: Thread<'run'>,
   apriori: number[][],
   figures: number[][],
+  width: number,
 ): number {
-  const { run, width } = this.constants;
+  const { run } = this.constants;
   const { x: column, y: part } = this.thread;
   let sum = 0;
   if (column < width) {
