@@ -1,13 +1,15 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { expect } from 'chai';
+import jpeg from 'jpeg-js';
 import { useChromium } from '../browser/browsers.js';
 import { serve } from '../browser/serve.js';
 import { LEGACY } from '../browser/visit.js';
 import { useCluster } from '../support/cluster.js';
+import { blobs } from '../support/data.js';
 import { PAGES, samplesIn } from './pages.js';
 
 const run = promisify(execFile);
@@ -16,6 +18,17 @@ const pagesWith = (language) =>
   [...PAGES]
     .map(([path, page]) => [path, samplesIn(page, language)])
     .filter(([, samples]) => samples.length > 0);
+
+/** The files that the manual's commands take as given. */
+function writeInputs(folder) {
+  const { data } = blobs({ rows: 300, columns: 2, groups: 3 });
+  for (const name of ['flowers', 'new', 'a', 'b', 'c']) {
+    writeFileSync(`${folder}/${name}.csv`, ['length,mass', ...data].join('\n'));
+  }
+  const pixels = Buffer.alloc(4 * 32 * 32).map((_, at) => at * 7);
+  writeFileSync(`${folder}/photo.jpg`, jpeg.encode({ data: pixels, width: 32, height: 32 }).data);
+  writeFileSync(`${folder}/corpus.txt`, readFileSync('examples/data/udhr.en-fr.txt'));
+}
 
 describe("the manual's code", () => {
   const cluster = useCluster();
@@ -40,6 +53,25 @@ describe("the manual's code", () => {
       const args = [resolve('test/docs/run-samples.js'), url, ...modules];
       const { stdout } = await run(process.execPath, args, { cwd: project });
       expect(stdout).to.not.match(/NaN|undefined/);
+    });
+  }
+
+  for (const [path, samples] of pagesWith('sh')) {
+    it(`runs in a shell: ${path}`, async () => {
+      writeInputs(project);
+      const options = { cwd: project, env: { ...process.env, GPU_EM_REDIS: cluster.redis.url } };
+      const lines = [...samples.join('').matchAll(/^(?:npx )?gpu-em (.*)/gm)];
+      expect(lines).to.not.have.length(0);
+      const workers = [];
+      try {
+        for (const [, args] of lines) {
+          const command = ['-c', `exec node "${resolve('dist/cli/gpu-em.js')}" ${args}`];
+          if (args.startsWith('worker')) workers.push(spawn('sh', command, options));
+          else await run('sh', command, options);
+        }
+      } finally {
+        for (const worker of workers) worker.kill('SIGKILL');
+      }
     });
   }
 
