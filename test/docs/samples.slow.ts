@@ -16,8 +16,8 @@ const run = promisify(execFile);
 
 const pagesWith = (language) =>
   [...PAGES]
-    .map(([path, page]) => [path, samplesIn(page, language)])
-    .filter(([, samples]) => samples.length > 0);
+    .map(([path, page]) => ({ path, samples: samplesIn(page, language) }))
+    .filter(({ samples }) => samples.length > 0);
 
 /** The files that the manual's commands take as given. */
 function writeInputs(folder) {
@@ -43,7 +43,7 @@ describe("the manual's code", () => {
 
   afterEach(() => rmSync(project, { recursive: true }));
 
-  for (const [path, samples] of pagesWith('js')) {
+  for (const { path, samples } of pagesWith('js')) {
     it(`runs in Node: ${path}`, async () => {
       const { url } = cluster.redis;
       const modules = samples.map((code, i) => {
@@ -56,7 +56,7 @@ describe("the manual's code", () => {
     });
   }
 
-  for (const [path, samples] of pagesWith('sh')) {
+  for (const { path, samples } of pagesWith('sh')) {
     it(`runs in a shell: ${path}`, async () => {
       writeInputs(project);
       const options = { cwd: project, env: { ...process.env, GPU_EM_REDIS: cluster.redis.url } };
@@ -75,7 +75,7 @@ describe("the manual's code", () => {
     });
   }
 
-  for (const [path, samples] of pagesWith('html')) {
+  for (const { path, samples } of pagesWith('html')) {
     samples.forEach((html, i) => {
       it(`runs in a browser: ${path}, page ${i + 1}`, async () => {
         const files = {
