@@ -1,5 +1,3 @@
-import type { IntList } from './int-list.js';
-
 const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
 
 /** Whole numbers below a limit, as bits, which come out in order without being sorted. */
@@ -7,10 +5,12 @@ export class IntSet {
   private readonly bits: Int32Array;
   /** A bit for each word of `bits` that is not 0. */
   private readonly used: Int32Array;
+  private readonly taken: Int32Array;
 
   constructor(limit: number) {
     this.bits = new Int32Array(Math.ceil(limit / 32));
     this.used = new Int32Array(Math.ceil(limit / 1024));
+    this.taken = new Int32Array(limit);
   }
 
   add(value: number): void {
@@ -18,17 +18,19 @@ export class IntSet {
     this.used[value >> 10] |= 1 << ((value >> 5) & 31);
   }
 
-  /** Appends the numbers in ascending order, and forgets them. */
-  moveTo(list: IntList): void {
-    const { bits, used } = this;
+  /** Forgets the numbers, and returns them in ascending order, in an array that lasts until the next call. */
+  take(): Int32Array {
+    const { bits, used, taken } = this;
+    let count = 0;
     for (let group = 0; group < used.length; group++) {
       for (let words = used[group]; words !== 0; words &= words - 1) {
         const word = 32 * group + lowestBit(words);
         for (let rest = bits[word]; rest !== 0; rest &= rest - 1)
-          list.push(32 * word + lowestBit(rest));
+          taken[count++] = 32 * word + lowestBit(rest);
         bits[word] = 0;
       }
       used[group] = 0;
     }
+    return taken.subarray(0, count);
   }
 }

@@ -66,12 +66,12 @@ const OCCURRENCES_PER_TURN = 2 ** 15;
  * and stays in the processor's cache, and nothing is hashed.
  */
 abstract class RowWalk {
-  protected readonly columnOf = new IntList();
   protected readonly occurrences: Occurrences;
   protected readonly columns: Int32Array;
   /** For each column, its number of cells in the row at hand. `place` may then use it as it likes. */
   protected readonly slots: Int32Array;
   private readonly met: IntSet;
+  private readonly columnOf = new IntList();
 
   constructor(bitext: Bitext) {
     const columns = linesOf(bitext.generated, bitext.pairs, emptyColumns(bitext));
@@ -96,16 +96,16 @@ abstract class RowWalk {
     return { rowStarts, columnOf: this.columnOf.toArray() };
   }
 
-  /** Handles the cells of some spans, whose entries are the last ones, from `firstEntry` on. */
-  protected abstract place(from: number, to: number, firstEntry: number): void;
+  /** Handles the cells of some spans, which have the columns `found`. */
+  protected abstract place(from: number, to: number, found: Int32Array, firstEntry: number): void;
 
   private addRow(from: number, to: number): void {
     const { columnOf, slots } = this;
-    const first = columnOf.length;
     this.count(from, to);
-    this.met.moveTo(columnOf);
-    this.place(from, to, first);
-    for (let entry = first; entry < columnOf.length; entry++) slots[columnOf.at(entry)] = 0;
+    const found = this.met.take();
+    this.place(from, to, found, columnOf.length);
+    columnOf.append(found);
+    for (let k = 0; k < found.length; k++) slots[found[k]] = 0;
   }
 
   private count(from: number, to: number): void {
@@ -126,11 +126,10 @@ class Numbering extends RowWalk {
     super(bitext);
   }
 
-  protected place(from: number, to: number, firstEntry: number): void {
-    const { columnOf, columns, slots, entryOf } = this;
+  protected place(from: number, to: number, found: Int32Array, firstEntry: number): void {
+    const { columns, slots, entryOf } = this;
     const { spans } = this.occurrences;
-    for (let entry = firstEntry; entry < columnOf.length; entry++)
-      slots[columnOf.at(entry)] = entry;
+    for (let k = 0; k < found.length; k++) slots[found[k]] = firstEntry + k;
     for (let span = from; span < to; span += 3) {
       const end = spans[span + 2];
       for (let at = spans[span + 1], cell = spans[span]; at < end; at++, cell++)
@@ -153,14 +152,14 @@ class Sorting extends RowWalk {
     super(bitext);
   }
 
-  protected place(from: number, to: number, firstEntry: number): void {
-    const { columnOf, columns, slots } = this;
+  protected place(from: number, to: number, found: Int32Array, firstEntry: number): void {
+    const { columns, slots } = this;
     const { order, starts } = this.sorted;
     const { spans } = this.occurrences;
-    for (let entry = firstEntry; entry < columnOf.length; entry++) {
-      const column = columnOf.at(entry);
-      starts[entry + 1] = starts[entry] + slots[column];
-      slots[column] = starts[entry];
+    for (let k = 0, start = starts[firstEntry]; k < found.length; k++) {
+      const size = slots[found[k]];
+      slots[found[k]] = start;
+      starts[firstEntry + k + 1] = start += size;
     }
     for (let span = from; span < to; span += 3) {
       const end = spans[span + 2];

@@ -25,9 +25,9 @@ export async function mergeWordPairs(
   const mergeRow = (row: number): void => {
     for (const { rowStarts: starts, columnOf } of parts)
       for (let at = starts[row], end = starts[row + 1]; at < end; at++) met.add(columnOf[at]);
-    met.moveTo(merged);
-    for (let entry = rowStarts[row]; entry < merged.length; entry++)
-      entryOf[merged.at(entry)] = entry;
+    const found = met.take();
+    for (let k = 0; k < found.length; k++) entryOf[found[k]] = rowStarts[row] + k;
+    merged.append(found);
     for (const { rowStarts: starts, columnOf } of parts)
       for (let at = starts[row], end = starts[row + 1]; at < end; at++)
         columnOf[at] = entryOf[columnOf[at]];
