@@ -52,6 +52,16 @@ export const FORMS = {
   'a quoted comma, quote and line end': [CLEAN.replace('Ann Lee', '"Lee, ""A.""\nJr."')],
   'stray spaces': [csvOf(table().map((row) => row.map((cell) => ` ${cell}\u00a0 `)))],
   'spaces before quotes': [csvOf(quoted(table()), ', ')],
+  'spaces round quoted delimiters': [
+    csvOf(quoted(table(inLocale('en-US'))), ' , ').replace('"Ann Lee"', ' """A."", Lee, "'),
+  ],
+  'an accounting format': [csvOf(table((x) => (x < 0 ? ` $(${-x})` : ` $${x} `)))],
+  'kroner after the amounts': [
+    csvOf(
+      table((x) => `${withComma(x)} kr`),
+      ';',
+    ),
+  ],
   'empty rows': [`\n${CLEAN.replaceAll('\n', '\n\n,,\n  \n')}`],
   'a comma after each row': [CLEAN.replaceAll('\n', ',\n')],
   'a title': [`Survey of 2024\n\n${CLEAN}`, '1 line above line 3'],
@@ -62,6 +72,25 @@ export const FORMS = {
   ],
   'a row of units': [csvOf([HEADER, ['', 'cm', 'kg'], ...body()]), 'line 2 (units)'],
   'a row of totals': [`${CLEAN}Total,1,2\n`, 'line 6 ("Total 1 2")'],
+  'totals and averages': [
+    `${CLEAN}Total (all),1,2\nMean,3,4\n`,
+    'line 6 ("Total (all) 1 2")',
+    'line 7 ("Mean 3 4")',
+  ],
+  'a footnote with a comma': [`${CLEAN}Source: us,2024\n`, 'line 6 ("Source: us 2024")'],
+  "R's row names": [
+    csvOf(quoted(table().map((row, at) => (at === 0 ? row : [at, ...row]))), ' '),
+    'column1 (row numbers)',
+  ],
+  'row numbers that pandas has read back': [
+    csvOf(table().map((row, at) => [at === 0 ? 'Unnamed: 0' : at - 1, ...row])),
+    'Unnamed: 0 (row numbers)',
+  ],
+  'the columns of an earlier --out': [
+    csvOf(table().map((row, at) => [...row, at === 0 ? 'cluster,probability' : '0,1'])),
+    'cluster (from --out)',
+    'probability (from --out)',
+  ],
   'a footnote': [`${CLEAN}\nSource: our own\n`, 'line 7 ("Source: our own")'],
   "pandas's row numbers": [
     csvOf(table().map((row, at) => [at === 0 ? '' : at - 1, ...row])),

@@ -63,6 +63,17 @@ export class Clustering implements Labeller {
     return { data, columns };
   }
 
+  /** For `--scores`, of a mixture. The density is in the file's units, whatever the scaling. */
+  withScores(): Labeller {
+    const { centers, model, scaling } = this;
+    const stretch = scaling?.scale.reduce((sum, scale) => sum + Math.log(scale), 0) ?? 0;
+    const score = async (rows: Rows): Promise<Float64Array> => {
+      const scores = await (model as GaussianMixture).scoreSamples(scaled(rows, scaling));
+      return scores.map((one) => one - stretch);
+    };
+    return { centers, score, assign: this.assign.bind(this), impute: this.impute.bind(this) };
+  }
+
   toJSON(): object {
     const { model, columns, scaling } = this;
     return { model, columns, scaling };

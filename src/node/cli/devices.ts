@@ -17,7 +17,11 @@ export interface DeviceFlags {
 
 export function deviceOptions(): Option[] {
   return [
-    flag('--backend <name>', 'webgpu, headlessgl, cpu or reference (default: auto)', list),
+    flag(
+      '--backend <name>',
+      'webgpu, headlessgl, cpu or reference; a,b splits the rows (default: auto)',
+      list,
+    ),
     flag(
       '--device <n>',
       'a number from "gpu-em devices"; 0,1 splits the rows between two',

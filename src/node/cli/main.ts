@@ -4,6 +4,7 @@ import { Command, CommanderError } from 'commander';
 import { messageOf } from '../../core/errors.js';
 import { note } from '../files/terminal.js';
 import { addAlign } from './align/command.js';
+import { shortened } from './align/options.js';
 import { addDevices } from './devices.js';
 import { addFit } from './fit/command.js';
 import { examples, inFlags } from './flags.js';
@@ -53,7 +54,7 @@ process.stderr.on('error', () => undefined);
 process.on('uncaughtException', (error) => process.exit(report(error)));
 
 program()
-  .parseAsync()
+  .parseAsync(process.argv[2] === 'align' ? process.argv.map(shortened) : process.argv)
   .catch((error: unknown) => {
     process.exitCode = report(error);
   });

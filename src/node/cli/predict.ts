@@ -1,15 +1,23 @@
 import type { Command } from 'commander';
-import { GaussianMixture } from '../../index.js';
+import { GaussianMixture, InputError } from '../../index.js';
 import { checkOutputs } from '../files/output.js';
 import { note } from '../files/terminal.js';
 import type { TableOptions } from '../table/table.js';
 import { loadClustering } from './clustering.js';
 import { backendOf, type DeviceFlags, deviceOptions } from './devices.js';
 import { addGroup, examples } from './flags.js';
-import { checkImputes, openSource, sourceOptions, writeLabelled } from './sources.js';
+import {
+  checkImputes,
+  checkWritable,
+  openSource,
+  scoresOption,
+  sourceOptions,
+  writeLabelled,
+} from './sources.js';
 
 interface PredictFlags extends TableOptions, DeviceFlags {
   readonly out?: string;
+  readonly scores?: boolean;
 }
 
 async function predict(modelPath: string, path: string, flags: PredictFlags): Promise<void> {
@@ -18,9 +26,13 @@ async function predict(modelPath: string, path: string, flags: PredictFlags): Pr
   const clustering = await loadClustering(modelPath, await backendOf(flags));
   const { model, columns: needs } = clustering;
   checkImputes(flags.missing, model instanceof GaussianMixture);
+  if (flags.scores && !(model instanceof GaussianMixture)) {
+    throw new InputError('--scores needs a model from gmm, since no other has a density.');
+  }
   const source = await openSource(path, { ...flags, needs });
   clustering.checkColumns(source);
-  await writeLabelled(source, clustering, out);
+  checkWritable(source, out, flags.scores);
+  await writeLabelled(source, flags.scores ? clustering.withScores() : clustering, out);
   if (source.omissions.length > 0) note(`Left out: ${source.omissions.join(', ')}`);
 }
 
@@ -31,6 +43,7 @@ export function addPredict(program: Command): void {
     .argument('<model>', 'a file from --save')
     .argument('[file]', 'CSV, TSV, PNG or JPEG; - is standard input', '-')
     .option('--out <file>', 'where to write it (default: standard output)')
+    .addOption(scoresOption())
     .addHelpText(
       'after',
       examples(

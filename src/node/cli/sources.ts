@@ -28,6 +28,10 @@ export function weightOption(): Option {
   return flag('--sample-weight <column>', "the column of the rows' weights");
 }
 
+export function scoresOption(): Option {
+  return flag('--scores', "add each row's log density under a mixture; anomalies have the lowest");
+}
+
 export function sourceOptions(): Option[] {
   return [
     flag('--columns <list>', 'names, numbers from 1, or ranges (default: the numeric ones)', list),
@@ -69,6 +73,16 @@ export function checkImputes(missing: string | undefined, isMixture: boolean): v
   throw new InputError(
     '--missing impute needs a Gaussian mixture. Fill the cells with gmm first, or give --missing drop.',
   );
+}
+
+/** Refuses, before any long work, an output that `source` cannot be written as. */
+export function checkWritable({ noun }: Source, path = '-', scores?: boolean): void {
+  if (scores && noun === 'pixel') throw new InputError('--scores is for tables, not pictures.');
+  const [alien, own] =
+    noun === 'pixel'
+      ? [/\.(csv|tsv|txt|gif|webp|bmp|tiff?|svg)$/i, '.png or .jpg']
+      : [/\.(png|jpe?g|xlsx?|ods|json|parquet|gz)$/i, '.csv or .tsv'];
+  if (alien.test(path)) throw new InputError(`Cannot write ${noun}s as ${path}. Name it ${own}.`);
 }
 
 export async function writeLabelled(

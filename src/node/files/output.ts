@@ -74,6 +74,9 @@ export async function checkOutputs(
   outputs: Record<string, string | undefined>,
   inputs: (string | undefined)[],
 ): Promise<void> {
+  if (inputs.filter((path) => path === '-').length > 1) {
+    throw new InputError('Two inputs would both be standard input. Name a file for one of them.');
+  }
   const uses = new Map<string, string>();
   for (const path of inputs) {
     if (path && path !== '-') uses.set(await identityOf(path), 'an input');

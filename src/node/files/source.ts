@@ -24,6 +24,8 @@ export interface Labeller {
   assign(rows: Rows, first: number): Promise<Assignment>;
   /** A copy with each NaN filled in. */
   impute(rows: Rows): Promise<Rows>;
+  /** Each row's log density, if that is to be written too. */
+  score?(rows: Rows): Promise<Float64Array>;
 }
 
 /** A table or a picture: rows of numbers under names. Only complete rows come out of it. */

@@ -40,8 +40,7 @@ export class CellReader {
     if (reach(cells) <= width) return;
     throw new InputError(
       `${this.file}, line ${line} has ${count(reach(cells), 'cell')}, but the table has ` +
-        `${count(width, 'column')}. Put quotes round a cell that holds the delimiter, with no ` +
-        'space before them.',
+        `${count(width, 'column')}. Put quotes round a cell that holds the delimiter.`,
     );
   }
 
@@ -53,10 +52,10 @@ export class CellReader {
     throw this.error(record, column, this.fault(cell, value, column));
   }
 
-  /** 1.234 is a fraction, as programs write it, except between semicolons. 1,234 could be either. */
+  /** 1.234 is a fraction, as programs write it, unless the column is in doubt. 1,234 could be either. */
   private unmarked(record: CsvRecord, column: Column, cell: string): number {
     const withPoint = readNumber(cell, '.');
-    if (!cell.includes(',') && (this.layout.delimiter !== ';' || !cell.includes('.'))) {
+    if (!cell.includes(',') && !(column.pointsMayGroup && cell.includes('.'))) {
       return Number.isNaN(withPoint) ? readNumber(cell, ',') : withPoint;
     }
     const withComma = readNumber(cell, ',');

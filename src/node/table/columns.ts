@@ -11,6 +11,16 @@ export function freeName(wanted: string, taken: ReadonlySet<string>): string {
   return name;
 }
 
+/** The columns that `--out` adds, the last only with `--scores`. */
+export const RESULTS = ['cluster', 'probability', 'log_density'];
+
+/** Whether column `d` is among those of an earlier `--out`. */
+export function isResult(names: readonly string[], d: number): boolean {
+  const placeOf = (at: number): number => RESULTS.indexOf(names[at]?.replace(/_\d+$/, ''));
+  const first = d - placeOf(d);
+  return placeOf(d) >= 0 && placeOf(first) === 0 && placeOf(first + 1) === 1;
+}
+
 /** One printable line, so that a name can harm neither a terminal nor an SVG file. */
 function tidyName(cell?: string): string {
   return clean(cell)
@@ -33,7 +43,7 @@ export function nameColumns({ header, width }: Top): string[] {
 
 function indexOfName(wanted: string, names: readonly string[]): number {
   const exact = names.indexOf(tidyName(wanted));
-  const plain = (name: string): string => tidyName(name).toLowerCase();
+  const plain = (name: string): string => tidyName(name).toLowerCase().replace(/ ?, ?/g, ',');
   return exact >= 0 ? exact : names.map(plain).indexOf(plain(wanted));
 }
 
@@ -59,13 +69,23 @@ export function matchColumns(
   });
 }
 
+/** Mends the names that were split at a comma of their own, such as "mass, kg". */
+function rejoined(list: readonly string[], names: readonly string[]): string[] {
+  const items: string[] = [];
+  for (let at = 0; at < list.length; at++) {
+    const isSplit = at + 1 < list.length && indexOfName(`${list[at]},${list[at + 1]}`, names) >= 0;
+    items.push(isSplit ? `${list[at]},${list[++at]}` : list[at]);
+  }
+  return items;
+}
+
 /** Reads a list of names, numbers counted from 1, and ranges such as 2-5. */
 export function chooseColumns(
   file: string,
   list: readonly string[],
   names: readonly string[],
 ): number[] {
-  const chosen = list.flatMap((item) => {
+  const chosen = rejoined(list, names).flatMap((item) => {
     const index = indexOfName(item, names);
     if (index >= 0) return [index];
     const [from, to = from] = /^\d+(-\d+)?$/.test(item) ? item.split('-').map(Number) : [0];

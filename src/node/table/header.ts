@@ -1,7 +1,8 @@
 import { count } from '../../core/errors.js';
 import { InputError } from '../../index.js';
 import { clean, isMissing, isNumber, readNumber } from './numbers.js';
-import type { CsvRecord } from './records.js';
+import { type CsvRecord, isProse } from './records.js';
+import { isUnit } from './units.js';
 
 /** Where a table stands in its file. */
 export interface Top {
@@ -40,15 +41,43 @@ function usualLength(records: readonly CsvRecord[]): number {
   return [...counts].sort(([a, ofA], [b, ofB]) => ofB - ofA || b - a)[0][0];
 }
 
-/** pandas numbers its columns from 0, and tables of years are common. */
+function isYear(value: number): boolean {
+  return value % 1 === 0 && value >= 1900 && value <= 2100;
+}
+
+function isEvenlySpaced(values: number[]): boolean {
+  const step = values[1] - values[0];
+  const isInStep = (value: number, d: number): boolean =>
+    Math.abs(value - values[0] - d * step) < 1e-6 * Math.abs(step);
+  return values.length > 2 && values.every(isInStep);
+}
+
+/** Columns are often named by their numbers from 0, by years, or by a scale such as wavelengths. */
 function countsColumns(cells: string[], below: string[][]): boolean {
+  const corner = cells[0] === '' ? 1 : 0;
   const [values, ...rest] = [cells, ...below].map((row) =>
-    row.map((cell) => readNumber(cell, '.')),
+    row.slice(corner).map((cell) => readNumber(cell, cell.includes(',') ? ',' : '.')),
   );
-  const isYear = (value: number): boolean => value % 1 === 0 && value >= 1900 && value <= 2100;
   if (values.length < 2) return false;
-  if (values.every((value, d) => value === d)) return !rest.flat().every(Number.isInteger);
-  return values.every(isYear) && !rest.flat().some(isYear);
+  if (values.every((value, d) => value === d) && !rest.flat().every(Number.isInteger)) return true;
+  if (values.every(isYear)) return !rest.some((row) => row.every(isYear));
+  if (!isEvenlySpaced(values)) return false;
+  if (values.length > 4) return !rest.some(isEvenlySpaced);
+  return rest.length > 0 && !rest.flat().some((value) => value >= values[0]);
+}
+
+/** What pandas writes above an array: nothing over the index, and then 0, 1, 2… */
+function isArrayHeader({ cells: [corner, ...names] }: CsvRecord): boolean {
+  return corner === '' && names.every((name, d) => name === String(d));
+}
+
+/** R's `write.table` leaves the column of row names out of its header. */
+function withCorner(header: CsvRecord, body: readonly CsvRecord[]): CsvRecord {
+  const isShort = body.every(({ cells }) => reach(cells) === header.cells.length + 1);
+  const labels = cellsAt(body, 0).map(clean);
+  const areRowNames = !isNumeric(labels) || labels.every((label, at) => label === String(at + 1));
+  const hasCorner = isShort && areRowNames && !hasNumbers(header);
+  return hasCorner ? { ...header, cells: ['', ...header.cells] } : header;
 }
 
 /** Tells what a row holds in the columns that are numeric on the whole. */
@@ -88,10 +117,18 @@ class Profile {
     return this.words(record).length === 0 && 2 * this.numbers(record) > this.numeric.length;
   }
 
-  /** Asked of the row under a header. With one numeric column, a unit could be an odd cell. */
+  readsAsUnits(record: CsvRecord): boolean {
+    const words = this.words(record);
+    return words.length > 0 && 2 * words.filter(isUnit).length >= words.length;
+  }
+
+  /** Asked of the row under a header. A lone word that is no known unit could be an odd cell. */
   isUnits(record: CsvRecord): boolean {
-    const isUnit = (cell: string): boolean => cell === '-' || !isMissing(cell);
-    return this.numbers(record) === 0 && this.cells(record).filter(isUnit).length > 1;
+    const filled = this.cells(record).filter((cell) => cell === '-' || !isMissing(cell));
+    const areKnown = record.cells.every((cell) => isMissing(cell) || isUnit(clean(cell)));
+    return (
+      this.numbers(record) === 0 && (filled.length > 1 || (areKnown && this.readsAsUnits(record)))
+    );
   }
 
   /** The row with the most names. Of equals, only a title of one or two cells can be the earlier. */
@@ -100,8 +137,14 @@ class Profile {
       const lead =
         this.names(later) - this.names(earlier) || reach(later.cells) - reach(earlier.cells);
       if (lead !== 0) return lead > 0;
+      if (later.line === earlier.line + 1 && this.readsAsUnits(later)) return false;
       const names = this.words(later).filter((word) => !FAILED_NUMBER.test(word));
-      return this.length <= 2 && names.length === this.length;
+      const isUnderTitle =
+        isProse(earlier.cells) &&
+        !isProse(later.cells) &&
+        names.length > 0 &&
+        later.cells[0] !== '';
+      return this.length <= 2 && (names.length === this.length || isUnderTitle);
     };
     const worded = records.filter((record) => this.words(record).length > 0);
     return worded.length > 0 ? worded.reduce((a, b) => (outranks(b, a) ? b : a)) : undefined;
@@ -120,17 +163,23 @@ function doubtOf({ header, first }: Top, below: CsvRecord[], profile: Profile): 
   if (header.cells.length < reach(first.cells) && first.cells.length === profile.length) {
     return (
       `has ${count(header.cells.length, 'name')}, but the rows have ${profile.length} cells. ` +
-      'If it is a title, give --no-header. If commas mark both cells and decimals, save the ' +
-      'file again with semicolons.'
+      'If it is a title, give --no-header. If a name is missing, add it. If commas mark both ' +
+      'cells and decimals, save the file again with semicolons.'
     );
   }
+  if (isArrayHeader(header)) return undefined;
   const words = profile.words(header).length;
   const mayBeRow = profile.numbers(header) >= words || (words === 1 && profile.names(header) === 0);
   return mayBeRow ? `mixes numbers and words, ${either}` : undefined;
 }
 
 /** Finds the header among a file's first rows: above the first that is plainly data. */
-export function findTop(name: string, sample: readonly CsvRecord[], hasHeader?: boolean): Top {
+export function findTop(
+  name: string,
+  sample: readonly CsvRecord[],
+  delimiter: string,
+  hasHeader?: boolean,
+): Top {
   if (sample.length === 0) throw new InputError(`${name} is empty.`);
   if (!sample.some(hasNumbers)) {
     throw new InputError(`${name} has no rows of numbers. If it should, give --delimiter.`);
@@ -139,14 +188,18 @@ export function findTop(name: string, sample: readonly CsvRecord[], hasHeader?: 
   const rows = sample.filter((record) => !profile.isTitle(record));
   const start = rows.findIndex((record) => profile.isData(record));
   const likeliest = profile.likeliestHeader(rows.slice(0, start < 0 ? 1 : start));
-  const header = hasHeader === false ? undefined : (likeliest ?? (hasHeader ? rows[0] : undefined));
+  const topmost = hasHeader || (rows[0] && isArrayHeader(rows[0])) ? rows[0] : undefined;
+  const header = hasHeader === false ? undefined : (likeliest ?? topmost);
   const isBelow = (record: CsvRecord): boolean =>
     !likeliest || record.line > likeliest.line || profile.numbers(record) > 0;
   const body = header ? sample.slice(sample.indexOf(header) + 1) : rows.filter(isBelow);
   const [first, ...below] = header && body[0] && profile.isUnits(body[0]) ? body.slice(1) : body;
   if (!first) throw new InputError(`${name} has a header, but no rows.`);
 
-  const top = { header, first, width: Math.max(profile.length, header ? reach(header.cells) : 0) };
+  const width = Math.max(profile.length, header ? reach(header.cells) : 0);
+  // Between commas, a row's extra cell could be the decimals of a number.
+  const whole = header && delimiter !== ',' ? withCorner(header, [first, ...below]) : header;
+  const top = { header: whole, first, width };
   const doubt = hasHeader === undefined && doubtOf(top, below, profile);
   if (doubt) throw new InputError(`${name}, line ${(header ?? first).line} ${doubt}`);
   return top;

@@ -2,7 +2,7 @@ import Papa from 'papaparse';
 import type { Labeller, Rows } from '../files/source.js';
 import type { Text } from '../files/text.js';
 import { type Batch, completeRows, pick } from './batch.js';
-import { freeName } from './columns.js';
+import { freeName, RESULTS } from './columns.js';
 import type { Layout } from './layout.js';
 import { isMissing, isNumber } from './numbers.js';
 
@@ -14,8 +14,9 @@ interface Rereadable {
 }
 
 /** The input's, unless the output's name asks for another. */
-function delimiterFor(path: string, { delimiter }: Layout): string {
+function delimiterFor(path: string, { delimiter, width, columns }: Layout): string {
   if (/\.tsv$/i.test(path)) return '\t';
+  if (width === 1) return columns[0].mark === ',' ? ';' : ',';
   return /\.csv$/i.test(path) && delimiter !== ';' ? ',' : delimiter;
 }
 
@@ -65,19 +66,24 @@ export async function* labelledCsv(
 
   // Excel, which writes the other encodings, takes a file for UTF-8 only by this mark.
   if (text.encoding.toLowerCase() !== 'utf-8' && path !== '-') yield '\ufeff';
-  const added = ['cluster', 'probability'].map((name) => freeName(name, new Set(names)));
+  const added = RESULTS.slice(0, labeller.score ? 3 : 2).map((name) =>
+    freeName(name, new Set(names)),
+  );
   yield lines([[...own(header?.cells ?? names), ...added]]);
   let first = 0;
   for await (const batch of table.batches()) {
     const rows = batch.records.map(({ cells }) => own(cells));
     const filled = table.missing === 'impute' ? await fillIn(rows, batch, layout, labeller) : batch;
     const complete = completeRows(filled);
-    for (const row of rows) row.push('', '');
+    for (const row of rows) row.push(...added.map(() => ''));
     if (complete.length > 0) {
-      const { labels, probabilities } = await labeller.assign(pick(filled, complete), first);
+      const picked = pick(filled, complete);
+      const { labels, probabilities } = await labeller.assign(picked, first);
+      const scores = await labeller.score?.(picked);
       complete.forEach((row, at) => {
         rows[row][width] = String(labels[at]);
         if (labels[at] >= 0) rows[row][width + 1] = written(probabilities[at], 6, usualMark);
+        if (scores) rows[row][width + 2] = written(scores[at], 6, usualMark);
       });
     }
     first += complete.length;

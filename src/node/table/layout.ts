@@ -2,9 +2,9 @@ import { count } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { InputError } from '../../index.js';
 import type { Text } from '../files/text.js';
-import { chooseColumns, matchColumns, nameColumns } from './columns.js';
+import { chooseColumns, isResult, matchColumns, nameColumns } from './columns.js';
 import { cellsAt, findTop, isNumeric, reach, type Top } from './header.js';
-import { clean, type DecimalMark, isMissing, markOf } from './numbers.js';
+import { clean, type DecimalMark, isMissing, isNumber, markOf } from './numbers.js';
 import { type CsvRecord, findDelimiter, readRecords } from './records.js';
 
 export interface LayoutOptions {
@@ -24,6 +24,8 @@ export interface Column {
   readonly name: string;
   /** Undefined if nothing in the first rows shows it. */
   readonly mark?: DecimalMark;
+  /** Whether, without a mark, 1.500 could be fifteen hundred. */
+  readonly pointsMayGroup: boolean;
 }
 
 /** How a file holds its numbers. */
@@ -66,39 +68,44 @@ async function sampleFurther(
   }
 }
 
-/** A single name above rows such as 1,5: one column with decimal commas, or a title over two. */
-function mayBeOneColumn([top, ...rows]: readonly CsvRecord[]): boolean {
-  const isOneNumber = ({ cells }: CsvRecord): boolean => /^-?\d+(,\d+)*$/.test(cells.join().trim());
-  return rows.length > 0 && top.cells.length === 1 && rows.every(isOneNumber);
+/** Rows such as 1,5 with a lone cell above or among them: one column, or two under a title. */
+function mayBeOneColumn(sample: readonly CsvRecord[], decimal?: DecimalMark): boolean {
+  const rows = sample.slice(sample.findIndex(({ cells }) => cells.length > 1));
+  const areNumbers = rows.every(({ cells }) => isNumber(cells.join()) || isMissing(cells.join()));
+  return areNumbers && (decimal === ',' || sample.some(({ cells }) => cells.length === 1));
 }
 
 async function delimit(text: Text, options: LayoutOptions): Promise<[string, CsvRecord[]]> {
   const delimiter = options.delimiter ?? (await findDelimiter(text));
   const sample = await firstRecords(text, delimiter);
-  const isSettled = options.delimiter || delimiter !== ',' || options.header === false;
-  if (isSettled || !mayBeOneColumn(sample)) return [delimiter, sample];
+  const isTitled = options.header === false && !options.decimal;
+  const isSettled = options.delimiter || delimiter !== ',' || isTitled;
+  if (isSettled || !mayBeOneColumn(sample, options.decimal)) return [delimiter, sample];
   if (options.decimal) return delimit(text, { ...options, delimiter: ';' });
+  const lone = sample.findLast(({ cells }) => cells.length === 1);
   throw new InputError(
-    `${text.input.name} has one cell in line ${sample[0].line}, and commas below it. If they are ` +
+    `${text.input.name} has one cell in line ${lone?.line}, and commas in others. If they are ` +
       'inside the numbers of one column, give --decimal , (or --decimal . for thousands). If ' +
       'they separate columns under a title, give --delimiter ,',
   );
 }
 
+/** pandas and R give their row numbers no name, and pandas makes one up when it reads them back. */
+function isIndexName(name: string, d: number): boolean {
+  return name === '' ? d === 0 : /^Unnamed: 0(\.\d+)?$/.test(name);
+}
+
 /** Why a column is not used by default. */
-function reasonToLeave(cells: string[], isUnnamedFirst: boolean): string | undefined {
+function reasonToLeave(cells: string[], mayBeIndex: boolean): string | undefined {
   const numeric = isNumeric(cells);
   if (!numeric) return numeric === undefined ? 'empty' : 'text';
-  // As pandas and R write their row numbers.
-  return isUnnamedFirst && cells.every((cell) => /^\d+$/.test(clean(cell)))
-    ? 'row numbers'
-    : undefined;
+  return mayBeIndex && cells.every((cell) => /^\d+$/.test(clean(cell))) ? 'row numbers' : undefined;
 }
 
 /** The lines above the first row that are not its header. */
 function omittedAbove(sample: CsvRecord[], { header, first }: Top): string[] {
   const start = header ?? first;
-  const titles = sample.indexOf(start);
+  const titles = sample.findIndex(({ line }) => line === start.line);
   const units = sample.slice(titles + 1, sample.indexOf(first));
   return [
     ...(titles > 0 ? [`${count(titles, 'line')} above line ${start.line}`] : []),
@@ -138,10 +145,16 @@ function marksOf(samples: string[][]): (DecimalMark | undefined)[] {
   return other ? marks : marks.map(() => usual);
 }
 
+/** Programs write 1.5 beside 950, or 1.500 beside 950.000, but not 1.500 beside 950. */
+function pointsMayGroup(cells: string[], delimiter: string): boolean {
+  const has = (pattern: RegExp): boolean => cells.some((cell) => pattern.test(clean(cell)));
+  return delimiter === ';' || (has(/\.\d\d0$/) && has(/^-?[1-9]\d*$/));
+}
+
 export async function findLayout(text: Text, options: LayoutOptions): Promise<Layout> {
   const file = text.input.name;
   const [delimiter, sample] = await delimit(text, options);
-  const top = findTop(file, sample, options.header);
+  const top = findTop(file, sample, delimiter, options.header);
   const { header, first } = top;
   const names = nameColumns(top);
   const body = sample.slice(sample.indexOf(first));
@@ -153,7 +166,8 @@ export async function findLayout(text: Text, options: LayoutOptions): Promise<La
   const omissions = omittedAbove(sample, top);
   const [weights] = options.sampleWeight ? chooseColumns(file, [options.sampleWeight], names) : [];
   const isUsable = (d: number): boolean => {
-    const reason = reasonToLeave(samples[d], d === 0 && !!header && !clean(header.cells[0]));
+    const mayBeIndex = !!header && isIndexName(clean(header.cells[d]), d);
+    const reason = isResult(names, d) ? 'from --out' : reasonToLeave(samples[d], mayBeIndex);
     if (reason && (d < used || reason !== 'empty')) omissions.push(`${names[d]} (${reason})`);
     return !reason && d !== weights;
   };
@@ -165,6 +179,7 @@ export async function findLayout(text: Text, options: LayoutOptions): Promise<La
     index,
     name: names[index],
     mark: options.decimal ?? marks[index],
+    pointsMayGroup: pointsMayGroup(samples[index] ?? [], delimiter),
   });
   return {
     ...top,

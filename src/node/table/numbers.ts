@@ -1,7 +1,13 @@
 export type DecimalMark = '.' | ',';
 
 const MISSING = /^(|na|n\/a|#n\/a|<na>|[-+]?nan|null|none|\\n|[-–—?.])$/i;
-const CURRENCY = /^([-+]?)\p{Sc}\s?|\s?\p{Sc}$/u;
+const SIGN = String.raw`[A-Z]{0,2}\p{Sc}`;
+/** These need a space beside them, or IDs such as CHF01 would be numbers. */
+const CODE = String.raw`(?:kr\.?|zł|Kč|Ft|CHF|EUR|GBP|USD)`;
+const CURRENCY = new RegExp(
+  String.raw`^([-+(]?)(?:${SIGN}|${CODE}\s)\s*|\s{0,3}(?:${SIGN}|\s${CODE})(?=\)?$)`,
+  'u',
+);
 
 /** Digits in threes, or as India groups them, with one kind of separator. */
 function notation(mark: DecimalMark, other: DecimalMark): RegExp {
@@ -13,7 +19,7 @@ function notation(mark: DecimalMark, other: DecimalMark): RegExp {
 const NOTATIONS = { '.': notation('.', ','), ',': notation(',', '.') };
 const SEPARATORS = { '.': /[,\s'’_]/g, ',': /[.\s'’_]/g };
 
-/** Without stray spaces, or the quotes that a space before them hid from the CSV parser. */
+/** Without stray spaces, or quotes that the CSV parser took for text. */
 export function clean(cell = ''): string {
   const text = cell.trim();
   return /^".*"$/s.test(text) ? text.slice(1, -1).trim() : text;
@@ -24,10 +30,12 @@ export function isMissing(cell?: string): boolean {
 }
 
 function readDressed(cell: string, mark: DecimalMark): number {
-  const signed = clean(cell)
-    .replaceAll('−', '-')
-    .replace(/^\((.+)\)$|^(.+)-$/, '-$1$2');
-  const text = signed.replace(CURRENCY, '$1').replace(/\s?%$/, '');
+  const dressed = clean(cell).replaceAll('−', '-');
+  const amount = dressed.replace(/^(.+)-$/, '-$1').replace(CURRENCY, '$1');
+  // A spreadsheet's accounting format writes zero as a dash beside the currency sign.
+  if (amount === '-' && dressed !== '-') return 0;
+  const signed = amount.replace(/^\((.+)\)$/, '-$1');
+  const text = signed.replace(/\s?%$/, '');
   if (!NOTATIONS[mark].test(text)) return Number.NaN;
   const value = Number(text.replace(SEPARATORS[mark], '').replace(',', '.'));
   // To 15 digits, so that 7.1% is the very number 0.071.

@@ -19,18 +19,46 @@ const MOST_BLOCKS_A_RECORD = 64;
 
 type Parsed = Papa.ParseResult<string[]>;
 
-/** Where spaces separate the cells, several of them count as one. */
+/** Where spaces separate the cells, several count as one, and NumPy's # before a header is none. */
 function cellsOf(row: string[], delimiter: string): string[] {
-  return delimiter === ' ' ? row.filter(Boolean) : row;
+  return delimiter === ' ' ? row.filter((cell, d) => cell && (d > 0 || cell !== '#')) : row;
+}
+
+/**
+ * The spaces before a cell's opening quote, which would hide it from Papa. None inside a quoted cell
+ * match, since a quote there is doubled or ends the cell.
+ */
+function straySpaces(delimiter: string): RegExp {
+  const mark = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const space = String.raw`[^\S\n${mark}]`;
+  return new RegExp(`(?<=^|${mark})${space}+(?="(?:"")*(?!"|${space}*(?:${mark}|$)))`, 'gm');
+}
+
+function rowsOf(sample: string, delimiter: string): string[][] {
+  const { data } = Papa.parse<string[]>(sample.replace(straySpaces(delimiter), ''), { delimiter });
+  return data.map((row) => cellsOf(row, delimiter));
 }
 
 /** How many characters `delimiter` leaves in numbers. 0 unless it splits most rows. */
 function merit(sample: string, delimiter: string): number {
-  const { data } = Papa.parse<string[]>(sample, { delimiter });
-  const rows = data.map((row) => cellsOf(row, delimiter)).filter((row) => /\d/.test(row.join('')));
+  const rows = rowsOf(sample, delimiter).filter((row) => /\d/.test(row.join('')));
   const split = rows.filter((row) => row.length > 1);
   if (2 * split.length < rows.length) return 0;
   return split.flat().filter(isNumber).join('').length;
+}
+
+/** As in a title that holds a comma, a space follows the delimiter. */
+export function isProse(cells: readonly string[]): boolean {
+  return /^ \S/.test(cells[1] ?? '') && !cells[0].startsWith(' ');
+}
+
+/** Whether `delimiter` gives the line above the first number as many cells as the rows below. */
+function fitsHeader(lines: string[], delimiter: string): boolean {
+  const first = lines.findIndex((line) => /\b\d/.test(line));
+  if (first < 1) return false;
+  const [header, ...rows] = rowsOf(lines.slice(first - 1).join('\n'), delimiter);
+  const alike = rows.filter((row) => row.length === header.length);
+  return !isProse(header) && 2 * alike.length > rows.length;
 }
 
 async function firstLines(text: Text): Promise<string[]> {
@@ -50,15 +78,27 @@ async function firstLines(text: Text): Promise<string[]> {
 export async function findDelimiter(text: Text): Promise<string> {
   const lines = await firstLines(text);
   const sample = lines.join('\n');
-  const merits = DELIMITERS.map((delimiter) => merit(sample, delimiter));
-  const best = Math.max(...merits);
-  if (best > 0) return DELIMITERS[merits.indexOf(best)];
+  const [best] = DELIMITERS.map((delimiter) => ({
+    delimiter,
+    merit: merit(sample, delimiter),
+    fits: Number(fitsHeader(lines, delimiter)),
+  }))
+    .filter((one) => one.merit > 0)
+    .sort((a, b) => b.fits - a.fits || b.merit - a.merit);
+  if (best) return best.delimiter;
   // No number holds a tab, so it stands in for the delimiter of a single column.
   return merit(sample, ' ') > lines.filter(isNumber).join('').length ? ' ' : '\t';
 }
 
+async function* tidyBlocks(text: Text, delimiter: string): AsyncGenerator<string> {
+  const stray = straySpaces(delimiter);
+  for await (const block of text.blocks()) {
+    yield block.includes('"') ? block.replace(stray, '') : block;
+  }
+}
+
 function parse(text: Text, delimiter: string): AsyncIterable<Parsed> {
-  const blocks = Readable.from(text.blocks(), { highWaterMark: 1 });
+  const blocks = Readable.from(tidyBlocks(text, delimiter), { highWaterMark: 1 });
   const results = new Readable({ objectMode: true, highWaterMark: 1, read: () => blocks.resume() });
   Papa.parse<string[]>(blocks, {
     delimiter,

@@ -26,6 +26,11 @@ describe('gpu-em align', () => {
     ['-v -a 0.5', { ...MODEL_1, variationalBayes: true, alpha: 0.5 }],
     ['-d -b 500', DIAGONAL],
     ['-T 9 -q 0.3', { ...DIAGONAL, tension: 9, nullProbability: 0.3 }],
+    [
+      '--favor_diagonal --diagonal_tension=9 --p0 0.3',
+      { ...DIAGONAL, tension: 9, nullProbability: 0.3 },
+    ],
+    ['-dovI3 --random-state 1 --n-init 2', { maxIter: 2 }],
     ['-dov -r', { maxIter: 4, direction: 'reverse' }],
     ['--model ibm2 --ibm1-iter 2 --max-iter 3', { model: 'ibm2', ibm1Iter: 2, maxIter: 3 }],
     ['--model hmm --direction both', { model: 'hmm', direction: 'both' }],

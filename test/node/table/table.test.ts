@@ -28,7 +28,40 @@ describe('the table reader', () => {
     expect(table).to.deep.include({ values: VALUES.flat(), columns: ['column2', 'column3'] });
   });
 
+  for (const [content, columns, values] of [
+    ['length\ncm\n1\n2\n', ['length'], [1, 2]],
+    ['Survey\nlength\n(furlongs)\n1\n2\nSource: us\n', ['length'], [1, 2]],
+    ['Survey\nlength\n1\n2\n', ['length'], [1, 2]],
+    ['speed,age\nm/s,years\n1,2\n', ['speed', 'age'], [1, 2]],
+    ['Survey, final\nspeed,age\n1,2\n', ['speed', 'age'], [1, 2]],
+    ['Survey, final\n\nname,mass\na,1\n', ['mass'], [1]],
+    ['Survey, final\n1,5;2\n3,5;4\n', ['column1', 'column2'], [1.5, 2, 3.5, 4]],
+    ['name,mass\n,kg\na,1\n', ['mass'], [1]],
+    [',0,1\n0,5,6\n1,7,8\n', ['0', '1'], [5, 6, 7, 8]],
+    ['# x y\n1e0 2e0\n', ['x', 'y'], [1, 2]],
+    ['x,list\n1,10;20;30\n2,11;21;31\n', ['x'], [1, 2]],
+    ['id,x\nCHF01, $-  \nCHF02,R$ 2\n', ['x'], [0, 2]],
+    ['1,2,3\n4.5,7,6\n', ['column1', 'column2', 'column3'], [1, 2, 3, 4.5, 7, 6]],
+  ]) {
+    it(`finds the columns of ${JSON.stringify(content)}`, async () => {
+      expect(await read(content)).to.deep.include({ columns, values });
+    });
+  }
+
+  it('keeps the spaces inside a quoted cell', async () => {
+    const cells = ['a, "b", ', '" "', 'c,\n "d"\n ', ' '];
+    const rows = cells.map((cell) => [1, `"${cell.replaceAll('"', '""')}"`]);
+    const table = await openSource(folder.write('t.csv', csvOf(rows, ', ')), {});
+    const { value } = await table.batches().next();
+    expect(value.records.map((record) => record.cells[1])).to.deep.equal(cells);
+  });
+
   const AMBIGUOUS = [
+    ['x\ty\n1.500\t2\n950\t3\n', /1\.5 with .* and 1500/, { decimal: ',' }, [1500, 2, 950, 3]],
+    ['Title\nx\n1.200,5\n', /--decimal ,.*--delimiter ,/, { decimal: ',' }, [1200.5]],
+    ['1,5\n2\n3,5\n', /--decimal ,.*--delimiter ,/, { decimal: ',' }, [1.5, 2, 3.5]],
+    ['at,400,410,420\na,3,2,1\n', /line 1 counts columns/, { header: true }, [3, 2, 1]],
+    ['at,2019,2020\na,1950,5\n', /line 1 counts columns/, { header: true }, [1950, 5]],
     ['x;y\n1,500;2\n', /line 2, column 1 \(x\).*--decimal/, { decimal: ',' }, [1.5, 2]],
     ['x;y\n1.500;2\n', /1\.5 with "--decimal \." and 1500/, { decimal: ',' }, [1500, 2]],
     ['x\n1,5\n2,5\n', /--decimal ,.*--delimiter ,/, { decimal: ',' }, [1.5, 2.5]],
@@ -103,6 +136,7 @@ describe('the table reader', () => {
     const columns = ['D_2', '3', '1-2'];
     expect(await valuesOf(content, { columns })).to.deep.equal([5, 3, 1, 2]);
     await refuses(content, /no column "cc"\. Did you mean c\?/, { columns: ['cc'] });
+    expect(await valuesOf('x,"y, kg"\n1,2\n', { columns: ['y', 'kg', 'x'] })).to.eql([2, 1]);
     await refuses(content, /names a twice/, { columns: ['a', '1'] });
   });
 
@@ -123,6 +157,8 @@ describe('the table reader', () => {
     await refuses('x,y\n', /no rows of numbers/);
     await refuses('x,y\n1,2\n3,4,5\n6,7\n', /line 3 has 3 cells, but the table has 2/);
     await refuses('x,y\n1,2\n"3,4\n5,6\n', /line 3: a quote opens a cell/);
+    await refuses('x,y\n1,2\n3,4\n1O,\n', /line 4, column 1 \(x\): "1O" is not a number/);
+    await refuses('name,x\na,1,5\nb,2,5\n', /line 1 has 2 names, but the rows have 3/);
     await refuses('x,y\n1,1e200\n', /column 2 \(y\): "1e200" is too large/);
     await refuses(csvOf([Array(4097).fill(0.5)]), /4097 numeric columns. Choose up to 4096/);
     await refuses(FORMS.gzip[0].subarray(0, 40), /damaged gzip/);

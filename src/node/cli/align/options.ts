@@ -43,9 +43,31 @@ export const MODEL_OPTIONS: Option[] = [
   flag('--tol <x>', 'stop at a smaller gain in log-likelihood (default: 0)', number),
   flag('--no-optimize-tension', 'with --model diagonal, keep the tension'),
   flag('--no-variational-bayes', 'with --model diagonal, use plain EM'),
+  flag('--random-state <n>', 'no effect, since nothing is random', number).hideHelp(),
+  flag('--n-init <n>', 'no effect, since nothing is random', number).hideHelp(),
   flag('--use-null', 'the default').hideHelp(),
   flag('--no-use-null', 'the same as -N').hideHelp(),
 ];
+
+const LONG_FLAGS = new Map(
+  Object.entries({
+    '--favor_diagonal': '-d',
+    '--optimize_tension': '-o',
+    '--variational_bayes': '-v',
+    '--no_null_word': '-N',
+    '--p0': '-q',
+    '--diagonal_tension': '-T',
+    '--conditional_probabilities': '-p',
+    '--beam_threshold': '-t',
+    '--thread_buffer_size': '-b',
+    '--force_align': '-f',
+  }),
+);
+
+/** One of fast_align's long flags as its letter, and any other argument as it is. */
+export function shortened(argument: string): string {
+  return argument.replace(/^(--\w+)(=|$)/, (whole, name) => LONG_FLAGS.get(name) ?? whole);
+}
 
 /** Without `--model`, what is not asked for is off, as in fast_align. With it, the library's defaults hold. */
 export function alignerOptions(flags: TrainingFlags): WordAlignerOptions {

@@ -9,7 +9,15 @@ import { backendOf, type DeviceFlags, describeDevice, deviceOptions } from '../d
 import { addGroup, examples, flag, svgPath } from '../flags.js';
 import type { Method } from '../methods.js';
 import { onWorkers, type ShardFlags, shardOptions } from '../shards.js';
-import { checkImputes, following, openSource, sourceOptions, weightOption } from '../sources.js';
+import {
+  checkImputes,
+  checkWritable,
+  following,
+  openSource,
+  scoresOption,
+  sourceOptions,
+  weightOption,
+} from '../sources.js';
 import { Checkpoint } from './checkpoint.js';
 import { type OutputFlags, present } from './outcome.js';
 import { countOption, isComparison, type PlanFlags, planOf } from './plan.js';
@@ -31,6 +39,7 @@ async function checkUsage(
   const { out, save, plot, json, checkpoint, shards } = flags;
   if (path && shards) throw new InputError('Give a file or --shards, not both.');
   if (flags.resume && !checkpoint) throw new InputError('--resume needs --checkpoint FILE.');
+  if (flags.scores && !out) throw new InputError('--scores needs --out FILE.');
   checkImputes(flags.missing, method.command === 'gmm');
   const outputs = { '--out': out, '--save': save, '--plot': plot, '--checkpoint': checkpoint };
   await checkOutputs({ ...outputs, '--json': json ? '-' : undefined }, [path]);
@@ -45,6 +54,7 @@ async function readRows(
   if (flags.shards) return { rows: await onWorkers(flags) };
   const source = await openSource(path ?? '-', { ...flags, needs: earlier?.columns });
   earlier?.checkColumns(source);
+  checkWritable(source, flags.out, flags.scores);
   const scaling = flags.standardize ? 'own' : (earlier?.scaling ?? null);
   const read = flags.stream ? streamed : inMemory;
   const reading = following(source.input, `Reading ${source.input.name}`);
@@ -99,6 +109,7 @@ export function addFit(program: Command, method: Method): void {
   addGroup(command, 'The model:', [countOption(method), ...method.options, ...own]);
   addGroup(command, 'Output:', [
     out,
+    ...(method.command === 'gmm' ? [scoresOption()] : []),
     flag('--save <file>', 'keep the model, for "gpu-em predict"'),
     flag('--plot <file.svg>', 'draw the clusters', svgPath),
     flag('--json', 'print what --save writes, and the summary on standard error'),

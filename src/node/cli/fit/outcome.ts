@@ -15,6 +15,7 @@ export interface OutputFlags {
   readonly save?: string;
   readonly plot?: string;
   readonly json?: boolean;
+  readonly scores?: boolean;
 }
 
 /** A finished fit. */
@@ -97,6 +98,7 @@ export async function present(outcome: Outcome, flags: OutputFlags): Promise<voi
     [flags.plot, draw],
     [flags.json ? '-' : undefined, save],
   ];
-  if (source) outputs.push([flags.out, (path) => writeLabelled(source, clustering, path)]);
+  const labeller = flags.scores ? clustering.withScores() : clustering;
+  if (source) outputs.push([flags.out, (path) => writeLabelled(source, labeller, path)]);
   return deliver(outputs, (files) => summary({ ...outcome, title }, clusters, files));
 }
