@@ -14,10 +14,18 @@ const MOST_BLOCK_ROWS = 4096;
 const WORTH_THREADS = 2 ** 25;
 const MOST_BLOCKS_A_MESSAGE = 8;
 
+/** Since the threads last ran. It spans calls, because a stream's batches are each too small to start them. */
+let workAlone = 0;
+
+function repaysThreads({ awake }: Threads, work: number): boolean {
+  if (work <= WORTH_THREADS / 10) return false;
+  workAlone = awake ? 0 : workAlone + work;
+  return awake || workAlone > WORTH_THREADS;
+}
+
 type Visit<Result> = (result: Result, firstRow: number) => void;
 
 class HostRunner implements Runner {
-  private workSoFar = 0;
   private shared?: WeightedRows;
 
   constructor(
@@ -31,10 +39,9 @@ class HostRunner implements Runner {
     const { length } = this.rows.weights;
     const { work } = pass.cost(job);
     const step = Math.min(Math.ceil(BLOCK_WORK / work), MOST_BLOCK_ROWS);
-    this.workSoFar += work * length;
-    const repaysStart = threads?.awake || this.workSoFar > WORTH_THREADS;
-    const isLarge = repaysStart && work * length > WORTH_THREADS / 10 && length > step;
-    if (isLarge && threads?.knows(loop)) return this.inThreads(threads, loop, job, step, visit);
+    if (length > step && threads?.knows(loop) && repaysThreads(threads, work * length)) {
+      return this.inThreads(threads, loop, job, step, visit);
+    }
     for (let first = 0; first < length; first += step) {
       await this.task.checkpoint();
       const [result] = runBlocks(loop, this.rows, job, {

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { setTimeout } from 'node:timers/promises';
 import { expect } from 'chai';
 import { threads } from '../../src/cpu/threads/pool.js';
 import { flatBlobs, quiet } from '../support/data.js';
@@ -35,6 +36,14 @@ describe("the CPU's threads", () => {
       expect(await fit()).to.deep.equal(threaded);
     });
   }
+
+  it('start for work that comes in small parts, as the batches of a stream do', async () => {
+    while (threads.awake) await setTimeout(100);
+    const [, { Model, started }] = MODELS;
+    const model = new Model({ ...started(centers), backend: 'cpu', maxIter: 6, tol: 0 });
+    await model.fit(() => [data], quiet);
+    expect(threads.awake).to.equal(true);
+  });
 
   it("stop at a timer's abort", async () => {
     const [{ Model, started }] = MODELS;
