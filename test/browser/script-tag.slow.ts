@@ -79,7 +79,7 @@ describe('the script tag', () => {
         const { named, automatic, next } = await visit(browser, 'lostDevice', backend, { before });
         expect(named).to.match(/^BackendError: .* was lost/);
         expect(automatic.on).to.not.equal(backend);
-        expect([automatic.warned, next.on]).to.deep.equal(['fallback', backend]);
+        expect([automatic.warned[0], next.on]).to.deep.equal(['fallback', backend]);
         expectClose(automatic.means, next.means, 1e-4);
       });
     });

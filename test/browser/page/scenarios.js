@@ -83,7 +83,11 @@ export async function lostDevice(backend) {
     const options = { nComponents: 2, pipeline: 'staged', maxIter: 4, tol: 0, backend: where };
     const model = new gpuEm.GaussianMixture(options);
     await model.fit(noise(300, 2), { onProgress, onWarning() {} });
-    return { on: model.backend, means: model.means, warned: model.warnings[0]?.code };
+    return {
+      on: model.backend,
+      means: model.means,
+      warned: model.warnings.map(({ code }) => code),
+    };
   };
   return {
     named: await fit(backend, 1).catch(String),
