@@ -22,8 +22,10 @@ const BUNDLERS = {
   async webpack(project) {
     const { errors, warnings } = JSON.parse(await project.node('--eval', WEBPACK));
     project.write('dist/index.html', '<meta charset="utf-8"><script src="main.js"></script>');
-    // Its advice on sizes is about GPU.js's compiler, which loads only when a GPU is opened.
-    return [...errors, ...warnings].filter(({ message }) => !/size limit/.test(message));
+    // It advises on any file past 244 KiB before gzip: GPU.js's compiler, or all our exports at once.
+    return [...errors, ...warnings].filter(
+      ({ message }) => !/size limit|runtimeChunk/.test(message),
+    );
   },
 };
 

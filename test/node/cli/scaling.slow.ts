@@ -34,7 +34,9 @@ describe('gpu-em on more data than one device holds', () => {
     const node = ['--max-old-space-size=96', '--require', cli.write('peak.cjs', peak), COMMAND];
     const fit = async (...flags) => {
       const args = [...node, 'kmeans', path, '-k', '1', '--backend', 'cpu', ...flags];
-      const { stdout, stderr } = await cli.startProgram(process.execPath, args).ended;
+      // Through a shell, since a process's peak begins at the size of the one that forked it.
+      const shell = ['-c', '"$@"; exit', 'sh', process.execPath, ...args];
+      const { stdout, stderr } = await cli.startProgram('sh', shell).ended;
       expect(stdout, stderr).to.match(/1,000,000 rows × 32 columns[^]*column32 +4\.500\n/);
       return 1024 * Number.parseInt(stderr, 10);
     };
