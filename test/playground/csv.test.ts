@@ -10,6 +10,8 @@ describe("the playground's CSV reader", () => {
     'mixed line ends and a byte-order mark': '\ufeffa,b\r\n1.5,2\n3,4.25\r',
     'a title': 'Report, 2026\n\n"Sizes"\na,b\n1.5,2\n3,4.25',
     'semicolons and decimal commas': 'a;b\n1,5;2\n3;4,25\n',
+    'a row of units': 'a,b\nkg,(cm)\n1.5,2\n3,4.25\n',
+    'a first row with an empty cell': 'a,b\n7,\n1.5,2\n3,4.25\n',
     tabs: 'a\tb\n1.5\t2\n3\t4.25\n',
   };
   for (const [form, text] of Object.entries(forms)) {
@@ -20,6 +22,10 @@ describe("the playground's CSV reader", () => {
       ]);
     });
   }
+
+  it('keeps names that are also units', async () => {
+    expect((await read('m,s\n1,2\n3,4\n')).map(({ name }) => name)).to.deep.equal(['m', 's']);
+  });
 
   it('does not guess what the comma of 1,234 means', () =>
     expectRejection(read('a;b\n1,234;2\n3;4\n'), 'Error', /decimals or thousands/));

@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import { isUnit } from '../../../src/node/table/units.js';
 
 export interface Column {
   readonly name: string;
@@ -14,7 +15,15 @@ function toNumber(cell = ''): number {
   return cell.trim() ? Number(cell) : Number.NaN;
 }
 
-/** The columns of a CSV file that are mostly numbers. A header and a title may stand above them. */
+/** The last row of names. A row of units, or one that lacks a number, may follow it. */
+function headerAmong(rows: string[][]): string[] | undefined {
+  const worded = rows.filter((row) => !row.map(toNumber).some(Number.isFinite));
+  const hasName = (row: string[]): boolean =>
+    row.some((cell) => cell.trim() && !isUnit(cell.trim()));
+  return worded.findLast(hasName) ?? worded[0] ?? rows[0];
+}
+
+/** The columns of a CSV file that are mostly numbers. A title, a header and units may stand above them. */
 export async function readColumns(file: File): Promise<Column[]> {
   const text = (await file.text()).replace(/\r\n?/g, '\n');
   // The last line is data, whereas a title or decimal commas would mislead Papa's own guess.
@@ -26,7 +35,7 @@ export async function readColumns(file: File): Promise<Column[]> {
   const isData = (row: string[]): boolean => row.map(toNumber).filter(Number.isFinite).length > 1;
   const start = data.findIndex(isData);
   const rows = start < 0 ? [] : data.slice(start);
-  const header = data.slice(0, start).findLast((row) => row.length === rows[0]?.length);
+  const header = headerAmong(data.slice(0, start).filter((row) => row.length === rows[0]?.length));
   const columns = (rows[0] ?? []).flatMap((_, i) => {
     const name = header?.[i].trim() || `Column ${i + 1}`;
     const withCommas = rows.map((row) => row[i]).filter((cell) => COMMA_NUMBER.test(cell));
