@@ -50,33 +50,50 @@ export function noWeight(): InputError {
   return new InputError('Every sampleWeight is 0. Give at least one row a weight above 0.');
 }
 
+interface Sums {
+  readonly deviation: Float64Array;
+  readonly square: Float64Array;
+}
+
 /**
- * Adds Σw·δ and Σw·δ², δ being the difference from `origin`, which keeps their digits. Returns the sum
- * of the values' magnitudes, which a bad value makes NaN or huge.
+ * Adds Σw·δ and Σw·δ² to column d's sums, δ being the difference from `origin`, which keeps their
+ * digits. Returns a bound on the values' magnitudes, which a bad value makes NaN or huge.
  */
-function addBlock(
+function addWeighted(
   block: Float64Array,
   weights: Float64Array,
+  d: number,
   origin: Float64Array,
-  sums: { deviation: Float64Array; square: Float64Array },
+  sums: Sums,
 ): number {
-  const columns = origin.length;
+  const base = origin[d];
+  let deviation = 0;
+  let square = 0;
   let magnitude = 0;
-  for (let d = 0; d < columns; d++) {
-    const base = origin[d];
-    let deviation = 0;
-    let square = 0;
-    for (let i = 0, at = d; at < block.length; i++, at += columns) {
-      const value = block[at];
-      const weighted = weights[i] * (value - base);
-      deviation += weighted;
-      square += weighted * (value - base);
-      magnitude += Math.abs(value);
-    }
-    sums.deviation[d] += deviation;
-    sums.square[d] += square;
+  for (let i = 0, at = d; at < block.length; i++, at += origin.length) {
+    const weighted = weights[i] * (block[at] - base);
+    deviation += weighted;
+    square += weighted * (block[at] - base);
+    magnitude += Math.abs(block[at]);
   }
+  sums.deviation[d] += deviation;
+  sums.square[d] += square;
   return magnitude;
+}
+
+/** The same where every weight is 1, in half the time. */
+function addPlain(block: Float64Array, d: number, origin: Float64Array, sums: Sums): number {
+  const [base, columns] = [origin[d], origin.length];
+  let deviation = 0;
+  let square = 0;
+  for (let at = d; at < block.length; at += columns) {
+    const gap = block[at] - base;
+    deviation += gap;
+    square += gap * gap;
+  }
+  sums.deviation[d] += deviation;
+  sums.square[d] += square;
+  return 2 * (Math.abs(base) + Math.sqrt(square));
 }
 
 function refuseBadValue(
@@ -112,7 +129,13 @@ export async function summarize(
   await inSlices(grid, task, (first, end) =>
     inCachedBlocks(values.subarray(first * columns, end * columns), columns, (block, start) => {
       const top = first + start / columns;
-      const magnitude = addBlock(block, weights.subarray(top), origin, sums);
+      const own = sampleWeight && weights.subarray(top);
+      let magnitude = 0;
+      for (let d = 0; d < columns; d++) {
+        magnitude += own
+          ? addWeighted(block, own, d, origin, sums)
+          : addPlain(block, d, origin, sums);
+      }
       if (!(magnitude <= LIMITS.magnitude)) refuseBadValue(grid, top, top + block.length / columns);
     }),
   );

@@ -40,6 +40,16 @@ describe('reading data', () => {
     expectClose([mean, variance], [1e15 + 1, 3], 1e-16);
   });
 
+  it('summarises rows without weights as it does with weights of 1, up to the largest values', async () => {
+    const values = Array.from({ length: 3000 }, (_, i) => [Math.sin(i), 1e100 * Math.cos(i)]);
+    expect(await read(values)).to.deep.equal(
+      await read(
+        values,
+        values.map(() => 1),
+      ),
+    );
+  });
+
   const refused: [unknown, RegExp][] = [
     [
       [
@@ -52,6 +62,7 @@ describe('reading data', () => {
     [[[1, null]], /null at row 0, column 1/],
     [[1, '2'], /string "2" at row 1, column 0/],
     [[[1, 1e101]], /Rescale/],
+    [[9e99, 1.1e100], /at row 1, column 0.*Rescale/],
     [[[1, 2], [3]], /Row 1 .* has 1 value, but row 0 has 2/],
     [[[1, 2], 3], /Row 1 .* is 3/],
     [[], /empty/],
