@@ -2,7 +2,8 @@
 // GPU.js reads a kernel's text, which bundlers, minifiers and coverage tools would rewrite.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import type { Block } from '../src/core/kernel.js';
 import { kernelSource } from './kernel-source.js';
 
 const root = fileURLToPath(new URL('../src/kernels', import.meta.url));
@@ -13,7 +14,9 @@ for (const folder of readdirSync(root)) {
     "import type { Kernel } from '../../core/kernel.js';",
   ];
   for (const file of readdirSync(join(root, folder)).filter((name) => name !== 'compiled.ts')) {
-    const kernel = kernelSource(readFileSync(join(root, folder, file), 'utf8'));
+    const path = join(root, folder, file);
+    const { block } = (await import(pathToFileURL(path).href)) as { block?: Block };
+    const kernel = { ...kernelSource(readFileSync(path, 'utf8')), block };
     const type = `Kernel<typeof import('./${file.replace(/ts$/, 'js')}').${kernel.name}>`;
     lines.push(`export const ${kernel.name}: ${type} = ${JSON.stringify(kernel)};`);
   }

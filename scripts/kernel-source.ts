@@ -67,7 +67,7 @@ class IndexInliner {
   }
 }
 
-/** Turns a module that exports one TypeScript function into the kernel that ships. */
+/** Turns a module whose first export is a TypeScript function into the kernel that ships. */
 export function kernelSource(typescript: string): Kernel {
   const { code } = transformSync(typescript, { loader: 'ts' });
   const [exported] = parse(code, { ecmaVersion: 'latest', sourceType: 'module' }).body;

@@ -14,13 +14,13 @@ import { bestColumn } from '../kernels/matrix/compiled.js';
 import { whitenRows } from '../kernels/mixture/compiled.js';
 
 /** The columns of `bestColumn`'s output. */
-const BEST = { label: 0, value: 1 } as const;
+export const BEST = { label: 0, value: 1, weighted: 3 } as const;
 
 export function centersOf(centers: Float64Array, columns: number, metric?: Metric): Centers {
   return { count: (centers.length / columns) | 0, columns, centers, metric };
 }
 
-export function distanceCost({ count, columns, metric }: Centers): Cost {
+export function distanceCost({ count, columns, metric }: Omit<Centers, 'centers'>): Cost {
   const whitened = metric?.whitening ? columns : 0;
   // A pass that also sums deviations keeps D×K partial sums for each run of rows.
   const scratch = Math.max(padded(count) * Math.max(1, (columns + 2) / RUN), whitened);
@@ -79,13 +79,16 @@ export function launchDistances(tile: Tile, job: Centers): DeviceDistances {
   return { points, matrix, unit: longest ** constants.power };
 }
 
-/** Up to this many coordinates of centres, one thread measures them all. */
+/** Up to this many coordinates of centres, one thread can measure them all. */
 const MOST_FOR_A_THREAD = 4096;
+
+/** Past this many columns, storing N×K numbers costs little beside the reads that it lets threads share. */
+export const NARROW = 16;
 
 /** As `matrix`, N×4: the nearest centre, its distance, the row's weight, and their product. */
 export function launchNearest(tile: Tile, job: Centers): DeviceDistances {
   const { count, columns } = job;
-  if (count * columns > MOST_FOR_A_THREAD || job.metric?.manhattan) {
+  if (columns > NARROW || count * columns > MOST_FOR_A_THREAD || job.metric?.manhattan) {
     const distances = launchDistances(tile, job);
     return { ...distances, matrix: launchBest(tile, distances.matrix, count, -1) };
   }

@@ -80,7 +80,7 @@ export class Commands {
   }
 
   /** Runs the launches so far, and reads all of `tensors` in one round trip. */
-  async read(...tensors: Tensor[]): Promise<Float32Array[]> {
+  async read(...tensors: Tensor[]): Promise<Float32Array<ArrayBuffer>[]> {
     const launches = this.launches.splice(0);
     const programs = await this.programs.get(launches);
     const steps = launches.map((launch, i) => ({ launch, program: programs[i] }));

@@ -48,7 +48,10 @@ export interface Driver<M extends Memory = Memory, P extends Program = Program> 
   /** Runs `work`, and rejects if the device reported an error or was lost meanwhile. */
   guard<Result>(work: () => Promise<Result>): Promise<Result>;
   /** Runs the steps in order, then reads the tensors. */
-  execute(steps: readonly Step<M, P>[], tensors: readonly Tensor<M>[]): Promise<Float32Array[]>;
+  execute(
+    steps: readonly Step<M, P>[],
+    tensors: readonly Tensor<M>[],
+  ): Promise<Float32Array<ArrayBuffer>[]>;
   /** Frees what the driver keeps between reads. */
   rest(): void;
 }

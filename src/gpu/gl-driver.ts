@@ -103,7 +103,7 @@ export class GlDriver implements Driver<TextureMemory, GlProgram> {
   async execute(
     steps: readonly Step<TextureMemory, GlProgram>[],
     tensors: readonly Tensor<TextureMemory>[],
-  ): Promise<Float32Array[]> {
+  ): Promise<Float32Array<ArrayBuffer>[]> {
     for (const { program, launch } of steps) this.run(program, launch);
     return tensors.map((tensor) => this.textures.read(tensor));
   }

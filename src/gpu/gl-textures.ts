@@ -68,7 +68,7 @@ export class GlTextures {
     gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, top, width, height, gl.RGBA, ...this.typed(texels));
   }
 
-  read({ memory, shape }: Tensor<TextureMemory>): Float32Array {
+  read({ memory, shape }: Tensor<TextureMemory>): Float32Array<ArrayBuffer> {
     const { gl } = this;
     const [width, height] = this.extent(product(shape));
     const texels = new Float32Array(width * height * this.floatsPerTexel);

@@ -78,13 +78,12 @@ export class Tile {
     return this.gpu.upload(values, [...shape, width]);
   }
 
-  /** Uploads K rows of factors that multiply the data's columns, as `shape` × padded(K). */
-  uploadFactors(factors: Float64Array, shape: readonly number[]): Tensor {
+  /** Uploads K rows of factors that multiply the data's columns, as `shape` × padded(K). Zeros fill it up. */
+  uploadFactors(factors: Float64Array, count: number, shape: readonly number[]): Tensor {
     const { unit } = this.frame;
-    const size = product(shape);
-    const count = factors.length / size;
+    const size = factors.length / count;
     const width = padded(count);
-    const values = new Float32Array(size * width);
+    const values = new Float32Array(product(shape) * width);
     for (let at = 0; at < size; at++) {
       const scale = unit[at % unit.length];
       for (let k = 0; k < count; k++)

@@ -7,8 +7,9 @@ import {
   type Tensor,
   type TileLimits,
 } from './driver.js';
-import { BindGroups } from './webgpu-bindings.js';
-import { type BufferMemory, UNIFORM_BYTES, WebGpuProgram, workgroupOf } from './webgpu-program.js';
+import { type BufferMemory, UNIFORM_BYTES, WebGpuProgram } from './webgpu-program.js';
+import { Recorder } from './webgpu-recorder.js';
+import { arrange } from './webgpu-threads.js';
 
 // GPUBufferUsage and GPUMapMode are not globals in Node. The standard fixes their values.
 const MAP_READ = 0x1;
@@ -16,6 +17,8 @@ const COPY_SOURCE = 0x4;
 const COPY_DESTINATION = 0x8;
 const UNIFORM = 0x40;
 const STORAGE = 0x80;
+
+let buffersMade = 0;
 
 export function describeAdapter({ info }: GPUAdapter): string {
   const names = [info?.vendor, info?.device || info?.architecture].filter(Boolean).join(' ');
@@ -28,8 +31,9 @@ export class WebGpuDriver implements Driver<BufferMemory, WebGpuProgram> {
   /** 128 MiB, the largest buffer that every adapter takes. */
   readonly tile: TileLimits = { floats: 2 ** 25, work: 2 ** 33 };
   lost = false;
-  private buffersMade = 0;
-  private readonly groups: BindGroups;
+  /** What keeps a large GPU busy. A software renderer would only compile its blocks slowly. */
+  readonly enoughThreads: number;
+  private readonly recorder: Recorder;
   private readonly kept = new Map<string, GPUBuffer>();
 
   constructor(
@@ -38,7 +42,8 @@ export class WebGpuDriver implements Driver<BufferMemory, WebGpuProgram> {
   ) {
     this.description = describeAdapter(adapter);
     this.hardware = !adapter.info?.isFallbackAdapter && !isSoftware(this.description);
-    this.groups = new BindGroups(device);
+    this.enoughThreads = this.hardware ? 2 ** 16 : Infinity;
+    this.recorder = new Recorder(device);
     void device.lost.then(() => {
       this.lost = true;
     });
@@ -47,7 +52,7 @@ export class WebGpuDriver implements Driver<BufferMemory, WebGpuProgram> {
   allocate(capacity: number): BufferMemory {
     const usage = STORAGE | COPY_SOURCE | COPY_DESTINATION;
     const buffer = this.device.createBuffer({ size: 4 * capacity, usage });
-    return { id: this.buffersMade++, buffer, capacity, destroy: () => buffer.destroy() };
+    return { id: buffersMade++, buffer, capacity, destroy: () => buffer.destroy() };
   }
 
   write({ buffer }: BufferMemory, values: Float32Array<ArrayBuffer>, offset: number): void {
@@ -55,11 +60,12 @@ export class WebGpuDriver implements Driver<BufferMemory, WebGpuProgram> {
   }
 
   variant(launch: Launch): string {
-    return workgroupOf(launch).join();
+    const { block, workgroup } = arrange(launch, this.enoughThreads);
+    return `${block?.x} ${block?.y} ${workgroup.join()}`;
   }
 
   compile(launch: Launch<BufferMemory>): Promise<WebGpuProgram> {
-    return WebGpuProgram.compile(this.device, launch);
+    return WebGpuProgram.compile(this.device, launch, arrange(launch, this.enoughThreads));
   }
 
   async guard<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -79,58 +85,42 @@ export class WebGpuDriver implements Driver<BufferMemory, WebGpuProgram> {
   /** One submission for everything: on some hosts each costs more than a kernel. */
   async execute(
     steps: readonly Step<BufferMemory, WebGpuProgram>[],
-    tensors: readonly Tensor<BufferMemory>[],
-  ): Promise<Float32Array[]> {
-    const encoder = this.device.createCommandEncoder();
-    const pass = encoder.beginComputePass();
-    const uniforms = this.reuse(
-      'uniforms',
-      UNIFORM_BYTES * steps.length,
-      UNIFORM | COPY_DESTINATION,
-    );
-    const values = new DataView(new ArrayBuffer(UNIFORM_BYTES * steps.length));
-    steps.forEach(({ program, launch }, i) => {
-      program.writeUniforms(launch, values, UNIFORM_BYTES * i);
-      const tensorsUsed = [...launch.args.filter((arg) => typeof arg !== 'number'), launch.output];
-      const binding = { buffer: uniforms, offset: UNIFORM_BYTES * i, size: UNIFORM_BYTES };
-      program.dispatch(pass, launch, this.groups.get(program, binding, tensorsUsed));
-    });
-    pass.end();
-    this.device.queue.writeBuffer(uniforms, 0, values.buffer);
-    return this.submitAndRead(encoder, tensors);
+    results: readonly Tensor<BufferMemory>[],
+  ): Promise<Float32Array<ArrayBuffer>[]> {
+    const sizes = results.map(({ shape }) => product(shape));
+    const bytes = 4 * total(sizes);
+    const uniforms = this.writeUniforms(steps);
+    const staging = this.reuse('staging', bytes, MAP_READ | COPY_DESTINATION);
+    this.recorder.submit({ steps, uniforms, results, staging });
+    await staging.mapAsync(MAP_READ, 0, bytes);
+    const copy = staging.getMappedRange(0, bytes).slice(0);
+    staging.unmap();
+    return sizes.map((size, i) => new Float32Array(copy, 4 * total(sizes.slice(0, i)), size));
   }
 
   rest(): void {
     for (const buffer of this.kept.values()) buffer.destroy();
     this.kept.clear();
-    this.groups.clear();
+    this.recorder.forget();
   }
 
   private reuse(purpose: string, size: number, usage: number): GPUBuffer {
     const kept = this.kept.get(purpose);
     if (kept && kept.size >= size) return kept;
     kept?.destroy();
-    this.groups.clear();
+    this.recorder.forget();
     const buffer = this.device.createBuffer({ size, usage });
     this.kept.set(purpose, buffer);
     return buffer;
   }
 
-  private async submitAndRead(
-    encoder: GPUCommandEncoder,
-    tensors: readonly Tensor<BufferMemory>[],
-  ): Promise<Float32Array[]> {
-    const sizes = tensors.map(({ shape }) => 4 * product(shape));
-    const starts = sizes.map((_, i) => total(sizes.slice(0, i)));
-    const size = total(sizes);
-    const staging = this.reuse('staging', size, MAP_READ | COPY_DESTINATION);
-    tensors.forEach(({ memory }, i) => {
-      encoder.copyBufferToBuffer(memory.buffer, 0, staging, starts[i], sizes[i]);
+  private writeUniforms(steps: readonly Step<BufferMemory, WebGpuProgram>[]): GPUBuffer {
+    const values = new DataView(new ArrayBuffer(UNIFORM_BYTES * steps.length));
+    steps.forEach(({ program, launch }, i) => {
+      program.writeUniforms(launch, values, UNIFORM_BYTES * i);
     });
-    this.device.queue.submit([encoder.finish()]);
-    await staging.mapAsync(MAP_READ, 0, size);
-    const bytes = staging.getMappedRange(0, size).slice(0);
-    staging.unmap();
-    return starts.map((start, i) => new Float32Array(bytes, start, sizes[i] / 4));
+    const uniforms = this.reuse('uniforms', values.byteLength, UNIFORM | COPY_DESTINATION);
+    this.device.queue.writeBuffer(uniforms, 0, values.buffer);
+    return uniforms;
   }
 }

@@ -8,6 +8,8 @@ import {
   type Program,
   type Tensor,
 } from './driver.js';
+import { type Arrangement, threadsOf } from './webgpu-threads.js';
+import { inBlocks, withVectorStore } from './wgsl.js';
 
 export interface BufferMemory extends Memory {
   readonly id: number;
@@ -17,29 +19,7 @@ export interface BufferMemory extends Memory {
 /** Room for one launch's uniforms, and the alignment that WebGPU asks of them. */
 export const UNIFORM_BYTES = 256;
 
-const THREADS_PER_GROUP = 256;
-const WARP = 32;
-/** Along one axis of a dispatch. */
-const MOST_GROUPS = 65_535;
-
 let programsMade = 0;
-
-/**
- * GPU.js's fixed 8×8 workgroup idles on narrow outputs, and reaches only 524,280 rows.
- * This one follows the output's shape.
- */
-export function workgroupOf({ kernel, output }: Launch): number[] {
-  const threads = axesOf(output.shape, kernel.lanes);
-  const [width, height, depth] = threads.map((length) =>
-    Math.min(THREADS_PER_GROUP, 2 ** (32 - Math.clz32(length - 1))),
-  );
-  // Threads that run together should share a row of the output, and so what they read.
-  const together = threads[1] > MOST_GROUPS * (THREADS_PER_GROUP / WARP) ? 8 : WARP;
-  const x = Math.min(width, Math.max(together, THREADS_PER_GROUP / height));
-  const y = Math.min(height, THREADS_PER_GROUP / x);
-  // Deep outputs are sums over runs of rows. They have few threads, and small groups spread those wider.
-  return [x, y, Math.min(depth, Math.max(WARP / (x * y), 1))];
-}
 
 /** The device as GPU.js builds on it. It would compile a pass's kernels one after another. */
 function compilingAsync(device: GPUDevice): object {
@@ -79,19 +59,29 @@ export class WebGpuProgram implements Program {
   private constructor(
     private readonly kernel: WebGPUKernel,
     private readonly pipeline: GPUComputePipeline,
-    private readonly workgroup: number[],
+    private readonly arrangement: Arrangement,
   ) {}
 
-  static async compile(device: GPUDevice, launch: Launch): Promise<WebGpuProgram> {
+  static async compile(
+    device: GPUDevice,
+    launch: Launch,
+    arrangement: Arrangement,
+  ): Promise<WebGpuProgram> {
     const argumentTypes = launch.args.map((arg) => (typeof arg === 'number' ? 'Float' : 'Array'));
     const settings = { ...commonSettings(launch), argumentTypes };
     const kernel = new WebGPUKernel(launch.kernel.source, settings);
-    const workgroup = workgroupOf(launch);
+    const { block, workgroup } = arrangement;
     const assemble = kernel.assembleWGSL.bind(kernel);
-    kernel.assembleWGSL = (): string =>
-      assemble().replace('@workgroup_size(8, 8, 1)', `@workgroup_size(${workgroup.join()})`);
+    kernel.assembleWGSL = (): string => {
+      const plain = assemble().replace(
+        '@workgroup_size(8, 8, 1)',
+        `@workgroup_size(${workgroup.join()})`,
+      );
+      const shader = launch.kernel.lanes === 4 ? withVectorStore(plain) : plain;
+      return block ? inBlocks(shader, block) : shader;
+    };
     await buildOn(device, kernel, launch.args.slice());
-    return new WebGpuProgram(kernel, await kernel.computePipeline, workgroup);
+    return new WebGpuProgram(kernel, await kernel.computePipeline, arrangement);
   }
 
   writeUniforms({ kernel, args, output }: Launch, view: DataView, start: number): void {
@@ -113,9 +103,11 @@ export class WebGpuProgram implements Program {
     return this.kernel.bindGroupLayout;
   }
 
-  dispatch(pass: GPUComputePassEncoder, { kernel, output }: Launch, group: GPUBindGroup): void {
-    const threads = axesOf(output.shape, kernel.lanes);
-    const [x, y, z] = threads.map((length, axis) => Math.ceil(length / this.workgroup[axis]));
+  dispatch(pass: GPUComputePassEncoder, launch: Launch, group: GPUBindGroup): void {
+    const { block, workgroup } = this.arrangement;
+    const [x, y, z] = threadsOf(launch, block).map((length, axis) =>
+      Math.ceil(length / workgroup[axis]),
+    );
     pass.setPipeline(this.pipeline);
     pass.setBindGroup(0, group);
     pass.dispatchWorkgroups(x, y, z);

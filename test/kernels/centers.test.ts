@@ -9,7 +9,7 @@ import { lloydPass } from '../../src/algorithms/k-means/pass.js';
 import { shiftPass } from '../../src/algorithms/mean-shift/pass.js';
 import * as reference from '../../src/cpu/reference/centers.js';
 import { assignRows } from '../../src/kernels/centers/compiled.js';
-import { GPUS, onEach } from '../support/backends.js';
+import { KERNEL_FORMS, onEach } from '../support/backends.js';
 import { expectClose } from '../support/expect.js';
 import { grid, onTile, problem, SHAPES } from '../support/tile.js';
 
@@ -56,7 +56,7 @@ onEach(
         });
       }
 
-      it(`nearestCenter and sumAssigned, ${shape.join(' × ')}`, async () => {
+      it(`nearest centres and their sums, ${shape.join(' × ')}`, async () => {
         const { table, centers, columns } = await problem(shape);
         const job = centersOf(centers, columns);
         const [pairs, sums] = await onTile(backend, table, async (tile) => [
@@ -92,5 +92,5 @@ onEach(
       });
     }
   },
-  GPUS,
+  KERNEL_FORMS,
 );

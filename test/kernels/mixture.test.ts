@@ -17,7 +17,7 @@ import {
   computeVariance,
   sumMoments,
 } from '../../src/kernels/mixture/compiled.js';
-import { GPUS, onEach } from '../support/backends.js';
+import { KERNEL_FORMS, onEach } from '../support/backends.js';
 import { expectClose } from '../support/expect.js';
 import { grid, onTile, problem, SHAPES } from '../support/tile.js';
 
@@ -164,5 +164,5 @@ onEach(
     kernel('sumProducts', 'full', scatter(false));
     kernel('whitenRows and sumWhitenedProducts', 'full', scatter(true));
   },
-  GPUS,
+  KERNEL_FORMS,
 );

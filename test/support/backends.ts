@@ -20,12 +20,20 @@ async function withoutFloatTextures({ devices: [modern], reason }) {
   return { devices: [await alteredGl(hideFloats, `${modern.device}, 8-bit textures`)] };
 }
 
+/** WebGPU as a real GPU runs large launches, whatever the size and the renderer. */
+function inBlocks({ devices: [plain], reason }) {
+  if (!plain) return { reason };
+  const driver = Object.create(plain.gpu.driver, { enoughThreads: { value: 0 } });
+  return { devices: [new GpuBackend(new Device('webgpu', driver))] };
+}
+
 const OPENED = {
   reference: await open('reference'),
   cpu: await open('cpu'),
   headlessgl: await open('headlessgl'),
   'headlessgl without float textures': await withoutFloatTextures(await open('headlessgl')),
   webgpu: await open('webgpu'),
+  'webgpu in blocks': inBlocks(await open('webgpu')),
 };
 
 for (const [title, { reason }] of Object.entries(OPENED)) {
@@ -34,6 +42,8 @@ for (const [title, { reason }] of Object.entries(OPENED)) {
 
 export const GPUS = ['headlessgl', 'headlessgl without float textures', 'webgpu'];
 export const FAST = ['cpu', ...GPUS];
+/** Blocks compile slowly in software, so only the kernels' own tests run in them. */
+export const KERNEL_FORMS = [...GPUS, 'webgpu in blocks'];
 
 /** The same device, with other limits on a tile. */
 export function withTile(backend, tile) {
@@ -41,7 +51,7 @@ export function withTile(backend, tile) {
 }
 
 /** Describes `suite(backend)` once for each back end. In CI, a missing one is a failure. */
-export function onEach(title, suite, titles = Object.keys(OPENED)) {
+export function onEach(title, suite, titles = ['reference', ...FAST]) {
   for (const name of titles) {
     const { devices, reason } = OPENED[name];
     describe(`${title} on ${name}`, () => {

@@ -10,6 +10,7 @@ export const SHAPES = [
   [301, 1, 5],
   [517, 7, 1],
   [259, 3, 6],
+  [260, 18, 9],
 ];
 
 /** Weighted rows as a table and as a block, with some points among them. */

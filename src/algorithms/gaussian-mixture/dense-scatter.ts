@@ -18,14 +18,23 @@ export function whitens({ count, columns, collinear }: Gaussians): boolean {
   return collinear && columns * padded(count) <= LIMITS.rowScratch;
 }
 
-/** The pairs (a, b) with b ≤ a. */
-function uploadPairs({ gpu, columns }: Tile): Tensor {
-  const pairs: number[] = [];
-  for (let a = 0; a < columns; a++) for (let b = 0; b <= a; b++) pairs.push(a, b);
-  return gpu.upload(new Float32Array(pairs), [pairs.length / 2, 2]);
+/** The 2×2 squares that cover the lower triangle: two columns a, then two columns b. */
+function squaresOf(columns: number): Float32Array<ArrayBuffer> {
+  const next = (d: number): number => Math.min(d + 1, columns - 1);
+  const corners: number[] = [];
+  for (let a = 0; a < columns; a += 2) {
+    for (let b = 0; b <= a; b += 2) corners.push(a, next(a), b, next(b));
+  }
+  return new Float32Array(corners);
 }
 
-/** runs × pairs × padded(M). */
+/** How many of them lie above the matrix's row `a`. */
+function squaresAbove(a: number): number {
+  const half = a >> 1;
+  return (half * (half + 1)) / 2;
+}
+
+/** runs × squares × 4·padded(M). */
 export function launchScatter(
   tile: Tile,
   gaussians: Gaussians,
@@ -34,15 +43,16 @@ export function launchScatter(
 ): Tensor {
   const { gpu, data, paddedRows, columns } = tile;
   const width = padded(gaussians.count);
-  const pairs = uploadPairs(tile);
-  const shape = [tile.runs, pairs.shape[0], width];
+  const corners = squaresOf(columns);
+  const squares = gpu.upload(corners, [corners.length / 4, 4]);
+  const shape = [tile.runs, squares.shape[0], 4 * width];
   if (!whitens(gaussians)) {
-    return gpu.launch(sumProducts, shape, { run: RUN }, data, apriori, anchors, pairs);
+    return gpu.launch(sumProducts, shape, { run: RUN }, data, apriori, anchors, squares);
   }
   const wide = [paddedRows, columns * width];
   const flat = gpu.launch(whitenRows, wide, { columns, width }, data, anchors, factors);
   const whitened = reshape(flat, [paddedRows, columns, width]);
-  return gpu.launch(sumWhitenedProducts, shape, { run: RUN }, whitened, apriori, pairs);
+  return gpu.launch(sumWhitenedProducts, shape, { run: RUN }, whitened, apriori, squares);
 }
 
 /** M×D×D, in the data's units, from the sums of `launchScatter`. */
@@ -56,11 +66,13 @@ export function unpackScatter(
   const width = padded(count);
   const whitened = whitens(gaussians);
   const scatter = new Float64Array(count * area);
-  for (let a = 0, pair = 0; a < columns; a++) {
-    for (let b = 0; b <= a; b++, pair += width) {
+  for (let a = 0; a < columns; a++) {
+    for (let b = 0; b <= a; b++) {
       const unit = whitened ? 1 : frame.unit[a] * frame.unit[b];
+      const lane = 4 * width * (squaresAbove(a) + (b >> 1)) + 2 * (a % 2) + (b % 2);
       for (let m = 0, first = 0; m < count; m++, first += area) {
-        scatter[first + a * columns + b] = scatter[first + b * columns + a] = sums[pair + m] * unit;
+        const sum = sums[lane + 4 * m] * unit;
+        scatter[first + a * columns + b] = scatter[first + b * columns + a] = sum;
       }
     }
   }

@@ -41,13 +41,18 @@ export function launchBasis(tile: Tile, gaussians: Gaussians): Basis {
   const { count, columns, dense } = gaussians;
   const level = largest(gaussians.offsets);
   const means = tile.uploadPoints(gaussians.means);
-  const factors = tile.uploadFactors(gaussians.factors, dense ? [columns, columns] : [columns]);
+  const factors = tile.uploadFactors(
+    gaussians.factors,
+    count,
+    dense ? [padded(columns), columns] : [columns],
+  );
   const offsetOf = (_: number, m: number): number => Math.max(gaussians.offsets[m] - level, NEVER);
   const offsets = tile.uploadByCluster([], count, offsetOf, NEVER);
+  const operands = [data, means.tensor, factors, offsets] as const;
   const basis = tile.byFours(count, (shape) =>
     dense
-      ? gpu.launch(computeDenseBasis, shape, { columns }, data, means.tensor, factors, offsets)
-      : gpu.launch(computeBasis, shape, { columns }, data, means.tensor, factors, offsets),
+      ? gpu.launch(computeDenseBasis, shape, { columns, groups: padded(columns) / 4 }, ...operands)
+      : gpu.launch(computeBasis, shape, { columns }, ...operands),
   );
   return { means, factors, basis, level };
 }

@@ -1,5 +1,5 @@
 import type { Pass } from '../../backends/pass.js';
-import { columnOf } from '../../core/arrays.js';
+import { columnOf, roundUp } from '../../core/arrays.js';
 import type { Cost, Moments, MomentsJob } from '../../core/passes.js';
 import { moments as cpu } from '../../cpu/mixture.js';
 import { moments as reference } from '../../cpu/reference/mixture.js';
@@ -13,7 +13,8 @@ import { exactMoments } from './moments.js';
 
 function cost({ gaussians }: MomentsJob): Cost {
   const { count, columns, dense } = gaussians;
-  const sums = dense ? (columns * (columns + 1)) / 2 : 2 * columns;
+  const even = roundUp(columns, 2);
+  const sums = dense ? (even * (even + 2)) / 2 : 2 * columns;
   const perComponent = Math.max(whitens(gaussians) ? columns : 1, sums / RUN);
   return { work: 2 * expectationCost(gaussians).work, scratch: padded(count) * perComponent };
 }

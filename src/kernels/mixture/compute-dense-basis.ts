@@ -1,39 +1,50 @@
-import type { Lanes, Thread } from '../../core/kernel.js';
+import type { Block, Lanes, Thread } from '../../core/kernel.js';
 
-/** COMPUTE-BASIS for full and tied covariances, whose factors are lower triangular. */
+/**
+ * COMPUTE-BASIS for full and tied covariances, whose factors are lower triangular, with zero rows
+ * up to `groups` of four. Each of z0 to z3 holds a group's entries of W(x − μ), for one row.
+ */
 export function computeDenseBasis(
-  this: Thread<'columns'>,
+  this: Thread<'columns' | 'groups'>,
   data: number[][],
   means: number[][],
   factors: number[][][],
   offsets: number[],
 ): Lanes {
-  const { columns } = this.constants;
   const row = 4 * this.thread.y;
   const m = this.thread.x;
   let distance0 = 0;
   let distance1 = 0;
   let distance2 = 0;
   let distance3 = 0;
-  for (let j = 0; j < columns; j++) {
-    let z0 = 0;
-    let z1 = 0;
-    let z2 = 0;
-    let z3 = 0;
-    for (let d = 0; d < columns; d++) {
+  for (let group = 0; group < this.constants.groups; group++) {
+    const j = 4 * group;
+    const z0 = [0, 0, 0, 0];
+    const z1 = [0, 0, 0, 0];
+    const z2 = [0, 0, 0, 0];
+    const z3 = [0, 0, 0, 0];
+    for (let d = 0; d < this.constants.columns; d++) {
       // WebGL 1 takes only constants as loop bounds.
-      if (d > j) break;
+      if (d > j + 3) break;
       const mean = means[d][m];
-      const factor = factors[j][d][m];
-      z0 += (data[row][d] - mean) * factor;
-      z1 += (data[row + 1][d] - mean) * factor;
-      z2 += (data[row + 2][d] - mean) * factor;
-      z3 += (data[row + 3][d] - mean) * factor;
+      const gap0 = data[row][d] - mean;
+      const gap1 = data[row + 1][d] - mean;
+      const gap2 = data[row + 2][d] - mean;
+      const gap3 = data[row + 3][d] - mean;
+      for (let e = 0; e < 4; e++) {
+        const factor = factors[j + e][d][m];
+        z0[e] += gap0 * factor;
+        z1[e] += gap1 * factor;
+        z2[e] += gap2 * factor;
+        z3[e] += gap3 * factor;
+      }
     }
-    distance0 += z0 * z0;
-    distance1 += z1 * z1;
-    distance2 += z2 * z2;
-    distance3 += z3 * z3;
+    for (let f = 0; f < 4; f++) {
+      distance0 += z0[f] * z0[f];
+      distance1 += z1[f] * z1[f];
+      distance2 += z2[f] * z2[f];
+      distance3 += z3[f] * z3[f];
+    }
   }
   const offset = offsets[m];
   return [
@@ -43,3 +54,5 @@ export function computeDenseBasis(
     offset - 0.5 * Math.min(distance3, 1e30),
   ];
 }
+
+export const block: Block = { x: 4, y: 1 };

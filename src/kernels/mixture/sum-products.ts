@@ -1,31 +1,40 @@
-import type { Lanes, Thread } from '../../core/kernel.js';
+import type { Block, Lanes, Thread } from '../../core/kernel.js';
 
-/** runs × pairs × M: Σp·δ_a·δ_b for each pair of columns, δ being measured from the anchors. */
+/**
+ * runs × squares × 4M: Σp·δ_a·δ_b, δ being measured from the anchors. A square names two columns a
+ * and two columns b, and its lanes are their four pairs.
+ */
 export function sumProducts(
   this: Thread<'run'>,
   data: number[][],
   apriori: number[][],
   anchors: number[][],
-  pairs: number[][],
+  squares: number[][],
 ): Lanes {
   const { run } = this.constants;
-  const m = 4 * this.thread.x;
-  const a = pairs[this.thread.y][0];
-  const b = pairs[this.thread.y][1];
-  const anchorA = [anchors[a][m], anchors[a][m + 1], anchors[a][m + 2], anchors[a][m + 3]];
-  const anchorB = [anchors[b][m], anchors[b][m + 1], anchors[b][m + 2], anchors[b][m + 3]];
-  let sum0 = 0;
-  let sum1 = 0;
-  let sum2 = 0;
-  let sum3 = 0;
+  const { x: m, y: square } = this.thread;
+  const a0 = squares[square][0];
+  const a1 = squares[square][1];
+  const b0 = squares[square][2];
+  const b1 = squares[square][3];
+  const anchor = [anchors[a0][m], anchors[a1][m], anchors[b0][m], anchors[b1][m]];
+  let sum00 = 0;
+  let sum01 = 0;
+  let sum10 = 0;
+  let sum11 = 0;
   for (let i = 0; i < run; i++) {
     const row = this.thread.z * run + i;
-    const xA = data[row][a];
-    const xB = data[row][b];
-    sum0 += apriori[row][m] * (xA - anchorA[0]) * (xB - anchorB[0]);
-    sum1 += apriori[row][m + 1] * (xA - anchorA[1]) * (xB - anchorB[1]);
-    sum2 += apriori[row][m + 2] * (xA - anchorA[2]) * (xB - anchorB[2]);
-    sum3 += apriori[row][m + 3] * (xA - anchorA[3]) * (xB - anchorB[3]);
+    const p = apriori[row][m];
+    const weightedA0 = p * (data[row][a0] - anchor[0]);
+    const weightedA1 = p * (data[row][a1] - anchor[1]);
+    const gapB0 = data[row][b0] - anchor[2];
+    const gapB1 = data[row][b1] - anchor[3];
+    sum00 += weightedA0 * gapB0;
+    sum01 += weightedA0 * gapB1;
+    sum10 += weightedA1 * gapB0;
+    sum11 += weightedA1 * gapB1;
   }
-  return [sum0, sum1, sum2, sum3];
+  return [sum00, sum01, sum10, sum11];
 }
+
+export const block: Block = { x: 4, y: 1 };

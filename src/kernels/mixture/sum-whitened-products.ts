@@ -1,20 +1,25 @@
-import type { Thread } from '../../core/kernel.js';
+import type { Lanes, Thread } from '../../core/kernel.js';
 
-/** runs × pairs × M: Σp·z_a·z_b, over the output of `whitenRows` read as N×D×M. */
+/** `sumProducts` for z in place of δ: the output of `whitenRows`, read as N×D×M. */
 export function sumWhitenedProducts(
   this: Thread<'run'>,
   whitened: number[][][],
   apriori: number[][],
-  pairs: number[][],
-): number {
+  squares: number[][],
+): Lanes {
   const { run } = this.constants;
-  const m = this.thread.x;
-  const a = pairs[this.thread.y][0];
-  const b = pairs[this.thread.y][1];
-  let sum = 0;
+  const { x: m, y: square } = this.thread;
+  const corner = [squares[square][0], squares[square][1], squares[square][2], squares[square][3]];
+  const sums = [0, 0, 0, 0];
   for (let i = 0; i < run; i++) {
     const row = this.thread.z * run + i;
-    sum += apriori[row][m] * whitened[row][a][m] * whitened[row][b][m];
+    const p = apriori[row][m];
+    const a = [p * whitened[row][corner[0]][m], p * whitened[row][corner[1]][m]];
+    const b = [whitened[row][corner[2]][m], whitened[row][corner[3]][m]];
+    sums[0] += a[0] * b[0];
+    sums[1] += a[0] * b[1];
+    sums[2] += a[1] * b[0];
+    sums[3] += a[1] * b[1];
   }
-  return sum;
+  return [sums[0], sums[1], sums[2], sums[3]];
 }
