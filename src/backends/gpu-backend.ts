@@ -4,7 +4,9 @@ import type { Frame } from '../data/frame.js';
 import type { Grid } from '../data/grid.js';
 import type { Device } from '../gpu/device.js';
 import { uploadRows } from '../gpu/device-rows.js';
+import { uploadWeights } from '../gpu/device-weights.js';
 import { computesCorrectly } from '../gpu/soundness.js';
+import { withStore } from '../gpu/store.js';
 import { Tiling } from '../gpu/tiling.js';
 import type { Backend, Resident } from './backend.js';
 
@@ -46,18 +48,16 @@ export class GpuBackend implements Backend {
     const release = gpu.hold();
     return {
       frame,
-      async weighted(weights, task, work) {
-        const tiling = await Tiling.over(gpu, rows, weights, task);
-        try {
-          return await work({
+      weighted: (weights, task, work) =>
+        withStore(gpu, task, async (store) => {
+          const uploaded = await uploadWeights(store, weights, rows.tileRows);
+          const tiling = new Tiling(gpu, weights.length, rows, uploaded);
+          return work({
             each: (pass, job, visit) =>
               tiling.each(pass.cost(job), task, (tile) => pass.gpu(tile, job), visit),
-            whole: (cost, pass) => tiling.whole(cost, pass),
+            whole: tiling.whole,
           });
-        } finally {
-          tiling.dispose();
-        }
-      },
+        }),
       dispose(): void {
         rows.dispose();
         release();

@@ -1,6 +1,7 @@
 import type { Cost } from '../core/passes.js';
 import type { Loop } from '../cpu/blocks.js';
 import type { Tile } from '../gpu/tile.js';
+import type { WholeTile } from '../gpu/tiling.js';
 
 /** One computation over consecutive rows, in the form that each kind of back end runs. */
 export interface Pass<Job, Result> {
@@ -18,6 +19,6 @@ export interface Runner {
   each<Job, Result>(pass: Pass<Job, Result>, job: Job, visit: Visit<Result>): Promise<void>;
   /** Where devices share the rows, the runner of each. */
   readonly shares?: readonly Runner[];
-  /** On a device where all the rows make one tile at this cost, runs `work` on it. */
-  whole?<Result>(cost: Cost, work: (tile: Tile) => Promise<Result>): Promise<Result | undefined>;
+  /** On a device that holds all the rows in one tile. */
+  readonly whole?: WholeTile;
 }

@@ -50,6 +50,9 @@ export interface ShiftJob extends Centers {
   readonly flat: boolean;
 }
 
+/** All of such a job but where its points are. */
+export type ShiftShape = Omit<ShiftJob, 'centers'>;
+
 /** For shares p of the rows: `weight` is Σp (K), and `deviation` is Σp(x − centre) (K×D). */
 export type CenterSums = Statistics<'weight' | 'deviation'>;
 

@@ -48,5 +48,9 @@ export function frameOfRows(table: Table): Frame {
     if (spread > 0) scale[d] = Math.max(spread ** 2, variance[d] / 2 ** 48);
     if (spread > 0 && spread ** 2 < 1e-28 * scale[d]) tooWide = true;
   }
-  return { ...frameAround({ mean: origin, variance: scale }), tooWide };
+  // An origin that float32 can hold lets a device subtract it exactly as the host would.
+  const rounded = origin.map((value, d) =>
+    (Math.fround(value) - value) ** 2 < 1e-6 * scale[d] ? Math.fround(value) : value,
+  );
+  return { ...frameAround({ mean: rounded, variance: scale }), tooWide };
 }

@@ -1,5 +1,6 @@
 import { product } from '../core/arrays.js';
 import type { Task } from '../core/task.js';
+import type { Values } from '../data/grid.js';
 import type { Device } from './device.js';
 import { type Tensor, WRITE_STEP } from './driver.js';
 
@@ -39,7 +40,7 @@ export class Store {
   }
 
   /** Uploads `values`, and zeros after them. */
-  copy(values: Int32Array | Float32Array, shape: readonly number[]): Promise<Tensor> {
+  copy(values: Int32Array | Values, shape: readonly number[]): Promise<Tensor> {
     return this.upload(shape, (piece, offset) => {
       const part = values.subarray(offset, offset + piece.length);
       piece.set(part);

@@ -1,10 +1,11 @@
-import { largest, roundUp } from '../core/arrays.js';
+import { roundUp } from '../core/arrays.js';
 import type { Cost } from '../core/passes.js';
 import type { Task } from '../core/task.js';
 import { sliceMatrix } from '../kernels/matrix/compiled.js';
 import { type Commands, reshape } from './commands.js';
 import type { Device } from './device.js';
-import { type DeviceRows, RUN, rowsWithin, uploadRows } from './device-rows.js';
+import { type DeviceRows, RUN, rowsWithin } from './device-rows.js';
+import type { DeviceWeights } from './device-weights.js';
 import type { Tensor } from './driver.js';
 import { Tile } from './tile.js';
 
@@ -15,29 +16,20 @@ function window(gpu: Commands, stored: Tensor, first: number, rows: number): Ten
   return gpu.launch(sliceMatrix, shape, {}, stored, first, 0);
 }
 
+/** All the rows at once, for work that costs no more than `room` for each of them. */
+export interface WholeTile {
+  readonly room: Cost;
+  run<Result>(pass: (tile: Tile) => Promise<Result>): Promise<Result>;
+}
+
 /** Weighted rows on a device, cut for each pass into tiles that fit its memory and its watchdog. */
 export class Tiling {
-  private constructor(
+  constructor(
     private readonly device: Device,
     private readonly rows: number,
     private readonly data: DeviceRows,
-    private readonly weights: DeviceRows,
+    private readonly weights: DeviceWeights,
   ) {}
-
-  /** Uploads the weights. `data` remains the caller's. */
-  static async over(
-    device: Device,
-    data: DeviceRows,
-    weights: Float64Array,
-    task: Task,
-  ): Promise<Tiling> {
-    const grid = { rows: weights.length, columns: 1, values: weights };
-    // A power of two keeps whole weights, and so counts of rows, exact.
-    const unit = 2 ** Math.ceil(Math.log2(largest(weights) || 1));
-    const frame = { origin: Float64Array.of(0), unit: Float64Array.of(unit) };
-    const uploaded = await uploadRows(device, grid, frame, task, data.tileRows);
-    return new Tiling(device, weights.length, data, uploaded);
-  }
 
   /** Runs `pass` on each tile in order, each in a turn of its own. */
   async each<Result>(
@@ -57,17 +49,15 @@ export class Tiling {
     }
   }
 
-  /** Runs `pass` on all the rows at once, if they make one tile. */
-  async whole<Result>(
-    cost: Cost,
-    pass: (tile: Tile) => Promise<Result>,
-  ): Promise<Result | undefined> {
-    if (this.rows > Math.min(this.mostRows(cost), this.data.tileRows)) return undefined;
-    return this.device.turn((gpu) => pass(this.tile(gpu, 0, this.rows)));
-  }
-
-  dispose(): void {
-    this.weights.dispose();
+  /** Where the rows are stored as one tile. */
+  get whole(): WholeTile | undefined {
+    const { device, data, rows } = this;
+    if (data.tiles.length > 1) return undefined;
+    const [paddedRows] = data.tiles[0].shape;
+    return {
+      room: { work: device.tile.work / paddedRows, scratch: device.tile.floats / paddedRows },
+      run: (pass) => device.turn((gpu) => pass(this.tile(gpu, 0, rows))),
+    };
   }
 
   private mostRows(cost: Cost): number {
@@ -81,6 +71,6 @@ export class Tiling {
     const data = window(gpu, this.data.tiles[stored], firstRow % tileRows, rows);
     const column = window(gpu, this.weights.tiles[stored], firstRow % tileRows, rows);
     const weights = reshape(column, [column.shape[0]]);
-    return new Tile(gpu, rows, data, frame, weights, this.weights.frame.unit[0]);
+    return new Tile(gpu, rows, data, frame, weights, this.weights.unit);
   }
 }

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { shiftPass } from '../../src/algorithms/mean-shift/pass.js';
 import { estimateBandwidth, MeanShift } from '../../src/index.js';
-import { FAST, onEach, withTile } from '../support/backends.js';
+import { FAST, GPUS, onEach, withTile } from '../support/backends.js';
 import { blobs, flatBlobs, quiet } from '../support/data.js';
 import { expectClose, expectRejection } from '../support/expect.js';
 
@@ -174,3 +174,21 @@ describe('MeanShift', () => {
     ).to.deep.equal([0, 44_990]);
   });
 });
+
+onEach(
+  'MeanShift',
+  (backend) => {
+    it('ends alike in several flights, which regroup as their points settle', async () => {
+      const { data } = blobs({ rows: 700, columns: 2, groups: 4, gap: 3 });
+      const options = { bandwidth: 0.7, tol: 1e-3 };
+      const exact = await new MeanShift({ ...options, backend: 'cpu' }).fit(data);
+      // Room for one move of 300 points.
+      const tile = { floats: 2 ** 20, work: 300 * 768 * 7 };
+      const model = await new MeanShift({ ...options, backend: withTile(backend, tile) }).fit(data);
+      expectClose(model.centers, exact.centers, 1e-3);
+      expect(model.labels).to.deep.equal(exact.labels);
+      expect(model.nIter).to.equal(exact.nIter);
+    });
+  },
+  GPUS,
+);

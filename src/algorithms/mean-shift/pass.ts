@@ -1,6 +1,6 @@
 import type { Dataset } from '../../backends/dataset.js';
 import type { Pass } from '../../backends/pass.js';
-import type { CenterSums, Cost, ShiftJob } from '../../core/passes.js';
+import type { CenterSums, Cost, ShiftJob, ShiftShape } from '../../core/passes.js';
 import * as cpu from '../../cpu/mean-shift.js';
 import * as reference from '../../cpu/reference/centers.js';
 import { RUN } from '../../gpu/device-rows.js';
@@ -21,11 +21,11 @@ export function squaredReach({ isFloat32 }: Dataset, bandwidth: number): number 
   return bandwidth ** 2 * (isFloat32 ? FLAT_REACH : 1 + 1e-12);
 }
 
-export function isFused({ columns }: ShiftJob): boolean {
+export function isFused({ columns }: ShiftShape): boolean {
   return columns <= MOST_FUSED_COLUMNS;
 }
 
-function cost(job: ShiftJob): Cost {
+export function shiftCost(job: ShiftShape): Cost {
   const { count, columns } = job;
   if (!isFused(job)) return distanceCost(job);
   const groups = Math.ceil(columns / 3);
@@ -33,7 +33,7 @@ function cost(job: ShiftJob): Cost {
 }
 
 /** Each column's unit, in bandwidths. */
-export function uploadScales({ gpu, frame }: Tile, { columns, bandwidth }: ShiftJob): Tensor {
+export function uploadScales({ gpu, frame }: Tile, { columns, bandwidth }: ShiftShape): Tensor {
   return gpu.upload(
     Float32Array.from(frame.unit, (unit) => Math.min(unit / bandwidth, LARGEST_FACTOR)),
     [columns],
@@ -43,7 +43,7 @@ export function uploadScales({ gpu, frame }: Tile, { columns, bandwidth }: Shift
 /** Room for the sums of `shiftPoints`, over runs of `run` rows. */
 export function shiftOutput(
   { gpu, paddedRows }: Tile,
-  { count, columns }: ShiftJob,
+  { count, columns }: ShiftShape,
   run: number,
 ): Tensor {
   return gpu.scratch([paddedRows / run, Math.ceil(columns / 3), 4 * count]);
@@ -51,7 +51,7 @@ export function shiftOutput(
 
 export function launchShift(
   tile: Tile,
-  job: ShiftJob,
+  job: ShiftShape,
   output: Tensor,
   points: Tensor,
   scales: Tensor,
@@ -111,7 +111,7 @@ async function storedSums(tile: Tile, job: ShiftJob): Promise<CenterSums> {
 
 /** For each point, its kernel's weight over the rows, and the weighted sum of row − point. */
 export const shiftPass: Pass<ShiftJob, CenterSums> = {
-  cost,
+  cost: shiftCost,
   reference: reference.shiftSums,
   cpu: cpu.shiftSums,
   gpu: (tile, job) => (isFused(job) ? fusedSums(tile, job) : storedSums(tile, job)),

@@ -1,14 +1,20 @@
 import type { Dataset } from '../../backends/dataset.js';
-import type { CenterSums, ShiftJob } from '../../core/passes.js';
+import { range, total } from '../../core/arrays.js';
+import type { CenterSums, ShiftJob, ShiftShape } from '../../core/passes.js';
 import { pickRows } from '../../data/table.js';
-import { centersOf } from '../distances.js';
-import { lookAhead, type Snapshot } from './look-ahead.js';
+import { type Climb, Flight, roomInFlight } from './flight.js';
 import { shiftPass } from './pass.js';
 
 /** The points of one pass. With the tiles of rows, this bounds every launch and every tensor. */
 function batchSize(columns: number): number {
   return Math.min(8192, Math.ceil(2 ** 15 / columns));
 }
+
+/** Flights with room for fewer points than this leave too much of a device idle. */
+const SMALLEST_FLIGHT = 256;
+
+/** Flights carry their settled points along, until those are this share of all. */
+const MOST_SETTLED = 1 / 8;
 
 export interface Positions {
   readonly columns: number;
@@ -17,79 +23,83 @@ export interface Positions {
   readonly densities: Float64Array;
 }
 
-/** Points that climb the data's density. One that has settled costs nothing more. */
+/** Points that climb the data's density. Those that have settled are left behind. */
 export class Swarm {
   private readonly columns: number;
-  private readonly densities: Float64Array;
-  /** Each point's last move, in bandwidths. */
-  private readonly moves: Float64Array;
+  private readonly climb: Climb;
   private moving: Int32Array;
-  /** Moves of the moving points that the device has already made, and the last one taken. */
-  private ahead: Snapshot[] = [];
-  private taken?: Snapshot;
+  private flights: Flight[] = [];
 
   constructor(
     private readonly data: Dataset,
-    private readonly points: Float64Array,
+    points: Float64Array,
     private readonly kernel: Pick<ShiftJob, 'bandwidth' | 'flat'>,
     private readonly tol: number,
   ) {
     this.columns = data.table.columns;
-    this.densities = new Float64Array(points.length / this.columns);
-    this.moves = new Float64Array(this.densities.length).fill(Infinity);
-    this.moving = new Int32Array(this.densities.length);
-    for (let point = 0; point < this.moving.length; point++) this.moving[point] = point;
+    const count = points.length / this.columns;
+    const moves = new Float64Array(count).fill(Infinity);
+    this.climb = { points, densities: new Float64Array(count), moves };
+    this.moving = new Int32Array(count);
+    for (let point = 0; point < count; point++) this.moving[point] = point;
   }
 
   get positions(): Positions {
-    const { columns, points, densities, moves, moving, taken } = this;
-    if (taken) {
-      for (let d = 0; d < columns; d++) taken.copyColumn(d, points, moving);
-      const { moves: lengths, weights, weightUnit } = taken;
-      for (let k = 0; k < moving.length; k++) {
-        densities[moving[k]] = weightUnit * weights[k];
-        moves[moving[k]] = lengths[k];
-      }
-    }
-    this.taken = undefined;
-    return { columns, points, densities };
+    for (const flight of this.flights) flight.report();
+    return { ...this.climb, columns: this.columns };
   }
 
   /** Moves each unsettled point to the weighted mean of the rows. Returns the longest move, in bandwidths. */
   async shift(): Promise<number> {
-    const size = batchSize(this.columns);
-    if (this.ahead.length === 0) {
-      const { points } = this.positions;
-      this.dropSettled();
-      if (this.moving.length > 0 && this.moving.length <= size) {
-        this.ahead = await lookAhead(this.data, this.jobOf(points, this.moving), this.tol);
-      }
-    }
-    this.taken = this.ahead.shift();
-    if (this.taken) return this.taken.longestMove;
+    if (this.shouldRegroup()) this.regroup();
     let longest = 0;
-    for (let first = 0; first < this.moving.length; first += size) {
-      const batch = this.moving.subarray(first, first + size);
-      const sums = await this.data.sum(shiftPass, this.jobOf(this.points, batch));
+    for (const flight of this.flights) longest = Math.max(longest, await flight.shift());
+    if (this.flights.length > 0) return longest;
+    const { columns } = this;
+    for (const batch of this.batches(batchSize(columns))) {
+      const centers = pickRows({ columns, values: this.climb.points }, batch);
+      const sums = await this.data.sum(shiftPass, { ...this.shapeOf(batch), centers });
       longest = Math.max(longest, this.move(batch, sums));
     }
     return longest;
   }
 
-  private dropSettled(): void {
-    const { moving, moves, tol } = this;
-    let left = 0;
-    for (let k = 0; k < moving.length; k++) if (moves[moving[k]] > tol) moving[left++] = moving[k];
-    this.moving = moving.subarray(0, left);
+  private shouldRegroup(): boolean {
+    const { flights, moving } = this;
+    if (flights.length === 0) return true;
+    const settled = total(flights.map((flight) => flight.settled));
+    return !flights[0].hasMovesAhead && settled > MOST_SETTLED * moving.length;
   }
 
-  private jobOf(values: Float64Array, batch: Int32Array): ShiftJob {
-    const { columns } = this;
-    return { ...centersOf(pickRows({ columns, values }, batch), columns), ...this.kernel };
+  /** Drops the settled points, and puts the others into flights if the back end has room for any. */
+  private regroup(): void {
+    const { data, climb, moving, tol } = this;
+    for (const flight of this.flights) flight.report();
+    let left = 0;
+    for (let k = 0; k < moving.length; k++) {
+      if (climb.moves[moving[k]] > tol) moving[left++] = moving[k];
+    }
+    this.moving = moving.subarray(0, left);
+    const room = roomInFlight(data, this.shapeOf(this.moving));
+    const canFly = room >= Math.min(left || 1, SMALLEST_FLIGHT);
+    const batches = canFly ? this.batches(Math.min(room, batchSize(this.columns))) : [];
+    this.flights = batches.map((batch) => new Flight(data, climb, batch, this.shapeOf(batch), tol));
+  }
+
+  private batches(size: number): Int32Array[] {
+    const { moving } = this;
+    return range(Math.ceil(moving.length / size)).map((i) =>
+      moving.subarray(i * size, (i + 1) * size),
+    );
+  }
+
+  private shapeOf(batch: Int32Array): ShiftShape {
+    return { count: batch.length, columns: this.columns, ...this.kernel };
   }
 
   private move(batch: Int32Array, { weight, deviation }: CenterSums): number {
-    const { columns, points, densities, moves } = this;
+    const { columns } = this;
+    const { points, densities, moves } = this.climb;
     let longest = 0;
     for (let k = 0; k < batch.length; k++) {
       const point = batch[k];
