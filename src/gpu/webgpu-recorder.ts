@@ -27,8 +27,10 @@ function bindingsOf(step: BufferStep, index: number): string {
 
 /** What tells a submission's commands apart. The contents of its buffers do not. */
 function signatureOf({ steps, results }: Submission): string {
-  const launches = steps.map((step, i) => `${bindingsOf(step, i)} ${step.launch.output.shape}`);
-  const copies = results.map(({ memory, shape }) => `${memory.id} ${shape}`);
+  const launches = steps.map(
+    (step, i) => `${bindingsOf(step, i)} ${step.launch.output.shape.join()}`,
+  );
+  const copies = results.map(({ memory, shape }) => `${memory.id} ${shape.join()}`);
   return launches.concat(copies).join(';');
 }
 
