@@ -1,4 +1,4 @@
-import type { Block, Lanes, Thread } from '../../core/kernel.js';
+import type { Lanes, Thread } from '../../core/kernel.js';
 
 /**
  * COMPUTE-BASIS for full and tied covariances, whose factors are lower triangular, with zero rows
@@ -54,5 +54,3 @@ export function computeDenseBasis(
     offset - 0.5 * Math.min(distance3, 1e30),
   ];
 }
-
-export const block: Block = { x: 4, y: 1 };

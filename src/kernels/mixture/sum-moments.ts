@@ -1,4 +1,4 @@
-import type { Block, Lanes, Thread } from '../../core/kernel.js';
+import type { Lanes, Thread } from '../../core/kernel.js';
 
 /**
  * The last three published kernels in one, with no V: runs × D × 2M, holding Σpδ and Σpδ² side by
@@ -31,5 +31,3 @@ export function sumMoments(
   }
   return [deviation0, scatter0, deviation1, scatter1];
 }
-
-export const block: Block = { x: 2, y: 4 };

@@ -1,4 +1,4 @@
-import type { Block, Lanes, Thread } from '../../core/kernel.js';
+import type { Lanes, Thread } from '../../core/kernel.js';
 
 /**
  * runs × squares × 4M: Σp·δ_a·δ_b, δ being measured from the anchors. A square names two columns a
@@ -36,5 +36,3 @@ export function sumProducts(
   }
   return [sum00, sum01, sum10, sum11];
 }
-
-export const block: Block = { x: 4, y: 1 };
