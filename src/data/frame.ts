@@ -27,6 +27,12 @@ function median(values: Float64Array): number {
   return values.sort()[values.length >>> 1];
 }
 
+/** An origin that float32 can hold lets a device subtract it, so one within `leeway` is preferred. */
+function inFloat32(origin: number, leeway: number): number {
+  const rounded = Math.fround(origin);
+  return Math.abs(rounded - origin) <= leeway ? rounded : origin;
+}
+
 /** About the mean, or the median where the mean lies so far from most rows that it would blur them. */
 export function frameOfRows(table: Table): Frame {
   const { rows, columns, weights, weightedRows, mean, variance } = table;
@@ -42,15 +48,12 @@ export function frameOfRows(table: Table): Frame {
     const column = columnOf(sample, d, columns);
     const middle = median(column);
     const spread = median(column.map((value) => Math.abs(value - middle)));
-    if (Math.abs(mean[d] - middle) <= 1000 * spread) continue;
-    origin[d] = middle;
+    const isDragged = Math.abs(mean[d] - middle) > 1000 * spread;
+    origin[d] = inFloat32(isDragged ? middle : mean[d], spread);
+    if (!isDragged) continue;
     // A smaller unit keeps the squared distances between the other rows from underflowing.
     if (spread > 0) scale[d] = Math.max(spread ** 2, variance[d] / 2 ** 48);
     if (spread > 0 && spread ** 2 < 1e-28 * scale[d]) tooWide = true;
   }
-  // An origin that float32 can hold lets a device subtract it exactly as the host would.
-  const rounded = origin.map((value, d) =>
-    (Math.fround(value) - value) ** 2 < 1e-6 * scale[d] ? Math.fround(value) : value,
-  );
-  return { ...frameAround({ mean: rounded, variance: scale }), tooWide };
+  return { ...frameAround({ mean: origin, variance: scale }), tooWide };
 }

@@ -189,6 +189,12 @@ onEach(
       expect(model.labels).to.deep.equal(exact.labels);
       expect(model.nIter).to.equal(exact.nIter);
     });
+
+    it('converges on a move of exactly the tolerance, which float32 rounds up', async () => {
+      const model = new MeanShift({ bandwidth: 10, tol: 0.1, seeds: [[1]], backend });
+      await model.fit([[0], [0]]);
+      expect([model.converged, model.nIter]).to.deep.equal([true, 1]);
+    });
   },
   GPUS,
 );

@@ -32,6 +32,14 @@ for (const { Model, sized, started, points, rises } of MODELS) {
           expect(new Set(await model.predict(rows)).size).to.equal(3);
         });
 
+      it('tells timestamps apart where most are equal and one is 0', async () => {
+        // Nanoseconds, about as far from any float32 as they can be.
+        const time = Math.fround(1.7e18) + 6e10;
+        const rows = [time, time, time, time, time, time + 512, time + 512, 0];
+        const model = await make(started([[time], [time + 512], [0]])).fit(rows, quiet);
+        expect(new Set(await model.predict(rows)).size).to.equal(3);
+      });
+
       it('treats whole weights as copies of rows', async () => {
         const sampleWeight = data.map((_, i) => i % 4);
         const copies = data.flatMap((row, i) => Array(sampleWeight[i]).fill(row));

@@ -23,7 +23,9 @@ onEach(
   'uploading many float32 rows',
   (backend) => {
     const { data } = flatBlobs({ rows: ROWS, columns: COLUMNS, groups: 3 }).data;
-    const values = data.map((value, at) => [value, 5000 + value, 1e-6 * value, 0.1][(at % 7) % 4]);
+    const values = data.map(
+      (value, at) => [value, 50_000 + value, 1e-6 * value, 0.1][(at % 7) % 4],
+    );
     let frame;
 
     before(async () => {

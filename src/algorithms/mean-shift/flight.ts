@@ -108,7 +108,8 @@ export class Flight {
       if (lengths[k] > longest) longest = lengths[k];
     }
     this.settled = settled;
-    return longest;
+    // The device's tolerance may have been rounded up, and what it has stopped stays stopped.
+    return settled === lengths.length ? Math.min(longest, this.tol) : longest;
   }
 
   private fly(tile: Tile, moves: number): Promise<Float32Array<ArrayBuffer>[]> {

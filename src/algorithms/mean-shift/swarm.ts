@@ -46,7 +46,8 @@ export class Swarm {
 
   get positions(): Positions {
     for (const flight of this.flights) flight.report();
-    return { ...this.climb, columns: this.columns };
+    const { points, densities } = this.climb;
+    return { points, densities, columns: this.columns };
   }
 
   /** Moves each unsettled point to the weighted mean of the rows. Returns the longest move, in bandwidths. */
