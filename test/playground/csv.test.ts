@@ -27,6 +27,13 @@ describe("the playground's CSV reader", () => {
     expect((await read('m,s\n1,2\n3,4\n')).map(({ name }) => name)).to.deep.equal(['m', 's']);
   });
 
+  it('does not take a row with a missing number for a header', async () => {
+    for (const first of ['7,', '7,NA', 'NA,NA']) {
+      const columns = await read(`${first}\n1,2\n3,4\n`);
+      expect(columns.map(({ name }) => name)).to.deep.equal(['Column 1', 'Column 2']);
+    }
+  });
+
   it('does not guess what the comma of 1,234 means', () =>
     expectRejection(read('a;b\n1,234;2\n3;4\n'), 'Error', /decimals or thousands/));
 });

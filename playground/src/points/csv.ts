@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import { isMissing } from '../../../src/node/table/numbers.js';
 import { isUnit } from '../../../src/node/table/units.js';
 
 export interface Column {
@@ -17,10 +18,12 @@ function toNumber(cell = ''): number {
 
 /** The last row of names. A row of units, or one that lacks a number, may follow it. */
 function headerAmong(rows: string[][]): string[] | undefined {
-  const worded = rows.filter((row) => !row.map(toNumber).some(Number.isFinite));
+  const isWord = (cell: string): boolean => !isMissing(cell) && Number.isNaN(toNumber(cell));
+  const worded = rows.filter((row) => row.some(isWord));
+  const numberless = worded.filter((row) => !row.map(toNumber).some(Number.isFinite));
   const hasName = (row: string[]): boolean =>
-    row.some((cell) => cell.trim() && !isUnit(cell.trim()));
-  return worded.findLast(hasName) ?? worded[0] ?? rows[0];
+    row.some((cell) => isWord(cell) && !isUnit(cell.trim()));
+  return numberless.findLast(hasName) ?? numberless[0] ?? worded[0];
 }
 
 /** The columns of a CSV file that are mostly numbers. A title, a header and units may stand above them. */
