@@ -53,6 +53,13 @@ class HostRunner implements Runner {
     }
   }
 
+  /** Gives back its copies. Rows that were shared already are the caller's. */
+  release(): void {
+    const { shared, rows } = this;
+    if (shared && shared.values !== rows.values) threads?.recycle(shared.values);
+    if (shared && shared.weights !== rows.weights) threads?.recycle(shared.weights);
+  }
+
   /** The same blocks, visited in the same order. Two messages wait for each thread. */
   private async inThreads<Job, Result>(
     pool: Threads,
@@ -90,8 +97,14 @@ class HostRunner implements Runner {
 function hostBackend(name: 'cpu' | 'reference', device: string): Backend {
   const load = async ({ columns, values }: Grid, frame: Frame): Promise<Resident> => ({
     frame,
-    weighted: (weights, task, work) =>
-      work(new HostRunner(name, { columns, values, weights }, task)),
+    async weighted(weights, task, work) {
+      const runner = new HostRunner(name, { columns, values, weights }, task);
+      try {
+        return await work(runner);
+      } finally {
+        runner.release();
+      }
+    },
     dispose: (): void => undefined,
   });
   return { name, device, available: true, hardware: false, lost: false, load };

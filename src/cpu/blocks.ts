@@ -24,6 +24,8 @@ export interface Threads {
   knows(loop: Loop<never, unknown>): boolean;
   /** The values where every thread can read them: a copy, unless they are there already. */
   share<Numbers extends Values>(values: Numbers): Numbers;
+  /** Takes back a copy that `share` made. */
+  recycle(copy: Values): void;
   run<Job, Result>(
     loop: Loop<Job, Result>,
     rows: WeightedRows,

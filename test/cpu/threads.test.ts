@@ -45,6 +45,24 @@ describe("the CPU's threads", () => {
     expect(threads.awake).to.equal(true);
   });
 
+  it("use one call's shared copies for the next, and never write to the caller's", async () => {
+    const [{ Model, started }] = MODELS;
+    const model = new Model({ ...started(centers), backend: 'cpu', maxIter: 6, tol: 0 });
+    const own = new Float32Array(new SharedArrayBuffer(data.data.byteLength));
+    own.set(data.data);
+    const labels = await model.fitPredict({ ...data, data: own }, quiet);
+    const run = threads.run.bind(threads);
+    const buffers = new Set();
+    threads.run = (loop, rows, ...rest) =>
+      buffers.add(rows.values.buffer) && run(loop, rows, ...rest);
+    for (let first = 1; first < 6; first++) {
+      const rest = { ...data, data: data.data.subarray(first * data.columns) };
+      expect(await model.predict(rest)).to.deep.equal(labels.subarray(first));
+    }
+    expect(buffers.size).to.equal(1);
+    expect(own).to.deep.equal(data.data);
+  });
+
   it("stop at a timer's abort", async () => {
     const [{ Model, started }] = MODELS;
     const endless = new Model({ ...started(centers), backend: 'cpu', maxIter: 1e9, tol: 0 });

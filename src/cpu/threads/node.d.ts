@@ -19,3 +19,8 @@ declare module 'node:worker_threads' {
 }
 
 declare const SharedArrayBuffer: new (bytes: number) => ArrayBufferLike;
+
+declare class WeakRef<Target extends object> {
+  constructor(target: Target);
+  deref(): Target | undefined;
+}

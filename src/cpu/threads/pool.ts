@@ -4,6 +4,7 @@ import type { Values } from '../../data/grid.js';
 import { type Loop, runBlocks, type Span, type Threads, type WeightedRows } from '../blocks.js';
 import { workerSource } from './compiled.js';
 import { LOOPS } from './loops.js';
+import { SharedCopies } from './shared-copies.js';
 import type { Order } from './worker.js';
 
 const MOST_THREADS = 16;
@@ -62,6 +63,7 @@ class Thread {
 class ThreadPool implements Threads {
   readonly count = Math.min(availableParallelism(), MOST_THREADS);
   private readonly pool = Array.from({ length: this.count }, () => new Thread());
+  private readonly copies = new SharedCopies();
   private broken = false;
 
   get awake(): boolean {
@@ -73,11 +75,11 @@ class ThreadPool implements Threads {
   }
 
   share<Numbers extends Values>(values: Numbers): Numbers {
-    if (values.buffer instanceof SharedArrayBuffer) return values;
-    const Type = values.constructor as new (buffer: ArrayBufferLike) => Numbers;
-    const shared = new Type(new SharedArrayBuffer(values.byteLength));
-    shared.set(values);
-    return shared;
+    return this.copies.of(values);
+  }
+
+  recycle(copy: Values): void {
+    this.copies.recycle(copy);
   }
 
   async run<Job, Result>(
