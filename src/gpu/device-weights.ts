@@ -11,6 +11,7 @@ export interface DeviceWeights {
 
 /** A power of two keeps whole weights, and so counts of rows, exact. */
 function unitOf(weights: Float64Array): number {
+  // `largest` serves every kind of array, and takes two to three times as long over a million rows.
   let heaviest = 0;
   for (let i = 0; i < weights.length; i++) if (weights[i] > heaviest) heaviest = weights[i];
   return 2 ** Math.ceil(Math.log2(heaviest || 1));

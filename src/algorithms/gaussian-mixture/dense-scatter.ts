@@ -1,4 +1,4 @@
-import { rowOf } from '../../core/arrays.js';
+import { roundUp, rowOf } from '../../core/arrays.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Gaussians } from '../../core/passes.js';
 import { congruence, invertLower } from '../../core/triangular.js';
@@ -32,6 +32,11 @@ function squaresOf(columns: number): Float32Array<ArrayBuffer> {
 function squaresAbove(a: number): number {
   const half = a >> 1;
   return (half * (half + 1)) / 2;
+}
+
+/** The sums that `launchScatter` keeps for each component and run. */
+export function scatterSums(columns: number): number {
+  return 4 * squaresAbove(roundUp(columns, 2));
 }
 
 /** runs × squares × 4·padded(M). */

@@ -1,5 +1,5 @@
 import type { Pass } from '../../backends/pass.js';
-import { columnOf, roundUp } from '../../core/arrays.js';
+import { columnOf } from '../../core/arrays.js';
 import type { Cost, Moments, MomentsJob } from '../../core/passes.js';
 import { moments as cpu } from '../../cpu/mixture.js';
 import { moments as reference } from '../../cpu/reference/mixture.js';
@@ -7,14 +7,13 @@ import { RUN } from '../../gpu/device-rows.js';
 import { padded, type Tile } from '../../gpu/tile.js';
 import { sumMoments } from '../../kernels/mixture/compiled.js';
 import { inDataUnits, launchDeviations, launchWeights } from '../weighted-sums.js';
-import { launchScatter, unpackScatter, whitens } from './dense-scatter.js';
+import { launchScatter, scatterSums, unpackScatter, whitens } from './dense-scatter.js';
 import { expectationCost, launchExpectation } from './expectation.js';
 import { exactMoments } from './moments.js';
 
 function cost({ gaussians }: MomentsJob): Cost {
   const { count, columns, dense } = gaussians;
-  const even = roundUp(columns, 2);
-  const sums = dense ? (even * (even + 2)) / 2 : 2 * columns;
+  const sums = dense ? scatterSums(columns) : 2 * columns;
   const perComponent = Math.max(whitens(gaussians) ? columns : 1, sums / RUN);
   return { work: 2 * expectationCost(gaussians).work, scratch: padded(count) * perComponent };
 }
