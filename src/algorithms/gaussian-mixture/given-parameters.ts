@@ -1,8 +1,8 @@
-import { flatten, total } from '../../core/arrays.js';
+import { concatenate, flatten, total } from '../../core/arrays.js';
 import { InputError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { arrayCopy, type Entries } from '../../core/schema.js';
-import { cholesky } from '../../core/triangular.js';
+import { cholesky, symmetric } from '../../core/triangular.js';
 import {
   covarianceShape,
   isDense,
@@ -11,8 +11,14 @@ import {
   matricesOf,
 } from './mixture.js';
 
-/** Parameters exported in float32, or printed, are right only to about this. */
-const SLACK = 1e-5;
+/** Weights whose sum is this near to 1 are taken as they are. */
+const SUM_SLACK = 1e-5;
+
+/** However many the weights, and however few their digits, a sum this far from 1 is a mistake. */
+const MOST_SUM_SLACK = 0.025;
+
+/** In correlations. A float32 fit loses digits to cancellation, and an inverse to its condition. */
+const ASYMMETRY_SLACK = 2e-3;
 
 export function checkSize({ type, count, columns }: MixtureShape): void {
   if (!isDense(type)) return;
@@ -25,40 +31,63 @@ export function checkSize({ type, count, columns }: MixtureShape): void {
   }
 }
 
+/** How far printing can have moved the weights' sum: half of the last decimal place for each. */
+function sumSlack(weights: Float64Array): number {
+  const fits = (places: number): boolean =>
+    weights.every((weight) => Number(weight.toFixed(places)) === weight);
+  // Weights with more places may still have been cut to a few significant digits.
+  const places = [2, 3].find(fits) ?? 4;
+  return Math.min((weights.length * 10 ** -places) / 2, MOST_SUM_SLACK);
+}
+
 export function readWeights(nested: unknown, count: number, name: string): Float64Array {
   const weights = flatten(nested, [count], name);
-  if (weights.some((weight) => weight < 0) || Math.abs(total(weights) - 1) > SLACK) {
+  const sum = total(weights);
+  if (weights.some((weight) => weight < 0) || Math.abs(sum - 1) > sumSlack(weights)) {
     throw new InputError(
       `${name} must be at least 0 and sum to 1, but run from ${Math.min(...Array.from(weights))} ` +
-        `and sum to ${total(weights)}. Divide non-negative weights by their sum.`,
+        `and sum to ${sum}. Divide non-negative weights by their sum.`,
     );
   }
-  return weights;
+  return Math.abs(sum - 1) <= SUM_SLACK ? weights : weights.map((weight) => weight / sum);
 }
 
 function isSymmetric(matrix: Float64Array, size: number): boolean {
   return matrix.every((value, at) => {
     const [i, j] = [Math.floor(at / size), at % size];
     const scale = Math.sqrt(matrix[i * size + i]) * Math.sqrt(matrix[j * size + j]);
-    return Math.abs(value - matrix[j * size + i]) <= SLACK * scale;
+    return Math.abs(value - matrix[j * size + i]) <= ASYMMETRY_SLACK * scale;
   });
+}
+
+/** The symmetric, positive definite matrix that this one is but for rounding, if there is one. */
+function symmetrized(matrix: Float64Array, size: number): Float64Array | undefined {
+  if (!isSymmetric(matrix, size)) return undefined;
+  const mean = symmetric(size, (i, j) => (matrix[i * size + j] + matrix[j * size + i]) / 2);
+  if (cholesky(mean, size)) return mean;
+  // A nearly singular matrix may be definite by its lower triangle alone.
+  return cholesky(matrix, size) && symmetric(size, (i, j) => matrix[i * size + j]);
 }
 
 /** Covariances or precisions, which have the same shapes and the same conditions. */
 export function readSpreads(nested: unknown, shape: MixtureShape, name: string): Float64Array {
   const { type, count, columns } = shape;
   const values = flatten(nested, covarianceShape(shape), name, LIMITS.square);
-  const isBad = (matrix: Float64Array): boolean =>
-    !cholesky(matrix, columns) || !isSymmetric(matrix, columns);
-  const bad = isDense(type)
-    ? matricesOf(values, columns).findIndex(isBad)
-    : Math.floor(values.findIndex((value) => value < 1e-250) / (values.length / count));
-  if (bad < 0) return values;
-  throw new InputError(
-    `${type === 'tied' ? name : `${name}[${bad}]`} must be ` +
-      `${isDense(type) ? 'symmetric and positive definite' : 'above 0'}. ` +
-      `Check it, and that it is laid out for covarianceType '${type}'.`,
-  );
+  const refuse = (component: number, condition: string): never => {
+    throw new InputError(
+      `${type === 'tied' ? name : `${name}[${component}]`} must be ${condition}. ` +
+        `Check it, and that it is laid out for covarianceType '${type}'.`,
+    );
+  };
+  if (isDense(type)) {
+    return concatenate(
+      matricesOf(values, columns).map(
+        (matrix, m) => symmetrized(matrix, columns) ?? refuse(m, 'symmetric and positive definite'),
+      ),
+    );
+  }
+  const bad = values.findIndex((value) => value < 1e-250);
+  return bad < 0 ? values : refuse(Math.floor(bad / (values.length / count)), 'above 0');
 }
 
 type Given = Record<'weights' | 'means' | 'covariances', unknown[]>;
