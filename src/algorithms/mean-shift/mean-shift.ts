@@ -1,17 +1,26 @@
 import type { Demand } from '../../backends/choice.js';
 import type { Dataset } from '../../backends/dataset.js';
+import type { Data } from '../../backends/upload.js';
 import { toRows } from '../../core/arrays.js';
 import { arrayCopy, parse } from '../../core/schema.js';
-import type { FitOptions } from '../../core/types.js';
+import type { CallOptions, FitOptions } from '../../core/types.js';
 import type { Summary } from '../../data/table.js';
 import { CentersModel } from '../centers-model.js';
 import { type CentersState, centersState, readCenters } from '../centers-state.js';
-import { centersOf } from '../distances.js';
+import { centersOf, distanceCost } from '../distances.js';
 import { iterate, reportTo, type Step } from '../iterate.js';
 import type { Learned } from '../model.js';
 import { fitWork } from '../options.js';
-import { type LoadOptions, load } from '../saving.js';
+import { type LoadOptions, load, type SavedModel } from '../saving.js';
 import { flatBandwidth, gaussianBandwidth } from './bandwidth.js';
+import {
+  type Basins,
+  basinLabels,
+  learnBasins,
+  readBasins,
+  saveBasins,
+  withOrphans,
+} from './basins.js';
 import { Flock } from './flock.js';
 import { labelRows } from './labels.js';
 import { mergeModes } from './modes.js';
@@ -31,7 +40,33 @@ export interface MovingPoints {
   readonly points: number[][];
 }
 
-type Extras = { readonly bandwidth: number };
+type Extras = { readonly bandwidth: number; readonly basins?: Basins };
+
+function withBasins(state: CentersState<Extras>, basins: Basins): CentersState<Extras> {
+  return {
+    ...state,
+    rowWork: distanceCost(basins.points).work,
+    parameters: { ...state.parameters, basins },
+    describe: () => ({ ...state.describe(), ...saveBasins(basins, state.job) }),
+  };
+}
+
+function readState(parameters: object, { predictBy }: MeanShiftSettings): CentersState<Extras> {
+  const entries = { centers: arrayCopy(), bandwidth: bandwidthSchema() };
+  const plain = ({
+    centers,
+    bandwidth,
+  }: {
+    centers: unknown[];
+    bandwidth: number;
+  }): CentersState<Extras> =>
+    centersState(readCenters(centers, 'centers', centers.length), { bandwidth });
+  if (predictBy === 'nearest') return plain(parse(NAME, entries, parameters, 'parameter'));
+  const all = { ...entries, basinRows: arrayCopy(), basinLabels: arrayCopy() };
+  const given = parse(NAME, all, parameters, 'parameter');
+  const state = plain(given);
+  return withBasins(state, readBasins(given, state.job));
+}
 
 function movingPoints({ table }: Dataset, { ofRow }: Seeds, { positions }: Flock): MovingPoints {
   const { columns, values } = table;
@@ -53,16 +88,32 @@ export class MeanShift extends CentersModel<MeanShiftSettings, Extras, MovingPoi
   /** Reads a model saved by `JSON.stringify`, as text or parsed. */
   static load(json: string | object, options?: LoadOptions): MeanShift {
     return load(NAME, json, options, (saved) => {
-      const entries = { centers: arrayCopy(), bandwidth: bandwidthSchema() };
-      const { centers, bandwidth } = parse(NAME, entries, saved.parameters, 'parameter');
-      const state = centersState(readCenters(centers, 'centers', centers.length), { bandwidth });
-      return new MeanShift(saved.options).restore(state, saved);
+      const model = new MeanShift(saved.options);
+      return model.restore(readState(saved.parameters, model.settings), saved);
     });
   }
 
   /** The bandwidth that was given, or estimated. */
   get bandwidth(): number {
     return this.state.parameters.bandwidth;
+  }
+
+  /** Each row's nearest mode, or with `predictBy: 'basin'` the mode that the rows about it climbed to. */
+  override async predict(data: Data, options?: CallOptions): Promise<Int32Array> {
+    const { predictBy, clusterAll } = this.settings;
+    if (predictBy === 'nearest') return super.predict(data, options);
+    return this.perRow(data, options, async (rows, { job, parameters }) => {
+      const labels = await basinLabels(rows, parameters.basins as Basins);
+      return clusterAll ? labels : withOrphans(rows, labels, job, parameters.bandwidth);
+    });
+  }
+
+  /** The model as `load` reads it. `JSON.stringify(model)` calls this. */
+  override toJSON(): SavedModel {
+    const saved = super.toJSON();
+    // Versions that do not know the option can read a model that does not use it.
+    const { predictBy, ...options } = saved.options as MeanShiftOptions;
+    return predictBy === 'basin' ? saved : { ...saved, options };
   }
 
   protected assess({ rows, columns }: Summary): Demand {
@@ -104,7 +155,9 @@ export class MeanShift extends CentersModel<MeanShiftSettings, Extras, MovingPoi
     const modes = await mergeModes(data, outcome.state.positions, bandwidth);
     const { centers, labels } = await labelRows(data, seeds, modes, bandwidth, settings);
     const state = centersState(centersOf(centers, data.table.columns), { bandwidth }, labels);
-    return { ...outcome, state, warnings: [] };
+    if (settings.predictBy === 'nearest') return { ...outcome, state, warnings: [] };
+    const { basins, warnings } = await learnBasins(data, state.job, labels);
+    return { ...outcome, state: withBasins(state, basins), warnings };
   }
 
   private async seeds(data: Dataset, bandwidth: number): Promise<Seeds> {

@@ -25,6 +25,8 @@ export interface MeanShiftOptions extends CommonOptions {
   seeds?: Points;
   /** If false, a row farther than the bandwidth from every centre is labelled −1. Default true. */
   clusterAll?: boolean;
+  /** `'basin'` keeps some labelled rows, so that `predict` agrees with `labels`. Default `'nearest'`. */
+  predictBy?: 'nearest' | 'basin';
 }
 
 export interface MeanShiftSettings extends Required<Omit<MeanShiftOptions, 'bandwidth' | 'seeds'>> {
@@ -46,6 +48,7 @@ export function checkOptions(options: unknown): MeanShiftSettings {
     binSeeding: withDefault(flag(), false),
     seeds: optional(arrayCopy()),
     clusterAll: withDefault(flag(), true),
+    predictBy: withDefault(oneOf(['nearest', 'basin']), 'nearest'),
     ...commonEntries(300, 1e-3),
   };
   const settings = parse<MeanShiftSettings>('MeanShift', entries, options);

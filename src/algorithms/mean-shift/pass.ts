@@ -1,5 +1,5 @@
-import type { Dataset } from '../../backends/dataset.js';
 import type { Pass } from '../../backends/pass.js';
+import type { Rows } from '../../backends/rows.js';
 import type { CenterSums, Cost, ShiftJob, ShiftShape } from '../../core/passes.js';
 import * as cpu from '../../cpu/mean-shift.js';
 import * as reference from '../../cpu/reference/centers.js';
@@ -17,7 +17,7 @@ const MOST_FUSED_COLUMNS = 12;
 const FLAT_REACH = 1 + 2e-5;
 
 /** The squared distance that still counts as within the bandwidth, on this back end. */
-export function squaredReach({ isFloat32 }: Dataset, bandwidth: number): number {
+export function squaredReach({ isFloat32 }: Rows, bandwidth: number): number {
   return bandwidth ** 2 * (isFloat32 ? FLAT_REACH : 1 + 1e-12);
 }
 

@@ -1,8 +1,12 @@
 import type { Dataset } from '../../backends/dataset.js';
+import { concatenate } from '../../core/arrays.js';
 import { inSlices } from '../../data/grid.js';
+import { pickRows } from '../../data/table.js';
+import { type Cover, cover } from './cover.js';
+import { squaredReach } from './pass.js';
 
 export interface Seeds {
-  /** Row-major, and all different. */
+  /** Row-major. */
   readonly points: Float64Array;
   /** Each row's point, or −1 for a row of weight 0. Absent where the points are not the rows. */
   readonly ofRow?: Int32Array;
@@ -55,15 +59,46 @@ function roundHalfToEven(value: number): number {
   return rounded - value === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
 }
 
+/** As in scikit-learn, cells whose middle is out of reach may be lost, but not with over this share of the weight. */
+const MOST_STRANDED = 0.1;
+
+/** In five or more columns, a cell's middle can be out of reach of all its rows. Some of them then join the seeds. */
+async function withStrandedRows(
+  data: Dataset,
+  { points, ofRow }: Required<Seeds>,
+  bandwidth: number,
+): Promise<Float64Array> {
+  const { table, task } = data;
+  const { columns, values, weights, totalWeight } = table;
+  if (columns < 5) return points;
+  const reach = squaredReach(data, bandwidth);
+  const isReached = new Uint8Array(points.length / columns);
+  await inSlices(table, task, (first, end) => {
+    for (let row = first; row < end; row++) {
+      const cell = ofRow[row];
+      if (cell < 0 || isReached[cell]) continue;
+      let squared = 0;
+      for (let d = 0; d < columns; d++) {
+        squared += (values[row * columns + d] - points[cell * columns + d]) ** 2;
+      }
+      if (squared <= reach) isReached[cell] = 1;
+    }
+  });
+  const isStranded = (row: number): boolean => isReached[ofRow[row]] === 0;
+  const stranded = weights.reduce((sum, weight, row) => (isStranded(row) ? sum + weight : sum), 0);
+  if (stranded <= MOST_STRANDED * totalWeight) return points;
+  const lacksSeed = (row: number, { nearest }: Cover): boolean =>
+    isStranded(row) && nearest.distances[row] > reach;
+  const { rows } = await cover(data, points, lacksSeed);
+  return concatenate([points, pickRows(table, rows)]);
+}
+
 /** As in scikit-learn: a grid about the origin, unless no two rows share a cell of it. */
 export async function binSeeds(data: Dataset, bandwidth: number): Promise<Seeds> {
-  const { columns, weightedRows, weights, variance } = data.table;
-  const { points } = await distinctRows(
-    data,
-    (value) => roundHalfToEven(value / bandwidth) * bandwidth,
-  );
-  const someShare = points.length < weightedRows * columns || weights.some((weight) => weight >= 2);
-  // In five or more columns, a cell's middle can be out of reach of its one distinct row.
-  const useBins = someShare && variance.some((value) => value > 0);
-  return { points: useBins ? points : (await rowSeeds(data)).points };
+  const { columns, weightedRows, weights } = data.table;
+  const cells = await distinctRows(data, (value) => roundHalfToEven(value / bandwidth) * bandwidth);
+  const someShare =
+    cells.points.length < weightedRows * columns || weights.some((weight) => weight >= 2);
+  if (!someShare) return { points: (await rowSeeds(data)).points };
+  return { points: await withStrandedRows(data, cells, bandwidth) };
 }

@@ -116,6 +116,10 @@ export const METHODS: Method[] = [
       flag('--seeds <json>', 'the points to start from', jsonArray),
       flag('--cluster-all', 'the default').hideHelp(),
       flag('--no-cluster-all', 'label a row -1 if no centre is within the bandwidth'),
+      flag(
+        '--predict-by <name>',
+        'nearest, or basin: a saved model labels rows as the fit did (default: nearest)',
+      ),
       ...loopOptions(300, 1e-3),
     ],
     examples: [
