@@ -143,13 +143,21 @@ onEach(
       expectClose(pointsOf(model), pointsOf(reference), tolerance);
     });
 
+    /** A GPU refuses rows that float32 cannot tell apart, and the CPU then takes them. */
+    const fitWild = (make, data) => {
+      const problem = { make, data, centers: data.slice(0, 3) };
+      return fit(problem, backend).catch((error) => {
+        expect(error.message).to.match(/so far out that float32/);
+        return fit(problem, 'cpu');
+      });
+    };
     const values = fc.oneof(
       fc.constantFrom(0, 1, -1, 1e-300, 1e100, -1e100, 1e9 + 0.5),
       fc.double({ min: -1e100, max: 1e100, noNaN: true }),
     );
     const tables = fc.array(fc.tuple(values, values), { minLength: 3, maxLength: 12 });
     holds('no input gives a NaN', fc.constantFrom(...MAKERS), tables, async (make, data) => {
-      const model = await fit({ make, data, centers: data.slice(0, 3) }, backend);
+      const model = await fitWild(make, data);
       const methods = ['predictProba', 'scoreSamples', 'memberships', 'transform'];
       const results = FIGURES.flatMap((name) => [model[name]].flat(3));
       for (const name of methods.filter((method) => method in model)) {
@@ -165,7 +173,7 @@ onEach(
     for (const [fault, data] of Object.entries(BEYOND_FLOAT32)) {
       it(`a covariance stays within the data's range after ${fault}`, async () => {
         const make = MAKERS[COVARIANCE_TYPES.indexOf('tied')];
-        const { covariances } = await fit({ make, data, centers: data.slice(0, 3) }, backend);
+        const { covariances } = await fitWild(make, data);
         expect(Math.max(...covariances.flat())).to.be.at.most(1e200);
       });
     }

@@ -1,9 +1,11 @@
 import type { Data } from '../backends/upload.js';
 import type { CallOptions, FitOptions } from '../core/types.js';
+import { type Frame, markedForCenters } from '../data/frame.js';
 import { type CentersState, trainingLabels } from './centers-state.js';
 import { nearestLabels } from './distances.js';
 import { Model } from './model.js';
 import type { CommonSettings } from './options.js';
+import type { FitReport } from './saving.js';
 
 /** What k-means, c-means and mean shift share: centres, and labels by the nearest of them. */
 export abstract class CentersModel<
@@ -33,5 +35,12 @@ export abstract class CentersModel<
   /** Each row's nearest centre. */
   predict(data: Data, options?: CallOptions): Promise<Int32Array> {
     return this.perRow(data, options, (rows, { job }) => nearestLabels(rows, job));
+  }
+
+  protected override restore(
+    state: CentersState<Figures>,
+    { fit, frame }: { fit: FitReport; frame: Frame },
+  ): this {
+    return super.restore(state, { fit, frame: markedForCenters(frame, state.job.centers) });
   }
 }

@@ -1,3 +1,4 @@
+import { BackendError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import type { BackendName } from '../core/types.js';
 import type { Frame } from '../data/frame.js';
@@ -42,6 +43,13 @@ export class GpuBackend implements Backend {
   }
 
   async load(grid: Grid, frame: Frame, uploading: Task): Promise<Resident> {
+    if (frame.farColumn !== undefined) {
+      throw new BackendError(
+        `Column ${frame.farColumn} (counted from 0) has values so far out that float32, in which ` +
+          `${this.name} computes, cannot tell the other rows apart. Use the 'auto' or 'cpu' back ` +
+          'end, or fit without the far rows.',
+      );
+    }
     const { gpu } = this;
     const rows = await uploadRows(gpu, grid, frame, uploading);
     // Freeing scratch memory after each fit of an upload would cost more than a short fit does.

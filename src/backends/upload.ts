@@ -4,7 +4,7 @@ import { parse } from '../core/schema.js';
 import { Task } from '../core/task.js';
 import type { BackendChoice, CallOptions } from '../core/types.js';
 import type { HostData } from '../data/forms.js';
-import { frameOfRows } from '../data/frame.js';
+import { type Frame, frameOfRows } from '../data/frame.js';
 import { readGrid } from '../data/grid.js';
 import type { Stream } from '../data/stream.js';
 import { summarize, type Table } from '../data/table.js';
@@ -92,9 +92,13 @@ export async function ownTable(
 }
 
 /** The back end for rows that will serve many calls. */
-export function lastingBackend({ values }: Table, choice: BackendChoice): Promise<Processor> {
+export function lastingBackend(
+  { values }: Table,
+  frame: Frame,
+  choice: BackendChoice,
+): Promise<Processor> {
   if (choice !== 'auto') return namedProcessor(choice);
-  return fastestBackend({ work: values.length * EXPECTED_WORK_PER_VALUE });
+  return fastestBackend({ work: frame.tooWide ? 0 : values.length * EXPECTED_WORK_PER_VALUE });
 }
 
 /** Checks `data` and copies it to a device once. Pass the result wherever data is taken. */
@@ -107,7 +111,8 @@ export async function upload(data: HostData, options?: UploadOptions): Promise<U
   );
   const task = new Task(signal);
   const table = await ownTable(data, undefined, task);
-  const backend = await lastingBackend(table, choice);
-  const resident = await backend.load(table, frameOfRows(table), task);
+  const frame = frameOfRows(table);
+  const backend = await lastingBackend(table, frame, choice);
+  const resident = await backend.load(table, frame, task);
   return new UploadedRows({ table, backend, resident });
 }

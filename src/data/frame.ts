@@ -1,4 +1,5 @@
-import { columnOf, largest } from '../core/arrays.js';
+import { indexOfLargest, largest, range, rowOf } from '../core/arrays.js';
+import { type Bulk, bulkOf, quantile, SAMPLE_ROWS } from './bulk.js';
 import { pickRows, type Summary, type Table } from './table.js';
 
 /**
@@ -9,8 +10,10 @@ export interface Frame {
   readonly origin: Float64Array;
   /** Powers of two, so that scaling rounds nothing. */
   readonly unit: Float64Array;
-  /** Whether outliers lie so far out that no unit suits both them and the other rows. */
+  /** Whether outliers lie so far out that float32 may lose the finer differences between other rows. */
   readonly tooWide?: boolean;
+  /** The column of outliers beside which float32 cannot tell the other rows apart at all. */
+  readonly farColumn?: number;
 }
 
 export function frameAround({ mean, variance }: Pick<Summary, 'mean' | 'variance'>): Frame {
@@ -20,11 +23,18 @@ export function frameAround({ mean, variance }: Pick<Summary, 'mean' | 'variance
   return { origin: mean, unit };
 }
 
-/** About how many rows decide whether outliers have dragged a column's mean away. */
-const SAMPLE_ROWS = 255;
+/** In units. Float32 rounds the square of a gap much below this to 0. */
+const LEAST_GAP = 2 ** -62;
 
-function median(values: Float64Array): number {
-  return values.sort()[values.length >>> 1];
+/** A gap above this leaves room for clusters far finer than itself. */
+const SAFE_GAP = 2 ** -46;
+
+/** Outliers may lie this many units out, a little short of where a device cuts coordinates off. */
+const MOST_UNITS = 2 ** 38;
+
+/** Marks a frame in which the outliers of `column` shrink a gap that matters to `gap` units. */
+function marked(frame: Frame, gap: number, column: number): Frame {
+  return { ...frame, tooWide: gap < SAFE_GAP, farColumn: gap < LEAST_GAP ? column : undefined };
 }
 
 /** An origin that float32 can hold lets a device subtract it, so one within `leeway` is preferred. */
@@ -33,27 +43,79 @@ function inFloat32(origin: number, leeway: number): number {
   return Math.abs(rounded - origin) <= leeway ? rounded : origin;
 }
 
-/** About the mean, or the median where the mean lies so far from most rows that it would blur them. */
-export function frameOfRows(table: Table): Frame {
-  const { rows, columns, weights, weightedRows, mean, variance } = table;
+function sampleOf(table: Table): Float64Array {
+  const { rows, weights, weightedRows } = table;
   const step = Math.ceil(weightedRows / SAMPLE_ROWS);
   const chosen: number[] = [];
   for (let row = 0, seen = 0; row < rows; row++) {
     if (weights[row] > 0 && seen++ % step === 0) chosen.push(row);
   }
-  const sample = pickRows(table, chosen);
-  const [origin, scale] = [mean.slice(), variance.slice()];
-  let tooWide = false;
-  for (let d = 0; d < columns; d++) {
-    const column = columnOf(sample, d, columns);
-    const middle = median(column);
-    const spread = median(column.map((value) => Math.abs(value - middle)));
-    const isDragged = Math.abs(mean[d] - middle) > 1000 * spread;
-    origin[d] = inFloat32(isDragged ? middle : mean[d], spread);
-    if (!isDragged) continue;
-    // A smaller unit keeps the squared distances between the other rows from underflowing.
-    if (spread > 0) scale[d] = Math.max(spread ** 2, variance[d] / 2 ** 48);
-    if (spread > 0 && spread ** 2 < 1e-28 * scale[d]) tooWide = true;
+  return pickRows(table, chosen);
+}
+
+function farthestFrom({ rows, columns, values, weights }: Table, d: number, from: number): number {
+  let farthest = 0;
+  for (let row = 0; row < rows; row++) {
+    if (weights[row] > 0) farthest = Math.max(farthest, Math.abs(values[row * columns + d] - from));
   }
-  return { ...frameAround({ mean: origin, variance: scale }), tooWide };
+  return farthest;
+}
+
+/** How far the median row lies from the middle, in the column where it lies farthest. */
+function typicalDistance(sample: Float64Array, bulks: readonly Bulk[]): number {
+  const distances = new Float64Array(sample.length / bulks.length);
+  sample.forEach((value, at) => {
+    const [row, { middle, fill }] = [Math.floor(at / bulks.length), bulks[at % bulks.length]];
+    if (value !== fill) distances[row] = Math.max(distances[row], Math.abs(value - middle));
+  });
+  return quantile(distances, 1 / 2);
+}
+
+function markedForRows(frame: Frame, sample: Float64Array, bulks: readonly Bulk[]): Frame {
+  const spreads = Float64Array.from(bulks, ({ spread }) => spread || Infinity);
+  const widest = indexOfLargest(frame.unit);
+  // Distances measure every column in the longest unit.
+  const shared = (typicalDistance(sample, bulks) || quantile(spreads, 0)) / frame.unit[widest];
+  // A mixture measures each column in its own, and its start needs gaps 16 times as wide.
+  const own = spreads.map((spread, d) => spread / 16 / frame.unit[d]);
+  const finest = indexOfLargest(own.map((gap) => -gap));
+  if (shared <= own[finest]) return marked(frame, shared, widest);
+  // Where most rows have some large value, as rows of probabilities do, those are no outliers.
+  const hasOutliers = shared < 2 ** -10;
+  return marked(frame, hasOutliers ? own[finest] : Math.max(own[finest], LEAST_GAP), finest);
+}
+
+/**
+ * About the mean, or the median where the mean lies so far from most rows that it would blur them.
+ * If the table only stands for other rows, `leastUnit` is what their outliers need.
+ */
+export function frameOfRows(table: Table, leastUnit?: Float64Array): Frame {
+  const { columns, mean, variance } = table;
+  const sample = sampleOf(table);
+  const bulks = range(columns).map((d) => bulkOf(table, sample, d));
+  const [origin, scale] = [mean.slice(), variance.slice()];
+  bulks.forEach(({ middle, deviation, spread }, d) => {
+    const isDragged = Math.abs(mean[d] - middle) > 1000 * deviation;
+    origin[d] = inFloat32(isDragged ? middle : mean[d], deviation);
+    const standardDeviation = Math.sqrt(variance[d]);
+    if (spread === 0 || standardDeviation <= 1000 * spread) return;
+    // A smaller unit keeps the squared distances between the other rows from underflowing.
+    const reaching = Math.max(farthestFrom(table, d, middle) / MOST_UNITS, leastUnit?.[d] ?? 0);
+    scale[d] = Math.max(spread, standardDeviation / 2 ** 24, reaching) ** 2;
+  });
+  return markedForRows(frameAround({ mean: origin, variance: scale }), sample, bulks);
+}
+
+/** A saved frame has no marks. This gives it those that a model's centres call for. */
+export function markedForCenters(frame: Frame, centers: Float64Array): Frame {
+  const { origin, unit } = frame;
+  const between = (a: Float64Array, b: Float64Array): number =>
+    largest(a.map((value, d) => Math.abs(value - b[d])));
+  const [nearest, ...others] = range(centers.length / origin.length)
+    .map((k) => rowOf(centers, k, origin.length))
+    .map((center) => ({ center, distance: between(center, origin) }))
+    .sort((a, b) => a.distance - b.distance);
+  const next = others.find(({ center }) => between(center, nearest.center) > 0);
+  const widest = indexOfLargest(unit);
+  return next ? marked(frame, (nearest.distance + next.distance) / unit[widest], widest) : frame;
 }

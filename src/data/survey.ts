@@ -1,4 +1,4 @@
-import { total } from '../core/arrays.js';
+import { concatenate, total } from '../core/arrays.js';
 import { type Frame, frameOfRows } from './frame.js';
 import type { Summary, Table } from './table.js';
 
@@ -32,21 +32,33 @@ function joinSummaries(a: Summary, b: Summary): Summary {
   };
 }
 
-/** Three rows stand for each part: its origin, and a unit to either side. */
+/** The parts share about this many repeats by their lengths, so that a few stray rows are no median. */
+const REPEATS = 40;
+
+/** Three rows stand for each part: its origin, and a unit to either side. A long part repeats them. */
 function joinFrames(parts: readonly Survey[], summary: Summary): Frame {
   if (parts.length === 1) return parts[0].frame;
-  const { columns } = summary;
-  const rows = 3 * parts.length;
-  const values = new Float64Array(rows * columns).map((_, at) => {
-    const [row, d] = [Math.floor(at / columns), at % columns];
-    const { frame, summary: own } = parts[row % parts.length];
-    const side = Math.floor(row / parts.length) - 1;
+  const standIns: Float64Array[] = [];
+  let leastUnit = new Float64Array(summary.columns);
+  for (const { frame, summary: own } of parts) {
     // A constant column's unit is borrowed.
-    return frame.origin[d] + (own.variance[d] > 0 ? side * frame.unit[d] : 0);
-  });
-  const weights = new Float64Array(rows).fill(1);
-  const frame = frameOfRows({ ...summary, rows, weightedRows: rows, values, weights });
-  return { ...frame, tooWide: frame.tooWide || parts.some((part) => part.frame.tooWide) };
+    const unit = frame.unit.map((length, d) => (own.variance[d] > 0 ? length : 0));
+    const three = concatenate(
+      [-1, 0, 1].map((side) => frame.origin.map((origin, d) => origin + side * unit[d])),
+    );
+    const copies = (REPEATS * own.weightedRows) / summary.weightedRows;
+    for (let copy = 0; copy < copies; copy++) standIns.push(three);
+    leastUnit = leastUnit.map((least, d) => Math.max(least, unit[d]));
+  }
+  const rows = 3 * standIns.length;
+  const [values, weights] = [concatenate(standIns), new Float64Array(rows).fill(1)];
+  const joined = frameOfRows({ ...summary, rows, weightedRows: rows, values, weights }, leastUnit);
+  const frames = [joined, ...parts.map(({ frame }) => frame)];
+  return {
+    ...joined,
+    tooWide: frames.some(({ tooWide }) => tooWide),
+    farColumn: frames.find(({ farColumn }) => farColumn !== undefined)?.farColumn,
+  };
 }
 
 /** The survey of all the parts' rows. Some part must have weight. */

@@ -74,10 +74,7 @@ export class HeldShard {
     if (held && !held.backend.lost && isSame('origin') && isSame('unit')) return held;
     await this.release();
     const { table, choice } = this;
-    const backend = await lastingBackend(
-      table,
-      frame.tooWide && choice === 'auto' ? 'cpu' : choice,
-    );
+    const backend = await lastingBackend(table, frame, choice);
     return new Promise((resolve, reject) => {
       const hold = (data: Dataset): Promise<void> =>
         new Promise((end) => {

@@ -64,6 +64,7 @@ export function frameSchema(columns: number): Schema<Frame> {
     origin: floats(columns),
     unit: floats(columns, (unit) => unit > 0 && unit < Infinity),
     tooWide: v.optional(v.boolean()),
+    farColumn: v.optional(whole(0, columns - 1)),
   });
 }
 
