@@ -23,10 +23,15 @@ export function svgPath(path: string): string {
   throw new InvalidArgumentError('A plot is SVG, so end its name with .svg.');
 }
 
+/** The files that `jsonArray` has read, which no output may replace. */
+export const arrayFiles: string[] = [];
+
 /** An array, written out or in the file that `text` names. */
 export function jsonArray(text: string): unknown {
+  const isWrittenOut = text.trim().startsWith('[');
+  if (!isWrittenOut) arrayFiles.push(text);
   try {
-    return JSON.parse((text.trim().startsWith('[') ? text : readFileSync(text, 'utf8')).trim());
+    return JSON.parse((isWrittenOut ? text : readFileSync(text, 'utf8')).trim());
   } catch (error) {
     throw new InvalidArgumentError(
       `It must be JSON such as [[1,2],[3,4]], or a file of that. ${messageOf(error)}`,

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
+import { count } from '../../core/errors.js';
 import { GaussianMixture, InputError } from '../../index.js';
-import { checkOutputs } from '../files/output.js';
+import { checkOutputs } from '../files/check-outputs.js';
 import { note } from '../files/terminal.js';
 import type { TableOptions } from '../table/table.js';
 import { loadClustering } from './clustering.js';
@@ -33,7 +34,11 @@ async function predict(modelPath: string, path: string, flags: PredictFlags): Pr
   clustering.checkColumns(source);
   checkWritable(source, out, flags.scores);
   await writeLabelled(source, flags.scores ? clustering.withScores() : clustering, out);
-  if (source.omissions.length > 0) note(`Left out: ${source.omissions.join(', ')}`);
+  const { omissions, rowCounts } = source;
+  if (omissions.length > 0) note(`Left out: ${omissions.join(', ')}`);
+  if (flags.missing === 'drop' && rowCounts?.incomplete) {
+    note(`No cluster for ${count(rowCounts.incomplete, 'row')} with missing cells.`);
+  }
 }
 
 export function addPredict(program: Command): void {

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { count } from '../../core/errors.js';
 import { InputError } from '../../index.js';
 import type { Shard } from '../cluster/index.js';
+import { checkOutputs } from '../files/check-outputs.js';
 import { print } from '../files/output.js';
 import { note, warn, withProgress } from '../files/terminal.js';
 import type { TableOptions } from '../table/table.js';
@@ -43,6 +44,7 @@ async function work(paths: string[], flags: WorkerFlags): Promise<void> {
     );
   }
   checkImputes(flags.missing, false);
+  await checkOutputs({}, paths);
   const backend = await backendOf(flags);
   const { serve } = await import('../cluster/index.js');
   const shards: Shard[] = [];

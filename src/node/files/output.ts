@@ -1,23 +1,35 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { rmSync, type Stats } from 'node:fs';
-import { access, constants, realpath, rename, stat, writeFile } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
-import { InputError } from '../../index.js';
+import {
+  type BigIntStats,
+  closeSync,
+  createWriteStream,
+  openSync,
+  readSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { chmod, chown, rename, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { type Destination, isStandardOutput, outputAt, STDERR, STDOUT } from './destination.js';
 import { fileError } from './file-error.js';
 
 type Content = string | Uint8Array | Iterable<string> | AsyncIterable<string>;
 
 const ENDINGS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const COPY_BYTES = 2 ** 20;
 
-function statOf(path: string): Promise<Stats | undefined> {
-  return stat(path).catch(() => undefined);
+function piecesOf(content: Content): Iterable<string | Uint8Array> | AsyncIterable<string> {
+  return typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
 }
 
-export async function print(content: Content): Promise<void> {
-  const pieces = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
-  for await (const piece of pieces) {
-    if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
+export async function print(
+  content: Content,
+  stream: NodeJS.WritableStream = process.stdout,
+): Promise<void> {
+  for await (const piece of piecesOf(content)) {
+    if (!stream.write(piece)) await once(stream, 'drain');
   }
 }
 
@@ -43,57 +55,82 @@ function discardDraftsAtTheEnd(): void {
   }
 }
 
-async function replace(path: string, content: Content): Promise<void> {
-  const existing = await statOf(path);
-  if (existing && !existing.isFile()) return writeFile(path, content);
-  const target = existing ? await realpath(path) : path;
-  const draft = join(dirname(target), `.gpu-em-${randomUUID()}`);
+/** Whether the draft could be given the owner, group and mode of the file that it replaces. */
+async function inherits(draft: string, { uid, gid, mode }: BigIntStats): Promise<boolean> {
+  const own = await stat(draft, { bigint: true });
+  try {
+    if (own.uid !== uid || own.gid !== gid) await chown(draft, Number(uid), Number(gid));
+    if (own.mode !== mode) await chmod(draft, Number(mode));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Synchronous, so that a signal waits for its end. `copyFile` would try to set the mode. */
+function copyInto(path: string, draft: string): void {
+  const [from, to] = [openSync(draft, 'r'), openSync(path, 'w')];
+  const buffer = Buffer.alloc(COPY_BYTES);
+  try {
+    for (let bytes = readSync(from, buffer); bytes > 0; bytes = readSync(from, buffer)) {
+      writeFileSync(to, buffer.subarray(0, bytes));
+    }
+  } finally {
+    closeSync(from);
+    closeSync(to);
+  }
+}
+
+async function replace({ path, stats }: Destination, content: Content): Promise<void> {
+  const draft = join(dirname(path), `.gpu-em-${randomUUID()}`);
   discardDraftsAtTheEnd();
   drafts.add(draft);
   try {
-    await writeFile(draft, content, { mode: existing?.mode, flag: 'wx' });
-    await rename(draft, target);
+    // The old file may be private, so the draft is until it has that file's mode.
+    await writeFile(draft, content, { mode: stats ? 0o600 : 0o666, flag: 'wx' });
+    if (!stats || (await inherits(draft, stats))) await rename(draft, path);
+    else copyInto(path, draft);
   } finally {
     rmSync(draft, { force: true });
     drafts.delete(draft);
   }
 }
 
-/** Writes a file whole or not at all. `-` is standard output. */
+function writeTo(destination: Destination, content: Content): Promise<void> {
+  const { path, descriptor, stats } = destination;
+  if (descriptor === STDOUT) return print(content);
+  if (descriptor === STDERR) return print(content, process.stderr);
+  // Opening a descriptor's file again would empty it, and a socket cannot be opened.
+  if (descriptor !== undefined && (stats?.isFile() || stats?.isSocket())) {
+    const stream = createWriteStream(path, { fd: descriptor, autoClose: false });
+    return pipeline(piecesOf(content), stream);
+  }
+  return stats && !stats.isFile() ? writeFile(path, content) : replace(destination, content);
+}
+
+/** Writes a file whole or not at all, and a stream where it stands. `-` is standard output. */
 export function write(path: string, content: Content): Promise<void> {
-  if (path === '-') return print(content);
-  return replace(path, content).catch(fileError(`Cannot write ${path}`));
+  return writeTo(outputAt(path), content).catch(fileError(`Cannot write ${path}`));
 }
 
-async function identityOf(path: string): Promise<string> {
-  return path === '-' ? path : realpath(path).catch(() => resolve(path));
-}
+export type Output = [path: string | undefined, writeTo: (path: string) => Promise<void>];
 
-/** Refuses, before any long work, outputs that cannot be written or would replace another file of the run. */
-export async function checkOutputs(
-  outputs: Record<string, string | undefined>,
-  inputs: (string | undefined)[],
+/** Writes the files first, so that a closed pipe loses none of them. */
+export async function deliver(
+  outputs: Output[],
+  afterFiles?: (files: string[], isPrinting: boolean) => Promise<void>,
 ): Promise<void> {
-  if (inputs.filter((path) => path === '-').length > 1) {
-    throw new InputError('Two inputs would both be standard input. Name a file for one of them.');
-  }
-  const uses = new Map<string, string>();
-  for (const path of inputs) {
-    if (path && path !== '-') uses.set(await identityOf(path), 'an input');
-  }
-  for (const [flag, path] of Object.entries(outputs)) {
+  const files: string[] = [];
+  let printLast: (() => Promise<void>) | undefined;
+  for (const [path, writeOne] of outputs) {
     if (path === undefined) continue;
-    const identity = await identityOf(path);
-    const use = uses.get(identity);
-    if (use) {
-      const place = path === '-' ? 'standard output' : path;
-      throw new InputError(`${flag} would write to ${place}, which is ${use}. Name another file.`);
+    if (isStandardOutput(path)) {
+      printLast = () => writeOne(path);
+    } else {
+      await writeOne(path);
+      files.push(path);
     }
-    uses.set(identity, `taken by ${flag}`);
-    if (path === '-') continue;
-    const existing = await statOf(identity);
-    if (existing?.isDirectory()) throw new InputError(`Cannot write ${path}: it is a folder.`);
-    const place = existing ? identity : dirname(identity);
-    await access(place, constants.W_OK).catch(fileError(`Cannot write ${path}`));
   }
+  await afterFiles?.(files, printLast !== undefined);
+  await printLast?.();
 }

@@ -28,6 +28,11 @@ export interface Labeller {
   score?(rows: Rows): Promise<Float64Array>;
 }
 
+export interface RowCounts {
+  readonly complete: number;
+  readonly incomplete: number;
+}
+
 /** A table or a picture: rows of numbers under names. Only complete rows come out of it. */
 export interface Source {
   readonly input: Input;
@@ -35,6 +40,8 @@ export interface Source {
   readonly columns: readonly string[];
   /** What was left out, as of the latest reading. */
   readonly omissions: readonly string[];
+  /** As of the latest reading, if rows may have missing cells. */
+  readonly rowCounts?: RowCounts;
   /** Reads the rows afresh, a few at a time. */
   chunks(): AsyncIterable<WeightedRows>;
   /** Reads all rows into one new array. */

@@ -1,3 +1,4 @@
+import { constants } from 'node:buffer';
 import iconv from 'iconv-lite';
 import { InputError } from '../../index.js';
 import type { Input } from './input.js';
@@ -8,6 +9,8 @@ const USUAL_ENCODINGS = 'ascii utf-8 utf-8-sig utf-16 utf-16le utf-32 windows-12
 /** Text that starts as ASCII may go on as UTF-8. */
 const KINDS_OF_UTF_8 = /^(ascii|utf-8-sig)$/i;
 const SAMPLE_BYTES = 2 ** 17;
+/** A string must hold it, and the rest of its block. */
+const LONGEST_LINE = constants.MAX_STRING_LENGTH - SAMPLE_BYTES;
 
 export interface TextOptions {
   readonly encoding?: string;
@@ -23,9 +26,14 @@ export class Text {
     readonly input: Input,
     readonly encoding: string,
     private readonly skip: number,
+    private readonly longestLine: number,
   ) {}
 
-  static async of(input: Input, { encoding: given, skip = 0 }: TextOptions = {}): Promise<Text> {
+  static async of(
+    input: Input,
+    { encoding: given, skip = 0 }: TextOptions = {},
+    longestLine = LONGEST_LINE,
+  ): Promise<Text> {
     if (given && !iconv.encodingExists(given)) {
       throw new InputError(
         `--encoding ${String(given)} is unknown. Try utf-8, windows-1251 or shift_jis.`,
@@ -35,7 +43,8 @@ export class Text {
     const encoding =
       given ??
       detect(await input.head(SAMPLE_BYTES), { detectEncodings: USUAL_ENCODINGS }).encoding;
-    if (encoding) return new Text(input, encoding.replace(KINDS_OF_UTF_8, 'utf-8'), skip);
+    if (encoding)
+      return new Text(input, encoding.replace(KINDS_OF_UTF_8, 'utf-8'), skip, longestLine);
     throw new InputError(
       `${input.name} is not text. Save a workbook as CSV, and a picture as PNG or JPEG.`,
     );
@@ -63,12 +72,23 @@ export class Text {
   private async *decoded(): AsyncGenerator<string> {
     const decoder = iconv.getDecoder(this.encoding);
     let rest = '';
+    let line = 1;
     for await (const bytes of this.input.bytes()) {
       const text = decoder.write(bytes);
       // A last carriage return may be half of a line end.
       const end = 1 + Math.max(text.lastIndexOf('\n'), text.slice(0, -1).lastIndexOf('\r'));
-      if (end > 0) yield this.tidy(rest + text.slice(0, end));
+      if (end > 0) {
+        const block = this.tidy(rest + text.slice(0, end));
+        line += countLines(block);
+        yield block;
+      }
       rest = end > 0 ? text.slice(end) : rest + text;
+      if (rest.length > this.longestLine) {
+        throw new InputError(
+          `${this.input.name}, line ${line} has more than ${this.longestLine} characters. ` +
+            'Check that the file has its line ends.',
+        );
+      }
     }
     rest += decoder.end() ?? '';
     if (rest) yield this.tidy(rest.endsWith('\r') ? rest : `${rest}\n`);

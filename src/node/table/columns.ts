@@ -5,9 +5,9 @@ import type { Top } from './header.js';
 import { clean } from './numbers.js';
 
 /** `wanted`, or if that is taken `wanted_2` and so on. */
-export function freeName(wanted: string, taken: ReadonlySet<string>): string {
+export function freeName(wanted: string, taken: ReadonlySet<string>, first = 2): string {
   let name = wanted;
-  for (let copy = 2; taken.has(name); copy++) name = `${wanted}_${copy}`;
+  for (let copy = first; taken.has(name); copy++) name = `${wanted}_${copy}`;
   return name;
 }
 
@@ -32,11 +32,16 @@ function tidyName(cell?: string): string {
 /** A different name for each column. One without a name is called `column3`, say. */
 export function nameColumns({ header, width }: Top): string[] {
   const names = new Set<string>();
+  // Counting on from a name's last copy keeps a long header of equal names quick.
+  const copies = new Map<string, number>();
   for (let d = 0; d < width; d++) {
     const given = tidyName(header?.cells[d]);
     // NumPy writes its header as a comment.
     const name = d === 0 ? given.replace(/^# /, '') : given;
-    names.add(freeName(name || `column${d + 1}`, names));
+    const wanted = name || `column${d + 1}`;
+    const copy = (copies.get(wanted) ?? 0) + 1;
+    copies.set(wanted, copy);
+    names.add(freeName(wanted, names, Math.max(copy, 2)));
   }
   return [...names];
 }
@@ -92,7 +97,8 @@ export function chooseColumns(
     if (from < 1 || to < from || to > names.length) throw noColumn(file, item, names);
     return Array.from({ length: to - from + 1 }, (_, d) => from - 1 + d);
   });
-  const twice = chosen.find((index, at) => chosen.indexOf(index) < at);
+  const seen = new Set<number>();
+  const twice = chosen.find((index) => seen.size === seen.add(index).size);
   if (twice !== undefined) throw new InputError(`--columns names ${names[twice]} twice.`);
   return chosen;
 }

@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import { outputAt } from '../files/destination.js';
 import type { Labeller, Rows } from '../files/source.js';
 import type { Text } from '../files/text.js';
 import { type Batch, completeRows, pick } from './batch.js';
@@ -65,7 +66,8 @@ export async function* labelledCsv(
   const usualMark = layout.columns.find(({ mark }) => mark)?.mark;
 
   // Excel, which writes the other encodings, takes a file for UTF-8 only by this mark.
-  if (text.encoding.toLowerCase() !== 'utf-8' && path !== '-') yield '\ufeff';
+  const isOwnFile = outputAt(path).descriptor === undefined;
+  if (text.encoding.toLowerCase() !== 'utf-8' && isOwnFile) yield '\ufeff';
   const added = RESULTS.slice(0, labeller.score ? 3 : 2).map((name) =>
     freeName(name, new Set(names)),
   );

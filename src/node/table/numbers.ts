@@ -9,6 +9,9 @@ const CURRENCY = new RegExp(
   'u',
 );
 
+/** Longer text is no number, and would be slow to take apart. */
+const LONGEST_NUMBER = 1000;
+
 /** Digits in threes, or as India groups them, with one kind of separator. */
 function notation(mark: DecimalMark, other: DecimalMark): RegExp {
   const grouped = String.raw`[1-9]\d{0,2}([${other}\s'’_])(?:\d{2,3}\1)*\d{3}`;
@@ -30,14 +33,16 @@ export function isMissing(cell?: string): boolean {
 }
 
 function readDressed(cell: string, mark: DecimalMark): number {
-  const dressed = clean(cell).replaceAll('−', '-');
+  const text = clean(cell);
+  if (text.length > LONGEST_NUMBER) return Number.NaN;
+  const dressed = text.replaceAll('−', '-');
   const amount = dressed.replace(/^(.+)-$/, '-$1').replace(CURRENCY, '$1');
   // A spreadsheet's accounting format writes zero as a dash beside the currency sign.
   if (amount === '-' && dressed !== '-') return 0;
   const signed = amount.replace(/^\((.+)\)$/, '-$1');
-  const text = signed.replace(/\s?%$/, '');
-  if (!NOTATIONS[mark].test(text)) return Number.NaN;
-  const value = Number(text.replace(SEPARATORS[mark], '').replace(',', '.'));
+  const bare = signed.replace(/\s?%$/, '');
+  if (!NOTATIONS[mark].test(bare)) return Number.NaN;
+  const value = Number(bare.replace(SEPARATORS[mark], '').replace(',', '.'));
   // To 15 digits, so that 7.1% is the very number 0.071.
   return signed.endsWith('%') ? Number((value / 100).toPrecision(15)) : value;
 }

@@ -17,6 +17,10 @@ const SAMPLE = { lines: 100, characters: 2 ** 20, leastLines: 10 };
 /** After a stray quote the rest of a file is one cell, which the parser would search for ever longer. */
 const MOST_BLOCKS_A_RECORD = 64;
 
+/** Far more than a fit can use, since --columns may choose from a wider table. */
+const MOST_CELLS = 2 ** 20;
+export const LONGEST_LINE = 64 * MOST_CELLS;
+
 type Parsed = Papa.ParseResult<string[]>;
 
 /** Where spaces separate the cells, several count as one, and NumPy's # before a header is none. */
@@ -67,7 +71,9 @@ async function firstLines(text: Text): Promise<string[]> {
   for await (const block of text.blocks()) {
     for (const line of block.match(/[^\n]+/g) ?? []) {
       characters += line.length;
-      const isLong = lines.push(line) >= SAMPLE.leastLines && characters > SAMPLE.characters;
+      const isLong =
+        lines.push(line.slice(0, SAMPLE.characters)) >= SAMPLE.leastLines &&
+        characters > SAMPLE.characters;
       if (isLong || lines.length === SAMPLE.lines) return lines;
     }
   }
@@ -90,9 +96,25 @@ export async function findDelimiter(text: Text): Promise<string> {
   return merit(sample, ' ') > lines.filter(isNumber).join('').length ? ' ' : '\t';
 }
 
+function hasTooManyCells(line: string, delimiter: string): boolean {
+  if (line.length < MOST_CELLS) return false;
+  const unquoted = line.replace(/"[^"]*"/g, '"');
+  return unquoted.split(delimiter === ' ' ? / +/ : delimiter, MOST_CELLS + 1).length > MOST_CELLS;
+}
+
+/** Refuses a huge row before the parser spends time on it. */
 async function* tidyBlocks(text: Text, delimiter: string): AsyncGenerator<string> {
   const stray = straySpaces(delimiter);
+  let line = 1;
   for await (const block of text.blocks()) {
+    // Only a block's first line can be longer than one read of the file.
+    if (hasTooManyCells(block.slice(0, block.indexOf('\n')), delimiter)) {
+      throw new InputError(
+        `${text.input.name}, line ${line} has more than ${MOST_CELLS} cells. Put each row on ` +
+          'a line of its own, or each value if they are one column.',
+      );
+    }
+    line += countLines(block);
     yield block.includes('"') ? block.replace(stray, '') : block;
   }
 }

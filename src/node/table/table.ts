@@ -3,14 +3,22 @@ import { count } from '../../core/errors.js';
 import { InputError } from '../../index.js';
 import type { Input } from '../files/input.js';
 import { write } from '../files/output.js';
-import { type Labeller, rowCount, type Source, type WeightedRows } from '../files/source.js';
-import { countLines, quote, Text, type TextOptions } from '../files/text.js';
+import {
+  type Labeller,
+  type RowCounts,
+  rowCount,
+  type Source,
+  type WeightedRows,
+} from '../files/source.js';
+import { warn } from '../files/terminal.js';
+import { countLines, Text, type TextOptions } from '../files/text.js';
 import { type Batch, completeRows, pick } from './batch.js';
 import { CellReader } from './cells.js';
-import { mayBeFooter } from './footer.js';
+import { Footer } from './footer.js';
+import { Gaps } from './gaps.js';
 import { labelledCsv } from './labelled.js';
 import { findLayout, type Layout, type LayoutOptions } from './layout.js';
-import { type CsvRecord, readRecords } from './records.js';
+import { type CsvRecord, LONGEST_LINE, readRecords } from './records.js';
 
 export interface TableOptions extends LayoutOptions, TextOptions {
   readonly missing?: 'error' | 'drop' | 'impute';
@@ -22,8 +30,11 @@ const BATCH_CELLS = 2 ** 14;
 /** A CSV or TSV file. It keeps no rows, and reads them again for each use. */
 export class Table implements Source {
   readonly noun = 'row';
+  private gaps?: Gaps;
+  /** The rows that a fit went without. */
   private incomplete = 0;
   private footer: string[] = [];
+  private readonly warned = new Set<string>();
 
   private constructor(
     readonly text: Text,
@@ -32,7 +43,7 @@ export class Table implements Source {
   ) {}
 
   static async open(input: Input, options: TableOptions): Promise<Table> {
-    const text = await Text.of(input, options);
+    const text = await Text.of(input, options, LONGEST_LINE);
     return new Table(text, await findLayout(text, options), options.missing);
   }
 
@@ -45,43 +56,49 @@ export class Table implements Source {
   }
 
   get omissions(): string[] {
+    const { incomplete } = this;
     const filled = this.missing === 'impute' ? ' (from the fit only)' : '';
-    const rows = `${count(this.incomplete, 'row')} with missing cells${filled}`;
-    return [...this.layout.omissions, ...this.footer, ...(this.incomplete > 0 ? [rows] : [])];
+    const rows = `${count(incomplete, 'row')} with missing cells${filled}`;
+    return [...this.layout.omissions, ...this.footer, ...(incomplete > 0 ? [rows] : [])];
+  }
+
+  get rowCounts(): RowCounts | undefined {
+    return this.missing === 'error' ? undefined : this.gaps;
   }
 
   /** Every row, complete or not. */
   async *batches(): AsyncGenerator<Batch> {
     const { delimiter, first, columns, weights, width } = this.layout;
     const reader = new CellReader(this.input.name, this.layout, this.missing !== 'error');
-    const batchOf = (records: CsvRecord[]): Batch => ({
-      records,
-      data: reader.values(records),
-      columns: columns.length,
-      sampleWeight: weights && reader.weights(records, weights),
-    });
+    const [footer, gaps] = [new Footer(this.layout), new Gaps(this.layout)];
+    const batchOf = (records: CsvRecord[]): Batch => {
+      const data = reader.values(records);
+      const sampleWeight = weights && reader.weights(records, weights);
+      const batch = { records, data, columns: columns.length, sampleWeight };
+      if (this.missing !== 'error') gaps.add(batch);
+      return batch;
+    };
     let waiting: CsvRecord[] = [];
-    const bodyLength = (): number =>
-      1 + waiting.findLastIndex((one) => !mayBeFooter(one, this.layout));
     for await (const records of readRecords(this.text, delimiter)) {
-      waiting = waiting.concat(records.filter(({ line }) => line >= first.line));
-      if (bodyLength() * width >= BATCH_CELLS) yield batchOf(waiting.splice(0, bodyLength()));
+      waiting = waiting.concat(footer.pass(records.filter(({ line }) => line >= first.line)));
+      if (waiting.length * width >= BATCH_CELLS) yield batchOf(waiting.splice(0));
     }
-    if (bodyLength() > 0) yield batchOf(waiting.splice(0, bodyLength()));
-    this.footer = waiting.map(
-      ({ line, cells }) => `line ${line} (${quote(cells.join(' ').trim())})`,
-    );
+    waiting = waiting.concat(footer.end());
+    if (waiting.length > 0) yield batchOf(waiting);
+    this.footer = footer.omissions;
+    this.gaps = gaps;
+    this.warnOf(footer.doubts);
   }
 
   async *chunks(): AsyncGenerator<WeightedRows> {
-    let [all, kept] = [0, 0];
+    let kept = 0;
     for await (const batch of this.batches()) {
       const complete = completeRows(batch);
-      all += batch.records.length;
       kept += complete.length;
       if (complete.length > 0) yield pick(batch, complete);
     }
-    this.incomplete = all - kept;
+    this.incomplete = this.gaps?.incomplete ?? 0;
+    this.warnOf(this.gaps?.doubts ?? []);
     if (kept > 0) return;
     throw new InputError(
       `Every row of ${this.input.name} has a missing cell. Choose fewer columns with --columns.`,
@@ -110,6 +127,14 @@ export class Table implements Source {
 
   write(path: string, labeller: Labeller): Promise<void> {
     return write(path, labelledCsv(this, path, labeller));
+  }
+
+  /** Once, however often the table is read. */
+  private warnOf(doubts: string[]): void {
+    for (const doubt of doubts) {
+      if (!this.warned.has(doubt)) warn(`${this.input.name}: ${doubt}`);
+      this.warned.add(doubt);
+    }
   }
 
   /** Shared, so that the CPU's threads read it where it is. */

@@ -140,6 +140,11 @@ describe('the table reader', () => {
     await refuses(content, /names a twice/, { columns: ['a', '1'] });
   });
 
+  it('numbers the copies of a name, round those that are taken', async () => {
+    const { columns } = await read('x,x_3,x,x,x\n1.5,2,7,4,5\n');
+    expect(columns).to.deep.equal(['x', 'x_3', 'x_2', 'x_4', 'x_5']);
+  });
+
   it("finds a model's columns by name, or without a header by place", async () => {
     expect(await valuesOf('y,z,x\n1,2,3\n', { needs: ['x', 'y'] })).to.deep.equal([3, 1]);
     expect(await valuesOf('7,8,9\n', { needs: ['column3', 'column1'] })).to.deep.equal([9, 7]);

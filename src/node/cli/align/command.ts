@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { type BackendChoice, InputError, WordAligner } from '../../../index.js';
+import { checkOutputs } from '../../files/check-outputs.js';
 import { Corpus, readGold } from '../../files/corpus.js';
 import { Input } from '../../files/input.js';
-import { checkOutputs, write } from '../../files/output.js';
+import { deliver, write } from '../../files/output.js';
 import { type Status, withProgress } from '../../files/terminal.js';
 import { Text } from '../../files/text.js';
 import { backendOf, type DeviceFlags, deviceOptions } from '../devices.js';
@@ -70,12 +71,15 @@ async function align(flags: AlignFlags): Promise<void> {
     : [];
 
   if (!load) await train(aligner, corpus);
-  if (save) await write(save, aligner.save());
-  if (table) await write(table, tableLines(aligner, flags.beamThreshold ?? -4));
   // A saved model does not know its corpus's lengths.
   const scorer = load ? () => () => 0 : lengthScorer;
   const lengthScore = flags.scores ? scorer(corpus, options.direction) : undefined;
-  await write(out, linkLines(aligner, corpus, { gold, lengthScore, isTrainingText: !load }));
+  const reporting = { gold, lengthScore, isTrainingText: !load };
+  await deliver([
+    [save, (path) => write(path, aligner.save())],
+    [table, (path) => write(path, tableLines(aligner, flags.beamThreshold ?? -4))],
+    [out, (path) => write(path, linkLines(aligner, corpus, reporting))],
+  ]);
 }
 
 function noForcing(): never {

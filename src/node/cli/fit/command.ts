@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import { InputError } from '../../../index.js';
-import { checkOutputs } from '../../files/output.js';
+import { checkOutputs } from '../../files/check-outputs.js';
+import { outputAt } from '../../files/destination.js';
 import type { Source } from '../../files/source.js';
 import { withProgress } from '../../files/terminal.js';
 import type { TableOptions } from '../../table/table.js';
 import { type Clustering, loadClustering } from '../clustering.js';
 import { backendOf, type DeviceFlags, describeDevice, deviceOptions } from '../devices.js';
-import { addGroup, examples, flag, svgPath } from '../flags.js';
+import { addGroup, arrayFiles, examples, flag, svgPath } from '../flags.js';
 import type { Method } from '../methods.js';
 import { onWorkers, type ShardFlags, shardOptions } from '../shards.js';
 import {
@@ -41,8 +42,17 @@ async function checkUsage(
   if (flags.resume && !checkpoint) throw new InputError('--resume needs --checkpoint FILE.');
   if (flags.scores && !out) throw new InputError('--scores needs --out FILE.');
   checkImputes(flags.missing, method.command === 'gmm');
-  const outputs = { '--out': out, '--save': save, '--plot': plot, '--checkpoint': checkpoint };
-  await checkOutputs({ ...outputs, '--json': json ? '-' : undefined }, [path]);
+  const kept = checkpoint ? outputAt(checkpoint) : undefined;
+  if (kept?.descriptor !== undefined && kept.stats?.isFile()) {
+    throw new InputError(
+      '--checkpoint rewrites its file, so name one that nothing is redirected to.',
+    );
+  }
+  const inputs = [shards ? undefined : (path ?? '-'), ...arrayFiles];
+  const others = { '--out': out, '--plot': plot, '--checkpoint': checkpoint };
+  await checkOutputs({ ...others, '--save': save, '--json': json ? '-' : undefined }, inputs);
+  // Only --save may replace the model that the fit goes on from.
+  if (flags.warmStart) await checkOutputs(others, [...inputs, flags.warmStart]);
 }
 
 /** With `earlier`, the rows take its columns and its scaling. */

@@ -1,5 +1,5 @@
 import { GaussianMixture, MeanShift } from '../../../index.js';
-import { print, write } from '../../files/output.js';
+import { deliver, type Output, print, write } from '../../files/output.js';
 import type { Source } from '../../files/source.js';
 import { note } from '../../files/terminal.js';
 import { Clustering } from '../clustering.js';
@@ -53,20 +53,10 @@ function summary(outcome: Outcome, clusters: Clusters, written: string[]): strin
   return sections.filter(Boolean).join('\n');
 }
 
-type Output = [path: string | undefined, writeTo: (path: string) => Promise<void>];
-
-/** Writes the files first, so that a closed pipe loses none of them. */
-async function deliver(outputs: Output[], summarize: (files: string[]) => string): Promise<void> {
-  const files: string[] = [];
-  for (const [path, writeTo] of outputs) {
-    if (path === undefined || path === '-') continue;
-    await writeTo(path);
-    files.push(path);
-  }
-  const [, writeToPipe] = outputs.find(([path]) => path === '-') ?? [];
-  if (!writeToPipe) return print(summarize(files));
-  note(summarize(files).trimEnd());
-  return writeToPipe('-');
+/** Only where `--missing` lets a fit leave rows out. */
+function rowsFitted(source?: Source): { fitted: number; leftOut: number } | undefined {
+  const counts = source?.rowCounts;
+  return counts && { fitted: counts.complete, leftOut: counts.incomplete };
 }
 
 export async function present(outcome: Outcome, flags: OutputFlags): Promise<void> {
@@ -88,7 +78,8 @@ export async function present(outcome: Outcome, flags: OutputFlags): Promise<voi
     rows: rows.rows,
   };
 
-  const save = (path: string): Promise<void> => write(path, `${JSON.stringify(clustering)}\n`);
+  const save = (path: string): Promise<void> =>
+    write(path, `${JSON.stringify({ ...clustering.toJSON(), rows: rowsFitted(source) })}\n`);
   const draw = async (path: string): Promise<void> => {
     const { plot } = await import('../plot/plot.js');
     return write(path, plot(comparison, scene));
@@ -100,5 +91,8 @@ export async function present(outcome: Outcome, flags: OutputFlags): Promise<voi
   ];
   const labeller = flags.scores ? clustering.withScores() : clustering;
   if (source) outputs.push([flags.out, (path) => writeLabelled(source, labeller, path)]);
-  return deliver(outputs, (files) => summary({ ...outcome, title }, clusters, files));
+  return deliver(outputs, async (files, isPrinting) => {
+    const text = summary({ ...outcome, title }, clusters, files);
+    return isPrinting ? note(text.trimEnd()) : print(text);
+  });
 }

@@ -1,0 +1,62 @@
+import { type BigIntStats, fstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, sep } from 'node:path';
+
+export const [STDIN, STDOUT, STDERR] = [0, 1, 2];
+
+const DESCRIPTOR = new RegExp(String.raw`^(?:/dev|/proc/${process.pid}(?:/task/\d+)?)/fd/(\d+)$`);
+/** As in Linux. A longer chain is a loop, which the system reports when the file is opened. */
+const MOST_LINKS = 40;
+
+/** What a path leads to. */
+export interface Destination {
+  /** With every link followed, even to a file that is not there yet. */
+  readonly path: string;
+  /** Of a file that the shell has opened, and that must be used as it was opened. */
+  readonly descriptor?: number;
+  readonly stats?: BigIntStats;
+}
+
+function unlessItFails<Result>(call: () => Result): Result | undefined {
+  try {
+    return call();
+  } catch {
+    return undefined;
+  }
+}
+
+function opened(descriptor: number): Destination {
+  const stats = unlessItFails(() => fstatSync(descriptor, { bigint: true }));
+  return { path: `/dev/fd/${descriptor}`, descriptor, stats };
+}
+
+/** `realpath` would stop at a link to a new file, and go through a descriptor to its file. */
+function follow(name: string, links = 0): Destination {
+  const folder = unlessItFails(() => realpathSync.native(dirname(name)));
+  const path = folder && !name.endsWith(sep) ? join(folder, basename(name)) : name;
+  const [, descriptor] = DESCRIPTOR.exec(path) ?? [];
+  if (descriptor) return opened(Number(descriptor));
+  const target = links < MOST_LINKS && unlessItFails(() => readlinkSync(path));
+  if (target) return follow(isAbsolute(target) ? target : folder + sep + target, links + 1);
+  return { path, stats: unlessItFails(() => statSync(path, { bigint: true })) };
+}
+
+/** Equal for all the names of one file. */
+export function identityOf({ path, stats }: Destination): string {
+  return stats?.isFile() && stats.ino > 0 ? `${stats.dev}:${stats.ino}` : path;
+}
+
+export function inputAt(path: string): Destination {
+  return path === '-' ? opened(STDIN) : follow(path);
+}
+
+/** The file that standard output or error goes to is that stream, under any name. */
+export function outputAt(path: string): Destination {
+  const named = path === '-' ? opened(STDOUT) : follow(path);
+  if (named.descriptor !== undefined) return named;
+  const streams = [STDOUT, STDERR].map(opened);
+  return streams.find((stream) => identityOf(stream) === identityOf(named)) ?? named;
+}
+
+export function isStandardOutput(path: string): boolean {
+  return outputAt(path).descriptor === STDOUT;
+}
