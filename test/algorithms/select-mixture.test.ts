@@ -45,16 +45,15 @@ onEach('selectMixture', (backend) => {
     expectClose([bic, aic, icl], expected, isFloat64(backend) ? 1e-12 : 1e-5);
   });
 
-  it('reports degenerate and impossible candidates last, and goes on', async () => {
-    const { best, results } = await selectMixture(stuck, { nComponents: [100, 2, 1], backend });
-    expect(shapes(results)).to.deep.equal(['1 full', '100 full', '2 full']);
-    expect(results[1].reason).to.match(/only 70 rows/);
-    expect(results[2].reason).to.match(/singular/);
-    for (const result of results.slice(1)) {
-      expect(result).to.include({ bic: Infinity, aic: Infinity, icl: Infinity });
-    }
-    const collapsed = await new GaussianMixture({ nComponents: 2, backend }).fit(stuck, quiet);
-    expect(await collapsed.bic(stuck)).to.be.below(await best.bic(stuck));
+  it('bounds what a collapse gains, reports impossible candidates last, and goes on', async () => {
+    const options = { nComponents: [100, 2, 1], backend, ...quiet };
+    const { best, results } = await selectMixture(stuck, options);
+    expect(shapes(results)).to.deep.equal(['2 full', '1 full', '100 full']);
+    expect(results[0].reason).to.match(/singular/);
+    expect(results[0].bic).to.be.above((await best.bic(stuck)) + 300);
+    expect(best.warnings.map(({ code }) => code)).to.deep.equal(['degenerate']);
+    expect(results[2].reason).to.match(/only 70 rows/);
+    expect(results[2]).to.include({ bic: Infinity, aic: Infinity, icl: Infinity });
   });
 
   it('uploads once, and leaves a given upload to its owner', async () => {
@@ -173,12 +172,11 @@ describe('selectMixture', () => {
     expect(steps).to.deep.equal(['1/2 tied 1', '1/2 tied 2', '2/2 diag 1', '2/2 diag 2']);
   });
 
-  it('warns once for all that did not converge, and never of what results reports', async () => {
+  it('warns once for all that did not converge', async () => {
     const { warn } = console;
     const lines = [];
     console.warn = (line) => lines.push(line);
     try {
-      await selectMixture(stuck);
       await selectMixture(data, { maxIter: 1, tol: 0 });
       const { best } = await selectMixture(data, { nComponents: [1, 2, 3], maxIter: 1 });
       expect(best.warnings.map(({ code }) => code)).to.deep.equal(['not-converged']);
@@ -215,9 +213,9 @@ describe('selectMixture', () => {
 
   it('rejects when no candidate can be used, with the reason of the smallest', () =>
     expectRejection(
-      selectMixture([1, 1, 1], { nComponents: [9, 2] }),
+      selectMixture([1, 1, 1], { nComponents: [9, 4] }),
       'InputError',
-      /every candidate.*nComponents 2.*singular/,
+      /every candidate.*nComponents 4.*only 3 rows/,
     ));
 
   it('rejects when its back end is missing', () =>

@@ -1,6 +1,8 @@
 import type { Dataset } from '../../backends/dataset.js';
 import type { Rows } from '../../backends/rows.js';
+import { total } from '../../core/arrays.js';
 import type { CenterSums, FuzzyJob, FuzzyStatistics } from '../../core/passes.js';
+import type { Summary } from '../../data/table.js';
 import type { Step } from '../iterate.js';
 import { medians, rankColumns } from './medians.js';
 import { fuzzyPass } from './passes.js';
@@ -23,6 +25,20 @@ function largestMove(from: Float64Array, to: Float64Array, spreads: Float64Array
   return most;
 }
 
+/** A column counts as at most this many times as wide as the clusters are. */
+const MOST_SPREAD = 100;
+
+/** The columns' standard deviations, but bounded, so that one far row cannot loosen `tol`. */
+function spreadsOf({ variance }: Summary, job: FuzzyJob, sums: FuzzyStatistics): Float64Array {
+  const { manhattan, scales, whitening } = job.metric ?? {};
+  const meanDistance = sums.objective[0] / total(sums.weight);
+  const bound = MOST_SPREAD * (manhattan ? meanDistance : Math.sqrt(meanDistance)) || Infinity;
+  return variance.map((value) => {
+    const deviation = Math.sqrt(value) || Infinity;
+    return Math.min(deviation, scales || whitening ? bound * deviation : bound);
+  });
+}
+
 /** A pull this faint comes from a stranded centre or an extreme fuzziness, and is lost in float32. */
 const FAINTEST_PULL = 1e-28;
 
@@ -42,11 +58,10 @@ export async function fuzzyStep(
   forMedians?: Dataset,
 ): Promise<(job: FuzzyJob) => Promise<Step<FuzzyJob>>> {
   const ranked = forMedians && (await rankColumns(forMedians));
-  const spreads = data.summary.variance.map((variance) => Math.sqrt(variance) || Infinity);
   return async (job) => {
     const sums = await fuzzySums(data, job);
     const centers = ranked ? await medians(forMedians, ranked, job) : means(job, sums);
-    const change = largestMove(job.centers, centers, spreads);
+    const change = largestMove(job.centers, centers, spreadsOf(data.summary, job, sums));
     return { state: { ...job, centers }, objective: sums.objective[0], change };
   };
 }

@@ -1,32 +1,18 @@
 import { range, rowOf } from '../../core/arrays.js';
-import { cholesky, symmetric } from '../../core/triangular.js';
 import type { Warning } from '../../core/types.js';
 import type { Summary } from '../../data/table.js';
-import { type Mixture, matricesOf, variancesOf } from './mixture.js';
+import { spreadsOf } from './collapse.js';
+import { type Mixture, variancesOf } from './mixture.js';
 
-/** A variance within this share of `regCovar` has nothing of its own. */
-const OWN_SHARE = 1e-4;
-
-/** Nor has a direction with less than this share of its column's variance. */
-const FLAT = 1e-10;
-
-function singularComponents(mixture: Mixture, regCovar: number, summary: Summary): number[] {
-  const { type, count, columns, covariances } = mixture;
-  const varying = range(columns).filter((d) => summary.variance[d] > 0);
-  if (varying.length === 0) return range(count);
-  const lent = (d: number): number => regCovar * (1 + OWN_SHARE) + 1e-22 * summary.variance[d];
-  if (type === 'diag' || type === 'spherical') {
-    const variances = variancesOf(mixture);
-    return range(count).filter((m) => varying.some((d) => variances[m * columns + d] <= lent(d)));
-  }
-  const singular = matricesOf(covariances, columns).map((matrix) => {
-    const own = symmetric(varying.length, (i, j) => {
-      const entry = matrix[varying[i] * columns + varying[j]];
-      return i === j ? entry - lent(varying[i]) : entry;
-    });
-    return !cholesky(own, varying.length, FLAT);
-  });
-  return range(count).filter((m) => singular[m % singular.length]);
+export function singularComponents(
+  mixture: Mixture,
+  regCovar: number,
+  { variance }: Summary,
+): number[] {
+  const varying = range(mixture.columns).filter((d) => variance[d] > 0);
+  if (varying.length === 0) return range(mixture.count);
+  const spreads = spreadsOf(mixture, regCovar, variance);
+  return range(mixture.count).filter((m) => varying.some((d) => spreads[m].isFlat[d]));
 }
 
 function duplicatedComponents(mixture: Mixture): number[] {

@@ -1,5 +1,9 @@
 import type { Rows } from '../../backends/rows.js';
-import { freeParameters } from './mixture.js';
+import { Random } from '../../core/random.js';
+import { draw } from '../sampling.js';
+import { widened } from './collapse.js';
+import { singularComponents } from './degeneracy.js';
+import { freeParameters, type Mixture, toGaussians } from './mixture.js';
 import { likelihoodPass } from './row-passes.js';
 import type { MixtureState } from './state.js';
 
@@ -11,7 +15,7 @@ export type Figures = Record<Criterion | 'score', number>;
 /** How well a mixture explains the rows, from one pass over them. */
 export async function figuresOf(
   data: Rows,
-  { gaussians, mixture }: MixtureState,
+  { gaussians, mixture }: Pick<MixtureState, 'gaussians' | 'mixture'>,
 ): Promise<Figures> {
   const { logLikelihood, classified } = await data.sum(likelihoodPass, gaussians);
   const n = data.summary.totalWeight;
@@ -22,4 +26,20 @@ export async function figuresOf(
     aic: 2 * p - 2 * logLikelihood[0],
     icl: p * Math.log(n) - 2 * classified[0],
   };
+}
+
+/** Enough to show how far apart a column's values lie. */
+const SAMPLE_ROWS = 1024;
+
+/** The figures with the gain from any collapse taken away, or undefined if nothing has collapsed. */
+export async function boundedFigures(
+  data: Rows,
+  mixture: Mixture,
+  regCovar: number,
+): Promise<Figures | undefined> {
+  const { summary } = data;
+  if (singularComponents(mixture, regCovar, summary).length === 0) return undefined;
+  const sample = await draw(data, SAMPLE_ROWS, new Random(0));
+  const wider = widened(mixture, regCovar, summary.variance, sample.values);
+  return figuresOf(data, { mixture, gaussians: toGaussians(wider) });
 }

@@ -171,7 +171,7 @@ export class GaussianMixture extends Model<MixtureSettings, MixtureState, Mixtur
     data: Rows,
     onProgress: FitOptions<MixtureParameters>['onProgress'],
   ): Promise<Learned<MixtureState>> {
-    return learnMixture(data, this.settings, onProgress, this.warmState);
+    return learnMixture(data, this.settings, onProgress, { warmState: this.warmState });
   }
 
   private get warmState(): MixtureState | undefined {

@@ -1,12 +1,14 @@
 import type { Rows } from '../../backends/rows.js';
 import { Random } from '../../core/random.js';
 import type { FitOptions, Warning } from '../../core/types.js';
-import { bestOf, reportTo } from '../iterate.js';
+import { type Outcome, reportTo } from '../iterate.js';
 import type { Learned } from '../model.js';
 import { degeneracyWarnings } from './degeneracy.js';
-import { type EmState, expectationMaximization, start } from './em.js';
+import { type EmState, expectationMaximization } from './em.js';
+import { boundedFigures } from './figures.js';
 import { type MixtureParameters, toParameters } from './mixture.js';
 import type { MixtureSettings } from './options.js';
+import { start, startKinds } from './start.js';
 import { type MixtureState, mixtureState } from './state.js';
 
 const STAGED_WITHOUT_GPU: Warning = {
@@ -15,25 +17,51 @@ const STAGED_WITHOUT_GPU: Warning = {
     "pipeline 'staged' needs a GPU back end, so the CPU computed the same result. See backends().",
 };
 
+/** A start that is only on trial gets this many iterations to show that it beats the finished fit. */
+const TRIAL_ITERATIONS = 5;
+
+/** And it must gain this much log-likelihood for each row, which mere further iterations would not. */
+const CLEAR_GAIN = 0.01;
+
+export interface LearningOptions {
+  /** An earlier fit to go on from. */
+  readonly warmState?: EmState;
+  /** Whether the kinds of start that `nInit` does not reach get a short trial. */
+  readonly triesEveryKind?: boolean;
+}
+
 /** A whole fit: EM from each start, and what is wrong with the best. */
 export async function learnMixture(
   data: Rows,
   settings: MixtureSettings,
   onProgress: FitOptions<MixtureParameters>['onProgress'],
-  warmState?: EmState,
+  { warmState, triesEveryKind }: LearningOptions = {},
 ): Promise<Learned<MixtureState>> {
   const { maxIter, tol, nInit, meansInit, regCovar, pipeline } = settings;
   const random = new Random(settings.randomState);
+  const kinds = startKinds(settings.covarianceType);
   const report = reportTo(onProgress, maxIter, ({ mixture }: EmState) => toParameters(mixture));
   const control = { maxIter, tol, task: data.task, report };
-  const best = await bestOf(
-    warmState || meansInit ? 1 : nInit,
-    async () => {
-      const first = warmState ?? (await start(data, settings, random));
-      return expectationMaximization(data, first, settings, control);
-    },
-    ({ objective }) => -objective,
-  );
+  const trial = { maxIter: Math.min(maxIter, TRIAL_ITERATIONS), tol: 0, task: data.task };
+  const meritOf = async ({ state }: Outcome<EmState>): Promise<number> =>
+    (await boundedFigures(data, state.mixture, regCovar))?.score ?? state.lowerBound;
+
+  const restarts = warmState || meansInit ? 1 : nInit;
+  const trials = triesEveryKind && settings.nComponents > 1 ? kinds.length : 0;
+  const attempts = Math.max(restarts, trials);
+  const first = warmState ?? (await start(data, settings, random, kinds[0]));
+  let best = await expectationMaximization(data, first, settings, control);
+  let bestMerit = attempts > 1 ? await meritOf(best) : 0;
+  for (let attempt = 1; attempt < attempts; attempt++) {
+    const other = await start(data, settings, random, kinds[attempt % kinds.length]);
+    if (attempt >= restarts) {
+      const tried = await expectationMaximization(data, other, settings, trial);
+      if ((await meritOf(tried)) < bestMerit + CLEAR_GAIN) continue;
+    }
+    const outcome = await expectationMaximization(data, other, settings, control);
+    const merit = await meritOf(outcome);
+    if (merit > bestMerit) [best, bestMerit] = [outcome, merit];
+  }
   const warnings = degeneracyWarnings(best.state.mixture, regCovar, data.summary);
   if (pipeline === 'staged' && settings.backend === 'auto' && data.backend.name === 'cpu') {
     warnings.push(STAGED_WITHOUT_GPU);

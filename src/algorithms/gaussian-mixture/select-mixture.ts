@@ -11,7 +11,7 @@ import { warnOnConsole } from '../fittable.js';
 import type { Learned } from '../model.js';
 import { save } from '../saving.js';
 import { assessFit } from './assess.js';
-import { type Criterion, figuresOf } from './figures.js';
+import { boundedFigures, type Criterion, type Figures, figuresOf } from './figures.js';
 import { GaussianMixture } from './gaussian-mixture.js';
 import { learnMixture } from './learn.js';
 import type { CovarianceType, MixtureParameters } from './mixture.js';
@@ -19,7 +19,10 @@ import type { MixtureSettings } from './options.js';
 import { checkSearch, type Search, type SelectionOptions } from './selection-options.js';
 import type { MixtureState } from './state.js';
 
-/** One candidate of `selectMixture`. If it cannot be used, its criteria are Infinity. */
+/**
+ * One candidate of `selectMixture`. Its criteria leave out what a collapsed component gains by its
+ * collapse. If it could not be fitted, they are Infinity.
+ */
 export interface CandidateResult extends Readonly<Record<Criterion, number>> {
   readonly nComponents: number;
   readonly covarianceType: CovarianceType;
@@ -39,14 +42,19 @@ export interface MixtureSelection {
 interface Trial {
   readonly settings: MixtureSettings;
   readonly result: CandidateResult;
-  /** Only if it can be used. */
+  /** Only if it was fitted. */
   readonly learned?: Learned<MixtureState>;
+  /** Its criteria as the model itself would give them, with any collapse. */
+  readonly unbounded?: Figures;
 }
 
-function unusable(settings: MixtureSettings, reason: string, converged = false): Trial {
+function unusable(settings: MixtureSettings, reason: string): Trial {
   const { nComponents, covarianceType } = settings;
   const criteria = { bic: Infinity, aic: Infinity, icl: Infinity };
-  return { settings, result: { nComponents, covarianceType, ...criteria, converged, reason } };
+  return {
+    settings,
+    result: { nComponents, covarianceType, ...criteria, converged: false, reason },
+  };
 }
 
 /** A candidate's demand, or why this data cannot have it. */
@@ -89,16 +97,18 @@ async function tryCandidate(data: Rows, search: Search, index: number): Promise<
     inCallback = false;
   };
   try {
-    const learned = await learnMixture(data, settings, onProgress);
+    const learned = await learnMixture(data, settings, onProgress, { triesEveryKind: true });
     const { state, converged, warnings } = learned;
-    // A collapsed component's likelihood has no bound but regCovar, and would beat any real model.
-    const flaws = warnings.filter(({ code }) => code === 'degenerate');
-    if (flaws.length > 0) {
-      return unusable(settings, flaws.map(({ message }) => message).join(' '), converged);
-    }
-    const { bic, aic, icl } = await figuresOf(data, state);
+    const unbounded = await figuresOf(data, state);
+    const bounded = await boundedFigures(data, state.mixture, settings.regCovar);
+    const { bic, aic, icl } = bounded ?? unbounded;
     if (!Number.isFinite(bic + icl)) throw new RangeError('Its likelihood is not finite.');
-    return { settings, learned, result: { nComponents, covarianceType, bic, aic, icl, converged } };
+    const flaws = warnings
+      .filter(({ code }) => code === 'degenerate')
+      .map(({ message }) => message);
+    const reason = flaws.length > 0 ? { reason: flaws.join(' ') } : {};
+    const result = { nComponents, covarianceType, bic, aic, icl, converged, ...reason };
+    return { settings, learned, unbounded, result };
   } catch (error) {
     // An abort's reason may be of any kind.
     await data.task.checkpoint();
@@ -112,8 +122,7 @@ function noneUsable(results: readonly CandidateResult[]): InputError {
     result.nComponents < smallest.nComponents ? result : smallest,
   );
   return new InputError(
-    'selectMixture: every candidate was degenerate or failed. Try fewer components or another ' +
-      "covarianceType, and check that no column's variance is far below regCovar. " +
+    'selectMixture: every candidate failed. Try fewer components or another covarianceType. ' +
       `With nComponents ${nComponents} and '${covarianceType}': ${reason}`,
   );
 }
@@ -123,12 +132,42 @@ function convergenceWarnings(
   results: readonly CandidateResult[],
   { maxIter, tol }: MixtureSettings,
 ): Warning[] {
-  const unfinished = results.filter(({ converged, reason }) => !converged && !reason);
+  const unfinished = results.filter(({ converged, bic }) => !converged && bic < Infinity);
   if (tol === 0 || unfinished.length === 0) return [];
   const message =
     `selectMixture: ${unfinished.length} of ${count(results.length, 'candidate')} did not ` +
     `converge in ${count(maxIter, 'iteration')}, and may rank too low. Raise maxIter or tol.`;
   return [{ code: 'not-converged', message }];
+}
+
+/** Names the candidates that would have won but for the bound on a collapse, or were not judged. */
+function setAsideWarnings(
+  trials: readonly Trial[],
+  winner: Trial,
+  criterion: Criterion,
+  { weightedRows }: Summary,
+): Warning[] {
+  const others = trials.filter(({ result }) => result !== winner.result);
+  const least = Math.min(winner.result[criterion], winner.unbounded?.[criterion] ?? Infinity);
+  const findings: [Trial[], string][] = [
+    [
+      others.filter(({ unbounded }) => unbounded && unbounded[criterion] < least),
+      'would win, but only by a component that has collapsed onto repeated values or a few ' +
+        'rows. If those are groups of their own, fit that mixture, or set regCovar to the ' +
+        'variance of their measurement',
+    ],
+    [
+      others.filter(({ result, unbounded }) => !unbounded && result.nComponents <= weightedRows),
+      'could not be fitted, and might have won. See their reason in the results',
+    ],
+  ];
+  return findings
+    .filter(([found]) => found.length > 0)
+    .map(([found, problem]) => {
+      const names = found.map(({ result }) => `${result.nComponents} ${result.covarianceType}`);
+      const message = `selectMixture: the candidates with ${names.join(', ')} components ${problem}.`;
+      return { code: 'degenerate', message };
+    });
 }
 
 /** Fits a mixture for each number of components and covariance type, and ranks them. */
@@ -146,17 +185,21 @@ export async function selectMixture(
   const assess = (summary: Summary): Demand => assessSearch(search, summary);
   const request = { choice: backend, task: new Task(search.signal), sampleWeight, assess, warn };
   return withRows(data, request, async (rows) => {
-    const results: CandidateResult[] = [];
+    const trials: Trial[] = [];
     let winner: Trial | undefined;
     for (const index of range(candidates.length)) {
       const trial = await tryCandidate(rows, search, index);
       if (!winner || trial.result[criterion] < winner.result[criterion]) winner = trial;
-      results.push(trial.result);
+      // Only the winner's parameters are kept.
+      trials.push({ ...trial, learned: undefined });
     }
+    const results = trials.map(({ result }) => result);
     await rows.task.checkpoint();
     if (!winner?.learned) throw noneUsable(results);
     const { settings, learned } = winner;
-    [...convergenceWarnings(results, settings), ...learned.warnings].forEach(warn);
+    convergenceWarnings(results, settings).forEach(warn);
+    setAsideWarnings(trials, winner, criterion, rows.summary).forEach(warn);
+    learned.warnings.forEach(warn);
     const { state, nIter, converged } = learned;
     const saved = save('GaussianMixture', {
       options: { ...settings, backend: undefined },

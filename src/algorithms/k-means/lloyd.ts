@@ -1,6 +1,9 @@
 import type { Rows } from '../../backends/rows.js';
-import { indexOfLargest, range, total } from '../../core/arrays.js';
+import { indexOfLargest, range, rowOf, total } from '../../core/arrays.js';
 import type { CenterStatistics, Centers } from '../../core/passes.js';
+import { distances } from '../../cpu/centers.js';
+import type { Summary } from '../../data/table.js';
+import { centersOf } from '../distances.js';
 import { type Control, iterate, type Outcome, type Step } from '../iterate.js';
 import { farthestRows } from './farthest.js';
 import { lloydPass } from './pass.js';
@@ -27,6 +30,40 @@ function squaredMoves(from: Float64Array, to: Float64Array): number {
   return sum;
 }
 
+/** The share of the inertia that moving the centres takes away. */
+function relativeGain(job: Centers, moved: Float64Array, sums: CenterStatistics): number {
+  const { columns, centers, metric } = job;
+  const [inertia] = sums.objective;
+  const gains = sums.weight.map((weight, k) => {
+    const from = centersOf(rowOf(centers, k, columns), columns, metric);
+    const [squaredMove] = distances({ values: rowOf(moved, k, columns) }, from);
+    // An empty cluster that moves has found rows, and what they gain is not known yet.
+    return weight === 0 && squaredMove > 0 ? inertia : weight * squaredMove;
+  });
+  return inertia > 0 ? total(gains) / inertia : 0;
+}
+
+/** scikit-learn's rule is trusted while it stops no fit that still gains this many times `tol`. */
+const MOST_SLACK = 10;
+
+/**
+ * scikit-learn measures the centres' squared moves against the columns' mean variance. One far row
+ * can make that variance so large that any move passes, and then the gain must be small too.
+ */
+function changeOf(
+  { variance, totalWeight }: Summary,
+  job: Centers,
+  moved: Float64Array,
+  sums: CenterStatistics,
+): number {
+  if (job.metric) return relativeGain(job, moved, sums);
+  const meanVariance = total(variance) / job.columns;
+  if (meanVariance === 0) return 0;
+  const change = squaredMoves(job.centers, moved) / meanVariance;
+  const isLoose = (meanVariance * totalWeight) / job.count > MOST_SLACK * sums.objective[0];
+  return isLoose ? Math.max(change, relativeGain(job, moved, sums)) : change;
+}
+
 /** As in scikit-learn, the rows farthest from their centres leave them to found the empty clusters. */
 async function reseed(
   data: Rows,
@@ -51,18 +88,17 @@ async function reseed(
   return centers;
 }
 
-/** Lloyd's algorithm. `tol` bounds the centres' squared moves, over the columns' mean variance. */
+/** Lloyd's algorithm. */
 export function lloyd(
   data: Rows,
   start: Centers,
   control: Control<Centers>,
 ): Promise<Outcome<Centers>> {
-  const meanVariance = total(data.summary.variance) / start.columns;
   const step = async (job: Centers): Promise<Step<Centers>> => {
     const sums = await data.sum(lloydPass, job);
     const empty = range(job.count).filter((k) => sums.weight[k] === 0);
     const centers = empty.length > 0 ? await reseed(data, job, sums, empty) : means(job, sums);
-    const change = meanVariance > 0 ? squaredMoves(job.centers, centers) / meanVariance : 0;
+    const change = changeOf(data.summary, job, centers, sums);
     return { state: { ...job, centers }, objective: sums.objective[0], change };
   };
   return iterate(start, step, control);
