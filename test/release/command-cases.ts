@@ -166,7 +166,7 @@ export const FLAG_CASES = {
   'align --gold': (command) =>
     runCommand(command, 'align --gold gold.txt --backend cpu').stderr.match(/\d+\.\d+/g),
   'kmeans --plot': (command) =>
-    String(runCommand(command, 'kmeans --backend cpu --plot a.svg', 'a.svg')).includes('<svg'),
+    runCommand(command, 'kmeans --backend cpu --plot a.svg', 'a.svg').includes('<svg'),
   'devices --json': (command) => {
     const cpu = JSON.parse(printed(command, 'devices --json')).find(({ name }) => name === 'cpu');
     return { fields: setOf(Object.keys(cpu)), available: cpu.available };
