@@ -96,6 +96,13 @@ onEach(
       }
     });
 
+    it('refuses to predict with a loaded mixture that it cannot tell apart', async () => {
+      const options = { nComponents: 3, meansInit: inColumn([0, 11, 1e37]) };
+      const saved = JSON.stringify(await new GaussianMixture(options).fit([...near, 1e37], quiet));
+      const prediction = GaussianMixture.load(saved, { backend }).predict([10]);
+      await expectRejection(prediction, 'BackendError', REFUSAL);
+    });
+
     it('takes rows of probabilities, however small most are', async () => {
       const rows = near.map((x, i) => [0, 1, 2].map((d) => (i % 3 === d ? 1 : 1e-40 * (x + 1))));
       const { labels } = await kMeans(rows.slice(0, 3), backend).fit(rows, quiet);

@@ -7,6 +7,7 @@ import { Random } from '../../core/random.js';
 import { numberOrNull, parse, wholeNumber } from '../../core/schema.js';
 import { Task } from '../../core/task.js';
 import type { CallOptions, FitOptions, WeightedOptions } from '../../core/types.js';
+import { markedForCenters } from '../../data/frame.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
 import type { Summary } from '../../data/table.js';
 import { type Learned, Model } from '../model.js';
@@ -52,7 +53,10 @@ export class GaussianMixture extends Model<MixtureSettings, MixtureState, Mixtur
       const given = parse(NAME, entries, saved.parameters, 'parameter');
       const mixture = readMixture(given, shapeOf(model.settings, widthOf(given.means)));
       const state = mixtureState({ mixture, lowerBound: given.lowerBound });
-      return model.restore(state, saved);
+      return model.restore(state, {
+        ...saved,
+        frame: markedForCenters(saved.frame, mixture.means),
+      });
     });
   }
 
@@ -181,7 +185,7 @@ export class GaussianMixture extends Model<MixtureSettings, MixtureState, Mixtur
   /** Takes on parameters that no fit of this model found. */
   private adopt(mixture: Mixture): this {
     const fit = { nIter: 0, converged: false, backend: 'none', warnings: [] };
-    const frame = frameOf(mixture);
+    const frame = markedForCenters(frameOf(mixture), mixture.means);
     return this.restore(mixtureState({ mixture, lowerBound: -Infinity }), { fit, frame });
   }
 }
