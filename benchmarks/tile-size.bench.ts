@@ -1,7 +1,7 @@
 // From the sources, since the package offers no way to choose a tile.
 import { namedBackend } from '../src/backends/choice.js';
 import { GpuBackend } from '../src/backends/gpu-backend.js';
-import { Device } from '../src/gpu/device.js';
+import { Device } from '../src/gpu/runtime/device.js';
 import { GaussianMixture, upload } from '../src/index.js';
 import { mixtureStart } from '../test/support/data.js';
 import { GPUS, record } from './harness.js';

@@ -1,4 +1,3 @@
-export type { CenterParameters } from './algorithms/centers-state.js';
 export { FuzzyCMeans } from './algorithms/fuzzy-c-means/fuzzy-c-means.js';
 export type { FuzzyCMeansOptions } from './algorithms/fuzzy-c-means/options.js';
 export type { Criterion } from './algorithms/gaussian-mixture/figures.js';
@@ -24,7 +23,8 @@ export type { KMeansOptions } from './algorithms/k-means/options.js';
 export { type BandwidthOptions, estimateBandwidth } from './algorithms/mean-shift/bandwidth.js';
 export { MeanShift, type MovingPoints } from './algorithms/mean-shift/mean-shift.js';
 export type { MeanShiftOptions } from './algorithms/mean-shift/options.js';
-export type { LoadOptions, SavedModel } from './algorithms/saving.js';
+export type { CenterParameters } from './algorithms/shared/centers-state.js';
+export type { LoadOptions, SavedModel } from './algorithms/shared/saving.js';
 export type { Translation } from './algorithms/word-aligner/lexicon.js';
 export {
   type AlignmentScores,
@@ -41,13 +41,6 @@ export {
   WordAligner,
 } from './algorithms/word-aligner/word-aligner.js';
 export { backends } from './backends/registry.js';
-export {
-  type Cluster,
-  type Data,
-  type Upload,
-  type UploadOptions,
-  upload,
-} from './backends/upload.js';
 export { BackendError, InputError, NotFittedError } from './core/errors.js';
 export type {
   BackendChoice,
@@ -62,3 +55,10 @@ export type {
 export type { SentencePair } from './data/corpus.js';
 export type { ResultMatrix } from './data/result-matrix.js';
 export type { Stream } from './data/stream.js';
+export {
+  type Cluster,
+  type Data,
+  type Upload,
+  type UploadOptions,
+  upload,
+} from './sources/upload.js';

@@ -3,12 +3,12 @@ import type { Task } from '../core/task.js';
 import type { BackendName } from '../core/types.js';
 import type { Frame } from '../data/frame.js';
 import type { Grid } from '../data/grid.js';
-import type { Device } from '../gpu/device.js';
-import { uploadRows } from '../gpu/device-rows.js';
-import { uploadWeights } from '../gpu/device-weights.js';
-import { computesCorrectly } from '../gpu/soundness.js';
-import { withStore } from '../gpu/store.js';
-import { Tiling } from '../gpu/tiling.js';
+import type { Device } from '../gpu/runtime/device.js';
+import { uploadRows } from '../gpu/runtime/device-rows.js';
+import { uploadWeights } from '../gpu/runtime/device-weights.js';
+import { computesCorrectly } from '../gpu/runtime/soundness.js';
+import { withStore } from '../gpu/runtime/store.js';
+import { Tiling } from '../gpu/runtime/tiling.js';
 import type { Backend, Resident } from './backend.js';
 
 export class GpuBackend implements Backend {

@@ -1,7 +1,7 @@
 import type { Cost } from '../core/passes.js';
 import type { Loop } from '../cpu/blocks.js';
-import type { Tile } from '../gpu/tile.js';
-import type { WholeTile } from '../gpu/tiling.js';
+import type { Tile } from '../gpu/runtime/tile.js';
+import type { WholeTile } from '../gpu/runtime/tiling.js';
 
 /** One computation over consecutive rows, in the form that each kind of back end runs. */
 export interface Pass<Job, Result> {

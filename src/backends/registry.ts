@@ -1,8 +1,8 @@
 import { platform } from '#platform';
 import { messageOf } from '../core/errors.js';
 import type { BackendInfo, BackendName } from '../core/types.js';
-import { Device } from '../gpu/device.js';
 import type { GpuName } from '../gpu/platform.js';
+import { Device } from '../gpu/runtime/device.js';
 import type { Backend } from './backend.js';
 import { GpuBackend } from './gpu-backend.js';
 import { cpuBackend, referenceBackend } from './host-backend.js';

@@ -1,6 +1,6 @@
-import type { Driver } from './driver.js';
 import type { Platform } from './platform.js';
-import { openAdapters } from './webgpu-adapters.js';
+import type { Driver } from './runtime/driver.js';
+import { openAdapters } from './webgpu/adapters.js';
 
 async function webgpu(): Promise<Driver[]> {
   const remedy = 'Use a browser with WebGPU enabled, on a page served over HTTPS or from localhost';
@@ -32,7 +32,7 @@ async function openWebGl(version: 1 | 2): Promise<Driver[]> {
     throw new Error("This GPU does not compute in 32-bit floats. Use 'cpu'");
   }
   const unmasked = gl.getExtension('WEBGL_debug_renderer_info')?.UNMASKED_RENDERER_WEBGL;
-  const { GlDriver } = await import('./gl-driver.js');
+  const { GlDriver } = await import('./webgl/driver.js');
   return [new GlDriver(gl, version, String(gl.getParameter(unmasked ?? gl.RENDERER)))];
 }
 

@@ -1,8 +1,8 @@
 import { totalmem } from 'node:os';
 import { constrainedMemory } from 'node:process';
-import type { Driver } from './driver.js';
 import type { Platform } from './platform.js';
-import { openAdapters } from './webgpu-adapters.js';
+import type { Driver } from './runtime/driver.js';
+import { openAdapters } from './webgpu/adapters.js';
 
 /** Never released: Dawn crashes the process if it is collected while a device lives. */
 let dawn: GPU | undefined;
@@ -45,7 +45,7 @@ async function headlessgl(): Promise<Driver[]> {
         'install libgl1 libglx-mesa0 libgl1-mesa-dri xvfb xauth, and start Node with xvfb-run -a',
     );
   }
-  const { GlDriver } = await import('./gl-driver.js');
+  const { GlDriver } = await import('./webgl/driver.js');
   return [new GlDriver(context, 1, await headlessRenderer())];
 }
 

@@ -1,4 +1,4 @@
-import type { Driver } from './driver.js';
+import type { Driver } from './runtime/driver.js';
 
 export type GpuName = 'webgpu' | 'webgl2' | 'webgl' | 'headlessgl';
 

@@ -8,14 +8,15 @@ export { likelihoodPass } from '../algorithms/gaussian-mixture/row-passes.js';
 export { stagedPass } from '../algorithms/gaussian-mixture/staged-pass.js';
 export { farthestInPart } from '../algorithms/k-means/farthest.js';
 export { lloydPass } from '../algorithms/k-means/pass.js';
-export { drawInPart, largestKeysInPart, type Sample, wholePart } from '../algorithms/sampling.js';
-export { sampleSize } from '../algorithms/seeding.js';
+export {
+  drawInPart,
+  largestKeysInPart,
+  type Sample,
+  wholePart,
+} from '../algorithms/shared/sampling.js';
+export { sampleSize } from '../algorithms/shared/seeding.js';
 export { backendSchema, isSplit } from '../backends/choice.js';
-export { Dataset } from '../backends/dataset.js';
 export { cpuBackend } from '../backends/host-backend.js';
-export { type Question, Rows } from '../backends/rows.js';
-export { lastingBackend, ownTable } from '../backends/upload.js';
-export { Remote, type Request } from '../backends/with-dataset.js';
 export { callEntries, weightedEntries } from '../core/call-options.js';
 export { count, messageOf } from '../core/errors.js';
 export { LIMITS } from '../core/limits.js';
@@ -26,3 +27,7 @@ export { inSlices } from '../data/grid.js';
 export { joinSurveys, type Survey, surveyOf } from '../data/survey.js';
 export type { Summary, Table } from '../data/table.js';
 export * from '../index.js';
+export { MemoryRows } from '../sources/memory-rows.js';
+export { Remote, type Request } from '../sources/place.js';
+export { type Question, Rows } from '../sources/rows.js';
+export { lastingBackend, ownTable } from '../sources/upload.js';

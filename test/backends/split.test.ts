@@ -1,9 +1,9 @@
 import { expect } from 'chai';
-import { Dataset } from '../../src/backends/dataset.js';
 import { cpuBackend } from '../../src/backends/host-backend.js';
 import { Split } from '../../src/backends/split.js';
 import { Task } from '../../src/core/task.js';
 import { FuzzyCMeans, KMeans, MeanShift, upload, WordAligner } from '../../src/index.js';
+import { MemoryRows } from '../../src/sources/memory-rows.js';
 import { onEach } from '../support/backends.js';
 import { quiet } from '../support/data.js';
 import { expectClose, expectInputError, expectRejection, rejection } from '../support/expect.js';
@@ -74,7 +74,7 @@ describe('a list of back ends', () => {
     }),
   });
   const sumOn = async (devices) =>
-    Dataset.of((await problem([9, 1, 1])).table, new Split(devices), new Task(), (rows) =>
+    MemoryRows.of((await problem([9, 1, 1])).table, new Split(devices), new Task(), (rows) =>
       rows.sum({}),
     );
 

@@ -1,7 +1,7 @@
 import { GpuBackend } from '../../src/backends/gpu-backend.js';
 import { open } from '../../src/backends/registry.js';
-import { Device } from '../../src/gpu/device.js';
-import { GlDriver } from '../../src/gpu/gl-driver.js';
+import { Device } from '../../src/gpu/runtime/device.js';
+import { GlDriver } from '../../src/gpu/webgl/driver.js';
 
 /** A headless-gl context of its own, after `alter` has changed it. */
 export async function alteredGl(alter, description = 'altered software renderer') {

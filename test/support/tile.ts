@@ -1,7 +1,7 @@
-import { Dataset } from '../../src/backends/dataset.js';
 import { Task } from '../../src/core/task.js';
 import { readGrid } from '../../src/data/grid.js';
 import { summarize } from '../../src/data/table.js';
+import { MemoryRows } from '../../src/sources/memory-rows.js';
 import { blobs } from './data.js';
 
 /** [N, D, M]: none a multiple of a run or of four lanes, and each of them 1 somewhere. */
@@ -28,7 +28,13 @@ export async function onTile(backend, table, gpu) {
     cost: () => ({ work: 1, scratch: 1 }),
     gpu: async (tile) => ({ result: await gpu(tile) }),
   };
-  const { result } = await Dataset.of(table, backend, new Task(), (data) => data.sum(pass), frame);
+  const { result } = await MemoryRows.of(
+    table,
+    backend,
+    new Task(),
+    (data) => data.sum(pass),
+    frame,
+  );
   return result;
 }
 

@@ -1,7 +1,4 @@
 import type { Demand } from '../../backends/choice.js';
-import type { Dataset } from '../../backends/dataset.js';
-import type { Rows } from '../../backends/rows.js';
-import type { Data } from '../../backends/upload.js';
 import { InputError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Centers, Metric } from '../../core/passes.js';
@@ -10,21 +7,24 @@ import { arrayCopy, nonNegative, numberOrNull, parse } from '../../core/schema.j
 import type { CallOptions, FitOptions } from '../../core/types.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
 import type { Summary } from '../../data/table.js';
-import { CentersModel } from '../centers-model.js';
+import type { MemoryRows } from '../../sources/memory-rows.js';
+import type { Rows } from '../../sources/rows.js';
+import type { Data } from '../../sources/upload.js';
+import { lloyd } from '../k-means/lloyd.js';
+import { CentersModel } from '../shared/centers-model.js';
 import {
   type CenterParameters,
   type CentersState,
   centerReport,
   centersState,
   readCenters,
-} from '../centers-state.js';
-import { centersOf, nearestLabels } from '../distances.js';
-import { bestOf, iterate } from '../iterate.js';
-import { lloyd } from '../k-means/lloyd.js';
-import type { Learned } from '../model.js';
-import { checkEnoughRows, fitWork } from '../options.js';
-import { type LoadOptions, load } from '../saving.js';
-import { kMeansPlusPlus } from '../seeding.js';
+} from '../shared/centers-state.js';
+import { centersOf, nearestLabels } from '../shared/distances.js';
+import { bestOf, iterate } from '../shared/iterate.js';
+import type { Learned } from '../shared/model.js';
+import { checkEnoughRows, fitWork } from '../shared/options.js';
+import { type LoadOptions, load } from '../shared/saving.js';
+import { kMeansPlusPlus } from '../shared/seeding.js';
 import { fuzzyStep, fuzzySums } from './iteration.js';
 import { learnMetric, metricRows, readMetric } from './metric.js';
 import { checkOptions, type FuzzyCMeansOptions, type FuzzySettings } from './options.js';
@@ -113,7 +113,7 @@ export class FuzzyCMeans extends CentersModel<FuzzySettings, Extras, CenterParam
   ): Promise<Learned<CentersState<Extras>>> {
     const { centersInit, fuzziness, nInit, maxIter, tol, randomState } = this.settings;
     const metric = await learnMetric(this.settings.metric, data);
-    const step = await fuzzyStep(data, metric.manhattan ? (data as Dataset) : undefined);
+    const step = await fuzzyStep(data, metric.manhattan ? (data as MemoryRows) : undefined);
     const control = { maxIter, tol, task: data.task, report: centerReport(onProgress, maxIter) };
     const random = new Random(randomState);
     const best = await bestOf(

@@ -1,9 +1,9 @@
-import type { Dataset } from '../../backends/dataset.js';
-import type { Rows } from '../../backends/rows.js';
 import { total } from '../../core/arrays.js';
 import type { CenterSums, FuzzyJob, FuzzyStatistics } from '../../core/passes.js';
 import type { Summary } from '../../data/table.js';
-import type { Step } from '../iterate.js';
+import type { MemoryRows } from '../../sources/memory-rows.js';
+import type { Rows } from '../../sources/rows.js';
+import type { Step } from '../shared/iterate.js';
 import { medians, rankColumns } from './medians.js';
 import { fuzzyPass } from './passes.js';
 
@@ -42,7 +42,7 @@ function spreadsOf({ variance }: Summary, job: FuzzyJob, sums: FuzzyStatistics):
 /** A pull this faint comes from a stranded centre or an extreme fuzziness, and is lost in float32. */
 const FAINTEST_PULL = 1e-28;
 
-export function fuzzySumsOnHost(part: Dataset, job: FuzzyJob): Promise<FuzzyStatistics> {
+export function fuzzySumsOnHost(part: MemoryRows, job: FuzzyJob): Promise<FuzzyStatistics> {
   return part.onHost((rows) => rows.sum(fuzzyPass, job));
 }
 
@@ -55,7 +55,7 @@ export async function fuzzySums(data: Rows, job: FuzzyJob): Promise<FuzzyStatist
 /** One iteration: memberships from the centres, then centres from the memberships. */
 export async function fuzzyStep(
   data: Rows,
-  forMedians?: Dataset,
+  forMedians?: MemoryRows,
 ): Promise<(job: FuzzyJob) => Promise<Step<FuzzyJob>>> {
   const ranked = forMedians && (await rankColumns(forMedians));
   return async (job) => {

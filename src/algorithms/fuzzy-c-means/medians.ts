@@ -1,6 +1,6 @@
-import type { Dataset } from '../../backends/dataset.js';
 import { columnOf, distinct, firstAtLeast, total } from '../../core/arrays.js';
 import type { FuzzyJob } from '../../core/passes.js';
+import type { MemoryRows } from '../../sources/memory-rows.js';
 import { membershipPass } from './passes.js';
 
 /** A column's different values in order, and each row's place among them. */
@@ -10,7 +10,7 @@ export interface RankedColumn {
 }
 
 /** Sorting once makes each later median one sweep. */
-export async function rankColumns({ table, task }: Dataset): Promise<RankedColumn[]> {
+export async function rankColumns({ table, task }: MemoryRows): Promise<RankedColumn[]> {
   const ranked: RankedColumn[] = [];
   for (let d = 0; d < table.columns; d++) {
     await task.checkpoint();
@@ -31,7 +31,7 @@ function weightedMedian({ levels, ranks }: RankedColumn, weights: Float64Array):
 
 /** The centres that minimise Σw·u^m·|x − c|. */
 export async function medians(
-  data: Dataset,
+  data: MemoryRows,
   ranked: readonly RankedColumn[],
   job: FuzzyJob,
 ): Promise<Float64Array> {

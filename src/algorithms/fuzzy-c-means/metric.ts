@@ -1,19 +1,19 @@
-import type { Dataset } from '../../backends/dataset.js';
-import type { Rows } from '../../backends/rows.js';
 import { flatten, toRows } from '../../core/arrays.js';
 import { InputError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Metric, Statistics } from '../../core/passes.js';
 import { symmetric, whiteningFactor } from '../../core/triangular.js';
-import { Members } from '../../cpu/members.js';
+import { Members } from '../../cpu/plain/members.js';
 import { inSlices } from '../../data/grid.js';
+import type { MemoryRows } from '../../sources/memory-rows.js';
+import type { Rows } from '../../sources/rows.js';
 import type { FuzzySettings } from './options.js';
 
 type MetricName = FuzzySettings['metric'];
 
 /** On the host, once: float32 sums could not tell which columns depend on others. */
 export async function productsAbout(
-  { table, task }: Dataset,
+  { table, task }: MemoryRows,
   mean: Float64Array,
 ): Promise<Statistics<'products'>> {
   const { columns } = table;

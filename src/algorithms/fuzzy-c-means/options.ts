@@ -1,8 +1,8 @@
 import { arrayCopy, numberThat, oneOf, optional, parse, withDefault } from '../../core/schema.js';
 import type { CommonOptions } from '../../core/types.js';
 import type { Points } from '../../data/forms.js';
-import { readCenters } from '../centers-state.js';
-import { clusterCount, commonEntries } from '../options.js';
+import { readCenters } from '../shared/centers-state.js';
+import { clusterCount, commonEntries } from '../shared/options.js';
 
 /** Options of `FuzzyCMeans`. `maxIter` is 300 by default, and `tol` 1e-5. */
 export interface FuzzyCMeansOptions extends CommonOptions {

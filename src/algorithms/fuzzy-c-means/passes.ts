@@ -1,12 +1,12 @@
 import type { Pass } from '../../backends/pass.js';
 import type { Cost, FuzzyJob, FuzzyStatistics } from '../../core/passes.js';
-import * as cpu from '../../cpu/fuzzy.js';
+import * as cpu from '../../cpu/plain/fuzzy.js';
 import * as reference from '../../cpu/reference/centers.js';
-import type { Tensor } from '../../gpu/driver.js';
-import type { Tile } from '../../gpu/tile.js';
-import { membershipMatrix, membershipTotals } from '../../kernels/fuzzy/compiled.js';
-import { type DeviceDistances, distanceCost, launchDistances } from '../distances.js';
-import { readCenterSums } from '../weighted-sums.js';
+import type { Tensor } from '../../gpu/runtime/driver.js';
+import type { Tile } from '../../gpu/runtime/tile.js';
+import { membershipMatrix, membershipTotals } from '../../kernels/portable/fuzzy/compiled.js';
+import { type DeviceDistances, distanceCost, launchDistances } from '../shared/distances.js';
+import { readCenterSums } from '../shared/weighted-sums.js';
 
 /** The columns of `membershipTotals`'s output. */
 const TOTALS = { objective: 2, crispness: 3 } as const;

@@ -1,8 +1,8 @@
-import type { Rows } from '../../backends/rows.js';
 import { rowOf } from '../../core/arrays.js';
 import type { FuzzyJob, FuzzyStatistics } from '../../core/passes.js';
 import type { Warning } from '../../core/types.js';
-import { distances } from '../../cpu/centers.js';
+import { distances } from '../../cpu/plain/centers.js';
+import type { Rows } from '../../sources/rows.js';
 
 export interface Figures {
   readonly objective: number;

@@ -2,11 +2,15 @@ import { roundUp, rowOf } from '../../core/arrays.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Gaussians } from '../../core/passes.js';
 import { congruence, invertLower } from '../../core/triangular.js';
-import { reshape } from '../../gpu/commands.js';
-import { RUN } from '../../gpu/device-rows.js';
-import type { Tensor } from '../../gpu/driver.js';
-import { padded, type Tile } from '../../gpu/tile.js';
-import { sumProducts, sumWhitenedProducts, whitenRows } from '../../kernels/mixture/compiled.js';
+import { reshape } from '../../gpu/runtime/commands.js';
+import { RUN } from '../../gpu/runtime/device-rows.js';
+import type { Tensor } from '../../gpu/runtime/driver.js';
+import { padded, type Tile } from '../../gpu/runtime/tile.js';
+import {
+  sumProducts,
+  sumWhitenedProducts,
+  whitenRows,
+} from '../../kernels/portable/mixture/compiled.js';
 import type { Expectation } from './expectation.js';
 
 /**

@@ -1,6 +1,6 @@
-import type { Rows } from '../../backends/rows.js';
 import type { Gaussians } from '../../core/passes.js';
-import { type Control, iterate, type Outcome, type Step } from '../iterate.js';
+import type { Rows } from '../../sources/rows.js';
+import { type Control, iterate, type Outcome, type Step } from '../shared/iterate.js';
 import { fusedPass } from './fused-pass.js';
 import { type Mixture, toGaussians } from './mixture.js';
 import { type MixtureSettings, shapeOf } from './options.js';

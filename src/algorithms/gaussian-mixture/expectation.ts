@@ -1,15 +1,15 @@
 import { largest } from '../../core/arrays.js';
 import type { Cost, Gaussians } from '../../core/passes.js';
-import type { Tensor } from '../../gpu/driver.js';
-import { type DevicePoints, padded, type Tile } from '../../gpu/tile.js';
-import { assignRows } from '../../kernels/centers/compiled.js';
+import type { Tensor } from '../../gpu/runtime/driver.js';
+import { type DevicePoints, padded, type Tile } from '../../gpu/runtime/tile.js';
+import { assignRows } from '../../kernels/portable/centers/compiled.js';
 import {
   computeApriori,
   computeBasis,
   computeDenseBasis,
   computeEvidence,
-} from '../../kernels/mixture/compiled.js';
-import { launchBest } from '../distances.js';
+} from '../../kernels/portable/mixture/compiled.js';
+import { launchBest } from '../shared/distances.js';
 
 /** The columns of `computeEvidence`'s output. */
 export const EVIDENCE = { logLikelihood: 2, classified: 3 } as const;

@@ -1,6 +1,6 @@
-import type { Rows } from '../../backends/rows.js';
 import { Random } from '../../core/random.js';
-import { draw } from '../sampling.js';
+import type { Rows } from '../../sources/rows.js';
+import { draw } from '../shared/sampling.js';
 import { widened } from './collapse.js';
 import { singularComponents } from './degeneracy.js';
 import { freeParameters, type Mixture, toGaussians } from './mixture.js';

@@ -1,12 +1,12 @@
 import type { Pass } from '../../backends/pass.js';
 import { columnOf } from '../../core/arrays.js';
 import type { Cost, Moments, MomentsJob } from '../../core/passes.js';
-import { moments as cpu } from '../../cpu/mixture.js';
+import { moments as cpu } from '../../cpu/plain/mixture.js';
 import { moments as reference } from '../../cpu/reference/mixture.js';
-import { RUN } from '../../gpu/device-rows.js';
-import { padded, type Tile } from '../../gpu/tile.js';
-import { sumMoments } from '../../kernels/mixture/compiled.js';
-import { inDataUnits, launchDeviations, launchWeights } from '../weighted-sums.js';
+import { RUN } from '../../gpu/runtime/device-rows.js';
+import { padded, type Tile } from '../../gpu/runtime/tile.js';
+import { sumMoments } from '../../kernels/portable/mixture/compiled.js';
+import { inDataUnits, launchDeviations, launchWeights } from '../shared/weighted-sums.js';
 import { launchScatter, scatterSums, unpackScatter, whitens } from './dense-scatter.js';
 import { expectationCost, launchExpectation } from './expectation.js';
 import { exactMoments } from './moments.js';

@@ -1,6 +1,4 @@
 import type { Demand } from '../../backends/choice.js';
-import type { Rows } from '../../backends/rows.js';
-import type { Data } from '../../backends/upload.js';
 import { widthOf } from '../../core/arrays.js';
 import { callEntries } from '../../core/call-options.js';
 import { Random } from '../../core/random.js';
@@ -10,9 +8,11 @@ import type { CallOptions, FitOptions, WeightedOptions } from '../../core/types.
 import { markedForCenters } from '../../data/frame.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
 import type { Summary } from '../../data/table.js';
-import { type Learned, Model } from '../model.js';
-import { seedSchema } from '../options.js';
-import { type LoadOptions, load } from '../saving.js';
+import type { Rows } from '../../sources/rows.js';
+import type { Data } from '../../sources/upload.js';
+import { type Learned, Model } from '../shared/model.js';
+import { seedSchema } from '../shared/options.js';
+import { type LoadOptions, load } from '../shared/saving.js';
 import { assessFit } from './assess.js';
 import { conditionalMixture } from './conditional.js';
 import { figuresOf } from './figures.js';

@@ -1,11 +1,11 @@
-import { type Data, UploadedRows } from '../../backends/upload.js';
-import { checkInMemory } from '../../backends/with-dataset.js';
 import { indexOfLargest } from '../../core/arrays.js';
 import { InputError } from '../../core/errors.js';
 import type { Task } from '../../core/task.js';
 import { type Grid, inSlices, readGrid } from '../../data/grid.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
-import { wrongColumns } from '../model.js';
+import { checkInMemory } from '../../sources/place.js';
+import { type Data, UploadedRows } from '../../sources/upload.js';
+import { wrongColumns } from '../shared/model.js';
 import { forEachPattern } from './missing-patterns.js';
 import { Regression } from './regression.js';
 import type { MixtureState } from './state.js';

@@ -1,8 +1,8 @@
-import type { Rows } from '../../backends/rows.js';
 import { Random } from '../../core/random.js';
 import type { FitOptions, Warning } from '../../core/types.js';
-import { type Outcome, reportTo } from '../iterate.js';
-import type { Learned } from '../model.js';
+import type { Rows } from '../../sources/rows.js';
+import { type Outcome, reportTo } from '../shared/iterate.js';
+import type { Learned } from '../shared/model.js';
 import { degeneracyWarnings } from './degeneracy.js';
 import { type EmState, expectationMaximization } from './em.js';
 import { boundedFigures } from './figures.js';

@@ -1,6 +1,6 @@
 import { total } from '../../core/arrays.js';
 import type { Moments } from '../../core/passes.js';
-import { shiftDeviations } from '../weighted-sums.js';
+import { shiftDeviations } from '../shared/weighted-sums.js';
 import { EVIDENCE } from './expectation.js';
 
 /** Moments as the device summed them, but already in the data's units. */

@@ -13,7 +13,7 @@ import {
 } from '../../core/schema.js';
 import type { CommonOptions } from '../../core/types.js';
 import type { Points } from '../../data/forms.js';
-import { type CommonSettings, clusterCount, commonEntries } from '../options.js';
+import { type CommonSettings, clusterCount, commonEntries } from '../shared/options.js';
 import { readSpreads, readWeights } from './given-parameters.js';
 import {
   type Covariances,

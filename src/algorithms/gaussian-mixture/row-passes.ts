@@ -1,10 +1,10 @@
 import type { Pass } from '../../backends/pass.js';
 import type { Gaussians, Likelihoods } from '../../core/passes.js';
-import * as cpu from '../../cpu/mixture.js';
+import * as cpu from '../../cpu/plain/mixture.js';
 import * as reference from '../../cpu/reference/mixture.js';
-import { reshape } from '../../gpu/commands.js';
-import { launchBest, readLabels } from '../distances.js';
-import { launchWeights } from '../weighted-sums.js';
+import { reshape } from '../../gpu/runtime/commands.js';
+import { launchBest, readLabels } from '../shared/distances.js';
+import { launchWeights } from '../shared/weighted-sums.js';
 import {
   expectationCost as cost,
   EVIDENCE,

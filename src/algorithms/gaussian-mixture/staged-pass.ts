@@ -1,10 +1,10 @@
 import type { Pass } from '../../backends/pass.js';
 import type { Moments, MomentsJob } from '../../core/passes.js';
-import { reshape } from '../../gpu/commands.js';
-import { RUN } from '../../gpu/device-rows.js';
-import { padded, type Tile } from '../../gpu/tile.js';
-import { computeCovariance, computeVariance } from '../../kernels/mixture/compiled.js';
-import { inDataUnits, launchDeviations, launchWeights } from '../weighted-sums.js';
+import { reshape } from '../../gpu/runtime/commands.js';
+import { RUN } from '../../gpu/runtime/device-rows.js';
+import { padded, type Tile } from '../../gpu/runtime/tile.js';
+import { computeCovariance, computeVariance } from '../../kernels/portable/mixture/compiled.js';
+import { inDataUnits, launchDeviations, launchWeights } from '../shared/weighted-sums.js';
 import { launchExpectation } from './expectation.js';
 import { fusedPass } from './fused-pass.js';
 import { exactMoments } from './moments.js';

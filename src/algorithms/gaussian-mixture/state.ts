@@ -1,6 +1,6 @@
 import { nest } from '../../core/arrays.js';
 import type { Gaussians } from '../../core/passes.js';
-import type { Fitted } from '../model.js';
+import type { Fitted } from '../shared/model.js';
 import type { EmState } from './em.js';
 import { expectationCost } from './expectation.js';
 import {

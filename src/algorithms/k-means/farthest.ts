@@ -1,9 +1,9 @@
-import type { Dataset } from '../../backends/dataset.js';
-import type { Rows } from '../../backends/rows.js';
 import { indexOfLargest } from '../../core/arrays.js';
 import type { Centers } from '../../core/passes.js';
 import { pickRows } from '../../data/table.js';
-import { findNearest } from '../distances.js';
+import type { MemoryRows } from '../../sources/memory-rows.js';
+import type { Rows } from '../../sources/rows.js';
+import { findNearest } from '../shared/distances.js';
 
 /** A row and its copies, which count as one heavier row. */
 export interface FarRow {
@@ -26,7 +26,7 @@ function compare(values: ArrayLike<number>, start: number, other: Float64Array):
 }
 
 /** Ties go by coordinates, not by place, so that every part ranks a row and its copies alike. */
-export async function farthestInPart(part: Dataset, job: FarthestJob): Promise<FarRow[]> {
+export async function farthestInPart(part: MemoryRows, job: FarthestJob): Promise<FarRow[]> {
   const { table, task } = part;
   const { rows, columns, weights } = table;
   const { labels, distances } = await findNearest(part, job);

@@ -1,25 +1,25 @@
 import type { Demand } from '../../backends/choice.js';
-import type { Rows } from '../../backends/rows.js';
-import type { Data } from '../../backends/upload.js';
 import { Random } from '../../core/random.js';
 import { arrayCopy, nonNegative, parse } from '../../core/schema.js';
 import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../core/types.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
 import type { Summary } from '../../data/table.js';
-import { CentersModel } from '../centers-model.js';
+import type { Rows } from '../../sources/rows.js';
+import type { Data } from '../../sources/upload.js';
+import { CentersModel } from '../shared/centers-model.js';
 import {
   type CenterParameters,
   type CentersState,
   centerReport,
   centersState,
   readCenters,
-} from '../centers-state.js';
-import { centersOf, distancesPass, nearestLabels } from '../distances.js';
-import { bestOf } from '../iterate.js';
-import type { Learned } from '../model.js';
-import { checkEnoughRows, fitWork } from '../options.js';
-import { type LoadOptions, load } from '../saving.js';
-import { kMeansPlusPlus } from '../seeding.js';
+} from '../shared/centers-state.js';
+import { centersOf, distancesPass, nearestLabels } from '../shared/distances.js';
+import { bestOf } from '../shared/iterate.js';
+import type { Learned } from '../shared/model.js';
+import { checkEnoughRows, fitWork } from '../shared/options.js';
+import { type LoadOptions, load } from '../shared/saving.js';
+import { kMeansPlusPlus } from '../shared/seeding.js';
 import { lloyd } from './lloyd.js';
 import { checkOptions, type KMeansOptions, type KMeansSettings } from './options.js';
 import { lloydPass } from './pass.js';

@@ -1,10 +1,10 @@
-import type { Rows } from '../../backends/rows.js';
 import { indexOfLargest, range, rowOf, total } from '../../core/arrays.js';
 import type { CenterStatistics, Centers } from '../../core/passes.js';
-import { distances } from '../../cpu/centers.js';
+import { distances } from '../../cpu/plain/centers.js';
 import type { Summary } from '../../data/table.js';
-import { centersOf } from '../distances.js';
-import { type Control, iterate, type Outcome, type Step } from '../iterate.js';
+import type { Rows } from '../../sources/rows.js';
+import { centersOf } from '../shared/distances.js';
+import { type Control, iterate, type Outcome, type Step } from '../shared/iterate.js';
 import { farthestRows } from './farthest.js';
 import { lloydPass } from './pass.js';
 

@@ -1,8 +1,8 @@
 import { arrayCopy, optional, parse } from '../../core/schema.js';
 import type { CommonOptions } from '../../core/types.js';
 import type { Points } from '../../data/forms.js';
-import { readCenters } from '../centers-state.js';
-import { type CommonSettings, clusterCount, commonEntries } from '../options.js';
+import { readCenters } from '../shared/centers-state.js';
+import { type CommonSettings, clusterCount, commonEntries } from '../shared/options.js';
 
 /** Options of `KMeans`. `maxIter` is 300 by default, and `tol` 1e-4. */
 export interface KMeansOptions extends CommonOptions {

@@ -1,13 +1,13 @@
 import type { Pass } from '../../backends/pass.js';
 import { rowOf, total } from '../../core/arrays.js';
 import type { CenterStatistics, Centers } from '../../core/passes.js';
-import * as cpu from '../../cpu/centers.js';
+import * as cpu from '../../cpu/plain/centers.js';
 import * as reference from '../../cpu/reference/centers.js';
-import { RUN } from '../../gpu/device-rows.js';
-import { padded, type Tile } from '../../gpu/tile.js';
-import { assignRows, sumAssigned } from '../../kernels/centers/compiled.js';
-import { BEST, distanceCost, launchNearest, NARROW } from '../distances.js';
-import { inDataUnits, readCenterSums, shiftDeviations } from '../weighted-sums.js';
+import { RUN } from '../../gpu/runtime/device-rows.js';
+import { padded, type Tile } from '../../gpu/runtime/tile.js';
+import { assignRows, sumAssigned } from '../../kernels/portable/centers/compiled.js';
+import { BEST, distanceCost, launchNearest, NARROW } from '../shared/distances.js';
+import { inDataUnits, readCenterSums, shiftDeviations } from '../shared/weighted-sums.js';
 
 async function fusedSums(tile: Tile, job: Centers): Promise<CenterStatistics> {
   const { count, columns } = job;

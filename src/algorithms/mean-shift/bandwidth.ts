@@ -1,7 +1,4 @@
 import { backendSchema } from '../../backends/choice.js';
-import type { Dataset } from '../../backends/dataset.js';
-import type { Data } from '../../backends/upload.js';
-import { withDataset } from '../../backends/with-dataset.js';
 import { columnOf, distinct, total } from '../../core/arrays.js';
 import { weightedEntries } from '../../core/call-options.js';
 import { Random } from '../../core/random.js';
@@ -10,9 +7,12 @@ import { weightedSelect } from '../../core/select.js';
 import { Task } from '../../core/task.js';
 import type { BackendChoice, WeightedOptions } from '../../core/types.js';
 import { pickRows, type Summary, type Table } from '../../data/table.js';
-import { centersOf, distancesPass, inGroups } from '../distances.js';
-import { warnOnConsole } from '../fittable.js';
-import { seedSchema } from '../options.js';
+import type { MemoryRows } from '../../sources/memory-rows.js';
+import { withDataset } from '../../sources/place.js';
+import type { Data } from '../../sources/upload.js';
+import { centersOf, distancesPass, inGroups } from '../shared/distances.js';
+import { warnOnConsole } from '../shared/fittable.js';
+import { seedSchema } from '../shared/options.js';
 
 /** Taken by `estimateBandwidth`. */
 export interface BandwidthOptions extends WeightedOptions {
@@ -42,7 +42,7 @@ function keepingRowsApart({ values, columns, weights }: Table): number {
 }
 
 /** The mean distance to the ⌊N·quantile⌋-th nearest row, counting the row itself. */
-async function meanReach(data: Dataset, quantile: number): Promise<number> {
+async function meanReach(data: MemoryRows, quantile: number): Promise<number> {
   const { rows, columns, values, weights, totalWeight } = data.table;
   const areCopies = weights.every(Number.isInteger);
   const rank = areCopies ? Math.max(Math.floor(totalWeight * quantile), 1) : totalWeight * quantile;
@@ -59,7 +59,7 @@ async function meanReach(data: Dataset, quantile: number): Promise<number> {
 }
 
 async function neighbourBandwidth(
-  data: Dataset,
+  data: MemoryRows,
   quantile: number,
   nSamples: number,
   seed: number,
@@ -74,7 +74,7 @@ async function neighbourBandwidth(
 }
 
 /** The flat kernel's default. A sample of 2,500 rows is good to about 1%. */
-export function flatBandwidth(data: Dataset, seed: number): Promise<number> {
+export function flatBandwidth(data: MemoryRows, seed: number): Promise<number> {
   return neighbourBandwidth(data, QUANTILE, data.table.rows <= 5000 ? 5000 : 2500, seed);
 }
 

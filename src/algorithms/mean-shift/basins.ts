@@ -1,11 +1,11 @@
-import type { Dataset } from '../../backends/dataset.js';
-import type { Rows } from '../../backends/rows.js';
 import { concatenate, flatten, range, toRows } from '../../core/arrays.js';
 import { InputError } from '../../core/errors.js';
 import type { Centers } from '../../core/passes.js';
 import type { Warning } from '../../core/types.js';
 import { pickRows } from '../../data/table.js';
-import { centersOf, findNearest, nearestLabels } from '../distances.js';
+import type { MemoryRows } from '../../sources/memory-rows.js';
+import type { Rows } from '../../sources/rows.js';
+import { centersOf, findNearest, nearestLabels } from '../shared/distances.js';
 import { type Cover, cover } from './cover.js';
 import { squaredReach } from './pass.js';
 
@@ -36,7 +36,7 @@ function basinsOf(modes: Centers, rows: Float64Array, labels: number[]): Basins 
  * and so mostly rows near the borders. A row of weight 0 has not climbed, so `labels` gets its basin.
  */
 export async function learnBasins(
-  data: Dataset,
+  data: MemoryRows,
   modes: Centers,
   labels: Int32Array,
 ): Promise<{ basins: Basins; warnings: Warning[] }> {

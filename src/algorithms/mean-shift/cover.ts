@@ -1,8 +1,8 @@
-import type { Dataset } from '../../backends/dataset.js';
 import { range } from '../../core/arrays.js';
 import { uniformAt } from '../../core/random.js';
 import { pickRows } from '../../data/table.js';
-import { centersOf, findNearest, type Nearest } from '../distances.js';
+import type { MemoryRows } from '../../sources/memory-rows.js';
+import { centersOf, findNearest, type Nearest } from '../shared/distances.js';
 
 const FIRST_ROUND = 16;
 
@@ -27,7 +27,7 @@ function spreadOver(rows: number[], amount: number): number[] {
  * have been added. Each round draws from the rows that are badly served, and measures only those drawn.
  */
 export async function cover(
-  data: Dataset,
+  data: MemoryRows,
   points: Float64Array,
   isBadlyServed: (row: number, soFar: Cover) => boolean,
   most = Infinity,

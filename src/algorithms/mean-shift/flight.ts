@@ -1,12 +1,12 @@
-import type { Dataset } from '../../backends/dataset.js';
 import { clamp } from '../../core/arrays.js';
 import type { ShiftShape } from '../../core/passes.js';
-import { reshape } from '../../gpu/commands.js';
-import { FARTHEST, RUN } from '../../gpu/device-rows.js';
-import type { Tensor } from '../../gpu/driver.js';
-import type { Tile } from '../../gpu/tile.js';
-import type { WholeTile } from '../../gpu/tiling.js';
-import { movePoints } from '../../kernels/mean-shift/compiled.js';
+import { reshape } from '../../gpu/runtime/commands.js';
+import { FARTHEST, RUN } from '../../gpu/runtime/device-rows.js';
+import type { Tensor } from '../../gpu/runtime/driver.js';
+import type { Tile } from '../../gpu/runtime/tile.js';
+import type { WholeTile } from '../../gpu/runtime/tiling.js';
+import { movePoints } from '../../kernels/portable/mean-shift/compiled.js';
+import type { MemoryRows } from '../../sources/memory-rows.js';
 import { isFused, launchShift, shiftCost, shiftOutput, uploadScales } from './pass.js';
 
 const MOST_MOVES_IN_A_TURN = 16;
@@ -22,7 +22,7 @@ export interface Climb {
 }
 
 /** The most points that the device can move in one turn: 0, unless all rows lie in one tile of it. */
-export function roomInFlight({ runner: { whole } }: Dataset, shape: ShiftShape): number {
+export function roomInFlight({ runner: { whole } }: MemoryRows, shape: ShiftShape): number {
   if (!whole || !isFused(shape)) return 0;
   const { work, scratch } = shiftCost({ ...shape, count: 1 });
   return Math.floor(Math.min(whole.room.work / work, whole.room.scratch / (SPLIT * scratch)));
@@ -42,7 +42,7 @@ export class Flight {
   settled = 0;
 
   constructor(
-    private readonly data: Dataset,
+    private readonly data: MemoryRows,
     private readonly climb: Climb,
     private readonly members: Int32Array,
     private readonly shape: ShiftShape,

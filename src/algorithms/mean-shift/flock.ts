@@ -1,7 +1,7 @@
-import type { Dataset } from '../../backends/dataset.js';
 import { concatenate, largest } from '../../core/arrays.js';
 import type { ShiftJob } from '../../core/passes.js';
 import { together } from '../../core/task.js';
+import type { MemoryRows } from '../../sources/memory-rows.js';
 import { type Positions, Swarm } from './swarm.js';
 
 /** The moving points, as one swarm for each device. Points climb alone, so no sums are shared. */
@@ -10,7 +10,7 @@ export class Flock {
   private readonly swarms: Swarm[];
 
   constructor(
-    copies: readonly Dataset[],
+    copies: readonly MemoryRows[],
     private readonly points: Float64Array,
     kernel: Pick<ShiftJob, 'bandwidth' | 'flat'>,
     tol: number,

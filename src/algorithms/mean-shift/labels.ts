@@ -1,7 +1,7 @@
-import type { Dataset } from '../../backends/dataset.js';
 import { range } from '../../core/arrays.js';
 import { pickRows } from '../../data/table.js';
-import { centersOf, findNearest } from '../distances.js';
+import type { MemoryRows } from '../../sources/memory-rows.js';
+import { centersOf, findNearest } from '../shared/distances.js';
 import type { Modes } from './modes.js';
 import type { MeanShiftSettings } from './options.js';
 import { squaredReach } from './pass.js';
@@ -12,7 +12,7 @@ export interface Clustering {
   readonly labels: Int32Array;
 }
 
-function largestFirst({ table }: Dataset, { centers, labels }: Clustering): Clustering {
+function largestFirst({ table }: MemoryRows, { centers, labels }: Clustering): Clustering {
   const { columns, weights } = table;
   const sizes = new Float64Array(centers.length / columns);
   for (let row = 0; row < labels.length; row++) {
@@ -31,7 +31,7 @@ function largestFirst({ table }: Dataset, { centers, labels }: Clustering): Clus
 
 /** With the Gaussian kernel a row takes the mode that it climbed to. Otherwise it takes the nearest. */
 export async function labelRows(
-  data: Dataset,
+  data: MemoryRows,
   { ofRow }: Seeds,
   { centers, ofPoint }: Modes,
   bandwidth: number,

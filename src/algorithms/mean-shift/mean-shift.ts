@@ -1,17 +1,17 @@
 import type { Demand } from '../../backends/choice.js';
-import type { Dataset } from '../../backends/dataset.js';
-import type { Data } from '../../backends/upload.js';
 import { toRows } from '../../core/arrays.js';
 import { arrayCopy, parse } from '../../core/schema.js';
 import type { CallOptions, FitOptions } from '../../core/types.js';
 import type { Summary } from '../../data/table.js';
-import { CentersModel } from '../centers-model.js';
-import { type CentersState, centersState, readCenters } from '../centers-state.js';
-import { centersOf, distanceCost } from '../distances.js';
-import { iterate, reportTo, type Step } from '../iterate.js';
-import type { Learned } from '../model.js';
-import { fitWork } from '../options.js';
-import { type LoadOptions, load, type SavedModel } from '../saving.js';
+import type { MemoryRows } from '../../sources/memory-rows.js';
+import type { Data } from '../../sources/upload.js';
+import { CentersModel } from '../shared/centers-model.js';
+import { type CentersState, centersState, readCenters } from '../shared/centers-state.js';
+import { centersOf, distanceCost } from '../shared/distances.js';
+import { iterate, reportTo, type Step } from '../shared/iterate.js';
+import type { Learned } from '../shared/model.js';
+import { fitWork } from '../shared/options.js';
+import { type LoadOptions, load, type SavedModel } from '../shared/saving.js';
 import { flatBandwidth, gaussianBandwidth } from './bandwidth.js';
 import {
   type Basins,
@@ -68,7 +68,7 @@ function readState(parameters: object, { predictBy }: MeanShiftSettings): Center
   return withBasins(state, readBasins(given, state.job));
 }
 
-function movingPoints({ table }: Dataset, { ofRow }: Seeds, { positions }: Flock): MovingPoints {
+function movingPoints({ table }: MemoryRows, { ofRow }: Seeds, { positions }: Flock): MovingPoints {
   const { columns, values } = table;
   const rows = toRows(positions.points, columns);
   if (!ofRow) return { points: rows };
@@ -129,7 +129,7 @@ export class MeanShift extends CentersModel<MeanShiftSettings, Extras, MovingPoi
   }
 
   protected async learn(
-    data: Dataset,
+    data: MemoryRows,
     onProgress: FitOptions<MovingPoints>['onProgress'],
   ): Promise<Learned<CentersState<Extras>>> {
     const { settings } = this;
@@ -160,7 +160,7 @@ export class MeanShift extends CentersModel<MeanShiftSettings, Extras, MovingPoi
     return { ...outcome, state: withBasins(state, basins), warnings };
   }
 
-  private async seeds(data: Dataset, bandwidth: number): Promise<Seeds> {
+  private async seeds(data: MemoryRows, bandwidth: number): Promise<Seeds> {
     const { seeds, binSeeding } = this.settings;
     if (seeds) return { points: readCenters(seeds, 'seeds', seeds.length).centers };
     return binSeeding ? binSeeds(data, bandwidth) : rowSeeds(data);

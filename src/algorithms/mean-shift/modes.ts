@@ -1,8 +1,8 @@
-import type { Dataset } from '../../backends/dataset.js';
 import { range } from '../../core/arrays.js';
 import { InputError } from '../../core/errors.js';
 import { pickRows } from '../../data/table.js';
-import { centersOf, findNearest } from '../distances.js';
+import type { MemoryRows } from '../../sources/memory-rows.js';
+import { centersOf, findNearest } from '../shared/distances.js';
 import { squaredReach } from './pass.js';
 import type { Positions } from './swarm.js';
 
@@ -70,7 +70,7 @@ class Merger {
   }
 
   /** Where the modes are many, sweeping all points for each would be quadratic work on the host. */
-  async inRounds(data: Dataset, unordered: Int32Array): Promise<void> {
+  async inRounds(data: MemoryRows, unordered: Int32Array): Promise<void> {
     const { kept, ofPoint } = this;
     const ordered = Array.from(unordered).sort((a, b) => this.compare(a, b));
     await data.beside(this.coordinates(ordered), undefined, async (settled) => {
@@ -95,7 +95,7 @@ class Merger {
 }
 
 export async function mergeModes(
-  data: Dataset,
+  data: MemoryRows,
   positions: Positions,
   bandwidth: number,
 ): Promise<Modes> {

@@ -10,8 +10,8 @@ import {
 } from '../../core/schema.js';
 import type { CommonOptions } from '../../core/types.js';
 import type { Points } from '../../data/forms.js';
-import { readCenters } from '../centers-state.js';
-import { commonEntries } from '../options.js';
+import { readCenters } from '../shared/centers-state.js';
+import { commonEntries } from '../shared/options.js';
 
 /** Options of `MeanShift`. `maxIter` is 300 by default, and `tol` 1e-3, in bandwidths. */
 export interface MeanShiftOptions extends CommonOptions {

@@ -1,14 +1,14 @@
 import type { Pass } from '../../backends/pass.js';
-import type { Rows } from '../../backends/rows.js';
 import type { CenterSums, Cost, ShiftJob, ShiftShape } from '../../core/passes.js';
-import * as cpu from '../../cpu/mean-shift.js';
+import * as cpu from '../../cpu/plain/mean-shift.js';
 import * as reference from '../../cpu/reference/centers.js';
-import { RUN } from '../../gpu/device-rows.js';
-import type { Tensor } from '../../gpu/driver.js';
-import { LARGEST_FACTOR, type Tile } from '../../gpu/tile.js';
-import { kernelWeights, shiftPoints } from '../../kernels/mean-shift/compiled.js';
-import { distanceCost, launchDistances } from '../distances.js';
-import { readCenterSums } from '../weighted-sums.js';
+import { RUN } from '../../gpu/runtime/device-rows.js';
+import type { Tensor } from '../../gpu/runtime/driver.js';
+import { LARGEST_FACTOR, type Tile } from '../../gpu/runtime/tile.js';
+import { kernelWeights, shiftPoints } from '../../kernels/portable/mean-shift/compiled.js';
+import type { Rows } from '../../sources/rows.js';
+import { distanceCost, launchDistances } from '../shared/distances.js';
+import { readCenterSums } from '../shared/weighted-sums.js';
 
 /** `shiftPoints` measures a distance anew for every three columns. Past this, storing it is faster. */
 const MOST_FUSED_COLUMNS = 12;

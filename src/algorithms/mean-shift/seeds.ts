@@ -1,7 +1,7 @@
-import type { Dataset } from '../../backends/dataset.js';
 import { concatenate } from '../../core/arrays.js';
 import { inSlices } from '../../data/grid.js';
 import { pickRows } from '../../data/table.js';
+import type { MemoryRows } from '../../sources/memory-rows.js';
 import { type Cover, cover } from './cover.js';
 import { squaredReach } from './pass.js';
 
@@ -14,7 +14,7 @@ export interface Seeds {
 
 /** The different rows, once `snap` has been applied to each value. A hash table finds them. */
 async function distinctRows(
-  { table, task }: Dataset,
+  { table, task }: MemoryRows,
   snap: (value: number) => number,
 ): Promise<Required<Seeds>> {
   const { rows, columns, values, weights } = table;
@@ -50,7 +50,7 @@ async function distinctRows(
 }
 
 /** Equal rows climb alike, so they share a point. */
-export function rowSeeds(data: Dataset): Promise<Seeds> {
+export function rowSeeds(data: MemoryRows): Promise<Seeds> {
   return distinctRows(data, (value) => value);
 }
 
@@ -64,7 +64,7 @@ const MOST_STRANDED = 0.1;
 
 /** In five or more columns, a cell's middle can be out of reach of all its rows. Some of them then join the seeds. */
 async function withStrandedRows(
-  data: Dataset,
+  data: MemoryRows,
   { points, ofRow }: Required<Seeds>,
   bandwidth: number,
 ): Promise<Float64Array> {
@@ -94,7 +94,7 @@ async function withStrandedRows(
 }
 
 /** As in scikit-learn: a grid about the origin, unless no two rows share a cell of it. */
-export async function binSeeds(data: Dataset, bandwidth: number): Promise<Seeds> {
+export async function binSeeds(data: MemoryRows, bandwidth: number): Promise<Seeds> {
   const { columns, weightedRows, weights } = data.table;
   const cells = await distinctRows(data, (value) => roundHalfToEven(value / bandwidth) * bandwidth);
   const someShare =

@@ -1,7 +1,7 @@
-import type { Dataset } from '../../backends/dataset.js';
 import { range, total } from '../../core/arrays.js';
 import type { CenterSums, ShiftJob, ShiftShape } from '../../core/passes.js';
 import { pickRows } from '../../data/table.js';
+import type { MemoryRows } from '../../sources/memory-rows.js';
 import { type Climb, Flight, roomInFlight } from './flight.js';
 import { shiftPass } from './pass.js';
 
@@ -31,7 +31,7 @@ export class Swarm {
   private flights: Flight[] = [];
 
   constructor(
-    private readonly data: Dataset,
+    private readonly data: MemoryRows,
     points: Float64Array,
     private readonly kernel: Pick<ShiftJob, 'bandwidth' | 'flat'>,
     private readonly tol: number,

@@ -9,18 +9,18 @@ import {
 import { roundUp } from '../../core/arrays.js';
 import { LIMITS } from '../../core/limits.js';
 import { type Batch, inBatches, usedPairs } from '../../data/corpus.js';
-import type { Commands } from '../../gpu/commands.js';
-import type { Device } from '../../gpu/device.js';
-import { RUN } from '../../gpu/device-rows.js';
-import type { Tensor } from '../../gpu/driver.js';
-import type { Store } from '../../gpu/store.js';
+import type { Commands } from '../../gpu/runtime/commands.js';
+import type { Device } from '../../gpu/runtime/device.js';
+import { RUN } from '../../gpu/runtime/device-rows.js';
+import type { Tensor } from '../../gpu/runtime/driver.js';
+import type { Store } from '../../gpu/runtime/store.js';
 import {
   bestLinks,
   cellPosteriors,
   sumCandidates,
   tokenEvidence,
-} from '../../kernels/alignment/compiled.js';
-import { agreedPosteriors } from '../../kernels/hmm/compiled.js';
+} from '../../kernels/portable/alignment/compiled.js';
+import { agreedPosteriors } from '../../kernels/portable/hmm/compiled.js';
 import { type ChainLayout, DeviceChains, layOutChains } from './device-chains.js';
 import { launchSearch, PAGE, uploadPlaces } from './pages.js';
 

@@ -2,16 +2,16 @@ import type { Markov } from '../../core/alignment.js';
 import { range, roundUp } from '../../core/arrays.js';
 import { JUMPS, REACH, writeTransitions } from '../../core/jumps.js';
 import { LIMITS } from '../../core/limits.js';
-import { type Commands, partOf, roomForPart } from '../../gpu/commands.js';
-import { RUN } from '../../gpu/device-rows.js';
-import type { Tensor } from '../../gpu/driver.js';
+import { type Commands, partOf, roomForPart } from '../../gpu/runtime/commands.js';
+import { RUN } from '../../gpu/runtime/device-rows.js';
+import type { Tensor } from '../../gpu/runtime/driver.js';
 import {
   countJumps,
   joinChains,
   pathScores,
   stepChains,
   tokenLikelihoods,
-} from '../../kernels/hmm/compiled.js';
+} from '../../kernels/portable/hmm/compiled.js';
 import { PAGE } from './pages.js';
 
 /** The tokens that one thread counts jumps for. */

@@ -1,14 +1,14 @@
 import { LEAST_PROBABILITY } from '../../core/alignment.js';
 import type { Transposed } from '../../data/word-pairs.js';
-import { type Commands, reshape } from '../../gpu/commands.js';
-import type { Tensor } from '../../gpu/driver.js';
-import type { Store } from '../../gpu/store.js';
+import { type Commands, reshape } from '../../gpu/runtime/commands.js';
+import type { Tensor } from '../../gpu/runtime/driver.js';
+import type { Store } from '../../gpu/runtime/store.js';
 import {
   addCounts,
   gather,
   gatherPaged,
   normalizeCounts,
-} from '../../kernels/alignment/compiled.js';
+} from '../../kernels/portable/alignment/compiled.js';
 import type { DeviceCells, DeviceIndex } from './device-index.js';
 import { launchSearch, launchSegmentSums, PAGE, pagesFor, uploadPlaces } from './pages.js';
 

@@ -4,7 +4,7 @@ import type { Engine } from '../../core/alignment.js';
 import type { Task } from '../../core/task.js';
 import { decode } from '../../cpu/alignment/decode.js';
 import { CpuTrainer } from '../../cpu/alignment/trainer.js';
-import { withStore } from '../../gpu/store.js';
+import { withStore } from '../../gpu/runtime/store.js';
 import { decodeOn } from './gpu-decoder.js';
 import { GpuTrainer } from './gpu-trainer.js';
 

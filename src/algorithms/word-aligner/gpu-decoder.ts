@@ -9,11 +9,11 @@ import {
 } from '../../core/alignment.js';
 import type { Task } from '../../core/task.js';
 import type { Batch } from '../../data/corpus.js';
-import { type Commands, reshape } from '../../gpu/commands.js';
-import type { Device } from '../../gpu/device.js';
-import type { Tensor } from '../../gpu/driver.js';
-import { type Store, withStore } from '../../gpu/store.js';
-import { gather, multiply } from '../../kernels/alignment/compiled.js';
+import { type Commands, reshape } from '../../gpu/runtime/commands.js';
+import type { Device } from '../../gpu/runtime/device.js';
+import type { Tensor } from '../../gpu/runtime/driver.js';
+import { type Store, withStore } from '../../gpu/runtime/store.js';
+import { gather, multiply } from '../../kernels/portable/alignment/compiled.js';
 import { batchesOn, type Candidates, DeviceBatch } from './device-batch.js';
 import { launchLookUp, uploadText, uploadWords, type WordValues } from './device-words.js';
 import { pagesFor } from './pages.js';

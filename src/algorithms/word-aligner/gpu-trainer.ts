@@ -9,12 +9,12 @@ import {
 import { JUMPS, noEvidence } from '../../core/jumps.js';
 import type { Task } from '../../core/task.js';
 import { transposed } from '../../data/word-pairs.js';
-import type { Commands } from '../../gpu/commands.js';
-import type { Device } from '../../gpu/device.js';
-import type { Tensor } from '../../gpu/driver.js';
-import { readSums } from '../../gpu/reduction.js';
-import type { Store } from '../../gpu/store.js';
-import { multiply } from '../../kernels/alignment/compiled.js';
+import type { Commands } from '../../gpu/runtime/commands.js';
+import type { Device } from '../../gpu/runtime/device.js';
+import type { Tensor } from '../../gpu/runtime/driver.js';
+import { readSums } from '../../gpu/runtime/reduction.js';
+import type { Store } from '../../gpu/runtime/store.js';
+import { multiply } from '../../kernels/portable/alignment/compiled.js';
 import { batchesOn, DeviceBatch } from './device-batch.js';
 import { uploadPositionIndex, uploadWordIndex } from './device-index.js';
 import { DeviceTable } from './device-table.js';

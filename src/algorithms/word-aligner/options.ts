@@ -9,7 +9,7 @@ import {
   withDefault,
 } from '../../core/schema.js';
 import type { CommonOptions } from '../../core/types.js';
-import { commonEntries } from '../options.js';
+import { commonEntries } from '../shared/options.js';
 import { HEURISTICS, type Heuristic } from './links.js';
 
 /** Options of `WordAligner`. `maxIter` counts EM updates, and is 5 by default; `tol` is 0. */

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { range, roundUp, total } from '../../core/arrays.js';
 import { JUMPS, LEAST_JUMP } from '../../core/jumps.js';
 import { LIMITS } from '../../core/limits.js';
-import { checkSaved, type FitReport, FORMAT_VERSION, headerEntries } from '../saving.js';
+import { checkSaved, type FitReport, FORMAT_VERSION, headerEntries } from '../shared/saving.js';
 import { eachShape, isMutual, type Learned, runsOf } from './learned.js';
 import { Lexicon } from './lexicon.js';
 import { type AlignerSettings, checkOptions, tensionSchema } from './options.js';

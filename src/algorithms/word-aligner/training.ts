@@ -11,7 +11,7 @@ import { firstJumps, jumpsFrom } from '../../core/jumps.js';
 import type { Task } from '../../core/task.js';
 import { inBatches } from '../../data/corpus.js';
 import { indexPositions } from '../../data/position-index.js';
-import { type Control, iterate, type Outcome, type Step } from '../iterate.js';
+import { type Control, iterate, type Outcome, type Step } from '../shared/iterate.js';
 import { type Distortion, type Learned, priorsOf, uniformPrior } from './learned.js';
 import { Lexicon } from './lexicon.js';
 import type { AlignerSettings } from './options.js';

@@ -4,9 +4,9 @@ import { parse } from '../../core/schema.js';
 import { Task } from '../../core/task.js';
 import type { CallOptions, FitOptions } from '../../core/types.js';
 import { readCorpus, type SentencePair } from '../../data/corpus.js';
-import { Fittable, warnOnConsole } from '../fittable.js';
-import type { Outcome, Step } from '../iterate.js';
-import { type LoadOptions, loading } from '../saving.js';
+import { Fittable, warnOnConsole } from '../shared/fittable.js';
+import type { Outcome, Step } from '../shared/iterate.js';
+import { type LoadOptions, loading } from '../shared/saving.js';
 import {
   assessDecoding,
   assessTraining,

@@ -1,14 +1,14 @@
 import type { Loop } from '../blocks.js';
-import { distances, lloydStatistics, nearestLabels, nearestPairs } from '../centers.js';
-import { fuzzyStatistics, memberships } from '../fuzzy.js';
-import { shiftSums } from '../mean-shift.js';
+import { distances, lloydStatistics, nearestLabels, nearestPairs } from '../plain/centers.js';
+import { fuzzyStatistics, memberships } from '../plain/fuzzy.js';
+import { shiftSums } from '../plain/mean-shift.js';
 import {
   likeliestLabels,
   likelihoods,
   logDensities,
   moments,
   responsibilities,
-} from '../mixture.js';
+} from '../plain/mixture.js';
 
 /** The loops that a thread can run. A message names one by its place here. */
 export const LOOPS: readonly Loop<never, unknown>[] = [

@@ -3,10 +3,10 @@ import { isDeepStrictEqual } from 'node:util';
 import type { BackendChoice, Frame, Table } from '../library.js';
 import {
   count,
-  Dataset,
   InputError,
   inSlices,
   lastingBackend,
+  MemoryRows,
   messageOf,
   ownTable,
   surveyOf,
@@ -39,7 +39,7 @@ function read<Value>(schema: Schema<Value>, message: unknown): Value {
 
 /** One shard on a worker: its rows stay on their device between requests, which come one at a time. */
 export class HeldShard {
-  private loaded?: { readonly data: Dataset; release(): Promise<void> };
+  private loaded?: { readonly data: MemoryRows; release(): Promise<void> };
 
   private constructor(
     readonly name: string,
@@ -67,7 +67,9 @@ export class HeldShard {
   }
 
   /** The rows on their device. They go up again only for another frame, or after its loss. */
-  async load(frame: Frame = this.loaded?.data.frame ?? this.description.frame): Promise<Dataset> {
+  async load(
+    frame: Frame = this.loaded?.data.frame ?? this.description.frame,
+  ): Promise<MemoryRows> {
     const held = this.loaded?.data;
     const isSame = (part: 'origin' | 'unit'): boolean =>
       isDeepStrictEqual(held?.frame[part], frame[part]);
@@ -76,12 +78,14 @@ export class HeldShard {
     const { table, choice } = this;
     const backend = await lastingBackend(table, frame, choice);
     return new Promise((resolve, reject) => {
-      const hold = (data: Dataset): Promise<void> =>
+      const hold = (data: MemoryRows): Promise<void> =>
         new Promise((end) => {
           this.loaded = { data, release: () => Promise.resolve(end()).then(() => lent) };
           resolve(data);
         });
-      const lent: Promise<void> = Dataset.of(table, backend, new Task(), hold, frame).catch(reject);
+      const lent: Promise<void> = MemoryRows.of(table, backend, new Task(), hold, frame).catch(
+        reject,
+      );
     });
   }
 

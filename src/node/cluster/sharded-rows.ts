@@ -1,5 +1,5 @@
 import type { Frame, Question, Summary, Task } from '../library.js';
-import { cpuBackend, Dataset, InputError, Rows } from '../library.js';
+import { cpuBackend, InputError, MemoryRows, Rows } from '../library.js';
 import { nameOf } from './questions.js';
 import type { ShardQueue } from './shard-queue.js';
 import type { Answered, Description } from './wire.js';
@@ -64,8 +64,8 @@ export class ShardedRows extends Rows {
   beside<Result>(
     values: Float64Array,
     weights: Float64Array | undefined,
-    work: (data: Dataset) => Promise<Result>,
+    work: (data: MemoryRows) => Promise<Result>,
   ): Promise<Result> {
-    return Dataset.like(this, cpuBackend, values, weights, work);
+    return MemoryRows.like(this, cpuBackend, values, weights, work);
   }
 }

@@ -1,0 +1,185 @@
+import type { Pass } from '../../backends/pass.js';
+import { clamp, largest, range, rowOf } from '../../core/arrays.js';
+import { LIMITS } from '../../core/limits.js';
+import type { Centers, Cost, Metric } from '../../core/passes.js';
+import { whiten } from '../../core/triangular.js';
+import * as cpu from '../../cpu/plain/centers.js';
+import * as reference from '../../cpu/reference/centers.js';
+import { FARTHEST, RUN } from '../../gpu/runtime/device-rows.js';
+import type { Tensor } from '../../gpu/runtime/driver.js';
+import { type DevicePoints, padded, type Tile } from '../../gpu/runtime/tile.js';
+import { distanceMatrix, nearestCenter } from '../../kernels/portable/centers/compiled.js';
+import { bestColumn } from '../../kernels/portable/matrix/compiled.js';
+import { whitenRows } from '../../kernels/portable/mixture/compiled.js';
+import type { Rows } from '../../sources/rows.js';
+
+/** The columns of `bestColumn`'s output. */
+export const BEST = { label: 0, value: 1, weighted: 3 } as const;
+
+export function centersOf(centers: Float64Array, columns: number, metric?: Metric): Centers {
+  return { count: (centers.length / columns) | 0, columns, centers, metric };
+}
+
+export function distanceCost({ count, columns, metric }: Omit<Centers, 'centers'>): Cost {
+  const whitened = metric?.whitening ? columns : 0;
+  // A pass that also sums deviations keeps D×K partial sums for each run of rows.
+  const scratch = Math.max(padded(count) * Math.max(1, (columns + 2) / RUN), whitened);
+  return { work: count * (columns + 2) + whitened ** 2, scratch };
+}
+
+export interface DeviceDistances {
+  readonly points: DevicePoints;
+  /** N × padded(K) by fours, in multiples of `unit`. */
+  readonly matrix: Tensor;
+  readonly unit: number;
+}
+
+/** The tile's rows and the centres, both as W(x − the frame's origin). */
+function launchWhitened(
+  tile: Tile,
+  { count, columns, centers }: Centers,
+  factor: Float64Array,
+): Tensor[] {
+  const { gpu, frame, data } = tile;
+  const scaled = Float32Array.from(factor, (entry, at) => entry * frame.unit[at % columns]);
+  const factors = gpu.upload(scaled, [columns, columns, 1]);
+  const origin = gpu.upload(new Float32Array(columns), [columns, 1]);
+  const whitened = whiten(centers, factor, frame.origin);
+  return [
+    gpu.launch(whitenRows, data.shape, { columns, width: 1 }, data, origin, factors),
+    tile.uploadByCluster([columns], count, (d, k) => clamp(whitened[k * columns + d], FARTHEST)),
+  ];
+}
+
+/** The rows and the centres as the distance kernels take them. */
+function launchOperands(
+  tile: Tile,
+  job: Centers,
+): { points: DevicePoints; operands: [Tensor, Tensor, Tensor]; longest: number } {
+  const { gpu, frame } = tile;
+  const { columns, metric: { scales, whitening } = {} } = job;
+  const points = tile.uploadPoints(job.centers);
+  const [rows, centers] = whitening
+    ? launchWhitened(tile, job, whitening.factor)
+    : [tile.data, points.tensor];
+  const lengths = frame.unit.map((unit, d) => (whitening ? 1 : unit * (scales?.[d] ?? 1)));
+  const longest = largest(lengths) || 1;
+  const relative = gpu.upload(new Float32Array(lengths.map((length) => length / longest)), [
+    columns,
+  ]);
+  return { points, operands: [rows, centers, relative], longest };
+}
+
+export function launchDistances(tile: Tile, job: Centers): DeviceDistances {
+  const { points, operands, longest } = launchOperands(tile, job);
+  const constants = { columns: job.columns, power: job.metric?.manhattan ? 1 : 2 };
+  const matrix = tile.byFours(job.count, (shape) =>
+    tile.gpu.launch(distanceMatrix, shape, constants, ...operands),
+  );
+  return { points, matrix, unit: longest ** constants.power };
+}
+
+/** Up to this many coordinates of centres, one thread can measure them all. */
+const MOST_FOR_A_THREAD = 4096;
+
+/** Past this many columns, storing N×K numbers costs little beside the reads that it lets threads share. */
+export const NARROW = 16;
+
+/** As `matrix`, N×4: the nearest centre, its distance, the row's weight, and their product. */
+export function launchNearest(tile: Tile, job: Centers): DeviceDistances {
+  const { count, columns } = job;
+  if (columns > NARROW || count * columns > MOST_FOR_A_THREAD || job.metric?.manhattan) {
+    const distances = launchDistances(tile, job);
+    return { ...distances, matrix: launchBest(tile, distances.matrix, count, -1) };
+  }
+  const { points, operands, longest } = launchOperands(tile, job);
+  const constants = { columns, count, width: padded(count) };
+  const matrix = tile.gpu.launch(
+    nearestCenter,
+    [tile.paddedRows, 4],
+    constants,
+    ...operands,
+    tile.weights,
+  );
+  return { points, matrix, unit: longest ** 2 };
+}
+
+/** Finds the smallest (`sign` −1) or largest (1) of the first `count` entries of each row by fours. */
+export function launchBest(tile: Tile, matrix: Tensor, count: number, sign: -1 | 1): Tensor {
+  return tile.byRow((shape) =>
+    tile.gpu.launch(bestColumn, shape, { count, sign }, matrix, tile.weights),
+  );
+}
+
+export function readLabels(tile: Tile, best: Tensor): Promise<Float64Array> {
+  return tile.readColumns(best, BEST.label, 1);
+}
+
+/** N×K distances, squared unless the metric is Manhattan. */
+export const distancesPass: Pass<Centers, Float64Array> = {
+  cost: distanceCost,
+  reference: reference.distances,
+  cpu: cpu.distances,
+  gpu(tile, job) {
+    const { matrix, unit } = launchDistances(tile, job);
+    return tile.readFours(matrix, job.count, unit);
+  },
+};
+
+/** Each row's nearest centre. */
+const nearestLabelPass: Pass<Centers, Float64Array> = {
+  cost: distanceCost,
+  reference: reference.nearestLabels,
+  cpu: cpu.nearestLabels,
+  gpu(tile, job) {
+    return readLabels(tile, launchNearest(tile, job).matrix);
+  },
+};
+
+const nearestPass: Pass<Centers, Float64Array> = {
+  cost: distanceCost,
+  reference: reference.nearestPairs,
+  cpu: cpu.nearestPairs,
+  async gpu(tile, job) {
+    const { matrix, unit } = launchNearest(tile, job);
+    const pairs = await tile.readColumns(matrix, BEST.label, 2);
+    for (let at = BEST.value; at < pairs.length; at += 2) pairs[at] *= unit;
+    return pairs;
+  },
+};
+
+/** The job's centres in groups of at most `size`, each with the number of its first. */
+export function inGroups<Job extends Centers>(job: Job, size: number): [Job, number][] {
+  const { count, columns } = job;
+  return range(Math.ceil(count / size)).map((group) => {
+    const centers = rowOf(job.centers, group, size * columns);
+    return [{ ...job, ...centersOf(centers, columns, job.metric) }, group * size];
+  });
+}
+
+export interface Nearest {
+  readonly labels: Int32Array;
+  readonly distances: Float64Array;
+}
+
+/** Each row's nearest centre and its distance, among any number of centres. */
+export async function findNearest(data: Rows, job: Centers): Promise<Nearest> {
+  const labels = new Int32Array(data.summary.rows);
+  const distances = new Float64Array(labels.length).fill(Infinity);
+  for (const [group, first] of inGroups(job, LIMITS.clusters)) {
+    await data.each(nearestPass, group, (pairs, firstRow) => {
+      for (let at = 0, row = firstRow; at < pairs.length; at += 2, row++) {
+        if (pairs[at + 1] >= distances[row]) continue;
+        labels[row] = first + pairs[at];
+        distances[row] = pairs[at + 1];
+      }
+    });
+  }
+  return { labels, distances };
+}
+
+/** The same, where the distances are not needed. */
+export async function nearestLabels(data: Rows, job: Centers): Promise<Int32Array> {
+  if (job.count > LIMITS.clusters) return (await findNearest(data, job)).labels;
+  return data.labels(nearestLabelPass, job);
+}

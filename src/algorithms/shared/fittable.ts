@@ -1,0 +1,82 @@
+import { count, InputError, NotFittedError } from '../../core/errors.js';
+import type { Warning } from '../../core/types.js';
+import type { CommonSettings } from './options.js';
+import type { FitReport } from './saving.js';
+
+export function warnOnConsole({ code, message }: Warning): void {
+  console.warn(`gpu-em (${code}): ${message}`);
+}
+
+/** The end of a fit, which the model takes on only once nothing can fail any more. */
+export interface Finished<Content> {
+  readonly content: Content;
+  readonly fit: FitReport;
+}
+
+/** The life of every model: unfitted, then fitted by one fit at a time, each all or nothing. */
+export abstract class Fittable<Settings extends CommonSettings, Content> {
+  protected fitted?: Content & { readonly fit: FitReport };
+  private fitting = false;
+
+  protected constructor(
+    protected readonly algorithm: string,
+    protected readonly settings: Settings,
+  ) {}
+
+  /** The iterations that the kept fit ran. */
+  get nIter(): number {
+    return this.current.fit.nIter;
+  }
+
+  /** Whether the kept fit stopped because of `tol`. */
+  get converged(): boolean {
+    return this.current.fit.converged;
+  }
+
+  /** The back end that really ran the fit. */
+  get backend(): string {
+    return this.current.fit.backend;
+  }
+
+  /** The last fit's warnings. */
+  get warnings(): readonly Warning[] {
+    return this.fitted?.fit.warnings ?? [];
+  }
+
+  protected get current(): Content & { readonly fit: FitReport } {
+    if (this.fitted) return this.fitted;
+    throw new NotFittedError(
+      `This ${this.algorithm} is not fitted yet. Await its fit(data) first.`,
+    );
+  }
+
+  /** Runs `fit`, which may `warn` on the way, and keeps what it learned. */
+  protected async keepFit(
+    onWarning: (warning: Warning) => void = warnOnConsole,
+    fit: (warn: (warning: Warning) => void) => Promise<Finished<Content>>,
+  ): Promise<void> {
+    if (this.fitting) {
+      throw new InputError(
+        `This ${this.algorithm} is already being fitted. Await that fit, or use a second model.`,
+      );
+    }
+    const warnings: Warning[] = [];
+    const warn = (warning: Warning): void => {
+      warnings.push(warning);
+      onWarning(warning);
+    };
+    this.fitting = true;
+    try {
+      const { content, fit: report } = await fit(warn);
+      const { maxIter, tol } = this.settings;
+      if (!report.converged && tol > 0) {
+        const message = `${this.algorithm} did not converge in ${count(maxIter, 'iteration')}. Raise maxIter or tol.`;
+        warn({ code: 'not-converged', message });
+      }
+      report.warnings.forEach(warn);
+      this.fitted = { ...content, fit: { ...report, warnings } };
+    } finally {
+      this.fitting = false;
+    }
+  }
+}

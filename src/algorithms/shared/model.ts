@@ -1,0 +1,186 @@
+import type { Demand } from '../../backends/choice.js';
+import { isList } from '../../core/arrays.js';
+import { callEntries, fitEntries, weightedEntries } from '../../core/call-options.js';
+import { count, InputError } from '../../core/errors.js';
+import { parse } from '../../core/schema.js';
+import { Task } from '../../core/task.js';
+import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../core/types.js';
+import type { Frame } from '../../data/frame.js';
+import type { Summary } from '../../data/table.js';
+import { withDataset, withRows } from '../../sources/place.js';
+import type { Rows } from '../../sources/rows.js';
+import type { Data } from '../../sources/upload.js';
+import { type Finished, Fittable, warnOnConsole } from './fittable.js';
+import type { CommonSettings } from './options.js';
+import { type FitReport, type SavedModel, save } from './saving.js';
+
+/** What every fitted state tells the shared code. */
+export interface Fitted {
+  readonly columns: number;
+  /** Multiply-adds to evaluate one row. */
+  readonly rowWork: number;
+  /** What is saved, built anew, since callers may have changed the arrays that they were given. */
+  describe(): object;
+}
+
+interface Content<State> {
+  readonly state: State;
+  /** Of the training rows. New rows use it too, and so are rounded alike. */
+  readonly frame: Frame;
+}
+
+/** What an algorithm's fit returns. */
+export interface Learned<State> {
+  readonly state: State;
+  readonly nIter: number;
+  readonly converged: boolean;
+  readonly warnings: readonly Warning[];
+}
+
+export function wrongColumns(
+  data: Data,
+  { rows, columns }: Pick<Summary, 'rows' | 'columns'>,
+  fitted: number,
+): InputError {
+  const isOneFlatRow = isList(data) && !isList(data[0]) && rows === fitted;
+  const row = (): string => {
+    const values = Array.from(data as ArrayLike<number>);
+    return (values.length > 8 ? [...values.slice(0, 8), '…'] : values).join(', ');
+  };
+  return new InputError(
+    `The model was fitted on ${count(fitted, 'column')}, but the data has ${columns}. ` +
+      (isOneFlatRow
+        ? `A flat list is one column: for one row, pass [[${row()}]].`
+        : 'Pass the same columns, in the same order.'),
+  );
+}
+
+/** What the models of tables share. */
+export abstract class Model<
+  Settings extends CommonSettings,
+  State extends Fitted,
+  Parameters,
+> extends Fittable<Settings, Content<State>> {
+  /** Refuses data that these settings cannot fit, or sizes up the job. */
+  protected abstract assess(summary: Summary): Demand;
+
+  protected abstract learn(
+    data: Rows,
+    onProgress: FitOptions<Parameters>['onProgress'],
+  ): Promise<Learned<State>>;
+
+  /** If `learn` must be given a `MemoryRows`, the name of what needs it. */
+  protected needsMemory?(): string | undefined;
+
+  /** The number of columns that the model was fitted on. */
+  get nFeatures(): number {
+    return this.state.columns;
+  }
+
+  /** Fits the model to `data`. If that fails or is aborted, the model stays as it was. */
+  async fit(data: Data, options?: FitOptions<Parameters>): Promise<this> {
+    await this.fitThen(data, options);
+    return this;
+  }
+
+  /** The model as `load` reads it. `JSON.stringify(model)` calls this. */
+  toJSON(): SavedModel {
+    const { state, fit, frame } = this.current;
+    const options = { ...this.settings, backend: undefined };
+    return save(this.algorithm, { options, fit, frame, parameters: state.describe() });
+  }
+
+  protected get state(): State {
+    return this.current.state;
+  }
+
+  /** The state of an earlier fit, if there was one. */
+  protected get earlier(): State | undefined {
+    return this.fitted?.state;
+  }
+
+  protected restore(state: State, { fit, frame }: { fit: FitReport; frame: Frame }): this {
+    if (frame.origin.length !== state.columns) {
+      throw new InputError(
+        `Its frame does not have the model's ${count(state.columns, 'column')}.`,
+      );
+    }
+    this.fitted = { state, fit, frame };
+    return this;
+  }
+
+  /** Fits, then runs `after` for each row's result while the data is still on its device. */
+  protected async fitThen<Result>(
+    input: Data,
+    options: FitOptions<Parameters> | undefined,
+    after?: (data: Rows, state: State) => Promise<Result>,
+  ): Promise<Result> {
+    const call = parse<FitOptions<Parameters>>(`${this.algorithm}.fit`, fitEntries(), options);
+    const { sampleWeight, signal, onProgress, onWarning } = call;
+    let result: Result | undefined;
+    await this.keepFit(onWarning, (warn) => {
+      const assess = (summary: Summary): Demand => this.assess(summary);
+      const request = {
+        choice: this.settings.backend,
+        task: new Task(signal),
+        sampleWeight,
+        assess,
+        warn,
+        perRow: Boolean(after),
+      };
+      const fit = async (data: Rows): Promise<Finished<Content<State>>> => {
+        const { state, nIter, converged, warnings } = await this.learn(data, onProgress);
+        result = await after?.(data, state);
+        await data.task.checkpoint();
+        const report = { nIter, converged, backend: data.backend.name, warnings };
+        return { content: { state, frame: data.frame }, fit: report };
+      };
+      const user = this.needsMemory?.();
+      return user ? withDataset(input, request, fit, user) : withRows(input, request, fit);
+    });
+    return result as Result;
+  }
+
+  /** Runs a method that gives results row by row. */
+  protected async perRow<Result>(
+    input: Data,
+    options: CallOptions | undefined,
+    work: (data: Rows, state: State) => Promise<Result>,
+  ): Promise<Result> {
+    const call = parse<CallOptions>(this.algorithm, callEntries(), options);
+    return this.evaluate(input, call, true, work);
+  }
+
+  /** Runs a method that sums over the rows. */
+  protected async overRows<Result>(
+    input: Data,
+    options: WeightedOptions | undefined,
+    work: (data: Rows, state: State) => Promise<Result>,
+  ): Promise<Result> {
+    const call = parse<WeightedOptions>(this.algorithm, weightedEntries(), options);
+    return this.evaluate(input, call, false, work);
+  }
+
+  private evaluate<Result>(
+    input: Data,
+    call: WeightedOptions,
+    perRow: boolean,
+    work: (data: Rows, state: State) => Promise<Result>,
+  ): Promise<Result> {
+    const { state, frame } = this.current;
+    const assess = (summary: Summary): Demand => {
+      if (summary.columns !== state.columns) throw wrongColumns(input, summary, state.columns);
+      return { work: summary.rows * state.rowWork };
+    };
+    const request = {
+      choice: this.settings.backend,
+      task: new Task(call.signal),
+      sampleWeight: call.sampleWeight,
+      frame,
+      assess,
+      warn: warnOnConsole,
+      perRow,
+    };
+    return withRows(input, request, (data) => work(data, state));
+  }
+}

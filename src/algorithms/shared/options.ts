@@ -1,0 +1,49 @@
+import { backendSchema } from '../../backends/choice.js';
+import { count, InputError } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
+import {
+  type Entries,
+  nonNegative,
+  type Schema,
+  wholeNumber,
+  withDefault,
+} from '../../core/schema.js';
+import type { CommonOptions } from '../../core/types.js';
+import type { Summary } from '../../data/table.js';
+
+/** The options of every model, checked and with their defaults. */
+export type CommonSettings = Required<CommonOptions>;
+
+export function seedSchema(seed = 0): Schema<number> {
+  return withDefault(wholeNumber(0, 2 ** 32 - 1), seed);
+}
+
+export function commonEntries(maxIter: number, tol: number): Entries<CommonSettings> {
+  return {
+    maxIter: withDefault(wholeNumber(1), maxIter),
+    tol: withDefault(nonNegative(), tol),
+    nInit: withDefault(wholeNumber(1), 1),
+    randomState: seedSchema(),
+    backend: backendSchema(),
+  };
+}
+
+export function clusterCount(byDefault: number): Schema<number> {
+  return withDefault(wholeNumber(1, LIMITS.clusters), byDefault);
+}
+
+export function checkEnoughRows(option: string, clusters: number, summary: Summary): void {
+  const { rows, weightedRows } = summary;
+  if (clusters <= weightedRows) return;
+  const which = weightedRows < rows ? ' with a sampleWeight above 0' : '';
+  throw new InputError(
+    `${option} is ${clusters}, but the data has only ${count(weightedRows, 'row')}${which}. ` +
+      `Lower ${option}, or give more rows.`,
+  );
+}
+
+/** A fit's likely multiply-adds, from those of one iteration. */
+export function fitWork({ maxIter, tol, nInit }: CommonSettings, iterationWork: number): number {
+  const TYPICAL_ITERATIONS = 30;
+  return nInit * (tol === 0 ? maxIter : Math.min(maxIter, TYPICAL_ITERATIONS)) * iterationWork;
+}

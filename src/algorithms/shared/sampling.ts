@@ -1,0 +1,156 @@
+import { concatenate, indicesOfLargest, rowOf, runningTotals, total } from '../../core/arrays.js';
+import type { Centers } from '../../core/passes.js';
+import { indicesAt, type Random, uniformAt } from '../../core/random.js';
+import type { Values } from '../../data/grid.js';
+import { pickRows } from '../../data/table.js';
+import type { MemoryRows } from '../../sources/memory-rows.js';
+import type { Rows } from '../../sources/rows.js';
+import { lloydPass } from '../k-means/pass.js';
+import { findNearest } from './distances.js';
+
+/** Rows drawn from all parts. The same seed draws the same rows, however they are divided. */
+
+export interface Sample {
+  readonly values: Float64Array;
+  readonly weights: Float64Array;
+}
+
+export async function wholePart({ table }: MemoryRows): Promise<Sample> {
+  return { values: new Float64Array(table.values), weights: table.weights.slice() };
+}
+
+function joined(samples: readonly Sample[]): Sample {
+  return {
+    values: concatenate(samples.map(({ values }) => values)),
+    weights: concatenate(samples.map(({ weights }) => weights)),
+  };
+}
+
+/** All the rows, which had better be few. */
+export async function gather(data: Rows): Promise<Sample> {
+  const samples: Sample[] = [];
+  await data.ask(
+    wholePart,
+    () => undefined,
+    (sample) => samples.push(sample),
+  );
+  return joined(samples);
+}
+
+/** A row's odds are its weight w, or, at a distance d from some centres, w·(1 + d / the mean d). */
+export interface DrawJob {
+  /** Of the part's total odds: where each draw falls. */
+  readonly fractions: Float64Array;
+  readonly from?: Centers;
+  /** By default, the part's own. */
+  readonly meanDistance?: number;
+}
+
+async function oddsOf(part: MemoryRows, { from, meanDistance }: DrawJob): Promise<Float64Array> {
+  const { rows, weights, totalWeight } = part.table;
+  if (!from) return weights;
+  const { distances } = await findNearest(part, from);
+  let inertia = 0;
+  for (let i = 0; i < rows; i++) inertia += weights[i] * distances[i];
+  const unit = (meanDistance ?? inertia / totalWeight) || 1;
+  for (let i = 0; i < rows; i++) distances[i] = weights[i] * (1 + distances[i] / unit);
+  return distances;
+}
+
+export async function drawInPart(part: MemoryRows, job: DrawJob): Promise<Sample> {
+  const { table } = part;
+  const odds = await oddsOf(part, job);
+  const drawn = indicesAt(odds, job.fractions);
+  const weights = Float64Array.from(drawn, (row) => table.weights[row] / odds[row]);
+  return { values: pickRows(table, drawn), weights };
+}
+
+/** Each part's total odds. One part alone needs no pass for that: it gets every draw. */
+async function oddsOfParts(
+  data: Rows,
+  from?: Centers,
+): Promise<{ odds: Float64Array; meanDistance?: number }> {
+  const weights = Float64Array.from(data.parts, ({ totalWeight }) => totalWeight);
+  if (!from || weights.length === 1) return { odds: weights };
+  const inertias = new Float64Array(weights.length);
+  await data.ask(
+    lloydPass,
+    () => from,
+    ({ objective }, part) => inertias.set(objective, part),
+  );
+  const meanDistance = total(inertias) / data.summary.totalWeight || 1;
+  const odds = weights.map((weight, part) => weight + inertias[part] / meanDistance);
+  return { odds, meanDistance };
+}
+
+/** Draws with replacement, and weights the rows so that their sums estimate those of all rows. */
+export async function draw(
+  data: Rows,
+  amount: number,
+  random: Random,
+  from?: Centers,
+): Promise<Sample> {
+  const { columns } = data.summary;
+  const { odds, meanDistance } = await oddsOfParts(data, from);
+  const ends = runningTotals(odds);
+  const fractions = random.fractions(amount);
+  const drawsOf = data.parts.map((): number[] => []);
+  indicesAt(odds, fractions).forEach((part, at) => {
+    drawsOf[part].push(at);
+  });
+  const jobOf = (part: number): DrawJob => {
+    const start = part > 0 ? ends[part - 1] : 0;
+    const within = (at: number): number =>
+      Math.min((fractions[at] * ends[ends.length - 1] - start) / (ends[part] - start), 1);
+    return { fractions: Float64Array.from(drawsOf[part], within), from, meanDistance };
+  };
+  const sample = { values: new Float64Array(amount * columns), weights: new Float64Array(amount) };
+  await data.ask(drawInPart, jobOf, ({ values, weights }, part) => {
+    drawsOf[part].forEach((at, i) => {
+      sample.values.set(rowOf(values, i, columns), at * columns);
+      sample.weights[at] = weights[i];
+    });
+  });
+  return sample;
+}
+
+export interface KeyJob {
+  readonly amount: number;
+  readonly seed: number;
+  readonly firstRow: number;
+}
+
+function heaviest(values: Values, keys: Float64Array, amount: number): Sample {
+  const chosen = indicesOfLargest(keys, amount);
+  return {
+    values: pickRows({ values, columns: values.length / keys.length }, chosen),
+    weights: Float64Array.from(chosen, (row) => keys[row]),
+  };
+}
+
+/** The rows with the largest of Efraimidis and Spirakis's keys, with those keys as their weights. */
+export async function largestKeysInPart({ table }: MemoryRows, job: KeyJob): Promise<Sample> {
+  const { amount, seed, firstRow } = job;
+  const keys = table.weights.map((weight, i) => weight / -Math.log(uniformAt(seed, firstRow + i)));
+  return heaviest(table.values, keys, amount);
+}
+
+/** Different rows, drawn in proportion to their weights. */
+export async function randomRows(
+  data: Rows,
+  amount: number,
+  random: Random,
+): Promise<Float64Array> {
+  const seed = Math.floor(random.uniform() * 2 ** 32);
+  const ends = runningTotals(data.parts.map(({ rows }) => rows));
+  let best = joined([]);
+  await data.ask(
+    largestKeysInPart,
+    (part) => ({ amount, seed, firstRow: ends[part] - data.parts[part].rows }),
+    (found) => {
+      const { values, weights } = joined([best, found]);
+      best = heaviest(values, weights, amount);
+    },
+  );
+  return best.values;
+}

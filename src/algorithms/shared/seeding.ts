@@ -1,0 +1,87 @@
+import { indexOfLargest, total } from '../../core/arrays.js';
+import type { Metric } from '../../core/passes.js';
+import type { Random } from '../../core/random.js';
+import { pickRows } from '../../data/table.js';
+import { MemoryRows } from '../../sources/memory-rows.js';
+import type { Rows } from '../../sources/rows.js';
+import { centersOf, distancesPass } from './distances.js';
+import { draw, gather, type Sample } from './sampling.js';
+
+interface Seeding {
+  readonly clusters: number;
+  readonly trials: number;
+  readonly random: Random;
+  readonly metric?: Metric;
+}
+
+/** k-means++ reads its rows once for each centre, so larger data is seeded from a sample. */
+export function sampleSize(clusters: number): number {
+  return Math.max(8192, 8 * clusters);
+}
+
+/** The sum of squared distances that would remain with each candidate added. */
+function potentials(
+  distances: Float64Array,
+  closest: Float64Array,
+  weights: Float64Array,
+): Float64Array {
+  const trials = distances.length / closest.length;
+  const sums = new Float64Array(trials);
+  for (let i = 0; i < closest.length; i++) {
+    for (let t = 0; t < trials; t++) {
+      sums[t] += weights[i] * Math.min(closest[i], distances[i * trials + t]);
+    }
+  }
+  return sums;
+}
+
+/** Arthur and Vassilvitskii's seeding: each centre is the best of `trials` rows drawn by w·D². */
+async function plusPlus(
+  data: MemoryRows,
+  { clusters, trials, random, metric }: Seeding,
+): Promise<Float64Array> {
+  const { table } = data;
+  const { rows, columns, weights } = table;
+  const closest = new Float64Array(rows).fill(Infinity);
+  const odds = weights.slice();
+  const chosen: number[] = [];
+  while (chosen.length < clusters) {
+    // Once every row lies on a centre, any row will do.
+    const candidates = random.choose(total(odds) > 0 ? odds : weights, trials);
+    // The first centre is one plain draw. Its copies keep the kernels' shapes the same.
+    if (chosen.length === 0) candidates.fill(candidates[0]);
+    const job = centersOf(pickRows(table, candidates), columns, metric);
+    const distances = await data.collect(distancesPass, job, trials);
+    const best = indexOfLargest(potentials(distances, closest, weights).map((sum) => -sum));
+    chosen.push(candidates[best]);
+    for (let i = 0; i < rows; i++) {
+      closest[i] = Math.min(closest[i], distances[i * trials + best]);
+      odds[i] = weights[i] * closest[i];
+    }
+  }
+  return pickRows(table, chosen);
+}
+
+/** Greedy k-means++, as in scikit-learn. Returns K×D centres, each a row of the data. */
+export async function kMeansPlusPlus(
+  data: Rows,
+  clusters: number,
+  random: Random,
+  metric?: Metric,
+): Promise<Float64Array> {
+  const { rows, columns } = data.summary;
+  const size = sampleSize(clusters);
+  const trials = 2 + Math.floor(Math.log(clusters));
+  const seed = (sample: MemoryRows, tries: number): Promise<Float64Array> =>
+    plusPlus(sample, { clusters, random, metric, trials: tries });
+  const seedFrom = ({ values, weights }: Sample, tries: number): Promise<Float64Array> =>
+    data.beside(values, weights, (sample) => seed(sample, tries));
+  if (rows <= 2 * size) {
+    return data instanceof MemoryRows ? seed(data, trials) : seedFrom(await gather(data), trials);
+  }
+  // A plain sample would miss a small, distant cluster. So a rough seeding comes first, and half
+  // of the real sample is drawn by distance from it.
+  const rough = await seedFrom(await draw(data, size, random), 1);
+  // On a sample, trials are cheap, and twice as many rarely leave two clusters sharing a centre.
+  return seedFrom(await draw(data, size, random, centersOf(rough, columns, metric)), 2 * trials);
+}

@@ -1,0 +1,70 @@
+import type { CenterSums } from '../../core/passes.js';
+import { RUN } from '../../gpu/runtime/device-rows.js';
+import type { Tensor } from '../../gpu/runtime/driver.js';
+import { type DevicePoints, padded, type Tile } from '../../gpu/runtime/tile.js';
+import { estimateAlpha, estimateMean } from '../../kernels/portable/mixture/compiled.js';
+
+/** Whatever the N×K `shares` are (responsibilities, memberships, assignments), a centre needs these. */
+
+/** runs × K: Σp. After those, the sums of each row's four `figures`, if there are any. */
+export function launchWeights({ gpu, runs }: Tile, shares: Tensor, figures?: Tensor): Tensor {
+  const [, width] = shares.shape;
+  const shape = [runs, figures ? width + 4 : width];
+  return gpu.launch(estimateAlpha, shape, { run: RUN }, shares, figures ?? shares, width);
+}
+
+/** runs × D × K: Σp(x − anchor). */
+export function launchDeviations(tile: Tile, shares: Tensor, anchors: Tensor): Tensor {
+  const shape = [tile.runs, ...anchors.shape];
+  return tile.gpu.launch(estimateMean, shape, { run: RUN }, tile.data, shares, anchors);
+}
+
+/** Turns sums that were read as D × padded(K) into K×D, in the data's units to the given power. */
+export function inDataUnits(
+  tile: Tile,
+  sums: Float64Array,
+  count: number,
+  power = 1,
+): Float64Array {
+  const { columns, frame } = tile;
+  const width = padded(count);
+  const converted = new Float64Array(count * columns);
+  for (let d = 0; d < columns; d++) {
+    const unit = frame.unit[d] ** power;
+    for (let k = 0; k < count; k++) converted[k * columns + d] = sums[d * width + k] * unit;
+  }
+  return converted;
+}
+
+/** Σp(δ + shift), from Σpδ and Σp: the same sums, about an anchor moved by −shift. */
+export function shiftDeviations(
+  deviation: Float64Array,
+  weight: Float64Array,
+  shift: Float64Array,
+): Float64Array {
+  const columns = deviation.length / weight.length;
+  const shifted = new Float64Array(deviation.length);
+  for (let k = 0, at = 0; k < weight.length; k++) {
+    for (let d = 0; d < columns; d++, at++) shifted[at] = deviation[at] + weight[k] * shift[at];
+  }
+  return shifted;
+}
+
+/** Reads Σp and Σp(x − point) over the tile, times `unit`, and with them the sums of `figures`. */
+export async function readCenterSums(
+  tile: Tile,
+  shares: Tensor,
+  points: DevicePoints,
+  figures?: Tensor,
+  unit = 1,
+): Promise<[CenterSums, Float64Array]> {
+  const count = points.error.length / tile.columns;
+  const [weights, deviations] = await tile.readSums(
+    launchWeights(tile, shares, figures),
+    launchDeviations(tile, shares, points.tensor),
+  );
+  for (let i = 0; i < deviations.length; i++) deviations[i] *= unit;
+  const weight = weights.slice(0, count).map((sum) => sum * unit);
+  const deviation = shiftDeviations(inDataUnits(tile, deviations, count), weight, points.error);
+  return [{ weight, deviation }, weights.slice(padded(count))];
+}

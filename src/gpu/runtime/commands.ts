@@ -1,0 +1,95 @@
+import { product, roundUp } from '../../core/arrays.js';
+import type { Kernel } from '../../core/kernel.js';
+import type { Driver, Launch, Memory, Tensor } from './driver.js';
+import type { MemoryPool } from './memory-pool.js';
+import type { ProgramCache } from './program-cache.js';
+
+type KernelFunction = (this: never, ...args: never[]) => unknown;
+
+type ConstantsOf<F> = F extends (
+  this: { thread: never; constants: infer C },
+  ...a: never[]
+) => unknown
+  ? C
+  : never;
+
+type Tensors<Args> = { [I in keyof Args]: Args[I] extends number ? number : Tensor };
+
+/** The same floats, read with another shape. */
+export function reshape({ memory }: Tensor, shape: readonly number[]): Tensor {
+  return { memory, shape };
+}
+
+/** A whole number of rows in any of our textures. */
+const WIDEST_ROW = 2 ** 14;
+
+/** The floats that a part takes up: in a texture, whole rows or a power-of-two share of one. */
+export function roomForPart(floats: number): number {
+  if (floats > WIDEST_ROW) return roundUp(floats, WIDEST_ROW);
+  // WebGPU binds buffers at multiples of 256 bytes.
+  return Math.max(2 ** (32 - Math.clz32(floats - 1)), 64);
+}
+
+/**
+ * An output that leaves the rest of a tensor as it is. Parts have the sizes of `roomForPart`, and lie
+ * end to end, the largest first.
+ */
+export function partOf({ memory }: Tensor, offset: number, shape: readonly number[]): Tensor {
+  return { memory, shape, offset };
+}
+
+/**
+ * One turn on a device. Launches are only listed, and run when a result is read, so that a pass is
+ * written as a plain list of kernels. Its tensors last until the turn ends.
+ */
+export class Commands {
+  readonly borrowed: Memory[] = [];
+  private readonly launches: Launch[] = [];
+
+  constructor(
+    private readonly driver: Driver,
+    private readonly pool: MemoryPool,
+    private readonly programs: ProgramCache,
+  ) {}
+
+  upload(values: Float32Array<ArrayBuffer>, shape: readonly number[]): Tensor {
+    const tensor = this.scratch(shape);
+    this.driver.write(tensor.memory, values, 0);
+    return tensor;
+  }
+
+  /** `shape` counts floats, so for a kernel with four lanes its last axis is a multiple of 4. */
+  launch<F extends KernelFunction>(
+    kernel: Kernel<F>,
+    shape: readonly number[],
+    constants: ConstantsOf<F> & Launch['constants'],
+    ...args: Tensors<Parameters<F>>
+  ): Tensor {
+    return this.launchInto(this.scratch(shape), kernel, constants, ...args);
+  }
+
+  /** The same, into a tensor that outlasts the turn. */
+  launchInto<F extends KernelFunction>(
+    output: Tensor,
+    kernel: Kernel<F>,
+    constants: ConstantsOf<F> & Launch['constants'],
+    ...args: Tensors<Parameters<F>>
+  ): Tensor {
+    this.launches.push({ kernel, constants, args, output });
+    return output;
+  }
+
+  /** Runs the launches so far, and reads all of `tensors` in one round trip. */
+  async read(...tensors: Tensor[]): Promise<Float32Array<ArrayBuffer>[]> {
+    const launches = this.launches.splice(0);
+    const programs = await this.programs.get(launches);
+    const steps = launches.map((launch, i) => ({ launch, program: programs[i] }));
+    return this.driver.execute(steps, tensors);
+  }
+
+  scratch(shape: readonly number[]): Tensor {
+    const memory = this.pool.borrow(product(shape));
+    this.borrowed.push(memory);
+    return { memory, shape };
+  }
+}

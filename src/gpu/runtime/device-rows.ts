@@ -1,0 +1,118 @@
+import { clamp, roundUp } from '../../core/arrays.js';
+import type { Task } from '../../core/task.js';
+import type { Frame } from '../../data/frame.js';
+import { type Grid, inCachedBlocks } from '../../data/grid.js';
+import { intoFrame } from '../../kernels/portable/matrix/compiled.js';
+import { reshape } from './commands.js';
+import type { Device } from './device.js';
+import type { Tensor } from './driver.js';
+import { Store, withStore } from './store.js';
+
+/** Kernels sum this many rows in a thread. Tiles are padded to whole runs, with rows of weight 0. */
+export const RUN = 256;
+
+/** A dispatch of more rows would pass WebGPU's 65,535 workgroups. */
+const MOST_TILE_ROWS = 2 ** 20;
+
+/** Coordinates are cut off at this many units, where sums of their squares are still finite. */
+export const FARTHEST = 2 ** 40;
+
+/** The most rows, in whole runs, that stay within `budget` at `perRow` each. */
+export function rowsWithin(budget: number, perRow: number): number {
+  const runs = Math.floor(Math.min(budget / perRow, MOST_TILE_ROWS) / RUN);
+  return Math.max(runs, 1) * RUN;
+}
+
+/** Converts a block whose first value lies in column `phase`, a column at a time. */
+function convert(target: Float32Array, block: Float64Array, phase: number, frame: Frame): void {
+  const columns = frame.origin.length;
+  const limit = FARTHEST;
+  for (let first = 0; first < columns; first++) {
+    const origin = frame.origin[(phase + first) % columns];
+    const perUnit = 1 / frame.unit[(phase + first) % columns];
+    for (let at = first; at < block.length; at += columns) {
+      const value = (block[at] - origin) * perUnit;
+      target[at] = Math.abs(value) <= limit ? value : clamp(value, limit);
+    }
+  }
+}
+
+/** Fills `target` with the values from `start` on, in the frame's coordinates. */
+function fillInFrame(target: Float32Array, grid: Grid, start: number, frame: Frame): void {
+  const source = grid.values.subarray(start, start + target.length);
+  inCachedBlocks(source, grid.columns, (block, offset) =>
+    convert(target.subarray(offset), block, start % grid.columns, frame),
+  );
+  target.fill(0, source.length);
+}
+
+/** Below this many values, converting them on the host takes less time than compiling a kernel. */
+const WORTH_A_KERNEL = 2 ** 21;
+
+/** Whether float32 arithmetic gives the host's result, with no overflow or underflow on the way. */
+function deviceCanConvert({ values }: Grid, { origin, unit }: Frame): boolean {
+  return (
+    values instanceof Float32Array &&
+    values.length >= WORTH_A_KERNEL &&
+    origin.every((value) => Math.fround(value) === value && Math.abs(value) < FARTHEST) &&
+    unit.every((value) => value < FARTHEST && value > 1 / FARTHEST)
+  );
+}
+
+/** Sends the rows up as they are, and has a kernel fill `tile` from them. */
+function convertOnDevice(
+  device: Device,
+  task: Task,
+  { values, rows, columns }: Grid,
+  frame: Frame,
+  tile: Tensor,
+): Promise<unknown> {
+  return withStore(device, task, async (passing) => {
+    const raw = await passing.copy(values, tile.shape);
+    return device.turn((gpu) => {
+      const origin = gpu.upload(new Float32Array(frame.origin), [columns]);
+      const perUnit = gpu.upload(new Float32Array(frame.unit.map((unit) => 1 / unit)), [columns]);
+      gpu.launchInto(tile, intoFrame, {}, raw, origin, perUnit, rows, FARTHEST);
+      return gpu.read(reshape(tile, [1]));
+    });
+  });
+}
+
+/** Rows that stay on a device, in tiles of `tileRows`. */
+export interface DeviceRows {
+  readonly tiles: readonly Tensor[];
+  readonly frame: Frame;
+  readonly tileRows: number;
+  dispose(): void;
+}
+
+export async function uploadRows(
+  device: Device,
+  grid: Grid,
+  frame: Frame,
+  task: Task,
+): Promise<DeviceRows> {
+  const { columns } = grid;
+  const tileRows = rowsWithin(device.tile.floats, columns);
+  const store = new Store(device, task);
+  const tiles: Tensor[] = [];
+  try {
+    for (let first = 0; first < grid.rows; first += tileRows) {
+      const rows = Math.min(tileRows, grid.rows - first);
+      const values = grid.values.subarray(first * columns, (first + rows) * columns);
+      const part = { rows, columns, values };
+      const shape = [roundUp(rows, RUN), columns];
+      if (deviceCanConvert(part, frame)) {
+        const tile = await store.allocate(shape);
+        await convertOnDevice(device, task, part, frame, tile);
+        tiles.push(tile);
+      } else {
+        tiles.push(await store.upload(shape, (piece, at) => fillInFrame(piece, part, at, frame)));
+      }
+    }
+  } catch (error) {
+    store.dispose();
+    throw error;
+  }
+  return { tiles, frame, tileRows, dispose: () => store.dispose() };
+}

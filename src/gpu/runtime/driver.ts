@@ -1,0 +1,92 @@
+import type { Kernel } from '../../core/kernel.js';
+
+/** Room for floats on a device: a buffer or a texture. */
+export interface Memory {
+  readonly capacity: number;
+  destroy(): void;
+}
+
+/** A row-major array on a device. A kernel reads shape [a, b, c] as `tensor[a][b][c]`. */
+export interface Tensor<M extends Memory = Memory> {
+  readonly memory: M;
+  readonly shape: readonly number[];
+  /** Only for an output: the floats before it in the memory. See `partOf`. */
+  readonly offset?: number;
+}
+
+/** One run of a kernel, with one thread for each float of `output`, or for each four. */
+export interface Launch<M extends Memory = Memory> {
+  readonly kernel: Kernel;
+  readonly constants: Readonly<Record<string, number>>;
+  readonly args: readonly (Tensor<M> | number)[];
+  readonly output: Tensor<M>;
+}
+
+/** A compiled kernel. */
+export interface Program {
+  destroy(): void;
+}
+
+export interface Step<M extends Memory = Memory, P extends Program = Program> {
+  readonly program: P;
+  readonly launch: Launch<M>;
+}
+
+/** What differs between WebGPU and WebGL. GPU.js compiles the kernels; we own the memory. */
+export interface Driver<M extends Memory = Memory, P extends Program = Program> {
+  readonly description: string;
+  readonly hardware: boolean;
+  /** The most floats in a tile's tensor, and the most multiply-adds in a launch, on a real GPU. */
+  readonly tile: TileLimits;
+  readonly lost: boolean;
+  allocate(floats: number): M;
+  /** `offset` is a multiple of `WRITE_STEP`. */
+  write(memory: M, values: Float32Array<ArrayBuffer>, offset: number): void;
+  /** What tells this launch's program apart, besides its kernel and constants. */
+  variant(launch: Launch<M>): string;
+  compile(launch: Launch<M>): Promise<P>;
+  /** Runs `work`, and rejects if the device reported an error or was lost meanwhile. */
+  guard<Result>(work: () => Promise<Result>): Promise<Result>;
+  /** Runs the steps in order, then reads the tensors. */
+  execute(
+    steps: readonly Step<M, P>[],
+    tensors: readonly Tensor<M>[],
+  ): Promise<Float32Array<ArrayBuffer>[]>;
+  /** Frees what the driver keeps between reads. */
+  rest(): void;
+}
+
+export interface TileLimits {
+  readonly floats: number;
+  readonly work: number;
+}
+
+/** Long arrays go up in pieces of this many floats, which bounds the drivers' own copies. */
+export const WRITE_STEP = 2 ** 20;
+
+/** A shape as GPU.js has it: [x, y, z]. */
+export function axesOf(shape: readonly number[], lanes = 1): number[] {
+  const rank = shape.length;
+  return [shape[rank - 1] / lanes, rank > 1 ? shape[rank - 2] : 1, rank > 2 ? shape[rank - 3] : 1];
+}
+
+export function isSoftware(description: string): boolean {
+  return /swiftshader|llvmpipe|lavapipe|softpipe|software|basic render/i.test(description);
+}
+
+/** The settings that every kernel is built with. */
+export function commonSettings({ constants }: Launch): object {
+  const constantTypes: Record<string, string> = {};
+  // Otherwise indices are computed in float32: slowly, and wrongly past 2²⁴.
+  for (const name of Object.keys(constants)) constantTypes[name] = 'Integer';
+  return {
+    constants,
+    constantTypes,
+    // The kernel's own output is a token: each launch lends it the real one.
+    output: [1, 1, 1],
+    pipeline: true,
+    // One program then serves any number of rows.
+    dynamicOutput: true,
+    dynamicArguments: true,
+  };
+}

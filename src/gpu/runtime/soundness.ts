@@ -1,0 +1,37 @@
+import { range, total } from '../../core/arrays.js';
+import { knownAnswers } from '../../kernels/portable/matrix/compiled.js';
+import type { Device } from './device.js';
+import { RUN } from './device-rows.js';
+
+const [HEIGHT, WIDTH] = [5, 7];
+
+/** Beside this, the gaps below take all of float32's digits. */
+const ORIGIN = 4096;
+
+/** Float32 sums are a hundred times closer than this, and half floats ten times farther. */
+const TOLERANCE = 1e-4;
+
+const gapAt = (at: number): number => (1 + ((at * at) % 4093)) / 2048;
+
+function expectedAt(y: number, x: number): number[] {
+  const gaps = range(RUN).map((i) => gapAt((y * RUN + i) * WIDTH + x));
+  const sum = (term: (gap: number) => number): number => total(gaps.map(term));
+  const squares = sum((gap) => gap * gap);
+  return [squares, sum((gap) => Math.exp(-gap)), sum((gap) => gap ** 1.5), Math.log(squares)];
+}
+
+/** Some old phones compile every kernel, and compute them wrongly. Rejects if the device fails. */
+export async function computesCorrectly(device: Device): Promise<boolean> {
+  const values = new Float32Array(HEIGHT * RUN * WIDTH).map((_, at) => ORIGIN + gapAt(at));
+  const [answers] = await device.use(() =>
+    device.turn((gpu) => {
+      const input = gpu.upload(values, [HEIGHT, RUN, WIDTH]);
+      return gpu.read(gpu.launch(knownAnswers, [HEIGHT, 4 * WIDTH], { run: RUN }, input, ORIGIN));
+    }),
+  );
+  return range(HEIGHT * WIDTH).every((thread) =>
+    expectedAt(Math.floor(thread / WIDTH), thread % WIDTH).every(
+      (expected, lane) => Math.abs(answers[4 * thread + lane] / expected - 1) <= TOLERANCE,
+    ),
+  );
+}

@@ -1,0 +1,70 @@
+import { product } from '../../core/arrays.js';
+import type { Task } from '../../core/task.js';
+import type { Values } from '../../data/grid.js';
+import type { Device } from './device.js';
+import { type Tensor, WRITE_STEP } from './driver.js';
+
+/** Tensors that stay on a device between turns, until `dispose`. */
+export class Store {
+  private readonly tensors: Tensor[] = [];
+
+  constructor(
+    private readonly device: Device,
+    private readonly task: Task,
+  ) {}
+
+  allocate(shape: readonly number[]): Promise<Tensor> {
+    return this.device.turn(async () => {
+      const tensor = { memory: this.device.pool.allocate(product(shape)), shape };
+      this.tensors.push(tensor);
+      return tensor;
+    });
+  }
+
+  /** Uploads piece by piece, so that the host never holds a second copy. `fill` writes each piece. */
+  async upload(
+    shape: readonly number[],
+    fill: (piece: Float32Array, offset: number) => void,
+  ): Promise<Tensor> {
+    const { device } = this;
+    const tensor = await this.allocate(shape);
+    const floats = product(shape);
+    const buffer = new Float32Array(Math.min(floats, WRITE_STEP));
+    for (let offset = 0; offset < floats; offset += WRITE_STEP) {
+      await this.task.checkpoint();
+      const piece = buffer.subarray(0, floats - offset);
+      fill(piece, offset);
+      await device.turn(async () => device.driver.write(tensor.memory, piece, offset));
+    }
+    return tensor;
+  }
+
+  /** Uploads `values`, and zeros after them. */
+  copy(values: Int32Array | Values, shape: readonly number[]): Promise<Tensor> {
+    return this.upload(shape, (piece, offset) => {
+      const part = values.subarray(offset, offset + piece.length);
+      piece.set(part);
+      piece.fill(0, part.length);
+    });
+  }
+
+  dispose(): void {
+    for (const { memory } of this.tensors.splice(0)) this.device.pool.destroy(memory);
+  }
+}
+
+/** Lends `work` a store, and frees it however that ends. */
+export function withStore<Result>(
+  device: Device,
+  task: Task,
+  work: (store: Store) => Promise<Result>,
+): Promise<Result> {
+  return device.use(async () => {
+    const store = new Store(device, task);
+    try {
+      return await work(store);
+    } finally {
+      store.dispose();
+    }
+  });
+}

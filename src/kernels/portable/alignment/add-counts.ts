@@ -1,0 +1,16 @@
+import type { Thread } from '../../../core/kernel.js';
+
+/** The table's counts so far (if `keep` is 1), plus those of a batch. `found` is from `findSegment`. */
+export function addCounts(
+  this: Thread,
+  counts: number[][],
+  keep: number,
+  batchCounts: number[],
+  places: number[][],
+  found: number[][],
+): number {
+  const { x, y } = this.thread;
+  const k = found[y][x];
+  const added = places[k][0] === y && places[k][1] === x ? batchCounts[k] : 0;
+  return (keep > 0 ? counts[y][x] : 0) + added;
+}

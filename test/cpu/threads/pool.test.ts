@@ -1,0 +1,90 @@
+import { spawnSync } from 'node:child_process';
+import { setTimeout } from 'node:timers/promises';
+import { expect } from 'chai';
+import { threads } from '../../../src/cpu/threads/pool.js';
+import { flatBlobs, quiet } from '../../support/data.js';
+import { rejection } from '../../support/expect.js';
+import { MODELS } from '../../support/models.js';
+
+const { data, centers } = flatBlobs({ rows: 60_001, columns: 12, groups: 9 });
+
+describe("the CPU's threads", () => {
+  before(function () {
+    if (threads.count < 2) this.skip();
+  });
+  afterEach(() => {
+    delete threads.knows;
+    delete threads.run;
+  });
+
+  for (const { Model, started } of MODELS) {
+    it(`give ${Model.name} the bits of one thread`, async () => {
+      const fit = async () => {
+        const model = new Model({ ...started(centers), backend: 'cpu', maxIter: 6, tol: 0 });
+        return [
+          await model.fitPredict(data, quiet),
+          await model.predict(data),
+          JSON.stringify(model),
+        ];
+      };
+      const run = threads.run.bind(threads);
+      let messages = 0;
+      threads.run = (...args) => ++messages && run(...args);
+      const threaded = await fit();
+      expect([messages > 0, threads.broken]).to.deep.equal([true, false]);
+      threads.knows = () => false;
+      expect(await fit()).to.deep.equal(threaded);
+    });
+  }
+
+  it('start for work that comes in small parts, as the batches of a stream do', async () => {
+    while (threads.awake) await setTimeout(100);
+    const [, { Model, started }] = MODELS;
+    const model = new Model({ ...started(centers), backend: 'cpu', maxIter: 6, tol: 0 });
+    await model.fit(() => [data], quiet);
+    expect(threads.awake).to.equal(true);
+  });
+
+  it("use one call's shared copies for the next, and never write to the caller's", async () => {
+    const [{ Model, started }] = MODELS;
+    const model = new Model({ ...started(centers), backend: 'cpu', maxIter: 6, tol: 0 });
+    const own = new Float32Array(new SharedArrayBuffer(data.data.byteLength));
+    own.set(data.data);
+    const labels = await model.fitPredict({ ...data, data: own }, quiet);
+    const run = threads.run.bind(threads);
+    const buffers = new Set();
+    threads.run = (loop, rows, ...rest) =>
+      buffers.add(rows.values.buffer) && run(loop, rows, ...rest);
+    for (let first = 1; first < 6; first++) {
+      const rest = { ...data, data: data.data.subarray(first * data.columns) };
+      expect(await model.predict(rest)).to.deep.equal(labels.subarray(first));
+    }
+    expect(buffers.size).to.equal(1);
+    expect(own).to.deep.equal(data.data);
+  });
+
+  it("stop at a timer's abort", async () => {
+    const [{ Model, started }] = MODELS;
+    const endless = new Model({ ...started(centers), backend: 'cpu', maxIter: 1e9, tol: 0 });
+    expect(
+      (await rejection(endless.fit(data, { signal: AbortSignal.timeout(500) }))).name,
+    ).to.equal('TimeoutError');
+  });
+
+  it('let a script exit, and are done without where they are forbidden', () => {
+    const script = `const values = Float64Array.from({ length: 4e5 }, (_, i) => i % 1000);
+      new (require('gpu-em').KMeans)({ nClusters: 20, maxIter: 3, tol: 0, backend: 'cpu' })
+        .fit(values).then(({ inertia }) => console.log(inertia));`;
+    const permission = process.allowedNodeEnvironmentFlags.has('--permission')
+      ? '--permission'
+      : '--experimental-permission';
+    const [free, confined] = [[], [permission, '--allow-fs-read=*']].map((flags) =>
+      spawnSync(process.execPath, [...flags, '--eval', script], {
+        encoding: 'utf8',
+        timeout: 60_000,
+      }),
+    );
+    expect([free.status, confined.status, Number(free.stdout) > 0]).to.deep.equal([0, 0, true]);
+    expect(confined.stdout).to.equal(free.stdout);
+  });
+});
