@@ -25,7 +25,7 @@ export { MeanShift, type MovingPoints } from './algorithms/mean-shift/mean-shift
 export type { MeanShiftOptions } from './algorithms/mean-shift/options.js';
 export type { CenterParameters } from './algorithms/shared/centers-state.js';
 export type { LoadOptions, SavedModel } from './algorithms/shared/saving.js';
-export type { Translation } from './algorithms/word-aligner/lexicon.js';
+export type { SentencePair } from './algorithms/word-aligner/corpus/corpus.js';
 export {
   type AlignmentScores,
   alignmentErrorRate,
@@ -34,6 +34,7 @@ export {
   type Link,
   symmetrize,
 } from './algorithms/word-aligner/links.js';
+export type { Translation } from './algorithms/word-aligner/models/lexicon.js';
 export type { WordAlignerOptions } from './algorithms/word-aligner/options.js';
 export {
   type AlignerParameters,
@@ -52,7 +53,6 @@ export type {
   Warning,
   WeightedOptions,
 } from './core/types.js';
-export type { SentencePair } from './data/corpus.js';
 export type { ResultMatrix } from './data/result-matrix.js';
 export type { Stream } from './data/stream.js';
 export {

@@ -1,11 +1,11 @@
 import type { Demand } from '../../backends/choice.js';
 import { hostMemory } from '../../backends/registry.js';
 import { count, InputError } from '../../core/errors.js';
-import { JUMPS } from '../../core/jumps.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Warning } from '../../core/types.js';
-import { type Corpus, countCells, directed } from '../../data/corpus.js';
-import { directionOf, isMutual, runsOf } from './learned.js';
+import { type Corpus, countCells, directed } from './corpus/corpus.js';
+import { JUMPS } from './models/jumps.js';
+import { directionOf, isMutual, runsOf } from './models/parameters.js';
 import type { AlignerSettings } from './options.js';
 
 /** In multiply-adds: a cell is a cache miss. */

@@ -1,3 +1,17 @@
+import { LIMITS } from '../../core/limits.js';
+import type { Task } from '../../core/task.js';
+import type { Corpus } from './corpus/corpus.js';
+import { indexPositions } from './corpus/position-index.js';
+import type { Vocabulary } from './corpus/vocabulary.js';
+import { type Link, LinkList, symmetrize } from './links.js';
+import {
+  directionOf,
+  isMutual,
+  type Learned,
+  positionValues,
+  priorsOf,
+  uniformPrior,
+} from './models/parameters.js';
 import {
   type Bitext,
   type Decoded,
@@ -6,22 +20,8 @@ import {
   type FilledTable,
   type Side,
   waysOf,
-} from '../../core/alignment.js';
-import { LIMITS } from '../../core/limits.js';
-import type { Task } from '../../core/task.js';
-import type { Corpus } from '../../data/corpus.js';
-import { indexPositions } from '../../data/position-index.js';
-import {
-  directionOf,
-  isMutual,
-  type Learned,
-  positionValues,
-  priorsOf,
-  uniformPrior,
-} from './learned.js';
-import { type Link, LinkList, symmetrize } from './links.js';
+} from './models/types.js';
 import type { AlignerSettings } from './options.js';
-import type { Vocabulary } from './vocabulary.js';
 
 /** For `'posterior'`: what the product of a link's two posteriors must exceed. */
 const THRESHOLD = 0.1;

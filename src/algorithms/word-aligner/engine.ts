@@ -1,12 +1,12 @@
 import type { Processor } from '../../backends/backend.js';
 import { GpuBackend } from '../../backends/gpu-backend.js';
-import type { Engine } from '../../core/alignment.js';
 import type { Task } from '../../core/task.js';
-import { decode } from '../../cpu/alignment/decode.js';
-import { CpuTrainer } from '../../cpu/alignment/trainer.js';
 import { withStore } from '../../gpu/runtime/store.js';
-import { decodeOn } from './gpu-decoder.js';
-import { GpuTrainer } from './gpu-trainer.js';
+import { decodeOn } from './device/gpu-decoder.js';
+import { GpuTrainer } from './device/gpu-trainer.js';
+import { decode } from './models/cpu-decoder.js';
+import { CpuTrainer } from './models/cpu-trainer.js';
+import type { Engine } from './models/types.js';
 
 export function engineOn(backend: Processor, task: Task): Engine {
   if (!(backend instanceof GpuBackend)) {

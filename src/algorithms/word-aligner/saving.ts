@@ -1,12 +1,12 @@
 import * as v from 'valibot';
 import { range, roundUp, total } from '../../core/arrays.js';
-import { JUMPS, LEAST_JUMP } from '../../core/jumps.js';
 import { LIMITS } from '../../core/limits.js';
 import { checkSaved, type FitReport, FORMAT_VERSION, headerEntries } from '../shared/saving.js';
-import { eachShape, isMutual, type Learned, runsOf } from './learned.js';
-import { Lexicon } from './lexicon.js';
+import { Vocabulary } from './corpus/vocabulary.js';
+import { JUMPS, LEAST_JUMP } from './models/jumps.js';
+import { Lexicon } from './models/lexicon.js';
+import { eachShape, isMutual, type Learned, runsOf } from './models/parameters.js';
 import { type AlignerSettings, checkOptions, tensionSchema } from './options.js';
-import { Vocabulary } from './vocabulary.js';
 
 // A saved aligner is a row of little-endian arrays, each after its length as an Int32 and padded to
 // four bytes: the header (JSON in UTF-16, which holds any string), then for each run of EM its row

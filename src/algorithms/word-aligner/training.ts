@@ -1,3 +1,12 @@
+import { total } from '../../core/arrays.js';
+import type { Task } from '../../core/task.js';
+import { type Control, iterate, type Outcome, type Step } from '../shared/iterate.js';
+import { inBatches } from './corpus/corpus.js';
+import { indexPositions } from './corpus/position-index.js';
+import { Vocabulary } from './corpus/vocabulary.js';
+import { firstJumps, jumpsFrom } from './models/jumps.js';
+import { Lexicon } from './models/lexicon.js';
+import { type Distortion, type Learned, priorsOf, uniformPrior } from './models/parameters.js';
 import {
   type Direction,
   type Engine,
@@ -5,17 +14,8 @@ import {
   lengthOf,
   type Trainer,
   waysOf,
-} from '../../core/alignment.js';
-import { total } from '../../core/arrays.js';
-import { firstJumps, jumpsFrom } from '../../core/jumps.js';
-import type { Task } from '../../core/task.js';
-import { inBatches } from '../../data/corpus.js';
-import { indexPositions } from '../../data/position-index.js';
-import { type Control, iterate, type Outcome, type Step } from '../shared/iterate.js';
-import { type Distortion, type Learned, priorsOf, uniformPrior } from './learned.js';
-import { Lexicon } from './lexicon.js';
+} from './models/types.js';
 import type { AlignerSettings } from './options.js';
-import { Vocabulary } from './vocabulary.js';
 
 /** What the host keeps between updates. The tables stay with the trainer. */
 export interface Climb extends Distortion {

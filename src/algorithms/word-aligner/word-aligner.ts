@@ -3,7 +3,6 @@ import { callEntries, fitEntries } from '../../core/call-options.js';
 import { parse } from '../../core/schema.js';
 import { Task } from '../../core/task.js';
 import type { CallOptions, FitOptions } from '../../core/types.js';
-import { readCorpus, type SentencePair } from '../../data/corpus.js';
 import { Fittable, warnOnConsole } from '../shared/fittable.js';
 import type { Outcome, Step } from '../shared/iterate.js';
 import { type LoadOptions, loading } from '../shared/saving.js';
@@ -14,11 +13,12 @@ import {
   skippedWarnings,
   tooLongWarnings,
 } from './assess.js';
+import { readCorpus, type SentencePair } from './corpus/corpus.js';
 import { type Decoding, decodeCorpus, mergedLinks } from './decoding.js';
 import { engineOn } from './engine.js';
-import { directionOf, type Learned, runsOf } from './learned.js';
-import type { Lexicon, Translation } from './lexicon.js';
 import type { Link } from './links.js';
+import type { Lexicon, Translation } from './models/lexicon.js';
+import { directionOf, type Learned, runsOf } from './models/parameters.js';
 import { type AlignerSettings, checkOptions, type WordAlignerOptions } from './options.js';
 import { pack, unpack } from './saving.js';
 import { type Climb, train } from './training.js';

@@ -1,13 +1,7 @@
-import {
-  type Bitext,
-  emptyColumns,
-  lengthOf,
-  type Side,
-  type WordPairs,
-} from '../core/alignment.js';
-import { IntList } from '../core/int-list.js';
-import { IntSet } from '../core/int-set.js';
-import type { Task } from '../core/task.js';
+import type { Task } from '../../../core/task.js';
+import { type Bitext, emptyColumns, lengthOf, type Side, type WordPairs } from '../models/types.js';
+import { IntList } from './int-list.js';
+import { IntSet } from './int-set.js';
 
 export interface WordIndex extends WordPairs {
   /** Each cell's entry. */

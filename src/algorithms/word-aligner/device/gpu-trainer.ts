@@ -1,3 +1,12 @@
+import type { Task } from '../../../core/task.js';
+import type { Commands } from '../../../gpu/runtime/commands.js';
+import type { Device } from '../../../gpu/runtime/device.js';
+import type { Tensor } from '../../../gpu/runtime/driver.js';
+import { readSums } from '../../../gpu/runtime/reduction.js';
+import type { Store } from '../../../gpu/runtime/store.js';
+import { multiply } from '../../../kernels/portable/alignment/compiled.js';
+import { transposed } from '../corpus/word-pairs.js';
+import { JUMPS, noEvidence } from '../models/jumps.js';
 import {
   type Course,
   type Evidence,
@@ -5,19 +14,10 @@ import {
   type Trainer,
   type Update,
   type WordPairs,
-} from '../../core/alignment.js';
-import { JUMPS, noEvidence } from '../../core/jumps.js';
-import type { Task } from '../../core/task.js';
-import { transposed } from '../../data/word-pairs.js';
-import type { Commands } from '../../gpu/runtime/commands.js';
-import type { Device } from '../../gpu/runtime/device.js';
-import type { Tensor } from '../../gpu/runtime/driver.js';
-import { readSums } from '../../gpu/runtime/reduction.js';
-import type { Store } from '../../gpu/runtime/store.js';
-import { multiply } from '../../kernels/portable/alignment/compiled.js';
-import { batchesOn, DeviceBatch } from './device-batch.js';
-import { uploadPositionIndex, uploadWordIndex } from './device-index.js';
-import { DeviceTable } from './device-table.js';
+} from '../models/types.js';
+import { batchesOn, DeviceBatch } from './batch.js';
+import { DeviceTable } from './table.js';
+import { uploadPositionIndex, uploadWordIndex } from './table-index.js';
 
 /** EM for word alignment as kernels. Only sums come back between updates. */
 export class GpuTrainer implements Trainer {

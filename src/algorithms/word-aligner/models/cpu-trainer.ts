@@ -1,3 +1,9 @@
+import type { Task } from '../../../core/task.js';
+import { type Batch, inBatches } from '../corpus/corpus.js';
+import { indexWords } from '../corpus/word-index.js';
+import { CountedTable } from './counted-table.js';
+import { noEvidence } from './jumps.js';
+import { PairScores } from './pair-scores.js';
 import {
   type Course,
   type Evidence,
@@ -6,13 +12,7 @@ import {
   type Trainer,
   type Update,
   type WordPairs,
-} from '../../core/alignment.js';
-import { noEvidence } from '../../core/jumps.js';
-import type { Task } from '../../core/task.js';
-import { type Batch, inBatches } from '../../data/corpus.js';
-import { indexWords } from '../../data/word-index.js';
-import { CountedTable } from './counted-table.js';
-import { PairScores } from './pair-scores.js';
+} from './types.js';
 
 const CELLS_PER_TURN = 2 ** 19;
 

@@ -1,9 +1,9 @@
-import type { Direction, Prior } from '../../core/alignment.js';
-import { lengthOf } from '../../core/alignment.js';
-import { type Corpus, directed } from '../../data/corpus.js';
-import { shapeKey } from '../../data/position-index.js';
+import { type Corpus, directed } from '../corpus/corpus.js';
+import { shapeKey } from '../corpus/position-index.js';
+import type { AlignerSettings } from '../options.js';
 import type { Lexicon } from './lexicon.js';
-import type { AlignerSettings } from './options.js';
+import type { Direction, Prior } from './types.js';
+import { lengthOf } from './types.js';
 
 /** Model 2's a(i | j, n, m), laid out as `indexPositions` has it. */
 export interface Positions {

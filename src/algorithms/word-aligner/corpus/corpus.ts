@@ -1,15 +1,9 @@
-import {
-  type Bitext,
-  type Direction,
-  emptyColumns,
-  lengthOf,
-  type Side,
-} from '../core/alignment.js';
-import { count, describe, InputError } from '../core/errors.js';
-import { IntList } from '../core/int-list.js';
-import { LIMITS } from '../core/limits.js';
-import type { Task } from '../core/task.js';
-import { readWeights } from './table.js';
+import { count, describe, InputError } from '../../../core/errors.js';
+import { LIMITS } from '../../../core/limits.js';
+import type { Task } from '../../../core/task.js';
+import { readWeights } from '../../../data/table.js';
+import { type Bitext, type Direction, emptyColumns, lengthOf, type Side } from '../models/types.js';
+import { IntList } from './int-list.js';
 
 /** The tokens of a source sentence, and those of its translation. */
 export type SentencePair = readonly (readonly string[])[];

@@ -1,7 +1,7 @@
-import { type Bitext, type CellIndex, lengthOf } from '../core/alignment.js';
-import { IntList } from '../core/int-list.js';
-import { LIMITS } from '../core/limits.js';
-import type { Task } from '../core/task.js';
+import { LIMITS } from '../../../core/limits.js';
+import type { Task } from '../../../core/task.js';
+import { type Bitext, type CellIndex, lengthOf } from '../models/types.js';
+import { IntList } from './int-list.js';
 
 /** One row for each generated position of each shape of pair, with an entry for each candidate. */
 export interface PositionIndex extends CellIndex {

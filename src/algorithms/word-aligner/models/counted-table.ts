@@ -1,6 +1,6 @@
-import { type CellIndex, LEAST_PROBABILITY } from '../../core/alignment.js';
-import type { Task } from '../../core/task.js';
+import type { Task } from '../../../core/task.js';
 import type { Lookup } from './pair-scores.js';
+import { type CellIndex, LEAST_PROBABILITY } from './types.js';
 
 const ENTRIES_PER_TURN = 2 ** 18;
 

@@ -1,6 +1,6 @@
-import type { Markov } from '../../core/alignment.js';
-import { JUMPS, REACH, writeDepartures } from '../../core/jumps.js';
-import { LIMITS } from '../../core/limits.js';
+import { LIMITS } from '../../../core/limits.js';
+import { JUMPS, REACH, writeDepartures } from './jumps.js';
+import type { Markov } from './types.js';
 
 /** A value for each position r at `REACH` + r, with zeros on both sides for jumps out of the sentence. */
 const paddedLine = (): Float64Array => new Float64Array(LIMITS.tokens + 1 + 2 * REACH);

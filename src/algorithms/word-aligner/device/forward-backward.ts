@@ -1,17 +1,17 @@
-import type { Markov } from '../../core/alignment.js';
-import { range, roundUp } from '../../core/arrays.js';
-import { JUMPS, REACH, writeTransitions } from '../../core/jumps.js';
-import { LIMITS } from '../../core/limits.js';
-import { type Commands, partOf, roomForPart } from '../../gpu/runtime/commands.js';
-import { RUN } from '../../gpu/runtime/device-rows.js';
-import type { Tensor } from '../../gpu/runtime/driver.js';
+import { range, roundUp } from '../../../core/arrays.js';
+import { LIMITS } from '../../../core/limits.js';
+import { type Commands, partOf, roomForPart } from '../../../gpu/runtime/commands.js';
+import { RUN } from '../../../gpu/runtime/device-rows.js';
+import type { Tensor } from '../../../gpu/runtime/driver.js';
 import {
   countJumps,
   joinChains,
   pathScores,
   stepChains,
   tokenLikelihoods,
-} from '../../kernels/portable/hmm/compiled.js';
+} from '../../../kernels/portable/hmm/compiled.js';
+import { JUMPS, REACH, writeTransitions } from '../models/jumps.js';
+import type { Markov } from '../models/types.js';
 import { PAGE } from './pages.js';
 
 /** The tokens that one thread counts jumps for. */

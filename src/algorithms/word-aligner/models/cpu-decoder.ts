@@ -1,3 +1,7 @@
+import type { Task } from '../../../core/task.js';
+import { type Batch, inBatches } from '../corpus/corpus.js';
+import { indexWords } from '../corpus/word-index.js';
+import { PairScores } from './pair-scores.js';
 import {
   type Decoded,
   type Direction,
@@ -8,11 +12,7 @@ import {
   type WordPairs,
   type WordTable,
   waysOf,
-} from '../../core/alignment.js';
-import type { Task } from '../../core/task.js';
-import { type Batch, inBatches } from '../../data/corpus.js';
-import { indexWords } from '../../data/word-index.js';
-import { PairScores } from './pair-scores.js';
+} from './types.js';
 
 const BATCH_CELLS = 2 ** 23;
 

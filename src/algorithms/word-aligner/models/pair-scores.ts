@@ -1,3 +1,5 @@
+import { LIMITS } from '../../../core/limits.js';
+import { ForwardBackward } from './forward-backward.js';
 import {
   type Bitext,
   type Diagonal,
@@ -6,9 +8,7 @@ import {
   lengthOf,
   type Prior,
   waysOf,
-} from '../../core/alignment.js';
-import { LIMITS } from '../../core/limits.js';
-import { ForwardBackward } from './forward-backward.js';
+} from './types.js';
 
 /** A table whose entry e has its probability at `values[e * stride]`. */
 export interface Lookup {

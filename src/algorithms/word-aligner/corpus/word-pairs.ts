@@ -1,7 +1,7 @@
-import type { WordPairs } from '../core/alignment.js';
-import { IntList } from '../core/int-list.js';
-import { IntSet } from '../core/int-set.js';
-import type { Task } from '../core/task.js';
+import type { Task } from '../../../core/task.js';
+import type { WordPairs } from '../models/types.js';
+import { IntList } from './int-list.js';
+import { IntSet } from './int-set.js';
 
 const ENTRIES_PER_TURN = 2 ** 18;
 

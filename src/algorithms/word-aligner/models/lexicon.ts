@@ -1,6 +1,6 @@
-import type { WordTable } from '../../core/alignment.js';
-import { firstAtLeast } from '../../core/arrays.js';
-import type { Vocabulary } from './vocabulary.js';
+import { firstAtLeast } from '../../../core/arrays.js';
+import type { Vocabulary } from '../corpus/vocabulary.js';
+import type { WordTable } from './types.js';
 
 /** A word, and its probability as a translation. */
 export interface Translation {

@@ -1,3 +1,18 @@
+import { roundUp } from '../../../core/arrays.js';
+import { LIMITS } from '../../../core/limits.js';
+import type { Commands } from '../../../gpu/runtime/commands.js';
+import type { Device } from '../../../gpu/runtime/device.js';
+import { RUN } from '../../../gpu/runtime/device-rows.js';
+import type { Tensor } from '../../../gpu/runtime/driver.js';
+import type { Store } from '../../../gpu/runtime/store.js';
+import {
+  bestLinks,
+  cellPosteriors,
+  sumCandidates,
+  tokenEvidence,
+} from '../../../kernels/portable/alignment/compiled.js';
+import { agreedPosteriors } from '../../../kernels/portable/hmm/compiled.js';
+import { type Batch, inBatches, usedPairs } from '../corpus/corpus.js';
 import {
   type Bitext,
   type Direction,
@@ -5,23 +20,8 @@ import {
   lengthOf,
   type Prior,
   waysOf,
-} from '../../core/alignment.js';
-import { roundUp } from '../../core/arrays.js';
-import { LIMITS } from '../../core/limits.js';
-import { type Batch, inBatches, usedPairs } from '../../data/corpus.js';
-import type { Commands } from '../../gpu/runtime/commands.js';
-import type { Device } from '../../gpu/runtime/device.js';
-import { RUN } from '../../gpu/runtime/device-rows.js';
-import type { Tensor } from '../../gpu/runtime/driver.js';
-import type { Store } from '../../gpu/runtime/store.js';
-import {
-  bestLinks,
-  cellPosteriors,
-  sumCandidates,
-  tokenEvidence,
-} from '../../kernels/portable/alignment/compiled.js';
-import { agreedPosteriors } from '../../kernels/portable/hmm/compiled.js';
-import { type ChainLayout, DeviceChains, layOutChains } from './device-chains.js';
+} from '../models/types.js';
+import { type ChainLayout, DeviceChains, layOutChains } from './forward-backward.js';
 import { launchSearch, PAGE, uploadPlaces } from './pages.js';
 
 /** Float32 then holds each cell's number exactly, and the sum of two. */

@@ -1,7 +1,11 @@
-import type { Commands } from '../../gpu/runtime/commands.js';
-import type { Tensor } from '../../gpu/runtime/driver.js';
-import type { Store } from '../../gpu/runtime/store.js';
-import { findSegment, sumBlocks, sumSegments } from '../../kernels/portable/alignment/compiled.js';
+import type { Commands } from '../../../gpu/runtime/commands.js';
+import type { Tensor } from '../../../gpu/runtime/driver.js';
+import type { Store } from '../../../gpu/runtime/store.js';
+import {
+  findSegment,
+  sumBlocks,
+  sumSegments,
+} from '../../../kernels/portable/alignment/compiled.js';
 
 /** Long arrays are held as pages, since a float32 index stops counting at 2²⁴. */
 const BLOCK = 64;

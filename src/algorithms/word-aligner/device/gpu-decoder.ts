@@ -1,3 +1,10 @@
+import type { Task } from '../../../core/task.js';
+import { type Commands, reshape } from '../../../gpu/runtime/commands.js';
+import type { Device } from '../../../gpu/runtime/device.js';
+import type { Tensor } from '../../../gpu/runtime/driver.js';
+import { type Store, withStore } from '../../../gpu/runtime/store.js';
+import { gather, multiply } from '../../../kernels/portable/alignment/compiled.js';
+import type { Batch } from '../corpus/corpus.js';
 import {
   type Decoded,
   type Direction,
@@ -6,17 +13,10 @@ import {
   undecoded,
   type WordTable,
   waysOf,
-} from '../../core/alignment.js';
-import type { Task } from '../../core/task.js';
-import type { Batch } from '../../data/corpus.js';
-import { type Commands, reshape } from '../../gpu/runtime/commands.js';
-import type { Device } from '../../gpu/runtime/device.js';
-import type { Tensor } from '../../gpu/runtime/driver.js';
-import { type Store, withStore } from '../../gpu/runtime/store.js';
-import { gather, multiply } from '../../kernels/portable/alignment/compiled.js';
-import { batchesOn, type Candidates, DeviceBatch } from './device-batch.js';
-import { launchLookUp, uploadText, uploadWords, type WordValues } from './device-words.js';
+} from '../models/types.js';
+import { batchesOn, type Candidates, DeviceBatch } from './batch.js';
 import { pagesFor } from './pages.js';
+import { launchLookUp, uploadText, uploadWords, type WordValues } from './words.js';
 
 /** For each direction. */
 async function uploadTable(store: Store, table: WordTable): Promise<WordValues[]> {

@@ -3,8 +3,9 @@
  * goes to i with a weight that depends on i − r. Jumps of `REACH` or more have one weight on each
  * side, which they share equally. The empty word leaves r as it is.
  */
-import type { Evidence, Markov } from './alignment.js';
-import { total } from './arrays.js';
+
+import { total } from '../../../core/arrays.js';
+import type { Evidence, Markov } from './types.js';
 
 export const REACH = 7;
 

@@ -1,17 +1,17 @@
-import type { CellIndex, WordPairs } from '../../core/alignment.js';
-import { largest } from '../../core/arrays.js';
-import type { Task } from '../../core/task.js';
-import type { Batch } from '../../data/corpus.js';
-import { sortCells } from '../../data/word-index.js';
-import { mergeWordPairs } from '../../data/word-pairs.js';
-import { reshape } from '../../gpu/runtime/commands.js';
-import type { Device } from '../../gpu/runtime/device.js';
-import type { Tensor } from '../../gpu/runtime/driver.js';
-import { type Store, withStore } from '../../gpu/runtime/store.js';
-import type { DeviceBatch } from './device-batch.js';
-import { launchLookUp, uploadText, uploadWords } from './device-words.js';
+import { largest } from '../../../core/arrays.js';
+import type { Task } from '../../../core/task.js';
+import { reshape } from '../../../gpu/runtime/commands.js';
+import type { Device } from '../../../gpu/runtime/device.js';
+import type { Tensor } from '../../../gpu/runtime/driver.js';
+import { type Store, withStore } from '../../../gpu/runtime/store.js';
+import type { Batch } from '../corpus/corpus.js';
+import { sortCells } from '../corpus/word-index.js';
+import { mergeWordPairs } from '../corpus/word-pairs.js';
+import type { CellIndex, WordPairs } from '../models/types.js';
+import type { DeviceBatch } from './batch.js';
 import { pagesFor, uploadPlaces } from './pages.js';
 import { CellSorter, type SortedCells } from './sorted-cells.js';
+import { launchLookUp, uploadText, uploadWords } from './words.js';
 
 export type DeviceCells = Record<keyof SortedCells, Tensor>;
 

@@ -1,4 +1,4 @@
-import type { Task } from '../../core/task.js';
+import type { Task } from '../../../core/task.js';
 
 /** A batch's cells, sorted by their entries, since kernels can gather but not scatter. */
 export interface SortedCells {

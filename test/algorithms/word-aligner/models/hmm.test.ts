@@ -1,10 +1,10 @@
 import { expect } from 'chai';
-import { alignmentErrorRate, symmetrize, WordAligner } from '../../../src/index.js';
-import { FAST, GPUS, isFloat64, onEach, withTile } from '../../support/backends.js';
-import { madeUpPairs, parsePairs } from '../../support/corpus.js';
-import { quiet } from '../../support/data.js';
-import { expectClose, expectInputError } from '../../support/expect.js';
-import { textbookHmm } from '../../support/textbook-hmm.js';
+import { alignmentErrorRate, symmetrize, WordAligner } from '../../../../src/index.js';
+import { FAST, GPUS, isFloat64, onEach, withTile } from '../../../support/backends.js';
+import { madeUpPairs, parsePairs } from '../../../support/corpus.js';
+import { quiet } from '../../../support/data.js';
+import { expectClose, expectInputError } from '../../../support/expect.js';
+import { textbookHmm } from '../../../support/textbook-hmm.js';
 
 /** Short enough to enumerate. The long sides have far jumps, forward and back. */
 const TINY = parsePairs(`a b c ||| A B C

@@ -1,16 +1,16 @@
-import { LEAST_PROBABILITY } from '../../core/alignment.js';
-import type { Transposed } from '../../data/word-pairs.js';
-import { type Commands, reshape } from '../../gpu/runtime/commands.js';
-import type { Tensor } from '../../gpu/runtime/driver.js';
-import type { Store } from '../../gpu/runtime/store.js';
+import { type Commands, reshape } from '../../../gpu/runtime/commands.js';
+import type { Tensor } from '../../../gpu/runtime/driver.js';
+import type { Store } from '../../../gpu/runtime/store.js';
 import {
   addCounts,
   gather,
   gatherPaged,
   normalizeCounts,
-} from '../../kernels/portable/alignment/compiled.js';
-import type { DeviceCells, DeviceIndex } from './device-index.js';
+} from '../../../kernels/portable/alignment/compiled.js';
+import type { Transposed } from '../corpus/word-pairs.js';
+import { LEAST_PROBABILITY } from '../models/types.js';
 import { launchSearch, launchSegmentSums, PAGE, pagesFor, uploadPlaces } from './pages.js';
+import type { DeviceCells, DeviceIndex } from './table-index.js';
 
 function launchGather(gpu: Commands, values: Tensor, places: Tensor): Tensor {
   const [count] = places.shape;

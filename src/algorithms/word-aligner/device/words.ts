@@ -1,10 +1,10 @@
-import { emptyColumns, type WordPairs } from '../../core/alignment.js';
-import { type Batch, usedPairs } from '../../data/corpus.js';
-import { linesOf } from '../../data/word-index.js';
-import type { Commands } from '../../gpu/runtime/commands.js';
-import type { Tensor } from '../../gpu/runtime/driver.js';
-import type { Store } from '../../gpu/runtime/store.js';
-import { lookUpWords } from '../../kernels/portable/alignment/compiled.js';
+import type { Commands } from '../../../gpu/runtime/commands.js';
+import type { Tensor } from '../../../gpu/runtime/driver.js';
+import type { Store } from '../../../gpu/runtime/store.js';
+import { lookUpWords } from '../../../kernels/portable/alignment/compiled.js';
+import { type Batch, usedPairs } from '../corpus/corpus.js';
+import { linesOf } from '../corpus/word-index.js';
+import { emptyColumns, type WordPairs } from '../models/types.js';
 import { PAGE, pagesFor, uploadPlaces } from './pages.js';
 
 /** The word pairs that a table has. */
