@@ -1,6 +1,5 @@
 import { InvalidArgumentError, type Option } from 'commander';
 import { InputError } from '../../index.js';
-import { isStandardOutput } from '../files/destination.js';
 import { Input } from '../files/input.js';
 import type { Labeller, Source } from '../files/source.js';
 import { type Status, withProgress } from '../files/terminal.js';
@@ -93,7 +92,7 @@ export async function writeLabelled(
 ): Promise<void> {
   const { input, noun } = source;
   const work = (): Promise<void> => source.write(path, labeller);
-  const toTerminal = isStandardOutput(path) && process.stdout.isTTY;
+  const toTerminal = path === '-' && process.stdout.isTTY;
   if (!toTerminal) return withProgress(following(input, `Labelling ${input.name}`), work);
   if (noun === 'pixel') throw new InputError('Name a file for the segmented picture with --out.');
   return work();

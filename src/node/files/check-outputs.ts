@@ -1,5 +1,5 @@
 import { access, constants, stat } from 'node:fs/promises';
-import { dirname, sep } from 'node:path';
+import { dirname, resolve, sep } from 'node:path';
 import { InputError } from '../../index.js';
 import { type Destination, identityOf, inputAt, outputAt, STDIN, STDOUT } from './destination.js';
 import { fileError } from './file-error.js';
@@ -38,14 +38,17 @@ export async function checkOutputs(
     if (path === '') throw new InputError(`${flag} needs the name of a file.`);
     const destination = outputAt(path);
     const { descriptor, stats } = destination;
-    const use = uses.get(identityOf(destination));
+    // A pipe or a terminal may take an output under each of its names, such as - and /dev/stdout.
+    const isStream = descriptor !== undefined && !stats?.isFile();
+    const identity = isStream ? resolve(path) : identityOf(destination);
+    const use = uses.get(identity);
     if (use) {
       const place = descriptor === STDOUT ? 'standard output' : path;
       throw new InputError(`${flag} would write to ${place}, which is ${use}. Name another file.`);
     }
     // A device such as /dev/null keeps nothing that a second output could spoil.
     const isDevice = descriptor === undefined && stats?.isCharacterDevice();
-    if (!isDevice) uses.set(identityOf(destination), `taken by ${flag}`);
+    if (!isDevice) uses.set(identity, `taken by ${flag}`);
     await checkAccess(path, destination).catch(fileError(`Cannot write ${path}`));
   }
 }

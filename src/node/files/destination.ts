@@ -57,6 +57,11 @@ export function outputAt(path: string): Destination {
   return streams.find((stream) => identityOf(stream) === identityOf(named)) ?? named;
 }
 
-export function isStandardOutput(path: string): boolean {
-  return outputAt(path).descriptor === STDOUT;
+/**
+ * Whether an output needs standard output to itself. `-` always does. `/dev/stdout` does only if it
+ * leads to a file, since a pipe or a terminal takes one output after another and loses none.
+ */
+export function ownsStandardOutput(path: string): boolean {
+  const { descriptor, stats } = outputAt(path);
+  return path === '-' || (descriptor === STDOUT && stats?.isFile() === true);
 }

@@ -12,7 +12,7 @@ import {
 import { chmod, chown, rename, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { type Destination, isStandardOutput, outputAt, STDERR, STDOUT } from './destination.js';
+import { type Destination, outputAt, STDERR, STDOUT } from './destination.js';
 import { fileError } from './file-error.js';
 
 type Content = string | Uint8Array | Iterable<string> | AsyncIterable<string>;
@@ -96,7 +96,7 @@ async function replace({ path, stats }: Destination, content: Content): Promise<
   }
 }
 
-function writeTo(destination: Destination, content: Content): Promise<void> {
+function writeAt(destination: Destination, content: Content): Promise<void> {
   const { path, descriptor, stats } = destination;
   if (descriptor === STDOUT) return print(content);
   if (descriptor === STDERR) return print(content, process.stderr);
@@ -110,27 +110,22 @@ function writeTo(destination: Destination, content: Content): Promise<void> {
 
 /** Writes a file whole or not at all, and a stream where it stands. `-` is standard output. */
 export function write(path: string, content: Content): Promise<void> {
-  return writeTo(outputAt(path), content).catch(fileError(`Cannot write ${path}`));
+  return writeAt(outputAt(path), content).catch(fileError(`Cannot write ${path}`));
 }
 
-export type Output = [path: string | undefined, writeTo: (path: string) => Promise<void>];
+export interface Output {
+  /** Undefined if the user did not ask for this output. */
+  readonly path?: string;
+  readonly writeTo: (path: string) => Promise<void>;
+}
 
-/** Writes the files first, so that a closed pipe loses none of them. */
-export async function deliver(
-  outputs: Output[],
-  afterFiles?: (files: string[], isPrinting: boolean) => Promise<void>,
-): Promise<void> {
-  const files: string[] = [];
-  let printLast: (() => Promise<void>) | undefined;
-  for (const [path, writeOne] of outputs) {
+/** Writes to standard output last, so that no file is lost if its reader closes the pipe. */
+export async function writeAll(outputs: Output[]): Promise<void> {
+  const postponed: Required<Output>[] = [];
+  for (const { path, writeTo } of outputs) {
     if (path === undefined) continue;
-    if (isStandardOutput(path)) {
-      printLast = () => writeOne(path);
-    } else {
-      await writeOne(path);
-      files.push(path);
-    }
+    if (outputAt(path).descriptor === STDOUT) postponed.push({ path, writeTo });
+    else await writeTo(path);
   }
-  await afterFiles?.(files, printLast !== undefined);
-  await printLast?.();
+  for (const { path, writeTo } of postponed) await writeTo(path);
 }

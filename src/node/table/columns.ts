@@ -31,11 +31,12 @@ function tidyName(cell?: string): string {
 
 /** A different name for each column. One without a name is called `column3`, say. */
 export function nameColumns({ header, width }: Top): string[] {
+  if (!header) return Array.from({ length: width }, (_, d) => `column${d + 1}`);
   const names = new Set<string>();
   // Counting on from a name's last copy keeps a long header of equal names quick.
   const copies = new Map<string, number>();
   for (let d = 0; d < width; d++) {
-    const given = tidyName(header?.cells[d]);
+    const given = tidyName(header.cells[d]);
     // NumPy writes its header as a comment.
     const name = d === 0 ? given.replace(/^# /, '') : given;
     const wanted = name || `column${d + 1}`;
@@ -46,10 +47,22 @@ export function nameColumns({ header, width }: Top): string[] {
   return [...names];
 }
 
-function indexOfName(wanted: string, names: readonly string[]): number {
-  const exact = names.indexOf(tidyName(wanted));
-  const plain = (name: string): string => tidyName(name).toLowerCase().replace(/ ?, ?/g, ',');
-  return exact >= 0 ? exact : names.map(plain).indexOf(plain(wanted));
+function looseName(name: string): string {
+  return tidyName(name).toLowerCase().replace(/ ?, ?/g, ',');
+}
+
+/** Gives a name's column, or −1. If no name is the same, case and spaces at commas are ignored. */
+type ColumnFinder = (wanted: string) => number;
+
+/** The names are made loose only once, since a table may have a million of them. */
+function columnFinder(names: readonly string[]): ColumnFinder {
+  let looseNames: string[] | undefined;
+  return (wanted) => {
+    const exact = names.indexOf(tidyName(wanted));
+    if (exact >= 0) return exact;
+    looseNames ??= names.map(looseName);
+    return looseNames.indexOf(looseName(wanted));
+  };
 }
 
 function noColumn(file: string, wanted: string, names: readonly string[], more = ''): InputError {
@@ -66,8 +79,9 @@ export function matchColumns(
   wanted: readonly string[],
   names: readonly string[],
 ): number[] {
+  const find = columnFinder(names);
   return wanted.map((name) => {
-    const index = indexOfName(name, names);
+    const index = find(name);
     if (index >= 0) return index;
     const remedy = ` The model needs ${wanted.join(', ')}: name their stand-ins with --columns.`;
     throw noColumn(file, name, names, remedy);
@@ -75,10 +89,10 @@ export function matchColumns(
 }
 
 /** Mends the names that were split at a comma of their own, such as "mass, kg". */
-function rejoined(list: readonly string[], names: readonly string[]): string[] {
+function rejoined(list: readonly string[], find: ColumnFinder): string[] {
   const items: string[] = [];
   for (let at = 0; at < list.length; at++) {
-    const isSplit = at + 1 < list.length && indexOfName(`${list[at]},${list[at + 1]}`, names) >= 0;
+    const isSplit = at + 1 < list.length && find(`${list[at]},${list[at + 1]}`) >= 0;
     items.push(isSplit ? `${list[at]},${list[++at]}` : list[at]);
   }
   return items;
@@ -90,8 +104,9 @@ export function chooseColumns(
   list: readonly string[],
   names: readonly string[],
 ): number[] {
-  const chosen = rejoined(list, names).flatMap((item) => {
-    const index = indexOfName(item, names);
+  const find = columnFinder(names);
+  const chosen = rejoined(list, find).flatMap((item) => {
+    const index = find(item);
     if (index >= 0) return [index];
     const [from, to = from] = /^\d+(-\d+)?$/.test(item) ? item.split('-').map(Number) : [0];
     if (from < 1 || to < from || to > names.length) throw noColumn(file, item, names);

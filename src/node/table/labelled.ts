@@ -66,8 +66,9 @@ export async function* labelledCsv(
   const usualMark = layout.columns.find(({ mark }) => mark)?.mark;
 
   // Excel, which writes the other encodings, takes a file for UTF-8 only by this mark.
-  const isOwnFile = outputAt(path).descriptor === undefined;
-  if (text.encoding.toLowerCase() !== 'utf-8' && isOwnFile) yield '\ufeff';
+  const { descriptor, stats } = outputAt(path);
+  const isAppended = descriptor !== undefined && stats?.isFile() && stats.size > 0;
+  if (text.encoding.toLowerCase() !== 'utf-8' && path !== '-' && !isAppended) yield '\ufeff';
   const added = RESULTS.slice(0, labeller.score ? 3 : 2).map((name) =>
     freeName(name, new Set(names)),
   );

@@ -138,9 +138,29 @@ function checkColumnCount(file: string, columns: number): void {
   }
 }
 
+/**
+ * Refuses a table that is plainly too wide, since naming and sampling a million columns takes many
+ * seconds. The first record may be a header. A table near the limit gets the exact count, later.
+ */
+function refuseIfPlainlyTooWide(file: string, sample: readonly CsvRecord[]): void {
+  const rows = sample.length > 1 ? sample.slice(1) : sample;
+  let numeric = 0;
+  for (const d of rows[0]?.cells.keys() ?? []) {
+    if (rows.every(({ cells }) => isNumber(cells[d]))) numeric++;
+    if (numeric <= 2 * LIMITS.columns) continue;
+    throw new InputError(
+      `${file} has more than ${LIMITS.columns} numeric columns. Choose up to ${LIMITS.columns} ` +
+        'with --columns, or put each value on a line of its own if they are one column.',
+    );
+  }
+}
+
 /** Each column's decimal mark. One that shows none takes that of the others, if they agree. */
 function marksOf(samples: string[][]): (DecimalMark | undefined)[] {
-  const marks = samples.map((cells) => (isNumeric(cells) ? markOf(cells) : undefined));
+  const marks = samples.map((cells) => {
+    const mark = markOf(cells);
+    return mark && isNumeric(cells) ? mark : undefined;
+  });
   const [usual, other] = new Set(marks.filter(Boolean));
   return other ? marks : marks.map(() => usual);
 }
@@ -154,6 +174,7 @@ function pointsMayGroup(cells: string[], delimiter: string): boolean {
 export async function findLayout(text: Text, options: LayoutOptions): Promise<Layout> {
   const file = text.input.name;
   const [delimiter, sample] = await delimit(text, options);
+  if (!options.columns && !options.needs) refuseIfPlainlyTooWide(file, sample);
   const top = findTop(file, sample, delimiter, options.header);
   const { header, first } = top;
   const names = nameColumns(top);

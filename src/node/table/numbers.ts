@@ -25,7 +25,8 @@ const SEPARATORS = { '.': /[,\s'’_]/g, ',': /[.\s'’_]/g };
 /** Without stray spaces, or quotes that the CSV parser took for text. */
 export function clean(cell = ''): string {
   const text = cell.trim();
-  return /^".*"$/s.test(text) ? text.slice(1, -1).trim() : text;
+  const isQuoted = text.length > 1 && text.startsWith('"') && text.endsWith('"');
+  return isQuoted ? text.slice(1, -1).trim() : text;
 }
 
 export function isMissing(cell?: string): boolean {
@@ -64,6 +65,7 @@ export function markOf(cells: readonly string[]): DecimalMark | undefined {
   let lead = 0;
   let first: DecimalMark | undefined;
   for (const cell of cells) {
+    if (!cell.includes('.') && !cell.includes(',')) continue;
     const needsPoint = Number.isNaN(readNumber(cell, ','));
     if (needsPoint === Number.isNaN(readNumber(cell, '.'))) continue;
     first ??= needsPoint ? '.' : ',';

@@ -37,10 +37,34 @@ describe("the command's files, as a shell gives them", () => {
     });
   }
 
-  it('keeps the summary out of rows that go to /dev/stdout', async () => {
+  it('prints the summary after the rows that go to a pipe by the name /dev/stdout', async () => {
     const { stdout, stderr } = await shell(`${FIT} in.csv --out /dev/stdout | cat`);
-    expect(stdout).to.equal(LABELLED);
-    expect(stderr).to.contain('2 rows × 2 columns');
+    expect(stdout.split('Model ')[0]).to.equal(LABELLED);
+    expect(stdout).to.match(/Wrote +\/dev\/stdout\n$/);
+    expect(stderr).to.equal('');
+  });
+
+  for (const outputs of ['--json', '--save -', '--save /dev/fd/1']) {
+    it(`sends a pipe both outputs of "--out /dev/stdout ${outputs}"`, async () => {
+      const { stdout } = await shell(`${FIT} in.csv --out /dev/stdout ${outputs} | cat`);
+      expect(stdout).to.contain(LABELLED);
+      expect(JSON.parse(/^{.*$/m.exec(stdout)[0]).columns).to.deep.equal(['x', 'y']);
+    });
+  }
+
+  it("sends a pipe align's table, and then its links", async () => {
+    for (const outputs of ['-p /dev/stdout', '-p - --out /dev/stdout']) {
+      const { stdout } = await shell(`echo 'a ||| x' | gpuem align -N ${outputs} | cat`);
+      expect(stdout).to.equal('a\tx\t0\n0-0\n');
+    }
+  });
+
+  it('marks converted text as UTF-8, except in the middle of a file', async () => {
+    cli.write('wide.csv', Buffer.from(`\ufeff${TABLE}`, 'utf16le'));
+    const { stdout } = await shell(`${FIT} wide.csv --out /dev/stdout | cat`);
+    expect(stdout).to.contain(`\ufeff${LABELLED}`);
+    await shell(`${FIT} wide.csv --out /dev/stdout >> log`);
+    expect(cli.read('log')).to.equal(`old\n${LABELLED}`);
   });
 
   for (const line of [
@@ -69,7 +93,8 @@ describe("the command's files, as a shell gives them", () => {
 
   for (const [line, message] of [
     [`${FIT} in.csv --out log --json >> log`, /taken by --out/],
-    [`${FIT} in.csv --out /dev/stdout --json`, /taken by --out/],
+    [`${FIT} in.csv --out /dev/stdout --json >> log`, /taken by --out/],
+    [`${FIT} in.csv --out - --json`, /taken by --out/],
     [`ln -s . here; ${FIT} in.csv --out new --save here/new`, /taken by --out/],
     [`${FIT} in.csv --checkpoint log >> log`, /--checkpoint rewrites its file/],
     ['gpuem predict /dev/stdin < log', /both be standard input/],

@@ -59,6 +59,15 @@ describe('a huge row', () => {
       cli.fails('kmeans', new RegExp(`line ${line} has more than 1048576 cells`), { input }));
   }
 
+  it('is refused before its columns are counted, if it is just under the limit', () =>
+    cli.fails('kmeans', /has more than 4096 numeric columns/, { input: '1,'.repeat(1e6) }));
+
+  it('is read if --columns chooses from it', async () => {
+    const input = `${Array.from({ length: 20_000 }, (_, d) => d % 7)}\n`;
+    const { model } = await cli.json('kmeans -k 1 --columns 2,3,20000', { input });
+    expect(model.parameters.centers).to.deep.equal([[1, 2, 0]]);
+  });
+
   it('is refused before its end is read', () =>
     cli.fails('kmeans', /line 3 has more than 67108864 characters/, {
       input: `x,y\n1,2\n3,${'a'.repeat(2 ** 26)}`,

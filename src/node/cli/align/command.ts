@@ -3,7 +3,7 @@ import { type BackendChoice, InputError, WordAligner } from '../../../index.js';
 import { checkOutputs } from '../../files/check-outputs.js';
 import { Corpus, readGold } from '../../files/corpus.js';
 import { Input } from '../../files/input.js';
-import { deliver, write } from '../../files/output.js';
+import { write, writeAll } from '../../files/output.js';
 import { type Status, withProgress } from '../../files/terminal.js';
 import { Text } from '../../files/text.js';
 import { backendOf, type DeviceFlags, deviceOptions } from '../devices.js';
@@ -57,7 +57,7 @@ async function train(aligner: WordAligner, corpus: Corpus): Promise<void> {
 }
 
 async function align(flags: AlignFlags): Promise<void> {
-  const { input = '-', out = '-', save, load, table } = flags;
+  const { input = '-', out = '-', save, load, table, beamThreshold = -4 } = flags;
   await checkOutputs({ '--out': out, '--save': save, '-p': table }, [input, flags.gold, load]);
   const options = { ...alignerOptions(flags), backend: await backendOf(flags) };
   const untrained = new WordAligner(options);
@@ -75,10 +75,10 @@ async function align(flags: AlignFlags): Promise<void> {
   const scorer = load ? () => () => 0 : lengthScorer;
   const lengthScore = flags.scores ? scorer(corpus, options.direction) : undefined;
   const reporting = { gold, lengthScore, isTrainingText: !load };
-  await deliver([
-    [save, (path) => write(path, aligner.save())],
-    [table, (path) => write(path, tableLines(aligner, flags.beamThreshold ?? -4))],
-    [out, (path) => write(path, linkLines(aligner, corpus, reporting))],
+  await writeAll([
+    { path: save, writeTo: (path) => write(path, aligner.save()) },
+    { path: table, writeTo: (path) => write(path, tableLines(aligner, beamThreshold)) },
+    { path: out, writeTo: (path) => write(path, linkLines(aligner, corpus, reporting)) },
   ]);
 }
 

@@ -1,5 +1,6 @@
 import { GaussianMixture, MeanShift } from '../../../index.js';
-import { deliver, type Output, print, write } from '../../files/output.js';
+import { ownsStandardOutput } from '../../files/destination.js';
+import { type Output, print, write, writeAll } from '../../files/output.js';
 import type { Source } from '../../files/source.js';
 import { note } from '../../files/terminal.js';
 import { Clustering } from '../clustering.js';
@@ -84,15 +85,21 @@ export async function present(outcome: Outcome, flags: OutputFlags): Promise<voi
     const { plot } = await import('../plot/plot.js');
     return write(path, plot(comparison, scene));
   };
-  const outputs: Output[] = [
-    [flags.save, save],
-    [flags.plot, draw],
-    [flags.json ? '-' : undefined, save],
-  ];
   const labeller = flags.scores ? clustering.withScores() : clustering;
-  if (source) outputs.push([flags.out, (path) => writeLabelled(source, labeller, path)]);
-  return deliver(outputs, async (files, isPrinting) => {
-    const text = summary({ ...outcome, title }, clusters, files);
-    return isPrinting ? note(text.trimEnd()) : print(text);
-  });
+  const outputs: Output[] = [
+    { path: flags.save, writeTo: save },
+    { path: flags.plot, writeTo: draw },
+    { path: flags.json ? '-' : undefined, writeTo: save },
+  ];
+  if (source) {
+    outputs.push({ path: flags.out, writeTo: (path) => writeLabelled(source, labeller, path) });
+  }
+  const printed = outputs.find(({ path }) => path && ownsStandardOutput(path));
+  const others = outputs.filter((output) => output !== printed);
+  await writeAll(others);
+  const written = others.flatMap(({ path }) => path ?? []);
+  const text = summary({ ...outcome, title }, clusters, written);
+  if (!printed) return print(text);
+  note(text.trimEnd());
+  return writeAll([printed]);
 }
