@@ -5,16 +5,8 @@ import { GaussianMixture, selectMixture } from 'gpu-em';
 const { samples: log } = GaussianMixture.fromParameters({
   covarianceType: 'diag',
   weights: [0.2, 0.5, 0.3],
-  means: [
-    [600, 35],
-    [1500, 55],
-    [2800, 80],
-  ],
-  covariances: [
-    [400, 4],
-    [2500, 6],
-    [6400, 9],
-  ],
+  means: [[600, 35], [1500, 55], [2800, 80]],
+  covariances: [[400, 4], [2500, 6], [6400, 9]],
 }).sample(5000);
 
 const { best } = await selectMixture(log, {
@@ -27,10 +19,7 @@ const scores = await best.scoreSamples(log);
 const threshold = scores.sort()[Math.floor(scores.length / 1000)];
 
 // The second has an ordinary speed and an ordinary temperature, but not together.
-const readings = [
-  [1520, 56],
-  [610, 79],
-];
+const readings = [[1520, 56], [610, 79]];
 for (const [i, score] of (await best.scoreSamples(readings)).entries()) {
   const [speed, temperature] = readings[i];
   console.log(`${speed} rpm at ${temperature} °C: ${score < threshold ? 'anomaly' : 'normal'}`);

@@ -3,20 +3,8 @@ import { GaussianMixture } from 'gpu-em';
 
 const truth = GaussianMixture.fromParameters({
   weights: [0.7, 0.3],
-  means: [
-    [0, 0],
-    [5, 2],
-  ],
-  covariances: [
-    [
-      [1, 0.8],
-      [0.8, 1],
-    ],
-    [
-      [0.5, 0],
-      [0, 2],
-    ],
-  ],
+  means: [[0, 0], [5, 2]],
+  covariances: [[[1, 0.8], [0.8, 1]], [[0.5, 0], [0, 2]]],
 });
 const { samples } = truth.sample(5000);
 

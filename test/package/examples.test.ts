@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { expect } from 'chai';
+import { PAGES, samplesIn } from '../docs/pages.js';
 
 /** Something that each example must print. */
 const PRINTS = {
@@ -13,14 +14,39 @@ const PRINTS = {
   'word-alignment.js': /right → droit\nfreedom → liberté\nand → et/,
 };
 
+/** The pages that open with a whole program, whose comments say what it prints. */
+const OPENING_WITH_A_PROGRAM = [
+  'README.md',
+  'docs/models.md',
+  'docs/gaussian-mixture.md',
+  'docs/k-means.md',
+  'docs/fuzzy-c-means.md',
+  'docs/mean-shift.md',
+  'docs/word-alignment.md',
+];
+
+/** What Node prints. An example must neither fail nor warn. */
+function outputOf(args, input = '') {
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { input, encoding: 'utf8' });
+  expect({ status, stderr }).to.deep.equal({ status: 0, stderr: '' });
+  return stdout;
+}
+
 describe('the examples', () => {
   for (const name of readdirSync('examples').filter((file) => file.endsWith('.js'))) {
     it(name, () => {
-      const { status, stdout, stderr } = spawnSync(process.execPath, [`examples/${name}`], {
-        encoding: 'utf8',
-      });
-      expect(status, stderr).to.equal(0);
-      expect(stdout).to.match(PRINTS[name]);
+      expect(outputOf([`examples/${name}`])).to.match(PRINTS[name]);
+    });
+  }
+
+  for (const path of OPENING_WITH_A_PROGRAM) {
+    it(`the first in ${path} prints what its comments say`, () => {
+      const [code] = samplesIn(PAGES.get(path), 'js');
+      const promised = [...code.matchAll(/^console\.log\(.*\); \/\/ (.*)/gm)].map(
+        ([, line]) => line,
+      );
+      expect(promised).to.not.have.length(0);
+      expect(outputOf(['--input-type=module'], code).trimEnd().split('\n')).to.deep.equal(promised);
     });
   }
 });
