@@ -5,9 +5,12 @@ import { promisify } from 'node:util';
 import { expect } from 'chai';
 import { alignmentErrorRate, symmetrize, WordAligner } from 'gpu-em';
 import { kernelSource } from '../scripts/kernel-source.js';
-import { directed, inBatches, readCorpus } from '../src/algorithms/word-aligner/corpus/corpus.js';
+import { inBatches } from '../src/algorithms/word-aligner/corpus/bitext.js';
+import { readCorpus } from '../src/algorithms/word-aligner/corpus/corpus.js';
 import { DeviceBatch } from '../src/algorithms/word-aligner/device/batch.js';
 import { PAGE, pagesFor } from '../src/algorithms/word-aligner/device/pages.js';
+import { directionOf } from '../src/algorithms/word-aligner/models/parameters.js';
+import { checkOptions } from '../src/algorithms/word-aligner/options.js';
 import { namedBackend } from '../src/backends/choice.js';
 import { Task } from '../src/core/task.js';
 import { reshape } from '../src/gpu/runtime/commands.js';
@@ -159,7 +162,7 @@ describe('word alignment', () => {
     it('the straightforward E-step beside the one that ships', async () => {
       const [{ gpu: device }, task] = [await namedBackend(entry), new Task()];
       const [bitext] = inBatches(
-        directed(await readCorpus(readPairs(), task), false, true),
+        directionOf(await readCorpus(readPairs(), task), false, checkOptions({})),
         2 ** 23,
       );
       const straightforward = kernelSource(
@@ -180,7 +183,7 @@ describe('word alignment', () => {
               { page: PAGE, longest: 1024 },
               scores,
               batch.launchPairOfCell(gpu),
-              batch.ways[0].pairs,
+              batch.directions[0].pairs,
               4,
               0.08,
             ),

@@ -12,12 +12,6 @@ export const LIMITS = {
   hostCells: 2 ** 28,
   /** Rows of a stream whose labels a fit keeps. */
   streamLabels: 2 ** 22,
-  /** On one side of a sentence pair. */
-  tokens: 1024,
-  /** Of a corpus to train on, whose cells are numbered in 32 bits. */
-  cells: 2 ** 31 - 1,
-  /** Of a sentence pair's weight, since counts are float32 on a GPU. */
-  pairWeight: 1e12,
   /** Of a value or a weight: squares and their sums then stay finite in float64. */
   magnitude: 1e100,
   /** Of a model's mean or centre, which rounding may put just past its rows. */

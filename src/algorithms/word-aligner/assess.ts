@@ -1,20 +1,21 @@
 import type { Demand } from '../../backends/choice.js';
 import { hostMemory } from '../../backends/registry.js';
 import { count, InputError } from '../../core/errors.js';
-import { LIMITS } from '../../core/limits.js';
 import type { Warning } from '../../core/types.js';
-import { type Corpus, countCells, directed } from './corpus/corpus.js';
+import { countCells } from './corpus/bitext.js';
+import type { ParallelCorpus } from './corpus/corpus.js';
+import { MAX_CELLS, MAX_TOKENS } from './corpus/limits.js';
 import { JUMPS } from './models/jumps.js';
-import { directionOf, isMutual, runsOf } from './models/parameters.js';
+import { directionOf, isJoint, runsOf } from './models/parameters.js';
 import type { AlignerSettings } from './options.js';
 
-/** In multiply-adds: a cell is a cache miss. */
+/** A cell costs a cache miss, which takes about as long as this many multiply-adds. */
 const WORK_PER_CELL_UPDATE = 8;
 
 /** In each of its directions, the HMM also weighs every jump twice. */
 function workPerCell(settings: AlignerSettings): number {
   const work = WORK_PER_CELL_UPDATE + (settings.model === 'hmm' ? 2 * JUMPS : 0);
-  return isMutual(settings) ? 2 * work : work;
+  return isJoint(settings) ? 2 * work : work;
 }
 
 export function skippedWarnings(numbers: readonly number[], why: string): Warning[] {
@@ -24,18 +25,18 @@ export function skippedWarnings(numbers: readonly number[], why: string): Warnin
   return [{ code: 'skipped', message }];
 }
 
-export function tooLongWarnings({ tooLong }: Corpus): Warning[] {
-  return skippedWarnings(tooLong, `more than ${LIMITS.tokens} tokens on a side`);
+export function tooLongWarnings({ tooLong }: ParallelCorpus): Warning[] {
+  return skippedWarnings(tooLong, `more than ${MAX_TOKENS} tokens on a side`);
 }
 
-/** Over all stages and directions. */
+/** The most updates that a fit can make, over all its stages and directions. */
 export function mostUpdates(settings: AlignerSettings): number {
   const { model, maxIter, ibm1Iter } = settings;
   return runsOf(settings).length * (maxIter + (model === 'ibm2' || model === 'hmm' ? ibm1Iter : 0));
 }
 
-/** Refuses a corpus that cannot be trained on here, or sizes up the job. */
-export function assessTraining(corpus: Corpus, settings: AlignerSettings): Demand {
+/** Estimates the work of training, and refuses a corpus that is empty or too large. */
+export function assessTraining(corpus: ParallelCorpus, settings: AlignerSettings): Demand {
   const { model } = settings;
   const sizes = runsOf(settings).map((reverse) =>
     countCells(directionOf(corpus, reverse, settings)),
@@ -43,12 +44,12 @@ export function assessTraining(corpus: Corpus, settings: AlignerSettings): Deman
   const cells = Math.max(...sizes);
   if (cells === 0) {
     throw new InputError(
-      `The corpus has nothing to learn from. Give pairs with 1 to ${LIMITS.tokens} tokens on each side.`,
+      `The corpus has nothing to learn from. Give pairs with 1 to ${MAX_TOKENS} tokens on each side.`,
     );
   }
-  // Four bytes for each cell of each table's index, and about two for its entries.
-  const bytesPerCell = model === 'ibm2' ? 12 : 6 + Number(isMutual(settings));
-  const most = Math.floor(Math.min(LIMITS.cells, hostMemory() / bytesPerCell));
+  // For each table, a cell takes four bytes in the index and about two in the entries.
+  const bytesPerCell = model === 'ibm2' ? 12 : 6 + Number(isJoint(settings));
+  const most = Math.floor(Math.min(MAX_CELLS, hostMemory() / bytesPerCell));
   if (cells > most) {
     throw new InputError(
       `The corpus has ${cells} cells (source × target tokens, over all pairs), at ${bytesPerCell} bytes each, ` +
@@ -59,6 +60,7 @@ export function assessTraining(corpus: Corpus, settings: AlignerSettings): Deman
 }
 
 /** Decoding visits each cell once, as an update does. */
-export function assessDecoding(corpus: Corpus, settings: AlignerSettings): Demand {
-  return { work: countCells(directed(corpus, false, true)) * workPerCell(settings) };
+export function assessDecoding(corpus: ParallelCorpus, settings: AlignerSettings): Demand {
+  const text = { ...directionOf(corpus, false, settings), nulls: 1, joint: false } as const;
+  return { work: countCells(text) * workPerCell(settings) };
 }

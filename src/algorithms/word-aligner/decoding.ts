@@ -1,39 +1,30 @@
-import { LIMITS } from '../../core/limits.js';
 import type { Task } from '../../core/task.js';
-import type { Corpus } from './corpus/corpus.js';
-import { indexPositions } from './corpus/position-index.js';
+import { type DirectedCorpus, eachDirection, type Side } from './corpus/bitext.js';
+import type { ParallelCorpus } from './corpus/corpus.js';
+import { MAX_TOKENS } from './corpus/limits.js';
 import type { Vocabulary } from './corpus/vocabulary.js';
 import { type Link, LinkList, symmetrize } from './links.js';
 import {
+  type AlignmentModel,
   directionOf,
-  isMutual,
-  type Learned,
-  positionValues,
+  isJoint,
   priorsOf,
   uniformPrior,
 } from './models/parameters.js';
-import {
-  type Bitext,
-  type Decoded,
-  type Direction,
-  type Engine,
-  type FilledTable,
-  type Side,
-  waysOf,
-} from './models/types.js';
+import type { AlignmentEngine, TokenLinks } from './models/types.js';
 import type { AlignerSettings } from './options.js';
 
-/** For `'posterior'`: what the product of a link's two posteriors must exceed. */
+/** The `'posterior'` heuristic keeps a link if the product of its two posteriors exceeds this. */
 const THRESHOLD = 0.1;
 
 /** A text's links and scores in one direction. */
 export class Decoding {
-  /** The word that cannot be placed, if any: Models 1 and 2 know nothing of an unseen one. */
+  /** Models 1 and 2 cannot link an unseen word. This is its number for them, and otherwise −1. */
   private readonly lost: number;
 
   constructor(
-    readonly text: Direction,
-    private readonly decoded: Decoded,
+    readonly text: DirectedCorpus,
+    private readonly decoded: TokenLinks,
     private readonly reverse: boolean,
     private readonly model: AlignerSettings['model'],
   ) {
@@ -62,13 +53,13 @@ export class Decoding {
   }
 }
 
-/** Each pair's links, from those of one direction or of both. */
+/** Returns each pair's links. If there are two directions, the heuristic merges them. */
 export async function mergedLinks(
   [first, second]: readonly Decoding[],
   { heuristic }: AlignerSettings,
   task: Task,
 ): Promise<Link[][]> {
-  const list = new LinkList(2 * LIMITS.tokens);
+  const list = new LinkList(2 * MAX_TOKENS);
   const linksOf = (pair: number): Link[] => {
     first.addLinks(pair, list);
     if (!second) return list.take();
@@ -100,31 +91,26 @@ function renumbered(side: Side, vocabulary: Vocabulary): Side {
 
 /** Decodes any text, in each direction that a run has learned. */
 export async function decodeCorpus(
-  engine: Engine,
-  corpus: Corpus,
-  learned: Learned,
+  engine: AlignmentEngine,
+  corpus: ParallelCorpus,
+  learned: AlignmentModel,
   settings: AlignerSettings,
-  task: Task,
 ): Promise<Decoding[]> {
   const { reverse, lexicon, positions } = learned;
-  const direction = directionOf(corpus, reverse, settings);
+  const directed = directionOf(corpus, reverse, settings);
   const text = {
-    ...direction,
-    given: renumbered(direction.given, lexicon.given),
-    generated: renumbered(direction.generated, lexicon.generated),
+    ...directed,
+    given: renumbered(directed.given, lexicon.given),
+    generated: renumbered(directed.generated, lexicon.generated),
   };
-  const decoded = await engine.decode(text, {
-    words: lexicon.table,
-    positions:
-      positions &&
-      (async (batch: Bitext): Promise<FilledTable> => {
-        const { entryOf, shapes } = await indexPositions(batch, task);
-        return { entryOf, values: positionValues(positions, shapes, batch.nulls) };
-      }),
-    priors: priorsOf(settings, learned),
-    threshold: isMutual(settings) && settings.heuristic === 'posterior' ? THRESHOLD : undefined,
-  });
-  return waysOf(text).map(
-    (way, k) => new Decoding(way, decoded[k], reverse || k > 0, settings.model),
+  const decoded = eachDirection(text).map(({ generated: { tokens } }) => ({
+    links: new Int32Array(tokens.length),
+    logSums: new Float64Array(tokens.length),
+  }));
+  const threshold = isJoint(settings) && settings.heuristic === 'posterior' ? THRESHOLD : undefined;
+  const priors = priorsOf(settings, learned);
+  await engine.decode(text, { words: lexicon.table, positions, priors, threshold }, decoded);
+  return eachDirection(text).map(
+    (direction, k) => new Decoding(direction, decoded[k], reverse || k > 0, settings.model),
   );
 }

@@ -1,24 +1,22 @@
 import type { Processor } from '../../backends/backend.js';
 import { GpuBackend } from '../../backends/gpu-backend.js';
 import type { Task } from '../../core/task.js';
-import { withStore } from '../../gpu/runtime/store.js';
-import { decodeOn } from './device/gpu-decoder.js';
+import { decodeOnGpu } from './device/gpu-decoder.js';
 import { GpuTrainer } from './device/gpu-trainer.js';
-import { decode } from './models/cpu-decoder.js';
+import { decodeOnCpu } from './models/cpu-decoder.js';
 import { CpuTrainer } from './models/cpu-trainer.js';
-import type { Engine } from './models/types.js';
+import type { AlignmentEngine } from './models/types.js';
 
-export function engineOn(backend: Processor, task: Task): Engine {
+export function engineOn(backend: Processor, task: Task): AlignmentEngine {
   if (!(backend instanceof GpuBackend)) {
     return {
-      train: async (course, work) => work(await CpuTrainer.start(course, task)),
-      decode: (text, reading) => decode(text, reading, task),
+      startTraining: (setup) => CpuTrainer.start(setup, task),
+      decode: (text, model, decoded) => decodeOnCpu(text, model, decoded, task),
     };
   }
   const { gpu } = backend;
   return {
-    train: (course, work) =>
-      withStore(gpu, task, async (store) => work(await GpuTrainer.start(gpu, store, course, task))),
-    decode: (text, reading) => decodeOn(gpu, text, reading, task),
+    startTraining: (setup) => GpuTrainer.start(gpu, setup, task),
+    decode: (text, model, decoded) => decodeOnGpu(gpu, text, model, decoded, task),
   };
 }

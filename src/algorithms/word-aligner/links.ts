@@ -21,7 +21,7 @@ export interface GoldLinks {
   readonly possible?: readonly Link[];
 }
 
-/** Och and Ney's figures. */
+/** The alignment error rate, precision and recall, as Och and Ney define them. */
 export interface AlignmentScores {
   readonly aer: number;
   readonly precision: number;
@@ -32,11 +32,14 @@ export interface AlignmentScores {
 const SPAN = 2 ** 15;
 const NEIGHBOURS = [-SPAN - 1, -SPAN, -SPAN + 1, -1, 1, SPAN - 1, SPAN, SPAN + 1];
 
+const keyOf = (source: number, target: number): number => source * SPAN + target;
 const sourceOf = (key: number): number => Math.floor(key / SPAN);
 const targetOf = (key: number): number => key % SPAN;
 const ascending = (keys: Iterable<number>): number[] => Array.from(keys).sort((a, b) => a - b);
 
-/** Gathers one pair's links after another's as numbers, so that only the arrays that stay are made. */
+/**
+ * Collects a pair's links in a buffer that is reused, so that only the final arrays are allocated.
+ */
 export class LinkList {
   private readonly keys: Int32Array;
   private length = 0;
@@ -46,7 +49,7 @@ export class LinkList {
   }
 
   add(source: number, target: number): void {
-    this.keys[this.length++] = source * SPAN + target;
+    this.keys[this.length++] = keyOf(source, target);
   }
 
   sortWithoutRepeats(): void {
@@ -73,8 +76,7 @@ function keysOf(links: readonly Link[], name: string): Set<number> {
     throw new InputError(`${name} is ${describe(links)}. Give an array of links.`);
   return new Set(
     Array.from(links, (link: Link, at) => {
-      if (Array.isArray(link) && link.length === 2 && link.every(isIndex))
-        return link[0] * SPAN + link[1];
+      if (Array.isArray(link) && link.length === 2 && link.every(isIndex)) return keyOf(...link);
       throw new InputError(
         `${name}[${at}] is no link. Give [source index, target index], each from 0 to ${SPAN - 2}.`,
       );
@@ -82,7 +84,10 @@ function keysOf(links: readonly Link[], name: string): Set<number> {
   );
 }
 
-/** Koehn, Och and Marcu's growing of the intersection, in the order that fast_align's atools has. */
+/**
+ * Grows the intersection of the two directions, as Koehn, Och and Marcu describe. Links are visited
+ * in the same order as in fast_align's atools.
+ */
 function grow(
   forward: Set<number>,
   reverse: Set<number>,
@@ -152,7 +157,7 @@ export function alignmentErrorRate(
       sums.foundPossible += Number(sure.has(key) || possible.has(key));
     });
   });
-  // With nothing to get wrong, nothing is.
+  // A share of no links counts as perfect.
   const share = (part: number, whole: number): number => (whole > 0 ? part / whole : 1);
   return {
     aer: 1 - share(sums.foundSure + sums.foundPossible, sums.found + sums.sure),

@@ -51,7 +51,7 @@ function between(least: number, most: number): Schema<number> {
   );
 }
 
-/** A prior of e⁻⁴⁰ times the least probability is still a float32. */
+/** Up to a tension of 40, the smallest prior times the smallest probability fits in float32. */
 export function tensionSchema(): Schema<number> {
   return between(0, 40);
 }

@@ -1,11 +1,11 @@
 import * as v from 'valibot';
 import { range, roundUp, total } from '../../core/arrays.js';
-import { LIMITS } from '../../core/limits.js';
 import { checkSaved, type FitReport, FORMAT_VERSION, headerEntries } from '../shared/saving.js';
+import { MAX_TOKENS } from './corpus/limits.js';
 import { Vocabulary } from './corpus/vocabulary.js';
 import { JUMPS, LEAST_JUMP } from './models/jumps.js';
 import { Lexicon } from './models/lexicon.js';
-import { eachShape, isMutual, type Learned, runsOf } from './models/parameters.js';
+import { type AlignmentModel, eachShape, isJoint, runsOf } from './models/parameters.js';
 import { type AlignerSettings, checkOptions, tensionSchema } from './options.js';
 
 // A saved aligner is a row of little-endian arrays, each after its length as an Int32 and padded to
@@ -13,9 +13,9 @@ import { type AlignerSettings, checkOptions, tensionSchema } from './options.js'
 // starts, columns (Uint16 if they fit) and each direction's probabilities, and for Model 2 its shapes
 // and probabilities.
 
-export interface Trained {
+export interface SavedAligner {
   readonly settings: AlignerSettings;
-  readonly runs: readonly Learned[];
+  readonly runs: readonly AlignmentModel[];
   readonly fit: FitReport;
 }
 
@@ -23,7 +23,7 @@ type Section = Uint16Array | Int32Array | Float32Array;
 
 const fitsUint16 = ({ words }: Vocabulary): boolean => words.length < 2 ** 16;
 
-export function pack({ settings, runs, fit }: Trained): Uint8Array {
+export function pack({ settings, runs, fit }: SavedAligner): Uint8Array {
   const [{ lexicon: first, reverse }] = runs;
   const [source, target] = reverse
     ? [first.generated, first.given]
@@ -83,7 +83,7 @@ class SectionReader {
       Type.BYTES_PER_ELEMENT;
     need(start + size <= bytes.length, what);
     this.at = start + roundUp(size, 4);
-    // A copy, which is aligned, and which the caller's bytes cannot change.
+    // The values are copied, which aligns them and keeps them safe from changes to the bytes.
     return new Type(new Uint8Array(bytes.subarray(start, start + size)).buffer);
   }
 
@@ -101,7 +101,7 @@ function readLexicon(
   reader: SectionReader,
   given: Vocabulary,
   generated: Vocabulary,
-  ways: number,
+  directions: number,
 ): Lexicon {
   const rowStarts = reader.next(Int32Array, 'rows');
   const columnOf = fitsUint16(generated)
@@ -117,18 +117,16 @@ function readLexicon(
     'rows',
   );
   for (let row = 0; row <= given.words.length; row++) {
-    for (
-      let entry = rowStarts[row], last = -1;
-      entry < rowStarts[row + 1];
-      last = columnOf[entry++]
-    )
+    for (let entry = rowStarts[row]; entry < rowStarts[row + 1]; entry++) {
+      const last = entry > rowStarts[row] ? columnOf[entry - 1] : -1;
       need(columnOf[entry] > last && columnOf[entry] <= generated.words.length, 'words');
+    }
   }
-  const probabilities = range(ways).map(() => reader.probabilities(columnOf.length));
+  const probabilities = range(directions).map(() => reader.probabilities(columnOf.length));
   return new Lexicon(given, generated, { rowStarts, columnOf, probabilities });
 }
 
-export function unpack(bytes: Uint8Array, backend: AlignerSettings['backend']): Trained {
+export function unpack(bytes: Uint8Array, backend: AlignerSettings['backend']): SavedAligner {
   const reader = new SectionReader(bytes);
   const text = Array.from(reader.next(Uint16Array, 'header'), (unit) =>
     String.fromCharCode(unit),
@@ -146,18 +144,18 @@ export function unpack(bytes: Uint8Array, backend: AlignerSettings['backend']): 
   const settings = checkOptions({ ...header.options, backend });
   const [source, target] = [new Vocabulary(header.source), new Vocabulary(header.target)];
   need(header.tensions.length === runsOf(settings).length, 'tensions');
-  const ways = isMutual(settings) ? 2 : 1;
+  const directions = isJoint(settings) ? 2 : 1;
   const jumps = header.jumps?.map((weights) => new Float64Array(weights));
-  need(jumps?.length === (settings.model === 'hmm' ? ways : undefined), 'jumps');
-  const runs = runsOf(settings).map((reverse, k): Learned => {
+  need(jumps?.length === (settings.model === 'hmm' ? directions : undefined), 'jumps');
+  const runs = runsOf(settings).map((reverse, k): AlignmentModel => {
     const lexicon = reverse
-      ? readLexicon(reader, target, source, ways)
-      : readLexicon(reader, source, target, ways);
+      ? readLexicon(reader, target, source, directions)
+      : readLexicon(reader, source, target, directions);
     const run = { reverse, lexicon, tension: header.tensions[k], jumps };
     if (settings.model !== 'ibm2') return run;
     const shapes = reader.next(Int32Array, 'shapes');
     need(
-      shapes.every((length) => length > 0 && length <= LIMITS.tokens),
+      shapes.every((length) => length > 0 && length <= MAX_TOKENS),
       'shapes',
     );
     const probabilities = reader.probabilities(eachShape(shapes, Number(settings.useNull)));

@@ -18,10 +18,10 @@ import { type Decoding, decodeCorpus, mergedLinks } from './decoding.js';
 import { engineOn } from './engine.js';
 import type { Link } from './links.js';
 import type { Lexicon, Translation } from './models/lexicon.js';
-import { directionOf, type Learned, runsOf } from './models/parameters.js';
+import { type AlignmentModel, directionOf, runsOf } from './models/parameters.js';
 import { type AlignerSettings, checkOptions, type WordAlignerOptions } from './options.js';
 import { pack, unpack } from './saving.js';
-import { type Climb, train } from './training.js';
+import { type TrainingState, train } from './training.js';
 
 const NAME = 'WordAligner';
 
@@ -35,7 +35,10 @@ export interface AlignerParameters {
 export interface AlignOptions extends CallOptions, Pick<FitOptions<never>, 'onWarning'> {}
 
 /** Finds which words of a sentence translate which, by EM on a parallel corpus. */
-export class WordAligner extends Fittable<AlignerSettings, { readonly runs: readonly Learned[] }> {
+export class WordAligner extends Fittable<
+  AlignerSettings,
+  { readonly runs: readonly AlignmentModel[] }
+> {
   constructor(options?: WordAlignerOptions) {
     super(NAME, checkOptions(options));
   }
@@ -69,14 +72,17 @@ export class WordAligner extends Fittable<AlignerSettings, { readonly runs: read
       [...skippedWarnings(corpus.empty, 'an empty side'), ...tooLongWarnings(corpus)].forEach(warn);
       return onBackend({ choice: settings.backend, demand, warn }, async (backend) => {
         let iteration = 0;
-        const report = (_: number, { objective, state: { tension } }: Step<Climb>): unknown =>
+        const report = (
+          _: number,
+          { objective, state: { tension } }: Step<TrainingState>,
+        ): unknown =>
           call.onProgress?.({
             iteration: ++iteration,
             maxIter,
             objective,
             parameters: async () => ({ tension }),
           });
-        const outcomes: Outcome<Learned>[] = [];
+        const outcomes: Outcome<AlignmentModel>[] = [];
         for (const reverse of runsOf(settings)) {
           const direction = directionOf(corpus, reverse, settings);
           const outcome = await train(engineOn(backend, task), direction, settings, task, report);
@@ -152,9 +158,7 @@ export class WordAligner extends Fittable<AlignerSettings, { readonly runs: read
     return onBackend({ choice: settings.backend, demand, warn }, async (backend) => {
       const decodings: Decoding[] = [];
       for (const run of runs)
-        decodings.push(
-          ...(await decodeCorpus(engineOn(backend, task), corpus, run, settings, task)),
-        );
+        decodings.push(...(await decodeCorpus(engineOn(backend, task), corpus, run, settings)));
       return decodings;
     });
   }

@@ -1,24 +1,24 @@
 import { count, describe, InputError } from '../../../core/errors.js';
-import { LIMITS } from '../../../core/limits.js';
 import type { Task } from '../../../core/task.js';
 import { readWeights } from '../../../data/table.js';
-import { type Bitext, type Direction, emptyColumns, lengthOf, type Side } from '../models/types.js';
+import type { Side } from './bitext.js';
 import { IntList } from './int-list.js';
+import { MAX_PAIR_WEIGHT, MAX_TOKENS } from './limits.js';
 
 /** The tokens of a source sentence, and those of its translation. */
 export type SentencePair = readonly (readonly string[])[];
 
-export interface Corpus {
+export interface ParallelCorpus {
   readonly source: Side;
   readonly target: Side;
   readonly weights: Float64Array;
-  /** The numbers of the pairs that were left without tokens, by the reason. */
+  /** These two list the pairs that were skipped for an empty side, and for a side too long. */
   readonly empty: readonly number[];
   readonly tooLong: readonly number[];
 }
 
 class SideBuilder {
-  /** Not a Map: engines intern the keys of an object, so that the same text is read faster again. */
+  /** An object is faster here than a Map, because JavaScript engines intern its keys. */
   private readonly numbers = Object.create(null) as Record<string, number | undefined>;
   private readonly words: string[] = [];
   private readonly tokens = new IntList();
@@ -62,7 +62,7 @@ export async function readCorpus(
   pairs: Iterable<SentencePair>,
   task: Task,
   sampleWeight?: ArrayLike<number>,
-): Promise<Corpus> {
+): Promise<ParallelCorpus> {
   if (typeof pairs !== 'object' || typeof pairs?.[Symbol.iterator] !== 'function') {
     throw new InputError(
       `The corpus is ${describe(pairs)}. Pass an iterable of [source, target] tokens.`,
@@ -74,81 +74,15 @@ export async function readCorpus(
   let index = 0;
   for (const item of pairs) {
     if (index % 1024 === 0) await task.checkpoint();
-    const pair = checkPair(item, index);
-    const isEmpty = pair[0].length === 0 || pair[1].length === 0;
-    const isLong = Math.max(pair[0].length, pair[1].length) > LIMITS.tokens;
+    const [sourceWords, targetWords] = checkPair(item, index);
+    const isEmpty = sourceWords.length === 0 || targetWords.length === 0;
+    const isLong = Math.max(sourceWords.length, targetWords.length) > MAX_TOKENS;
     if (isEmpty || isLong) (isEmpty ? empty : tooLong).push(index);
     const isUsed = !isEmpty && !isLong && sampleWeight?.[index] !== 0;
-    source.add(isUsed ? pair[0] : []);
-    target.add(isUsed ? pair[1] : []);
+    source.add(isUsed ? sourceWords : []);
+    target.add(isUsed ? targetWords : []);
     index++;
   }
-  const weights = readWeights(sampleWeight, index, LIMITS.pairWeight);
+  const weights = readWeights(sampleWeight, index, MAX_PAIR_WEIGHT);
   return { source: source.finish(), target: target.finish(), weights, empty, tooLong };
-}
-
-export function directed(
-  { source, target, weights }: Corpus,
-  reverse: boolean,
-  useNull: boolean,
-  mutual = false,
-): Direction {
-  const [given, generated] = reverse ? [target, source] : [source, target];
-  return { pairs: weights.length, given, generated, weights, nulls: useNull ? 1 : 0, mutual };
-}
-
-function cellsOf(direction: Direction, pair: number): number {
-  const [n, m] = [lengthOf(direction.given, pair), lengthOf(direction.generated, pair)];
-  return m > 0 ? (n + direction.nulls) * (m + emptyColumns(direction)) : 0;
-}
-
-export function countCells(direction: Direction): number {
-  let cells = 0;
-  for (let pair = 0; pair < direction.pairs; pair++) cells += cellsOf(direction, pair);
-  return cells;
-}
-
-/** The numbers of the pairs that have cells. */
-export function usedPairs({ pairs, given }: Direction): Int32Array {
-  return new Int32Array(pairs).map((_, pair) => pair).filter((pair) => lengthOf(given, pair) > 0);
-}
-
-/** Consecutive pairs of a larger bitext. */
-export interface Batch extends Bitext {
-  readonly firstPair: number;
-  readonly firstCell: number;
-  readonly cells: number;
-}
-
-/** Cuts the pairs into batches of at most `mostCells` cells, or of one pair. */
-export function inBatches(direction: Direction, mostCells: number): Batch[] {
-  const batches: Batch[] = [];
-  for (let first = 0, firstCell = 0; first < direction.pairs; ) {
-    const cellStarts = new IntList();
-    let cells = 0;
-    let end = first;
-    do {
-      cellStarts.push(cells);
-      cells += cellsOf(direction, end++);
-    } while (
-      end < direction.pairs &&
-      end - first < mostCells &&
-      cells + cellsOf(direction, end) <= mostCells
-    );
-    cellStarts.push(cells);
-    const part = (side: Side): Side => ({ ...side, starts: side.starts.subarray(first, end + 1) });
-    const batch = {
-      pairs: end - first,
-      given: part(direction.given),
-      generated: part(direction.generated),
-      nulls: direction.nulls,
-      mutual: direction.mutual,
-      weights: direction.weights.subarray(first, end),
-      cellStarts: cellStarts.toArray(),
-    };
-    if (cells > 0) batches.push({ ...batch, firstPair: first, firstCell, cells });
-    first = end;
-    firstCell += cells;
-  }
-  return batches;
 }

@@ -1,9 +1,11 @@
 const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
 
-/** Whole numbers below a limit, as bits, which come out in order without being sorted. */
+/** A bit set of whole numbers below a limit. They come out in order without a sort. */
 export class IntSet {
   private readonly bits: Int32Array;
-  /** A bit for each word of `bits` that is not 0. */
+  /**
+   * A bit here is set for each element of `bits` that is not 0, so that `take` can skip the rest.
+   */
   private readonly used: Int32Array;
   private readonly taken: Int32Array;
 
@@ -18,7 +20,9 @@ export class IntSet {
     this.used[value >> 10] |= 1 << ((value >> 5) & 31);
   }
 
-  /** Forgets the numbers, and returns them in ascending order, in an array that lasts until the next call. */
+  /**
+   * Empties the set, and returns its numbers in ascending order. The next call reuses the array.
+   */
   take(): Int32Array {
     const { bits, used, taken } = this;
     let count = 0;

@@ -1,20 +1,29 @@
-import { LIMITS } from '../../../core/limits.js';
 import type { Task } from '../../../core/task.js';
-import { type Bitext, type CellIndex, lengthOf } from '../models/types.js';
+import { lengthOf, type PairBatch } from './bitext.js';
 import { IntList } from './int-list.js';
+import { MAX_TOKENS } from './limits.js';
 
-/** One row for each generated position of each shape of pair, with an entry for each candidate. */
+/** Says which entry of a table of probabilities each cell reads. Each row of the table sums to 1. */
+export interface CellIndex {
+  readonly entryOf: Int32Array;
+  readonly rowStarts: Int32Array;
+}
+
+/**
+ * The index into Model 2's table a(i | j, n, m). The lengths n and m are a pair's shape. The table
+ * has a row for each j of each shape, with an entry for each i.
+ */
 export interface PositionIndex extends CellIndex {
-  /** n and m of each shape, in the order of their entries. */
+  /** The n and m of each shape, in the order of their entries. */
   readonly shapes: Int32Array;
 }
 
 export function shapeKey(n: number, m: number): number {
-  return n * (LIMITS.tokens + 1) + m;
+  return n * (MAX_TOKENS + 1) + m;
 }
 
-export async function indexPositions(bitext: Bitext, task: Task): Promise<PositionIndex> {
-  const { pairs, given, generated, nulls, cellStarts } = bitext;
+export async function indexPositions(batch: PairBatch, task: Task): Promise<PositionIndex> {
+  const { pairs, given, generated, nulls, cellStarts } = batch;
   const entryOf = new Int32Array(cellStarts[pairs]);
   const firstEntries = new Map<number, number>();
   const [shapes, rowStarts] = [new IntList(), new IntList()];

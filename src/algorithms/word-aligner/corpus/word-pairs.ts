@@ -1,23 +1,33 @@
 import type { Task } from '../../../core/task.js';
-import type { WordPairs } from '../models/types.js';
+import type { DirectedCorpus } from './bitext.js';
 import { IntList } from './int-list.js';
 import { IntSet } from './int-set.js';
+
+/**
+ * The pairs of words that occur together, as the entries of a sparse matrix with a row for each
+ * given word and a column for each generated word. Index 0 is the empty word, and w + 1 is word w.
+ */
+export interface WordPairs {
+  readonly rowStarts: Int32Array;
+  /** Each entry's column. They ascend within a row. */
+  readonly columnOf: Int32Array;
+}
 
 const ENTRIES_PER_TURN = 2 ** 18;
 
 /** The word pairs of several batches together. */
-export interface Merged {
+export interface MergedWordPairs {
   readonly words: WordPairs;
-  /** For each batch, its entries' numbers among them, which ascend. */
+  /** For each batch, the number that each of its entries has in the merged table. */
   readonly entries: readonly Int32Array[];
 }
 
-/** Spends the parts: their columns become their `entries`. */
+/** Merges the batches' word pairs. To save memory, it overwrites each `columnOf` with `entries`. */
 export async function mergeWordPairs(
   parts: readonly WordPairs[],
   columns: number,
   task: Task,
-): Promise<Merged> {
+): Promise<MergedWordPairs> {
   const rowStarts = new Int32Array(parts[0].rowStarts.length);
   const merged = new IntList();
   const met = new IntSet(columns);
@@ -46,20 +56,12 @@ export async function mergeWordPairs(
   };
 }
 
-/** A table column by column. */
-export interface Transposed {
+/** The columns of a table, which the opposite direction needs because they are its rows. */
+export interface TableColumns {
+  readonly count: number;
   readonly columnOf: Int32Array;
-  /** The entries in that order, and where each column's begin. */
-  readonly entries: Int32Array;
-  readonly starts: Int32Array;
 }
 
-export function transposed({ columnOf }: WordPairs, columns: number): Transposed {
-  const starts = new Int32Array(columns + 1);
-  for (let entry = 0; entry < columnOf.length; entry++) starts[columnOf[entry] + 1]++;
-  for (let column = 1; column <= columns; column++) starts[column] += starts[column - 1];
-  const next = starts.slice();
-  const entries = new Int32Array(columnOf.length);
-  for (let entry = 0; entry < columnOf.length; entry++) entries[next[columnOf[entry]]++] = entry;
-  return { columnOf, entries, starts };
+export function columnsOf(text: DirectedCorpus, { columnOf }: WordPairs): TableColumns | undefined {
+  return text.joint ? { count: text.generated.words.length + 1, columnOf } : undefined;
 }

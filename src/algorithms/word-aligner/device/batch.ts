@@ -1,5 +1,4 @@
 import { roundUp } from '../../../core/arrays.js';
-import { LIMITS } from '../../../core/limits.js';
 import type { Commands } from '../../../gpu/runtime/commands.js';
 import type { Device } from '../../../gpu/runtime/device.js';
 import { RUN } from '../../../gpu/runtime/device-rows.js';
@@ -9,97 +8,91 @@ import {
   bestLinks,
   cellPosteriors,
   sumCandidates,
-  tokenEvidence,
+  tokenStatistics,
 } from '../../../kernels/portable/alignment/compiled.js';
 import { agreedPosteriors } from '../../../kernels/portable/hmm/compiled.js';
-import { type Batch, inBatches, usedPairs } from '../corpus/corpus.js';
 import {
-  type Bitext,
-  type Direction,
+  type DirectedCorpus,
+  eachDirection,
   emptyColumns,
+  inBatches,
   lengthOf,
-  type Prior,
-  waysOf,
-} from '../models/types.js';
-import { type ChainLayout, DeviceChains, layOutChains } from './forward-backward.js';
+  type PairBatch,
+  usedPairs,
+} from '../corpus/bitext.js';
+import { MAX_TOKENS } from '../corpus/limits.js';
+import type { AlignmentPrior } from '../models/types.js';
+import { DeviceForwardBackward, layOutTrellis, type TrellisLayout } from './forward-backward.js';
 import { launchSearch, PAGE, uploadPlaces } from './pages.js';
 
-/** Float32 then holds each cell's number exactly, and the sum of two. */
+/** Up to this size, float32 holds a cell's number exactly, and also the sum of two. */
 const MOST_BATCH_CELLS = 2 ** 23;
 
 /** The HMM keeps four floats for a cell, and padding can double them. */
-const CHAINED_FLOATS = 8;
+const HMM_FLOATS_PER_CELL = 8;
 
-export function batchesOn({ tile }: Device, text: Direction, isChained: boolean): Batch[] {
-  return inBatches(
-    text,
-    Math.min(tile.floats / (isChained ? CHAINED_FLOATS : 1), MOST_BATCH_CELLS),
-  );
+export function batchesOn({ tile }: Device, text: DirectedCorpus, isHmm: boolean): PairBatch[] {
+  const fitting = tile.floats / (isHmm ? HMM_FLOATS_PER_CELL : 1);
+  return inBatches(text, Math.min(fitting, MOST_BATCH_CELLS));
 }
 
 /** A batch's shape in one direction. */
-interface Way {
+interface DeviceDirection {
   readonly tokens: number;
-  /**
-   * For each pair with cells: its first token's first cell, its first token, n, m, its weight, the
-   * steps from a cell to the next row and to the next token, its first state and its first transition.
-   */
+  /** Has a row of `PAIR_FIELDS` numbers for each pair. `uploadDirection` lists them. */
   readonly pairs: Tensor;
   readonly tokenStarts: Tensor;
-  readonly chains?: { readonly layout: ChainLayout; readonly pairOfState: Tensor };
+  readonly hmm?: { readonly layout: TrellisLayout; readonly pairOfState: Tensor };
 }
 
 const PAIR_FIELDS = 9;
 
 /** A batch's cells with their scores in one direction, and what each token's column of them sums to. */
-export interface Candidates {
+export interface CellScores {
   readonly pairs: Tensor;
   readonly scores: Tensor;
   readonly pairOfToken: Tensor;
   readonly sums: Tensor;
-  /** Each token's probability. Only for the HMM is that not `sums`. */
+  /** Each token's probability. Except in the HMM, this is the same tensor as `sums`. */
   readonly likelihoods: Tensor;
-  /** The tension, and the empty word's prior. */
-  readonly prior: readonly [number, number];
-  readonly chains?: DeviceChains;
+  readonly tension: number;
+  readonly nullPrior: number;
+  readonly hmm?: DeviceForwardBackward;
 }
 
-async function uploadWay(
+async function uploadDirection(
   store: Store,
-  bitext: Bitext,
+  batch: PairBatch,
   isOpposite: boolean,
-  isChained: boolean,
-): Promise<Way> {
-  const { given, generated, cellStarts, weights, nulls } = bitext;
-  const used = usedPairs(bitext);
+  isHmm: boolean,
+): Promise<DeviceDirection> {
+  const { given, generated, cellStarts, weights, nulls } = batch;
+  const used = usedPairs(batch);
   const firstToken = (pair: number): number => generated.starts[pair] - generated.starts[0];
   const [ns, ms] = [given, generated].map((side) => used.map((pair) => lengthOf(side, pair)));
-  const layout = isChained ? layOutChains(ns, ms, nulls) : undefined;
-  const skipped = emptyColumns(bitext);
+  const layout = isHmm ? layOutTrellis(ns, ms, nulls) : undefined;
+  const skipped = emptyColumns(batch);
   const pairs = new Float32Array(PAIR_FIELDS * used.length);
   used.forEach((pair, k) => {
     const [down, across] = isOpposite ? [1, ns[k] + nulls] : [ms[k] + skipped, 1];
-    const cells = [
-      cellStarts[pair] + skipped * across,
-      firstToken(pair),
-      ns[k],
-      ms[k],
-      weights[pair],
-      down,
-      across,
+    const row = [
+      cellStarts[pair] + skipped * across, // 0: firstCell, the first cell of its first token
+      firstToken(pair), // 1: firstToken
+      ns[k], // 2: n
+      ms[k], // 3: m
+      weights[pair], // 4: weight
+      down, // 5: down, the step from a cell to that of the next row
+      across, // 6: across, the step from a cell to that of the next token
+      layout?.firstStates[k] ?? 0, // 7: firstState, in the HMM's trellis
+      layout?.firstTransitions.get(ns[k]) ?? 0, // 8: firstTransition, in the HMM's table
     ];
-    pairs.set(cells, PAIR_FIELDS * k);
-    if (layout)
-      pairs.set(
-        [layout.firstStates[k], layout.firstTransitions.get(ns[k]) ?? 0],
-        PAIR_FIELDS * k + cells.length,
-      );
+    pairs.set(row, PAIR_FIELDS * k);
   });
   return {
-    tokens: firstToken(bitext.pairs),
+    tokens: firstToken(batch.pairs),
     pairs: await store.copy(pairs, [used.length, PAIR_FIELDS]),
     tokenStarts: await uploadPlaces(store, used.map(firstToken)),
-    chains: layout && {
+    hmm: layout && {
       layout,
       pairOfState: await store.copy(layout.pairOfState, [layout.sizes[0]]),
     },
@@ -111,105 +104,72 @@ export class DeviceBatch {
   private constructor(
     readonly cells: number,
     readonly nulls: number,
-    readonly ways: readonly Way[],
+    readonly directions: readonly DeviceDirection[],
     private readonly cellStarts: Tensor,
   ) {}
 
-  /** `isChained` prepares it for the HMM. */
-  static async upload(store: Store, bitext: Bitext, isChained: boolean): Promise<DeviceBatch> {
-    const { cellStarts } = bitext;
-    const ways: Way[] = [];
-    for (const way of waysOf(bitext))
-      ways.push(await uploadWay(store, way, ways.length > 0, isChained));
-    const starts = await uploadPlaces(
-      store,
-      usedPairs(bitext).map((pair) => cellStarts[pair]),
-    );
-    return new DeviceBatch(cellStarts[bitext.pairs], bitext.nulls, ways, starts);
+  static async upload(store: Store, batch: PairBatch, isHmm: boolean): Promise<DeviceBatch> {
+    const { cellStarts } = batch;
+    const directions: DeviceDirection[] = [];
+    for (const direction of eachDirection(batch))
+      directions.push(await uploadDirection(store, direction, directions.length > 0, isHmm));
+    const firstCells = usedPairs(batch).map((pair) => cellStarts[pair]);
+    const starts = await uploadPlaces(store, firstCells);
+    return new DeviceBatch(cellStarts[batch.pairs], batch.nulls, directions, starts);
   }
 
   launchPairOfCell(gpu: Commands): Tensor {
     return launchSearch(gpu, this.cellStarts, this.cellStarts.shape[0], this.cells);
   }
 
-  /** `words` are the cells' probabilities before the prior. */
+  /** Applies the prior to `words`, the cells' probabilities, and sums each token's cells. */
   launchCandidates(
     gpu: Commands,
-    way: number,
+    direction: number,
     pairOfCell: Tensor,
     words: Tensor,
-    { diagonal, markov }: Prior,
-  ): Candidates {
+    { diagonal, markov }: AlignmentPrior,
+  ): CellScores {
     const { nulls } = this;
-    const { tokens, pairs, tokenStarts, chains: held } = this.ways[way];
+    const { tokens, pairs, tokenStarts, hmm: held } = this.directions[direction];
     const pairOfToken = launchSearch(gpu, tokenStarts, pairs.shape[0], tokens);
-    const chains =
-      markov &&
-      held &&
-      new DeviceChains(
-        gpu,
-        { ...held, nulls, tokens, pairs, pairOfToken, pairOfCell },
-        words,
-        markov,
-      );
-    const scores = chains?.launchScores() ?? words;
-    const prior = [diagonal?.tension ?? 0, diagonal?.nullProbability ?? nulls] as const;
-    const constants = { nulls, diagonal: diagonal ? 1 : 0, longest: LIMITS.tokens };
+    const hmmBatch = held && { ...held, nulls, tokens, pairs, pairOfToken, pairOfCell };
+    const hmm = markov && hmmBatch && new DeviceForwardBackward(gpu, hmmBatch, words, markov);
+    const scores = hmm?.launchScores() ?? words;
+    const { tension = 0, nullProbability: nullPrior = nulls } = diagonal ?? {};
+    const constants = { nulls, diagonal: diagonal ? 1 : 0, longest: MAX_TOKENS };
     const shape = [roundUp(tokens, RUN), 4];
-    const sums = gpu.launch(sumCandidates, shape, constants, scores, pairOfToken, pairs, ...prior);
-    const likelihoods = chains?.launchLikelihoods() ?? sums;
-    return { pairs, scores, pairOfToken, sums, likelihoods, prior, chains };
+    const args = [scores, pairOfToken, pairs, tension, nullPrior] as const;
+    const sums = gpu.launch(sumCandidates, shape, constants, ...args);
+    const likelihoods = hmm?.launchLikelihoods() ?? sums;
+    return { pairs, scores, pairOfToken, sums, likelihoods, tension, nullPrior, hmm };
   }
 
-  /** In one direction, or the product of two. */
+  /** Computes each cell's posterior. With two directions, it is the product of both. */
   launchPosteriors(
     gpu: Commands,
     pairOfCell: Tensor,
-    [first, opposite]: readonly Candidates[],
+    [first, opposite]: readonly CellScores[],
   ): Tensor {
     const constants = { nulls: this.nulls, page: PAGE };
-    const { scores, sums, pairs, prior } = first;
-    if (!opposite)
-      return gpu.launch(
-        cellPosteriors,
-        scores.shape,
-        constants,
-        scores,
-        pairOfCell,
-        pairs,
-        sums,
-        ...prior,
-      );
-    const args = [
-      scores,
-      sums,
-      opposite.scores,
-      opposite.sums,
-      pairOfCell,
-      pairs,
-      opposite.pairs,
-    ] as const;
-    return gpu.launch(agreedPosteriors, scores.shape, constants, ...args);
+    const { scores, sums, pairs, tension, nullPrior } = first;
+    if (!opposite) {
+      const args = [scores, pairOfCell, pairs, sums, tension, nullPrior] as const;
+      return gpu.launch(cellPosteriors, scores.shape, constants, ...args);
+    }
+    const args = [scores, sums, opposite.scores, opposite.sums, pairOfCell, pairs] as const;
+    return gpu.launch(agreedPosteriors, scores.shape, constants, ...args, opposite.pairs);
   }
 
-  launchEvidence(gpu: Commands, { likelihoods, pairOfToken, pairs }: Candidates): Tensor {
-    return gpu.launch(tokenEvidence, likelihoods.shape, {}, likelihoods, pairOfToken, pairs);
+  launchStatistics(gpu: Commands, { likelihoods, pairOfToken, pairs }: CellScores): Tensor {
+    return gpu.launch(tokenStatistics, likelihoods.shape, {}, likelihoods, pairOfToken, pairs);
   }
 
   /** A link must score more than `threshold`, and than the empty word. */
-  launchBestLinks(gpu: Commands, candidates: Candidates, threshold: number): Tensor {
-    const { scores, pairOfToken, pairs, likelihoods, prior } = candidates;
-    const constants = { nulls: this.nulls, longest: LIMITS.tokens };
-    return gpu.launch(
-      bestLinks,
-      likelihoods.shape,
-      constants,
-      scores,
-      pairOfToken,
-      pairs,
-      likelihoods,
-      ...prior,
-      threshold,
-    );
+  launchBestLinks(gpu: Commands, candidates: CellScores, threshold: number): Tensor {
+    const { scores, pairOfToken, pairs, likelihoods, tension, nullPrior } = candidates;
+    const constants = { nulls: this.nulls, longest: MAX_TOKENS };
+    const args = [scores, pairOfToken, pairs, likelihoods, tension, nullPrior, threshold] as const;
+    return gpu.launch(bestLinks, likelihoods.shape, constants, ...args);
   }
 }

@@ -1,5 +1,4 @@
 import { range, roundUp } from '../../../core/arrays.js';
-import { LIMITS } from '../../../core/limits.js';
 import { type Commands, partOf, roomForPart } from '../../../gpu/runtime/commands.js';
 import { RUN } from '../../../gpu/runtime/device-rows.js';
 import type { Tensor } from '../../../gpu/runtime/driver.js';
@@ -10,28 +9,37 @@ import {
   stepChains,
   tokenLikelihoods,
 } from '../../../kernels/portable/hmm/compiled.js';
+import { MAX_TOKENS } from '../corpus/limits.js';
 import { JUMPS, REACH, writeTransitions } from '../models/jumps.js';
-import type { Markov } from '../models/types.js';
+import type { MarkovPrior } from '../models/types.js';
 import { PAGE } from './pages.js';
 
-/** The tokens that one thread counts jumps for. */
+/** One thread counts the jumps of this many tokens. */
 const GROUP = 16;
 
-/** Where forward-backward keeps its work on a batch. A state is a row of a pair's cells. */
-export interface ChainLayout {
-  /** For each pair. The longest come first, so that each step works on the first states only. */
+/**
+ * Says where forward-backward keeps its values for a batch. Each row of a pair's cells is a state,
+ * and each generated token is a step.
+ */
+export interface TrellisLayout {
+  /**
+   * Each pair's first state. Long pairs come first, so that later steps need only the first states.
+   */
   readonly firstStates: Int32Array;
   readonly pairOfState: Int32Array;
-  /** For each step: its number of states, padded, and where they begin in one of two tensors, by turns. */
+  /**
+   * Each step's padded number of states, and where they begin. Even and odd steps write to two
+   * different tensors.
+   */
   readonly sizes: readonly number[];
   readonly starts: readonly number[];
-  /** For each n in the batch, its first row of transitions. */
+  /** Pairs of the same length n share their transitions. This maps n to the first row of those. */
   readonly firstTransitions: ReadonlyMap<number, number>;
   readonly transitions: number;
 }
 
-/** From each pair's n and m. */
-export function layOutChains(ns: Int32Array, ms: Int32Array, nulls: number): ChainLayout {
+/** `ns` and `ms` are the lengths of each pair's given and generated sides. */
+export function layOutTrellis(ns: Int32Array, ms: Int32Array, nulls: number): TrellisLayout {
   const order = range(ms.length).sort((a, b) => ms[b] - ms[a] || a - b);
   const firstStates = new Int32Array(ms.length);
   const firstTransitions = new Map<number, number>();
@@ -54,18 +62,21 @@ export function layOutChains(ns: Int32Array, ms: Int32Array, nulls: number): Cha
 }
 
 /** What the kernels need of a batch in one direction. */
-export interface ChainedBatch {
+export interface HmmBatch {
   readonly nulls: number;
   readonly tokens: number;
   readonly pairs: Tensor;
-  readonly layout: ChainLayout;
+  readonly layout: TrellisLayout;
   readonly pairOfState: Tensor;
   readonly pairOfToken: Tensor;
   readonly pairOfCell: Tensor;
 }
 
-/** The HMM's forward-backward pass over a batch, within one turn: a launch for each token of its longest pair. */
-export class DeviceChains {
+/**
+ * The HMM's forward-backward pass over a batch. It launches a kernel for each token of the longest
+ * pair, and its tensors last for one turn on the device.
+ */
+export class DeviceForwardBackward {
   private readonly transitions: Tensor;
   private readonly lattice: Tensor;
   private readonly constants: { nulls: number; longest: number };
@@ -73,9 +84,9 @@ export class DeviceChains {
   /** `scores` are the cells' word probabilities. */
   constructor(
     private readonly gpu: Commands,
-    private readonly batch: ChainedBatch,
+    private readonly batch: HmmBatch,
     private readonly scores: Tensor,
-    private readonly markov: Markov,
+    private readonly markov: MarkovPrior,
   ) {
     const { firstTransitions, transitions } = batch.layout;
     const table = new Float32Array(transitions * JUMPS);
@@ -83,54 +94,40 @@ export class DeviceChains {
       writeTransitions(markov, n, table.subarray(first * JUMPS)),
     );
     this.transitions = gpu.upload(table, [transitions, JUMPS]);
-    this.constants = { nulls: batch.nulls, longest: LIMITS.tokens };
+    this.constants = { nulls: batch.nulls, longest: MAX_TOKENS };
     this.lattice = this.launchSteps();
   }
 
-  /** Each cell's posterior, but for a factor that its token's cells share. */
+  /** Computes each cell's posterior, up to a factor that all the cells of a token share. */
   launchScores(): Tensor {
     const { pairOfCell, pairs } = this.batch;
-    return this.gpu.launch(
-      pathScores,
-      this.scores.shape,
-      { ...this.constants, page: PAGE },
-      this.lattice,
-      pairOfCell,
-      pairs,
-    );
+    const constants = { ...this.constants, page: PAGE };
+    const args = [this.lattice, pairOfCell, pairs] as const;
+    return this.gpu.launch(pathScores, this.scores.shape, constants, ...args);
   }
 
   launchLikelihoods(): Tensor {
     const { tokens, pairOfToken, pairs } = this.batch;
-    const args = [
-      this.lattice,
-      this.scores,
-      pairOfToken,
-      pairs,
-      this.markov.nullProbability,
-    ] as const;
+    const { nullProbability } = this.markov;
+    const args = [this.lattice, this.scores, pairOfToken, pairs, nullProbability] as const;
     return this.gpu.launch(tokenLikelihoods, [roundUp(tokens, RUN), 4], this.constants, ...args);
   }
 
-  /** Rows of partial sums, padded to a multiple of four columns. `sums` are those of `launchScores`. */
+  /**
+   * Counts the expected jumps, as rows that the caller adds up. `sums` are the tokens' sums of
+   * `launchScores`.
+   */
   launchJumps(sums: Tensor): Tensor {
     const { tokens, pairOfToken, pairs } = this.batch;
     const shape = [roundUp(tokens, RUN) / GROUP, roundUp(JUMPS, 4)];
     const constants = { ...this.constants, reach: REACH, group: GROUP };
-    return this.gpu.launch(
-      countJumps,
-      shape,
-      constants,
-      this.lattice,
-      this.transitions,
-      pairOfToken,
-      pairs,
-      sums,
-    );
+    const args = [this.lattice, this.transitions, pairOfToken, pairs, sums] as const;
+    return this.gpu.launch(countJumps, shape, constants, ...args);
   }
 
   private launchSteps(): Tensor {
-    const { gpu, scores } = this;
+    const { gpu, scores, transitions } = this;
+    const { nullProbability } = this.markov;
     const { layout, nulls, pairs, pairOfState, pairOfCell } = this.batch;
     const { sizes, starts } = layout;
     const constants = { ...this.constants, reach: REACH };
@@ -139,22 +136,9 @@ export class DeviceChains {
     sizes.forEach((size, step) => {
       const [written, read] = step % 2 === 0 ? [even, odd] : [odd, even];
       const from = starts[Math.max(step - 1, 0)];
-      const args = [
-        scores,
-        pairOfState,
-        pairs,
-        this.transitions,
-        step,
-        from,
-        this.markov.nullProbability,
-      ] as const;
-      gpu.launchInto(
-        partOf(written, 4 * starts[step], [size, 4]),
-        stepChains,
-        constants,
-        read,
-        ...args,
-      );
+      const output = partOf(written, 4 * starts[step], [size, 4]);
+      const args = [scores, pairOfState, pairs, transitions, step, from, nullProbability] as const;
+      gpu.launchInto(output, stepChains, constants, read, ...args);
     });
     const places = gpu.upload(new Float32Array(starts), [starts.length]);
     const shape = [scores.shape[0] * PAGE, 4];

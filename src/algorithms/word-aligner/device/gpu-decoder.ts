@@ -4,103 +4,103 @@ import type { Device } from '../../../gpu/runtime/device.js';
 import type { Tensor } from '../../../gpu/runtime/driver.js';
 import { type Store, withStore } from '../../../gpu/runtime/store.js';
 import { gather, multiply } from '../../../kernels/portable/alignment/compiled.js';
-import type { Batch } from '../corpus/corpus.js';
+import { type DirectedCorpus, eachDirection, type PairBatch } from '../corpus/bitext.js';
+import { positionValues } from '../models/parameters.js';
 import {
-  type Decoded,
-  type Direction,
+  type DecodingModel,
   LEAST_PROBABILITY,
-  type Reading,
-  undecoded,
+  type TokenLinks,
   type WordTable,
-  waysOf,
 } from '../models/types.js';
-import { batchesOn, type Candidates, DeviceBatch } from './batch.js';
+import { batchesOn, type CellScores, DeviceBatch } from './batch.js';
 import { pagesFor } from './pages.js';
 import { launchLookUp, uploadText, uploadWords, type WordValues } from './words.js';
 
-/** For each direction. */
+/** Uploads the word pairs once, and the probabilities of each direction. */
 async function uploadTable(store: Store, table: WordTable): Promise<WordValues[]> {
   const words = await uploadWords(store, table);
-  const ways: WordValues[] = [];
+  const directions: WordValues[] = [];
   for (const probabilities of table.probabilities) {
     const values = await store.copy(probabilities, words.columnOf.shape);
-    ways.push({ ...words, values, missing: LEAST_PROBABILITY });
+    directions.push({ ...words, values, missing: LEAST_PROBABILITY });
   }
-  return ways;
+  return directions;
 }
 
-/** Each direction's tokens × 4, from `bestLinks`. */
+/**
+ * Finds the best links of each direction. With a `threshold`, both go by their joint posteriors.
+ */
 function launchLinks(
   gpu: Commands,
   batch: DeviceBatch,
   pairOfCell: Tensor,
-  ways: Candidates[],
+  directions: CellScores[],
   threshold?: number,
 ): Tensor[] {
   const agreed =
     threshold === undefined
       ? undefined
-      : { scores: batch.launchPosteriors(gpu, pairOfCell, ways), prior: [0, 0] as const };
-  return ways.map((candidates, way) => {
+      : { scores: batch.launchPosteriors(gpu, pairOfCell, directions), tension: 0, nullPrior: 0 };
+  return directions.map((candidates, direction) => {
     const best = batch.launchBestLinks(gpu, { ...candidates, ...agreed }, threshold ?? 0);
-    return reshape(best, [batch.ways[way].tokens, 4]);
+    return reshape(best, [batch.directions[direction].tokens, 4]);
   });
 }
 
 async function decodeBatch(
   device: Device,
   store: Store,
-  batch: Batch,
+  batch: PairBatch,
   table: readonly WordValues[],
-  { priors, positions, threshold }: Reading,
+  { priors, positions, threshold }: DecodingModel,
+  task: Task,
 ): Promise<Float32Array[]> {
   const shapes = await DeviceBatch.upload(store, batch, Boolean(priors[0].markov));
   const text = await uploadText(store, batch);
   const shape = pagesFor(batch.cells);
-  const filled = await positions?.(batch);
-  const places =
-    filled &&
-    ([
-      await store.copy(filled.values, [filled.values.length]),
-      await store.copy(filled.entryOf, shape),
-    ] as const);
+  const filled = positions && (await positionValues(positions, batch, task));
+  const places = filled && {
+    values: await store.copy(filled.values, [filled.values.length]),
+    entryOf: await store.copy(filled.entryOf, shape),
+  };
   return device.turn((gpu) => {
     const pairOfCell = shapes.launchPairOfCell(gpu);
-    const ways = priors.map((prior, way) => {
-      let scores = launchLookUp(gpu, gpu.scratch(shape), table[way], text, pairOfCell);
-      if (places)
-        scores = gpu.launch(multiply, shape, {}, scores, gpu.launch(gather, shape, {}, ...places));
-      return shapes.launchCandidates(gpu, way, pairOfCell, scores, prior);
+    const directions = priors.map((prior, direction) => {
+      const words = launchLookUp(gpu, gpu.scratch(shape), table[direction], text, pairOfCell);
+      const placed = places && gpu.launch(gather, shape, {}, places.values, places.entryOf);
+      const scores = placed ? gpu.launch(multiply, shape, {}, words, placed) : words;
+      return shapes.launchCandidates(gpu, direction, pairOfCell, scores, prior);
     });
-    return gpu.read(...launchLinks(gpu, shapes, pairOfCell, ways, threshold));
+    return gpu.read(...launchLinks(gpu, shapes, pairOfCell, directions, threshold));
   });
 }
 
-function unpack(lanes: Float32Array, { links, logSums }: Decoded, first: number): void {
+/** For each token, `bestLinks` writes its link, its probability and two zeros. */
+function copyLinks(lanes: Float32Array, { links, logSums }: TokenLinks, first: number): void {
+  const [LINK, PROBABILITY] = [0, 1];
   for (let at = 0, token = first; at < lanes.length; at += 4, token++) {
-    links[token] = lanes[at];
-    logSums[token] = Math.log(lanes[at + 1]);
+    links[token] = lanes[at + LINK];
+    logSums[token] = Math.log(lanes[at + PROBABILITY]);
   }
 }
 
 /** The device finds each cell's entry itself, so that the host does nothing cell by cell. */
-export function decodeOn(
+export function decodeOnGpu(
   device: Device,
-  text: Direction,
-  reading: Reading,
+  text: DirectedCorpus,
+  model: DecodingModel,
+  decoded: readonly TokenLinks[],
   task: Task,
-): Promise<Decoded[]> {
-  return withStore(device, task, async (lasting) => {
-    const table = await uploadTable(lasting, reading.words);
-    const decoded = undecoded(text);
-    for (const batch of batchesOn(device, text, Boolean(reading.priors[0].markov))) {
+): Promise<void> {
+  return withStore(device, task, async (tableStore) => {
+    const table = await uploadTable(tableStore, model.words);
+    for (const batch of batchesOn(device, text, Boolean(model.priors[0].markov))) {
       const lanes = await withStore(device, task, (store) =>
-        decodeBatch(device, store, batch, table, reading),
+        decodeBatch(device, store, batch, table, model, task),
       );
-      waysOf(batch).forEach(({ generated }, way) =>
-        unpack(lanes[way], decoded[way], generated.starts[0]),
+      eachDirection(batch).forEach(({ generated }, direction) =>
+        copyLinks(lanes[direction], decoded[direction], generated.starts[0]),
       );
     }
-    return decoded;
   });
 }

@@ -3,106 +3,110 @@ import type { Commands } from '../../../gpu/runtime/commands.js';
 import type { Device } from '../../../gpu/runtime/device.js';
 import type { Tensor } from '../../../gpu/runtime/driver.js';
 import { readSums } from '../../../gpu/runtime/reduction.js';
-import type { Store } from '../../../gpu/runtime/store.js';
+import { Store } from '../../../gpu/runtime/store.js';
 import { multiply } from '../../../kernels/portable/alignment/compiled.js';
-import { transposed } from '../corpus/word-pairs.js';
-import { JUMPS, noEvidence } from '../models/jumps.js';
-import {
-  type Course,
-  type Evidence,
-  emptyColumns,
-  type Trainer,
-  type Update,
-  type WordPairs,
-} from '../models/types.js';
+import { emptyColumns } from '../corpus/bitext.js';
+import { columnsOf, type WordPairs } from '../corpus/word-pairs.js';
+import { JUMPS, zeroStatistics } from '../models/jumps.js';
+import type { AlignmentStatistics, EmUpdate, Trainer, TrainingSetup } from '../models/types.js';
 import { batchesOn, DeviceBatch } from './batch.js';
 import { DeviceTable } from './table.js';
 import { uploadPositionIndex, uploadWordIndex } from './table-index.js';
 
-/** EM for word alignment as kernels. Only sums come back between updates. */
+/** Runs EM on a GPU. The tables stay there, and only a few sums come back from an update. */
 export class GpuTrainer implements Trainer {
   private constructor(
     readonly words: WordPairs,
     private readonly device: Device,
     private readonly batches: readonly DeviceBatch[],
-    private readonly held: readonly DeviceTable[],
+    private readonly tables: { words: DeviceTable; positions?: DeviceTable },
     private readonly skipped: number,
     private readonly task: Task,
+    readonly release: () => void,
   ) {}
 
   static async start(
     device: Device,
-    store: Store,
-    { direction, positions, isChained }: Course,
+    { text, positions, isHmm }: TrainingSetup,
     task: Task,
   ): Promise<GpuTrainer> {
-    const batches = batchesOn(device, direction, isChained);
-    const shapes: DeviceBatch[] = [];
-    for (const batch of batches) shapes.push(await DeviceBatch.upload(store, batch, isChained));
-    const words = await uploadWordIndex(device, store, batches, shapes, task);
-    const columns = direction.mutual
-      ? transposed(words, direction.generated.words.length + 1)
-      : undefined;
-    const tables = [await DeviceTable.upload(store, words, columns)];
-    if (positions)
-      tables.push(
-        await DeviceTable.upload(store, await uploadPositionIndex(store, positions, batches, task)),
-      );
-    return new GpuTrainer(words, device, shapes, tables, emptyColumns(direction), task);
+    const releaseDevice = device.hold();
+    const store = new Store(device, task);
+    const release = (): void => {
+      store.dispose();
+      releaseDevice();
+    };
+    try {
+      const batches = batchesOn(device, text, isHmm);
+      const shapes: DeviceBatch[] = [];
+      for (const batch of batches) shapes.push(await DeviceBatch.upload(store, batch, isHmm));
+      const words = await uploadWordIndex(device, store, batches, shapes, task);
+      const wordTable = await DeviceTable.upload(store, words, columnsOf(text, words));
+      const index = positions && (await uploadPositionIndex(store, positions, batches, task));
+      const positionTable = index && (await DeviceTable.upload(store, index));
+      const tables = { words: wordTable, positions: positionTable };
+      return new GpuTrainer(words, device, shapes, tables, emptyColumns(text), task, release);
+    } catch (error) {
+      release();
+      throw error;
+    }
   }
 
-  async update(update: Update): Promise<Evidence[]> {
-    const tables = this.held.slice(0, update.tables);
-    const evidence = update.priors.map(noEvidence);
+  async update(update: EmUpdate): Promise<AlignmentStatistics[]> {
+    const { words, positions } = this.tables;
+    const tables = update.usePositions && positions ? [words, positions] : [words];
+    const statistics = update.priors.map(zeroStatistics);
     for (let k = 0; k < this.batches.length; k++) {
       await this.task.checkpoint();
       const sums = await this.device.turn((gpu) =>
-        readSums(gpu, this.launchExpectation(gpu, k, tables, update)),
+        readSums(gpu, this.launchEStep(gpu, k, tables, update)),
       );
-      evidence.forEach((way, at) => {
+      statistics.forEach((direction, at) => {
         const [logLikelihood, slope, curvature] = sums[at];
-        way.logLikelihood += logLikelihood;
-        way.slope += slope;
-        way.curvature += curvature;
-        sums[evidence.length + at]?.subarray(0, JUMPS).forEach((count, jump) => {
-          way.jumps[jump] += count;
+        direction.logLikelihood += logLikelihood;
+        direction.slope += slope;
+        direction.curvature += curvature;
+        sums[statistics.length + at]?.subarray(0, JUMPS).forEach((count, jump) => {
+          direction.jumps[jump] += count;
         });
       });
     }
     await this.device.turn((gpu) => {
       for (const table of tables) table.launchNormalize(gpu, update.alpha, this.skipped);
-      return gpu.read(...tables[0].values(1));
+      return gpu.read(...words.values(1));
     });
-    return evidence;
+    return statistics;
   }
 
-  async tables(): Promise<Float32Array[]> {
-    const tables: Float32Array[] = [];
-    // One at a time, since together they may not fit in one buffer.
-    for (const table of this.held)
-      for (const values of table.values())
-        tables.push(...(await this.device.turn((gpu) => gpu.read(values))));
-    return tables;
+  async probabilities(table: 'words' | 'positions'): Promise<Float32Array[]> {
+    const read: Float32Array[] = [];
+    // The directions are read one at a time, since together they may not fit in one buffer.
+    for (const values of this.tables[table]?.values() ?? [])
+      read.push(...(await this.device.turn((gpu) => gpu.read(values))));
+    return read;
   }
 
-  /** Adds a batch's counts. Returns each direction's evidence, and then for the HMM each one's jumps. */
-  private launchExpectation(
+  /**
+   * The E-step adds a batch's posteriors to the counts. It returns each direction's statistics,
+   * followed for the HMM by each direction's jumps.
+   */
+  private launchEStep(
     gpu: Commands,
     k: number,
     tables: readonly DeviceTable[],
-    { priors }: Update,
+    { priors }: EmUpdate,
   ): Tensor[] {
     const batch = this.batches[k];
     const pairOfCell = batch.launchPairOfCell(gpu);
-    const ways = priors.map((prior, way) => {
-      const [words, places] = tables.map((table) => table.launchLookup(gpu, k, way));
+    const directions = priors.map((prior, direction) => {
+      const [words, places] = tables.map((table) => table.launchLookup(gpu, k, direction));
       const scores = places ? gpu.launch(multiply, words.shape, {}, words, places) : words;
-      return batch.launchCandidates(gpu, way, pairOfCell, scores, prior);
+      return batch.launchCandidates(gpu, direction, pairOfCell, scores, prior);
     });
-    const posteriors = batch.launchPosteriors(gpu, pairOfCell, ways);
+    const posteriors = batch.launchPosteriors(gpu, pairOfCell, directions);
     for (const table of tables) table.launchCount(gpu, k, posteriors);
-    const results = ways.map((candidates) => batch.launchEvidence(gpu, candidates));
-    for (const { chains, sums } of ways) if (chains) results.push(chains.launchJumps(sums));
+    const results = directions.map((candidates) => batch.launchStatistics(gpu, candidates));
+    for (const { hmm, sums } of directions) if (hmm) results.push(hmm.launchJumps(sums));
     return results;
   }
 }

@@ -7,12 +7,12 @@ import {
   sumSegments,
 } from '../../../kernels/portable/alignment/compiled.js';
 
-/** Long arrays are held as pages, since a float32 index stops counting at 2²⁴. */
+/** A long array is held as pages, because a float32 index is exact only up to 2²⁴. */
 const BLOCK = 64;
 export const PAGE = BLOCK * BLOCK;
 const PAGE_BITS = 12;
 
-/** Enough for a segment of 2²⁴ values: its pages, and blocks and single values at both ends. */
+/** This many steps sum 2²⁴ values: whole pages, and then blocks and single values at both ends. */
 const MOST_STEPS = 2 ** 24 / PAGE + 4 * BLOCK;
 
 export function pagesFor(length: number): number[] {
@@ -29,12 +29,15 @@ export function uploadPlaces(store: Store, places: Int32Array): Promise<Tensor> 
   });
 }
 
-/** For each of `length` places, which of the first `count` starts its segment has. */
+/** For each index below `length`, finds its segment among the first `count` of `starts`. */
 export function launchSearch(gpu: Commands, starts: Tensor, count: number, length: number): Tensor {
   return gpu.launch(findSegment, pagesFor(length), { page: PAGE }, starts, count);
 }
 
-/** The sums of paged values between consecutive starts, but for the first `skipped` of each, in stages. */
+/**
+ * Sums each segment of `values`, leaving out its first `skipped`. Blocks and pages are summed
+ * first, which keeps both the loops and the rounding errors small.
+ */
 export function launchSegmentSums(
   gpu: Commands,
   values: Tensor,
@@ -46,15 +49,6 @@ export function launchSegmentSums(
   const blocks = gpu.launch(sumBlocks, [length, BLOCK], { block: BLOCK }, values);
   const pages = gpu.launch(sumBlocks, [length, 1], { block: BLOCK }, blocks);
   const constants = { page: PAGE, block: BLOCK, steps: MOST_STEPS };
-  return gpu.launch(
-    sumSegments,
-    pagesFor(count),
-    constants,
-    values,
-    blocks,
-    pages,
-    starts,
-    count,
-    skipped,
-  );
+  const args = [values, blocks, pages, starts, count, skipped] as const;
+  return gpu.launch(sumSegments, pagesFor(count), constants, ...args);
 }

@@ -4,48 +4,60 @@ import { reshape } from '../../../gpu/runtime/commands.js';
 import type { Device } from '../../../gpu/runtime/device.js';
 import type { Tensor } from '../../../gpu/runtime/driver.js';
 import { type Store, withStore } from '../../../gpu/runtime/store.js';
-import type { Batch } from '../corpus/corpus.js';
+import type { PairBatch } from '../corpus/bitext.js';
+import { countingSort } from '../corpus/counting-sort.js';
+import { IntList } from '../corpus/int-list.js';
+import type { CellIndex } from '../corpus/position-index.js';
 import { sortCells } from '../corpus/word-index.js';
-import { mergeWordPairs } from '../corpus/word-pairs.js';
-import type { CellIndex, WordPairs } from '../models/types.js';
+import { mergeWordPairs, type WordPairs } from '../corpus/word-pairs.js';
 import type { DeviceBatch } from './batch.js';
 import { pagesFor, uploadPlaces } from './pages.js';
-import { CellSorter, type SortedCells } from './sorted-cells.js';
 import { launchLookUp, uploadText, uploadWords } from './words.js';
 
-export type DeviceCells = Record<keyof SortedCells, Tensor>;
+/**
+ * Connects a batch's cells with a table's entries. A kernel can gather but not scatter, so to count
+ * an entry it needs the list of that entry's cells.
+ */
+export interface DeviceCells {
+  /** The table's entries that the batch uses, in ascending order. */
+  readonly entries: Tensor;
+  /** Each cell's place in `entries`. */
+  readonly localOf: Tensor;
+  /** The cells, sorted by their entries. */
+  readonly order: Tensor;
+  /** Where each entry's cells begin in `order`. */
+  readonly starts: Tensor;
+}
 
-/** A table's rows, and on the device each batch's way into it. */
+/** The rows of a table, and each batch's index into it on the device. */
 export interface DeviceIndex {
   readonly rowStarts: Int32Array;
   readonly batches: readonly DeviceCells[];
 }
 
-const mostCells = (batches: readonly Batch[]): number => largest(batches.map(({ cells }) => cells));
-
 /** Each batch numbers its own word pairs, so the host never holds the cells of more than one. */
 export async function uploadWordIndex(
   device: Device,
   store: Store,
-  batches: readonly Batch[],
+  batches: readonly PairBatch[],
   shapes: readonly DeviceBatch[],
   task: Task,
 ): Promise<DeviceIndex & WordPairs> {
-  const most = mostCells(batches);
+  const most = largest(batches.map(({ cells }) => cells));
   const [order, starts] = [new Int32Array(most), new Int32Array(most + 1)];
   const parts: WordPairs[] = [];
   const sorted: Omit<DeviceCells, 'entries'>[] = [];
-  await withStore(device, task, async (shared) => {
+  await withStore(device, task, async (indexStore) => {
     // With each entry's own number as its value, looking a cell up gives its entry.
     for (let at = 0; at < most; at++) order[at] = at;
-    const numbers = { values: await shared.copy(order, pagesFor(most)), missing: 0 };
+    const numbers = { values: await indexStore.copy(order, pagesFor(most)), missing: 0 };
     for (let k = 0; k < batches.length; k++) {
       const batch = batches[k];
       const part = await sortCells(batch, { order, starts }, task);
       const localOf = await store.allocate(pagesFor(batch.cells));
-      await withStore(device, task, async (brief) => {
-        const table = { ...(await uploadWords(brief, part)), ...numbers };
-        const text = await uploadText(brief, batch);
+      await withStore(device, task, async (batchStore) => {
+        const table = { ...(await uploadWords(batchStore, part)), ...numbers };
+        const text = await uploadText(batchStore, batch);
         await device.turn((gpu) => {
           launchLookUp(gpu, localOf, table, text, shapes[k].launchPairOfCell(gpu));
           return gpu.read(reshape(localOf, [1]));
@@ -59,11 +71,8 @@ export async function uploadWordIndex(
       });
     }
   });
-  const { words, entries } = await mergeWordPairs(
-    parts,
-    batches[0].generated.words.length + 1,
-    task,
-  );
+  const columns = batches[0].generated.words.length + 1;
+  const { words, entries } = await mergeWordPairs(parts, columns, task);
   const uploaded: DeviceCells[] = [];
   for (const cells of sorted)
     uploaded.push({ ...cells, entries: await uploadPlaces(store, entries[uploaded.length]) });
@@ -73,18 +82,30 @@ export async function uploadWordIndex(
 export async function uploadPositionIndex(
   store: Store,
   { entryOf, rowStarts }: CellIndex,
-  batches: readonly Batch[],
+  batches: readonly PairBatch[],
   task: Task,
 ): Promise<DeviceIndex> {
-  const sorter = new CellSorter(rowStarts[rowStarts.length - 1], mostCells(batches));
   const uploaded: DeviceCells[] = [];
   for (const { firstCell, cells } of batches) {
-    const sorted = await sorter.sort(entryOf.subarray(firstCell, firstCell + cells), task);
+    await task.checkpoint();
+    const keys = entryOf.subarray(firstCell, firstCell + cells);
+    const { order, starts } = countingSort(keys, rowStarts[rowStarts.length - 1]);
+    const entries = new IntList();
+    const usedStarts = new IntList();
+    const localOf = new Int32Array(cells);
+    for (let entry = 0; entry < starts.length - 1; entry++) {
+      if (starts[entry] === starts[entry + 1]) continue;
+      for (let at = starts[entry]; at < starts[entry + 1]; at++)
+        localOf[order[at]] = entries.length;
+      entries.push(entry);
+      usedStarts.push(starts[entry]);
+    }
+    usedStarts.push(cells);
     uploaded.push({
-      localOf: await store.copy(sorted.localOf, pagesFor(cells)),
-      order: await store.copy(sorted.order, pagesFor(cells)),
-      starts: await uploadPlaces(store, sorted.starts),
-      entries: await uploadPlaces(store, sorted.entries),
+      localOf: await store.copy(localOf, pagesFor(cells)),
+      order: await store.copy(order, pagesFor(cells)),
+      starts: await uploadPlaces(store, usedStarts.toArray()),
+      entries: await uploadPlaces(store, entries.toArray()),
     });
   }
   return { rowStarts, batches: uploaded };

@@ -7,7 +7,8 @@ import {
   gatherPaged,
   normalizeCounts,
 } from '../../../kernels/portable/alignment/compiled.js';
-import type { Transposed } from '../corpus/word-pairs.js';
+import { countingSort } from '../corpus/counting-sort.js';
+import type { TableColumns } from '../corpus/word-pairs.js';
 import { LEAST_PROBABILITY } from '../models/types.js';
 import { launchSearch, launchSegmentSums, PAGE, pagesFor, uploadPlaces } from './pages.js';
 import type { DeviceCells, DeviceIndex } from './table-index.js';
@@ -17,27 +18,31 @@ function launchGather(gpu: Commands, values: Tensor, places: Tensor): Tensor {
   return gpu.launch(gatherPaged, pagesFor(count), { page: PAGE }, values, places, count);
 }
 
-/** A table of probabilities that stays on a device, with each batch's way into it. */
+/** A table of probabilities that stays on a device, with each batch's index into it. */
 export class DeviceTable {
   private constructor(
     private readonly size: number,
     private readonly rowStarts: Tensor,
-    /** For each direction. */
+    /** Each direction has its own probabilities. */
     private readonly probabilities: readonly Tensor[],
     /** A kernel cannot write what it reads, so batches add from one of these into the other. */
     private readonly counts: Tensor[],
     private readonly batches: readonly DeviceCells[],
-    private readonly columns?: Record<keyof Transposed, Tensor>,
+    private readonly columns?: Record<'columnOf' | 'order' | 'starts', Tensor>,
   ) {}
 
-  /** With `columns`, the opposite direction shares the table, and its probabilities sum to 1 in each column. */
+  /**
+   * With `columns`, the opposite direction shares the table, and its probabilities sum to 1 in each
+   * column.
+   */
   static async upload(
     store: Store,
     { rowStarts, batches }: DeviceIndex,
-    columns?: Transposed,
+    columns?: TableColumns,
   ): Promise<DeviceTable> {
     const size = rowStarts[rowStarts.length - 1];
     const shape = pagesFor(size);
+    const byColumn = columns && { ...columns, ...countingSort(columns.columnOf, columns.count) };
     const ones = (): Promise<Tensor> => store.upload(shape, (piece) => piece.fill(1));
     return new DeviceTable(
       size,
@@ -45,18 +50,18 @@ export class DeviceTable {
       columns ? [await ones(), await ones()] : [await ones()],
       [await store.allocate(shape), await store.allocate(shape)],
       batches,
-      columns && {
-        columnOf: await store.copy(columns.columnOf, shape),
-        entries: await uploadPlaces(store, columns.entries),
-        starts: await uploadPlaces(store, columns.starts),
+      byColumn && {
+        columnOf: await store.copy(byColumn.columnOf, shape),
+        order: await uploadPlaces(store, byColumn.order),
+        starts: await uploadPlaces(store, byColumn.starts),
       },
     );
   }
 
   /** Each cell's probability. */
-  launchLookup(gpu: Commands, batch: number, way: number): Tensor {
+  launchLookup(gpu: Commands, batch: number, direction: number): Tensor {
     const { entries, localOf } = this.batches[batch];
-    const local = launchGather(gpu, this.probabilities[way], entries);
+    const local = launchGather(gpu, this.probabilities[direction], entries);
     return gpu.launch(gather, localOf.shape, {}, local, localOf);
   }
 
@@ -70,26 +75,22 @@ export class DeviceTable {
     gpu.launchInto(after, addCounts, {}, before, batch > 0 ? 1 : 0, sums, entries, found);
   }
 
-  /** The M-step. The first `skipped` entries of a row or a column count only for the other direction. */
+  /** The M-step, as `CountedTable.normalize` describes it. */
   launchNormalize(gpu: Commands, alpha: number, skipped: number): void {
     const { rowStarts, columns } = this;
     const [counts] = this.counts;
-    const normalize = (way: number, sorted: Tensor, starts: Tensor, lineOf: Tensor): void => {
+    const normalize = (direction: number, sorted: Tensor, starts: Tensor, lineOf: Tensor): void => {
       const totals = launchSegmentSums(gpu, sorted, starts, skipped);
       const args = [counts, totals, starts, lineOf, alpha, LEAST_PROBABILITY] as const;
-      gpu.launchInto(this.probabilities[way], normalizeCounts, { page: PAGE }, ...args);
+      gpu.launchInto(this.probabilities[direction], normalizeCounts, { page: PAGE }, ...args);
     };
-    normalize(
-      0,
-      counts,
-      rowStarts,
-      launchSearch(gpu, rowStarts, rowStarts.shape[0] - 1, this.size),
-    );
+    const rowOf = launchSearch(gpu, rowStarts, rowStarts.shape[0] - 1, this.size);
+    normalize(0, counts, rowStarts, rowOf);
     if (columns)
-      normalize(1, launchGather(gpu, counts, columns.entries), columns.starts, columns.columnOf);
+      normalize(1, launchGather(gpu, counts, columns.order), columns.starts, columns.columnOf);
   }
 
-  /** Each direction's probabilities without their padding, or only the first few. */
+  /** Returns the first `count` probabilities of each direction, without the padding. */
   values(count: number = this.size): Tensor[] {
     return this.probabilities.map((tensor) => reshape(tensor, [count]));
   }

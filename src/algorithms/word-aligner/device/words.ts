@@ -2,9 +2,9 @@ import type { Commands } from '../../../gpu/runtime/commands.js';
 import type { Tensor } from '../../../gpu/runtime/driver.js';
 import type { Store } from '../../../gpu/runtime/store.js';
 import { lookUpWords } from '../../../kernels/portable/alignment/compiled.js';
-import { type Batch, usedPairs } from '../corpus/corpus.js';
-import { linesOf } from '../corpus/word-index.js';
-import { emptyColumns, type WordPairs } from '../models/types.js';
+import { emptyColumns, type PairBatch, usedPairs } from '../corpus/bitext.js';
+import { axisWords } from '../corpus/word-index.js';
+import type { WordPairs } from '../corpus/word-pairs.js';
 import { PAGE, pagesFor, uploadPlaces } from './pages.js';
 
 /** The word pairs that a table has. */
@@ -14,7 +14,7 @@ export async function uploadWords(
   store: Store,
   { rowStarts, columnOf }: WordPairs,
 ): Promise<DeviceWords> {
-  // With one more row, an empty one, for unseen words.
+  // Unseen words get one more row, which is empty.
   const starts = new Int32Array(rowStarts.length + 1).fill(columnOf.length);
   starts.set(rowStarts);
   return {
@@ -24,15 +24,15 @@ export async function uploadWords(
 }
 
 export interface DeviceText {
-  /** Those of a batch's rows, and then of its columns. */
+  /** The words of a batch's rows, followed by those of its columns. */
   readonly words: Tensor;
   /** For each pair: its first cell, its number of columns, and where its words begin on each side. */
   readonly lines: Tensor;
 }
 
-export async function uploadText(store: Store, batch: Batch): Promise<DeviceText> {
-  const rows = linesOf(batch.given, batch.pairs, batch.nulls);
-  const columns = linesOf(batch.generated, batch.pairs, emptyColumns(batch));
+export async function uploadText(store: Store, batch: PairBatch): Promise<DeviceText> {
+  const rows = axisWords(batch.given, batch.pairs, batch.nulls);
+  const columns = axisWords(batch.generated, batch.pairs, emptyColumns(batch));
   const words = new Float32Array(rows.words.length + columns.words.length);
   words.set(rows.words);
   words.set(columns.words, rows.words.length);
@@ -57,7 +57,10 @@ export interface WordValues extends DeviceWords {
   readonly missing: number;
 }
 
-/** Writes each cell's value. The device searches for it, which spares the host a cache miss for each cell. */
+/**
+ * Writes each cell's value. The device searches for it, which spares the host a cache miss for each
+ * cell.
+ */
 export function launchLookUp(
   gpu: Commands,
   output: Tensor,

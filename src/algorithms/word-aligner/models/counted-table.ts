@@ -1,6 +1,7 @@
 import type { Task } from '../../../core/task.js';
-import type { Lookup } from './pair-scores.js';
-import { type CellIndex, LEAST_PROBABILITY } from './types.js';
+import type { CellIndex } from '../corpus/position-index.js';
+import type { TableColumns } from '../corpus/word-pairs.js';
+import { type CellLookup, LEAST_PROBABILITY } from './types.js';
 
 const ENTRIES_PER_TURN = 2 ** 18;
 
@@ -16,27 +17,36 @@ function expDigamma(value: number): number {
 const bounded = (probability: number): number =>
   Math.min(Math.max(probability, LEAST_PROBABILITY), 1);
 
-/** Each entry's probability in each direction, and beside them its count: one cache miss fetches all. */
+/**
+ * A table that stores each entry's probability in each direction next to its expected count, so
+ * that one cache miss fetches them all.
+ */
 export class CountedTable {
-  /** For each direction. */
-  readonly lookups: Lookup[] = [];
+  /** Each direction reads the table through its own lookup. */
+  readonly lookups: CellLookup[] = [];
   private readonly values: Float64Array;
   private readonly stride: number;
 
-  /** With `columns`, the opposite direction shares the table, and its probabilities sum to 1 in each column. */
+  /**
+   * With `columns`, the opposite direction shares the table, and its probabilities sum to 1 in each
+   * column.
+   */
   constructor(
     private readonly index: CellIndex,
-    private readonly columns?: { readonly count: number; readonly of: Int32Array },
+    private readonly columns?: TableColumns,
   ) {
     const { entryOf, rowStarts } = index;
     const stride = (this.stride = columns ? 3 : 2);
     this.values = new Float64Array(stride * rowStarts[rowStarts.length - 1]).fill(1);
     this.clearCounts();
-    for (let way = 0; way < stride - 1; way++)
-      this.lookups.push({ entryOf, values: this.values.subarray(way), stride });
+    for (let direction = 0; direction < stride - 1; direction++)
+      this.lookups.push({ entryOf, values: this.values.subarray(direction), stride });
   }
 
-  /** The M-step. The first `skipped` entries of a row or a column count only for the other direction. */
+  /**
+   * The M-step turns counts into probabilities. The first `skipped` entries of a row or a column
+   * belong to the other direction's empty word, and are left out of its total.
+   */
   async normalize(alpha: number, skipped: number, task: Task): Promise<void> {
     const { rowStarts } = this.index;
     for (let row = 0, nextTurn = 0; row < rowStarts.length - 1; row++) {
@@ -46,12 +56,11 @@ export class CountedTable {
       }
       this.normalizeRow(rowStarts[row] + skipped, rowStarts[row + 1], alpha);
     }
-    if (this.columns)
-      this.normalizeColumns(this.columns.count, this.columns.of, rowStarts[skipped]);
+    if (this.columns) this.normalizeColumns(this.columns, rowStarts[skipped]);
     this.clearCounts();
   }
 
-  /** For each direction. */
+  /** Copies out each direction's probabilities. */
   probabilities(): Float32Array[] {
     return this.lookups.map(({ values, stride }) => {
       const probabilities = new Float32Array(this.values.length / stride);
@@ -71,7 +80,8 @@ export class CountedTable {
     let total = alpha * (end - start);
     for (let entry = start; entry < end; entry++) total += values[stride * entry + stride - 1];
     const divisor = Math.max(alpha > 0 && total > 0 ? expDigamma(total) : total, 1e-300);
-    // exp ψ(x) < exp(−1/x) here, so most counts are known to give the least probability.
+    // For small x, exp ψ(x) < exp(−1/x). A count below this bound is therefore sure to give the least
+    // probability, which spares most entries the digamma function.
     const negligible =
       alpha > 0
         ? Math.min(-1 / Math.log(LEAST_PROBABILITY * Math.min(divisor, 1)), 0.4) - alpha
@@ -84,12 +94,15 @@ export class CountedTable {
   }
 
   /** Only the HMM shares a table, and it has no variational Bayes. */
-  private normalizeColumns(count: number, columnOf: Int32Array, first: number): void {
-    const { values } = this;
+  private normalizeColumns({ count, columnOf }: TableColumns, first: number): void {
+    const { values, stride } = this;
+    const [opposite, counted] = [1, 2];
     const totals = new Float64Array(count).fill(1e-300);
     for (let entry = first; entry < columnOf.length; entry++)
-      totals[columnOf[entry]] += values[3 * entry + 2];
+      totals[columnOf[entry]] += values[stride * entry + counted];
     for (let entry = 0; entry < columnOf.length; entry++)
-      values[3 * entry + 1] = bounded(values[3 * entry + 2] / totals[columnOf[entry]]);
+      values[stride * entry + opposite] = bounded(
+        values[stride * entry + counted] / totals[columnOf[entry]],
+      );
   }
 }

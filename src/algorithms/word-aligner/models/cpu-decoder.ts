@@ -1,30 +1,31 @@
 import type { Task } from '../../../core/task.js';
-import { type Batch, inBatches } from '../corpus/corpus.js';
-import { indexWords } from '../corpus/word-index.js';
-import { PairScores } from './pair-scores.js';
 import {
-  type Decoded,
-  type Direction,
-  LEAST_PROBABILITY,
+  type DirectedCorpus,
+  eachDirection,
+  inBatches,
   lengthOf,
-  type Reading,
-  undecoded,
-  type WordPairs,
-  type WordTable,
-  waysOf,
-} from './types.js';
+  type PairBatch,
+} from '../corpus/bitext.js';
+import { indexWords } from '../corpus/word-index.js';
+import type { WordPairs } from '../corpus/word-pairs.js';
+import { PairScores } from './pair-scores.js';
+import { positionValues } from './parameters.js';
+import { type DecodingModel, LEAST_PROBABILITY, type TokenLinks, type WordTable } from './types.js';
 
 const BATCH_CELLS = 2 ** 23;
 
-/** As in `bestLinks`: scores that differ by less are tied, whatever rounding has made of them. */
+/** A score must beat the best by this factor, as in `bestLinks`, so that rounding breaks no tie. */
 const BETTER = 1.00002;
 
-/** The first of the best rows in each column. With a `threshold`, that stands for the empty word. */
+/**
+ * Links each token to its best row, or the first of several that tie. The row must beat `threshold`
+ * if there is one, and otherwise the empty word.
+ */
 function writeBest(
   { cells, sums, rows, m }: PairScores,
   nulls: number,
   threshold: number | undefined,
-  decoded: Decoded,
+  decoded: TokenLinks,
   first: number,
 ): void {
   for (let j = 0; j < m; j++) {
@@ -40,18 +41,17 @@ function writeBest(
   }
 }
 
-/** The table's probabilities for a batch's own entries. Both have their rows in order, so they merge. */
-function valuesFor(batch: WordPairs, table: WordTable, way: number): Float32Array {
+/**
+ * Looks up a batch's word pairs in the table. Both are sorted, so one walk through each suffices.
+ */
+function valuesFor(batch: WordPairs, table: WordTable, direction: number): Float32Array {
   const { rowStarts, columnOf } = table;
-  const probabilities = table.probabilities[way];
+  const probabilities = table.probabilities[direction];
   const values = new Float32Array(batch.columnOf.length).fill(LEAST_PROBABILITY);
   for (let row = 0; row < rowStarts.length - 1; row++) {
     const end = rowStarts[row + 1];
-    for (
-      let at = batch.rowStarts[row], entry = rowStarts[row];
-      at < batch.rowStarts[row + 1];
-      at++
-    ) {
+    let entry = rowStarts[row];
+    for (let at = batch.rowStarts[row]; at < batch.rowStarts[row + 1]; at++) {
       while (entry < end && columnOf[entry] < batch.columnOf[at]) entry++;
       if (entry < end && columnOf[entry] === batch.columnOf[at]) values[at] = probabilities[entry];
     }
@@ -60,35 +60,38 @@ function valuesFor(batch: WordPairs, table: WordTable, way: number): Float32Arra
 }
 
 async function decodeBatch(
-  batch: Batch,
-  { words, positions, priors, threshold }: Reading,
-  decoded: readonly Decoded[],
+  batch: PairBatch,
+  { words, positions, priors, threshold }: DecodingModel,
+  decoded: readonly TokenLinks[],
   task: Task,
 ): Promise<void> {
   const index = await indexWords(batch, task);
-  const places = positions ? [{ ...(await positions(batch)), stride: 1 }] : [];
-  const ways = priors.map((prior, way) => {
-    const lookup = { entryOf: index.entryOf, values: valuesFor(index, words, way), stride: 1 };
-    return new PairScores(batch, way, [lookup, ...places], prior);
+  const places = positions ? [await positionValues(positions, batch, task)] : [];
+  const directions = priors.map((prior, direction) => {
+    const values = valuesFor(index, words, direction);
+    const lookup = { entryOf: index.entryOf, values, stride: 1 };
+    return new PairScores(batch, direction, [lookup, ...places], prior);
   });
-  const starts = waysOf(batch).map(({ generated }) => generated.starts);
+  const starts = eachDirection(batch).map(({ generated }) => generated.starts);
   for (let pair = 0; pair < batch.pairs; pair++) {
     if (pair % 16 === 0) await task.checkpoint();
     if (lengthOf(batch.generated, pair) === 0) continue;
-    for (const scores of ways) scores.load(pair, batch.cellStarts[pair]);
+    for (const scores of directions) scores.load(pair, batch.cellStarts[pair]);
     if (threshold !== undefined) {
-      for (const scores of ways) scores.normalize();
-      ways[0].agreeWith(ways[1]);
+      for (const scores of directions) scores.normalize();
+      directions[0].agreeWith(directions[1]);
     }
-    ways.forEach((scores, way) => {
-      writeBest(scores, batch.nulls, threshold, decoded[way], starts[way][pair]);
+    directions.forEach((scores, direction) => {
+      writeBest(scores, batch.nulls, threshold, decoded[direction], starts[direction][pair]);
     });
   }
 }
 
-export async function decode(text: Direction, reading: Reading, task: Task): Promise<Decoded[]> {
-  const decoded = undecoded(text);
-  for (const batch of inBatches(text, BATCH_CELLS))
-    await decodeBatch(batch, reading, decoded, task);
-  return decoded;
+export async function decodeOnCpu(
+  text: DirectedCorpus,
+  model: DecodingModel,
+  decoded: readonly TokenLinks[],
+  task: Task,
+): Promise<void> {
+  for (const batch of inBatches(text, BATCH_CELLS)) await decodeBatch(batch, model, decoded, task);
 }

@@ -1,38 +1,32 @@
 import type { Task } from '../../../core/task.js';
-import { type Batch, inBatches } from '../corpus/corpus.js';
+import { emptyColumns, inBatches, lengthOf, type PairBatch } from '../corpus/bitext.js';
 import { indexWords } from '../corpus/word-index.js';
+import { columnsOf, type WordPairs } from '../corpus/word-pairs.js';
 import { CountedTable } from './counted-table.js';
-import { noEvidence } from './jumps.js';
+import { zeroStatistics } from './jumps.js';
 import { PairScores } from './pair-scores.js';
-import {
-  type Course,
-  type Evidence,
-  emptyColumns,
-  lengthOf,
-  type Trainer,
-  type Update,
-  type WordPairs,
-} from './types.js';
+import type { AlignmentStatistics, EmUpdate, Trainer, TrainingSetup } from './types.js';
 
 const CELLS_PER_TURN = 2 ** 19;
 
-function expect(
-  batch: Batch,
+/** The E-step adds the posteriors of a batch to the counts in `tables`. */
+function eStep(
+  batch: PairBatch,
   tables: readonly CountedTable[],
-  { priors }: Update,
-  evidence: readonly Evidence[],
+  { priors }: EmUpdate,
+  statistics: readonly AlignmentStatistics[],
 ): void {
-  const ways = priors.map((prior, way) => {
-    const lookups = tables.map((table) => table.lookups[way]);
-    return new PairScores(batch, way, lookups, prior);
+  const directions = priors.map((prior, direction) => {
+    const lookups = tables.map((table) => table.lookups[direction]);
+    return new PairScores(batch, direction, lookups, prior);
   });
-  const [scores, opposite] = ways;
+  const [scores, opposite] = directions;
   for (let pair = 0; pair < batch.pairs; pair++) {
     if (lengthOf(batch.generated, pair) === 0) continue;
     const weight = batch.weights[pair];
-    ways.forEach((each, way) => {
+    directions.forEach((each, direction) => {
       each.load(pair, batch.firstCell + batch.cellStarts[pair]);
-      each.addEvidence(evidence[way], weight);
+      each.addStatistics(statistics[direction], weight);
       each.normalize();
     });
     if (opposite) {
@@ -41,7 +35,7 @@ function expect(
       opposite.addCounts(tables[0].lookups[1], 1, batch.nulls, weight);
     }
     for (const { lookups } of tables)
-      scores.addCounts(lookups[0], ways.length, scores.rows, weight);
+      scores.addCounts(lookups[0], directions.length, scores.rows, weight);
   }
 }
 
@@ -49,33 +43,37 @@ function expect(
 export class CpuTrainer implements Trainer {
   private constructor(
     readonly words: WordPairs,
-    private readonly batches: readonly Batch[],
-    private readonly counted: readonly CountedTable[],
+    private readonly batches: readonly PairBatch[],
+    private readonly tables: { words: CountedTable; positions?: CountedTable },
     private readonly task: Task,
   ) {}
 
-  static async start({ direction, positions }: Course, task: Task): Promise<CpuTrainer> {
-    const [whole] = inBatches(direction, Infinity);
+  static async start({ text, positions }: TrainingSetup, task: Task): Promise<CpuTrainer> {
+    const [whole] = inBatches(text, Infinity);
     const words = await indexWords(whole, task);
-    const columns = { count: direction.generated.words.length + 1, of: words.columnOf };
-    const counted = [new CountedTable(words, direction.mutual ? columns : undefined)];
-    if (positions) counted.push(new CountedTable(positions));
-    return new CpuTrainer(words, inBatches(direction, CELLS_PER_TURN), counted, task);
+    const tables = {
+      words: new CountedTable(words, columnsOf(text, words)),
+      positions: positions && new CountedTable(positions),
+    };
+    return new CpuTrainer(words, inBatches(text, CELLS_PER_TURN), tables, task);
   }
 
-  async update(update: Update): Promise<Evidence[]> {
-    const tables = this.counted.slice(0, update.tables);
-    const evidence = update.priors.map(noEvidence);
+  async update(update: EmUpdate): Promise<AlignmentStatistics[]> {
+    const { words, positions } = this.tables;
+    const tables = update.usePositions && positions ? [words, positions] : [words];
+    const statistics = update.priors.map(zeroStatistics);
     for (const batch of this.batches) {
       await this.task.checkpoint();
-      expect(batch, tables, update, evidence);
+      eStep(batch, tables, update, statistics);
     }
     for (const table of tables)
       await table.normalize(update.alpha, emptyColumns(this.batches[0]), this.task);
-    return evidence;
+    return statistics;
   }
 
-  async tables(): Promise<Float32Array[]> {
-    return ([] as Float32Array[]).concat(...this.counted.map((table) => table.probabilities()));
+  async probabilities(table: 'words' | 'positions'): Promise<Float32Array[]> {
+    return this.tables[table]?.probabilities() ?? [];
   }
+
+  release(): void {}
 }

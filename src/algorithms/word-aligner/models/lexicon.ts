@@ -17,27 +17,30 @@ export class Lexicon {
   ) {}
 
   probability(given: string | null, generated: string): number {
-    const [columns, probabilities] = this.rowOf(given);
+    const { columns, probabilities } = this.rowOf(given);
     const column = this.generated.numberOf(generated) + 1;
     const at = firstAtLeast(columns, column);
     return columns[at] === column ? probabilities[at] : 0;
   }
 
-  /** In the table's own order. */
+  /** Lists a word's translations in the order of the table, not by probability. */
   translations(given: string | null): Translation[] {
-    const [columns, probabilities] = this.rowOf(given);
+    const { columns, probabilities } = this.rowOf(given);
     return Array.from(columns, (column, at) => ({
       word: this.generated.words[column - 1],
       probability: probabilities[at],
     }));
   }
 
-  private rowOf(given: string | null): [Int32Array, Float32Array] {
+  private rowOf(given: string | null): { columns: Int32Array; probabilities: Float32Array } {
     const { rowStarts, columnOf, probabilities } = this.table;
     const row = given === null ? 0 : this.given.numberOf(given) + 1;
     const [first, end = first] = rowStarts.subarray(row);
     // Column 0 is the opposite direction's empty word.
     const start = columnOf[first] === 0 ? first + 1 : first;
-    return [columnOf.subarray(start, end), probabilities[0].subarray(start, end)];
+    return {
+      columns: columnOf.subarray(start, end),
+      probabilities: probabilities[0].subarray(start, end),
+    };
   }
 }

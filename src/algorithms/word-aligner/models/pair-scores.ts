@@ -1,84 +1,75 @@
-import { LIMITS } from '../../../core/limits.js';
+import { eachDirection, emptyColumns, lengthOf, type PairBatch } from '../corpus/bitext.js';
+import { MAX_TOKENS } from '../corpus/limits.js';
 import { ForwardBackward } from './forward-backward.js';
-import {
-  type Bitext,
-  type Diagonal,
-  type Evidence,
-  emptyColumns,
-  lengthOf,
-  type Prior,
-  waysOf,
-} from './types.js';
+import type { AlignmentPrior, AlignmentStatistics, CellLookup, DiagonalPrior } from './types.js';
 
-/** A table whose entry e has its probability at `values[e * stride]`. */
-export interface Lookup {
-  readonly entryOf: Int32Array;
-  readonly values: Float32Array | Float64Array;
-  readonly stride: number;
-}
+const line = (): Float64Array => new Float64Array(MAX_TOKENS);
 
-const line = (): Float64Array => new Float64Array(LIMITS.tokens);
-
-/** The cells of one pair at a time, in one direction. */
+/** Scores the cells of one pair at a time, in one direction. */
 export class PairScores {
-  /** (nulls + n) × m: each candidate's prior times its probability. */
+  /** A (nulls + n) × m matrix of each link's prior times its probability. */
   cells = new Float64Array(0);
   /** For each generated token, the sum of its cells. */
   readonly sums = line();
   rows = 0;
   m = 0;
   private readonly falloffs = line();
-  /** For each generated token, under the prior: the mean distance and its variance. Then Σ cell·distance. */
-  private readonly moments = [line(), line(), line()];
+  /**
+   * For each generated token, the mean and variance of the distance from the diagonal under the
+   * prior.
+   */
+  private readonly mean = line();
+  private readonly variance = line();
+  /** For each generated token, the sum of its cells times their distances from the diagonal. */
+  private readonly observed = line();
 
-  private readonly bitext: Bitext;
-  private readonly diagonal?: Diagonal;
-  private readonly chain?: ForwardBackward;
+  private readonly batch: PairBatch;
+  private readonly diagonal?: DiagonalPrior;
+  private readonly hmm?: ForwardBackward;
   /** Where the pair's first cell is in the tables' indices, and the steps to the next row and token. */
   private first = 0;
   private down = 0;
   private across = 0;
 
-  /** `way` is 1 for the opposite direction of a mutual bitext. */
+  /** `direction` is 0, or 1 for the opposite direction of joint training. */
   constructor(
-    shared: Bitext,
-    private readonly way: number,
-    private readonly tables: readonly Lookup[],
-    { diagonal, markov }: Prior,
+    shared: PairBatch,
+    private readonly direction: number,
+    private readonly tables: readonly CellLookup[],
+    { diagonal, markov }: AlignmentPrior,
   ) {
-    this.bitext = waysOf(shared)[way];
+    this.batch = eachDirection(shared)[direction];
     this.diagonal = diagonal;
-    this.chain = markov && new ForwardBackward(markov, shared.nulls);
+    this.hmm = markov && new ForwardBackward(markov, shared.nulls);
   }
 
   /** Scores a pair whose cells begin at `firstCell` in the tables' indices. */
   load(pair: number, firstCell: number): void {
-    const { given, generated, nulls } = this.bitext;
+    const { given, generated, nulls } = this.batch;
     const m = (this.m = lengthOf(generated, pair));
     const rows = (this.rows = nulls + lengthOf(given, pair));
     const size = rows * m;
     if (this.cells.length < size) this.cells = new Float64Array(2 * size);
     const { cells, sums } = this;
-    const skipped = emptyColumns(this.bitext);
-    [this.down, this.across] = this.way === 0 ? [m + skipped, 1] : [1, rows];
+    const skipped = emptyColumns(this.batch);
+    [this.down, this.across] = this.direction === 0 ? [m + skipped, 1] : [1, rows];
     this.first = firstCell + skipped * this.across;
     cells.fill(1, 0, size);
     for (const table of this.tables) this.multiplyBy(table);
-    if (this.chain) {
-      this.chain.weigh(cells, sums, rows - nulls, m);
-      return;
+    if (this.hmm) this.hmm.weigh(cells, sums, rows - nulls, m);
+    else if (this.diagonal) this.favourDiagonal(this.diagonal);
+    else {
+      sums.fill(0, 0, m);
+      for (let row = 0; row < size; row += m) for (let j = 0; j < m; j++) sums[j] += cells[row + j];
     }
-    if (this.diagonal) {
-      this.favourDiagonal(this.diagonal);
-      return;
-    }
-    sums.fill(0, 0, m);
-    for (let row = 0; row < size; row += m) for (let j = 0; j < m; j++) sums[j] += cells[row + j];
   }
 
-  /** Adds the first `rows` rows' posteriors to counts that lie `offset` after the probabilities. */
+  /**
+   * Adds the posteriors of the first `rows` rows to their entries' counts. A count lies `offset`
+   * places after its entry's probability.
+   */
   addCounts(
-    { entryOf, values, stride }: Lookup,
+    { entryOf, values, stride }: CellLookup,
     offset: number,
     rows: number,
     weight: number,
@@ -102,7 +93,7 @@ export class PairScores {
   agreeWith(opposite: PairScores): void {
     const { cells, m } = this;
     const { cells: others, m: n } = opposite;
-    const { nulls } = this.bitext;
+    const { nulls } = this.batch;
     for (let i = 0; i < n; i++) {
       for (let j = 0; j < m; j++) {
         const other = (j + nulls) * n + i;
@@ -111,20 +102,20 @@ export class PairScores {
     }
   }
 
-  addEvidence(evidence: Evidence, weight: number): void {
-    this.chain?.addJumps(evidence.jumps, weight);
-    const [mean, variance, observed] = this.moments;
+  addStatistics(statistics: AlignmentStatistics, weight: number): void {
+    this.hmm?.addJumps(statistics.jumps, weight);
+    const { mean, variance, observed } = this;
     for (let j = 0; j < this.m; j++) {
       const sum = this.sums[j];
-      evidence.logLikelihood += weight * Math.log(sum);
+      statistics.logLikelihood += weight * Math.log(sum);
       if (!this.diagonal) continue;
-      const real = 1 - (this.bitext.nulls * this.cells[j]) / sum;
-      evidence.slope += weight * (real * mean[j] - observed[j] / sum);
-      evidence.curvature += weight * real * variance[j];
+      const real = 1 - (this.batch.nulls * this.cells[j]) / sum;
+      statistics.slope += weight * (real * mean[j] - observed[j] / sum);
+      statistics.curvature += weight * real * variance[j];
     }
   }
 
-  private multiplyBy({ entryOf, values, stride }: Lookup): void {
+  private multiplyBy({ entryOf, values, stride }: CellLookup): void {
     const { cells, m, across } = this;
     for (let row = 0; row < this.rows; row++) {
       for (let j = 0, at = this.first + row * this.down; j < m; j++, at += across)
@@ -133,12 +124,12 @@ export class PairScores {
   }
 
   /** Multiplies the cells by the diagonal prior, and sums them. */
-  private favourDiagonal({ tension, nullProbability }: Diagonal): void {
+  private favourDiagonal({ tension, nullProbability }: DiagonalPrior): void {
     const { cells, sums, falloffs, m } = this;
-    const { nulls } = this.bitext;
+    const { nulls } = this.batch;
     const n = this.rows - nulls;
     const step = 1 / n;
-    const [mean, variance, observed] = this.moments;
+    const { mean, variance, observed } = this;
     // On each side of the diagonal the weights are a geometric series, so one exponential serves.
     const ratio = Math.exp(-tension * step);
     for (let j = 0; j < m; j++) {

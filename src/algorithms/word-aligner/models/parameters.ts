@@ -1,59 +1,59 @@
-import { type Corpus, directed } from '../corpus/corpus.js';
-import { shapeKey } from '../corpus/position-index.js';
+import type { Task } from '../../../core/task.js';
+import { type DirectedCorpus, lengthOf, type PairBatch } from '../corpus/bitext.js';
+import type { ParallelCorpus } from '../corpus/corpus.js';
+import { indexPositions, shapeKey } from '../corpus/position-index.js';
 import type { AlignerSettings } from '../options.js';
 import type { Lexicon } from './lexicon.js';
-import type { Direction, Prior } from './types.js';
-import { lengthOf } from './types.js';
-
-/** Model 2's a(i | j, n, m), laid out as `indexPositions` has it. */
-export interface Positions {
-  readonly shapes: Int32Array;
-  readonly probabilities: Float32Array;
-}
+import type { AlignmentPrior, CellLookup, PositionTable } from './types.js';
 
 /** The parameters of the priors over positions, but for Model 2's. */
 export interface Distortion {
   readonly tension: number;
-  /** The HMM's, for each direction. */
+  /** The HMM has a set of jump weights for each direction. */
   readonly jumps?: readonly Float64Array[];
 }
 
-/** What one run of EM learned: one direction, or both in agreement. */
-export interface Learned extends Distortion {
+/** The result of one run of EM, which trains one direction, or both jointly. */
+export interface AlignmentModel extends Distortion {
   readonly reverse: boolean;
   readonly lexicon: Lexicon;
-  readonly positions?: Positions;
+  readonly positions?: PositionTable;
 }
 
 /** Whether the two directions train together, on the same cells. */
-export function isMutual({ model, direction }: AlignerSettings): boolean {
+export function isJoint({ model, direction }: AlignerSettings): boolean {
   return model === 'hmm' && direction === 'both';
 }
 
-/** For each run of EM, whether it is in reverse. */
+/** Lists the runs of EM that a fit needs. A run is `true` if it is in reverse. */
 export function runsOf(settings: AlignerSettings): boolean[] {
   const { direction } = settings;
-  return direction === 'both' && !isMutual(settings) ? [false, true] : [direction === 'reverse'];
+  return direction === 'both' && !isJoint(settings) ? [false, true] : [direction === 'reverse'];
 }
 
 export function directionOf(
-  corpus: Corpus,
+  { source, target, weights }: ParallelCorpus,
   reverse: boolean,
   settings: AlignerSettings,
-): Direction {
-  return directed(corpus, reverse, settings.useNull, isMutual(settings));
+): DirectedCorpus {
+  const [given, generated] = reverse ? [target, source] : [source, target];
+  const nulls = settings.useNull ? 1 : 0;
+  return { pairs: weights.length, given, generated, weights, nulls, joint: isJoint(settings) };
 }
 
-/** For each direction of a run. */
-export function priorsOf(settings: AlignerSettings, { tension, jumps }: Distortion): Prior[] {
+/** Returns the prior of each direction of a run. */
+export function priorsOf(
+  settings: AlignerSettings,
+  { tension, jumps }: Distortion,
+): AlignmentPrior[] {
   const nullProbability = settings.useNull ? settings.nullProbability : 0;
   if (jumps) return jumps.map((weights) => ({ markov: { jumps: weights, nullProbability } }));
   if (settings.model === 'diagonal') return [{ diagonal: { tension, nullProbability } }];
-  return isMutual(settings) ? [{}, {}] : [{}];
+  return isJoint(settings) ? [{}, {}] : [{}];
 }
 
 /** The logarithm of a pair's uniform prior over alignments, which the passes leave out. */
-export function uniformPrior({ given, generated, nulls }: Direction, pair: number): number {
+export function uniformPrior({ given, generated, nulls }: DirectedCorpus, pair: number): number {
   const m = lengthOf(generated, pair);
   return m > 0 ? -m * Math.log(lengthOf(given, pair) + nulls) : 0;
 }
@@ -73,12 +73,14 @@ export function eachShape(
   return start;
 }
 
-/** The probabilities of another text's shapes. In one never seen, all positions are alike. */
-export function positionValues(
-  learned: Positions,
-  shapes: Int32Array,
-  nulls: number,
-): Float32Array {
+/** Model 2's probabilities for the cells of any batch. In an unseen shape, all positions are alike. */
+export async function positionValues(
+  learned: PositionTable,
+  batch: PairBatch,
+  task: Task,
+): Promise<CellLookup> {
+  const { nulls } = batch;
+  const { entryOf, shapes } = await indexPositions(batch, task);
   const blocks = new Map<number, Float32Array>();
   eachShape(learned.shapes, nulls, (key, start, end) =>
     blocks.set(key, learned.probabilities.subarray(start, end)),
@@ -89,5 +91,5 @@ export function positionValues(
     if (block) values.set(block, start);
     else values.fill(1 / candidates, start, end);
   });
-  return values;
+  return { entryOf, values, stride: 1 };
 }

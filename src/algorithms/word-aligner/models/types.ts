@@ -1,78 +1,43 @@
-/** What word alignment's passes take and give. */
-
-/** One language's half of a corpus, as word numbers. */
-export interface Side {
-  readonly words: readonly string[];
-  readonly tokens: Int32Array;
-  /** Where each pair's tokens begin, and where the last one's end. A skipped pair has none. */
-  readonly starts: Int32Array;
-}
+import type { DirectedCorpus } from '../corpus/bitext.js';
+import type { CellIndex } from '../corpus/position-index.js';
+import type { WordPairs } from '../corpus/word-pairs.js';
 
 /**
- * Pairs in one direction: each of the m `generated` tokens comes from one of the n `given` ones, or
- * from the empty word. A cell is one such candidate. A pair's cells form `nulls` + n rows of m.
+ * fast_align's prior. A link of position j of m to position i of n has the weight exp(−tension·|i/n
+ * − j/m|). Both positions count from 1.
  */
-export interface Bitext {
-  readonly pairs: number;
-  readonly given: Side;
-  readonly generated: Side;
-  /** 1 if there is an empty word. It comes first. */
-  readonly nulls: 0 | 1;
-  /**
-   * Whether the opposite direction shares the cells. It reads them column by column, and its own
-   * empty word has a column before the m.
-   */
-  readonly mutual: boolean;
-  readonly weights: Float64Array;
-  /** Where each pair's cells begin, and where the last one's end. */
-  readonly cellStarts: Int32Array;
-}
-
-/** The corpus in one direction, before its cells are laid out. */
-export type Direction = Omit<Bitext, 'cellStarts'>;
-
-/** How cells point into a table of probabilities, whose rows each sum to 1. */
-export interface CellIndex {
-  readonly entryOf: Int32Array;
-  readonly rowStarts: Int32Array;
-}
-
-/** The pairs of words that meet. Row or column 0 is the empty word's, and w + 1 is word w's. */
-export interface WordPairs {
-  readonly rowStarts: Int32Array;
-  /** Each entry's generated word, ascending within its row. */
-  readonly columnOf: Int32Array;
-}
-
-/** Position i of n has weight exp(−tension·|i/n − j/m|) for position j of m, both counted from 1. */
-export interface Diagonal {
+export interface DiagonalPrior {
   readonly tension: number;
   readonly nullProbability: number;
 }
 
-/** Each link is a jump from the one before it. See `jumps.ts`. */
-export interface Markov {
+/** The HMM's prior, in which each link is a jump from the one before it. See `jumps.ts`. */
+export interface MarkovPrior {
   readonly jumps: Float64Array;
   readonly nullProbability: number;
 }
 
 /** How likely each position is before the words are seen. With neither, all are alike. */
-export interface Prior {
-  readonly diagonal?: Diagonal;
-  readonly markov?: Markov;
+export interface AlignmentPrior {
+  readonly diagonal?: DiagonalPrior;
+  readonly markov?: MarkovPrior;
 }
 
-/** One EM update. A cell's score is the product of its entries in the first `tables` tables. */
-export interface Update {
-  readonly tables: number;
-  /** One for each direction. Two count a link by the product of their posteriors. */
-  readonly priors: readonly Prior[];
-  /** Above 0, the Dirichlet prior of variational Bayes. */
+/** The parameters of one EM update, other than the tables. */
+export interface EmUpdate {
+  /** Model 2 starts with updates of Model 1, which leave its table of positions alone. */
+  readonly usePositions: boolean;
+  /** Each direction has a prior. With two, a link counts as the product of its two posteriors. */
+  readonly priors: readonly AlignmentPrior[];
+  /** If this is above 0, the M-step is variational Bayes with this Dirichlet prior. */
   readonly alpha: number;
 }
 
-/** Sums over the generated tokens. The derivatives are those of the expected log-likelihood by tension. */
-export interface Evidence {
+/**
+ * Sums over the generated tokens. `slope` and `curvature` describe how the expected log-likelihood
+ * changes with the tension.
+ */
+export interface AlignmentStatistics {
   logLikelihood: number;
   slope: number;
   curvature: number;
@@ -80,81 +45,74 @@ export interface Evidence {
   readonly jumps: Float64Array;
 }
 
-/** What a trainer must be ready for. */
-export interface Course {
-  readonly direction: Direction;
-  /** Model 2's second table. */
+/** What a trainer lays out before its first update. */
+export interface TrainingSetup {
+  readonly text: DirectedCorpus;
+  /** Only Model 2 has a table of positions. */
   readonly positions?: CellIndex;
-  /** Whether some updates will be the HMM's. */
-  readonly isChained: boolean;
+  readonly isHmm: boolean;
 }
 
-/** Holds the tables between updates. They start with every entry equal. */
+/** Holds the tables between updates, until it is released. Every entry starts at 1. */
 export interface Trainer {
   readonly words: WordPairs;
-  /** Returns each direction's evidence. */
-  update(update: Update): Promise<Evidence[]>;
-  /** The words' probabilities, and then those of the positions or of the opposite direction. */
-  tables(): Promise<Float32Array[]>;
+  /** Runs an E-step and the tables' M-step, and returns the statistics of each direction. */
+  update(update: EmUpdate): Promise<AlignmentStatistics[]>;
+  /** Reads the word table or the position table, once for each direction that shares it. */
+  probabilities(table: 'words' | 'positions'): Promise<Float32Array[]>;
+  release(): void;
 }
 
-/** A table with its values, for decoding. */
-export interface FilledTable {
+/** A table and its index. Cell c has its probability at `values[entryOf[c] * stride]`. */
+export interface CellLookup {
   readonly entryOf: Int32Array;
-  readonly values: Float32Array;
+  readonly values: Float32Array | Float64Array;
+  readonly stride: number;
 }
 
 /** The translation table. */
 export interface WordTable extends WordPairs {
-  /** For each direction. */
+  /** Each direction has its own probabilities for the same entries. */
   readonly probabilities: readonly Float32Array[];
 }
 
-/** What decoding goes by. */
-export interface Reading {
+/** The parts of a fitted model that decoding needs. */
+export interface DecodingModel {
   readonly words: WordTable;
-  /** Model 2's table for a part of the text. */
-  readonly positions?: (batch: Bitext) => Promise<FilledTable>;
-  /** One for each direction. */
-  readonly priors: readonly Prior[];
+  readonly positions?: PositionTable;
+  /** Each direction has a prior. */
+  readonly priors: readonly AlignmentPrior[];
   /** If given, links are chosen by the product of both directions' posteriors, which must exceed it. */
   readonly threshold?: number;
 }
 
-/** For each generated token: its best given position or −1, and its log-probability after those before it. */
-export interface Decoded {
+/**
+ * Each generated token's best given position, or −1 for none, and its log-probability given the
+ * tokens before it.
+ */
+export interface TokenLinks {
   readonly links: Int32Array;
   readonly logSums: Float64Array;
 }
 
 /** Word alignment's passes on one back end. */
-export interface Engine {
-  train<Result>(course: Course, work: (trainer: Trainer) => Promise<Result>): Promise<Result>;
-  /** The text numbers its words as the table does, and has one more number for all unseen words. */
-  decode(text: Direction, reading: Reading): Promise<Decoded[]>;
+export interface AlignmentEngine {
+  startTraining(setup: TrainingSetup): Promise<Trainer>;
+  /**
+   * Fills `decoded` for each direction. The text must use the table's numbers for its words, and
+   * the next number for unseen words.
+   */
+  decode(text: DirectedCorpus, model: DecodingModel, decoded: TokenLinks[]): Promise<void>;
 }
 
-/** No probability is lower, an unseen pair's included, so that a product of two fits in float32. */
+/**
+ * No probability is lower than this, even that of an unseen pair of words, so the product of two
+ * still fits in float32.
+ */
 export const LEAST_PROBABILITY = 1e-18;
 
-export function lengthOf({ starts }: Side, pair: number): number {
-  return starts[pair + 1] - starts[pair];
-}
-
-/** How many columns of a pair's cells come before those of its generated tokens. */
-export function emptyColumns({ mutual, nulls }: Direction): 0 | 1 {
-  return mutual ? nulls : 0;
-}
-
-/** The direction itself, and the opposite one if that shares its cells. */
-export function waysOf<Text extends Direction>(text: Text): Text[] {
-  return text.mutual ? [text, { ...text, given: text.generated, generated: text.given }] : [text];
-}
-
-/** Room for each direction's results. */
-export function undecoded(text: Direction): Decoded[] {
-  return waysOf(text).map(({ generated: { tokens } }) => ({
-    links: new Int32Array(tokens.length),
-    logSums: new Float64Array(tokens.length),
-  }));
+/** Model 2's a(i | j, n, m), laid out as `indexPositions` has it. */
+export interface PositionTable {
+  readonly shapes: Int32Array;
+  readonly probabilities: Float32Array;
 }

@@ -11,6 +11,8 @@ export function addCounts(
 ): number {
   const { x, y } = this.thread;
   const k = found[y][x];
-  const added = places[k][0] === y && places[k][1] === x ? batchCounts[k] : 0;
+  const page = places[k][0];
+  const offset = places[k][1];
+  const added = page === y && offset === x ? batchCounts[k] : 0;
   return (keep > 0 ? counts[y][x] : 0) + added;
 }

@@ -1,6 +1,9 @@
 import type { Lanes, Thread } from '../../../core/kernel.js';
 
-/** Tokens × 4: each one's first best given position, or −1 if none beats the empty word and `threshold`, and its sum. */
+/**
+ * Writes four lanes for each token: its best given position, its probability, and two zeros. The
+ * position is −1 if none beats both the empty word and `threshold`. The first of a tie wins.
+ */
 export function bestLinks(
   this: Thread<'nulls' | 'longest'>,
   scores: number[],
@@ -11,15 +14,20 @@ export function bestLinks(
   nullPrior: number,
   threshold: number,
 ): Lanes {
+  const SUM = 0;
+  const SCALE = 1;
   const token = this.thread.y;
   const pair = pairOf[token];
+  const firstCell = pairs[pair][0];
+  const firstToken = pairs[pair][1];
   const n = pairs[pair][2];
   const m = pairs[pair][3];
-  const j = Math.min(token - pairs[pair][1], m - 1);
-  const first = pairs[pair][0] + j * pairs[pair][6];
   const down = pairs[pair][5];
+  const across = pairs[pair][6];
+  const j = Math.min(token - firstToken, m - 1);
+  const first = firstCell + j * across;
   let link = -1;
-  let best = Math.max((nullPrior * scores[first]) / sums[token][1], threshold);
+  let best = Math.max((nullPrior * scores[first]) / sums[token][SCALE], threshold);
   for (let i = 0; i < this.constants.longest; i++) {
     if (i >= n) break;
     const distance = Math.abs((i + 1) / n - (j + 1) / m);
@@ -30,5 +38,5 @@ export function bestLinks(
       link = i;
     }
   }
-  return [link, sums[token][0], 0, 0];
+  return [link, sums[token][SUM], 0, 0];
 }

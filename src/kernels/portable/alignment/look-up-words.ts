@@ -11,18 +11,23 @@ export function lookUpWords(
   lines: number[][],
   missing: number,
 ): number {
+  const PAGE = 0;
+  const OFFSET = 1;
   const cell = this.thread.y * this.constants.page + this.thread.x;
   const pair = pairOf[cell];
-  const within = cell - lines[pair][0];
+  const firstCell = lines[pair][0];
   const width = lines[pair][1];
+  const firstGiven = lines[pair][2];
+  const firstGenerated = lines[pair][3];
+  const within = cell - firstCell;
   const line = Math.floor((within + 0.5) / width);
-  const given = lines[pair][2] + line;
-  const generated = lines[pair][3] + within - line * width;
+  const given = firstGiven + line;
+  const generated = firstGenerated + within - line * width;
   const row = words[given];
   const column = words[generated];
-  const first = rowStarts[row][0];
-  const end = (rowStarts[row + 1][0] - first) * this.constants.page + rowStarts[row + 1][1];
-  let low = rowStarts[row][1];
+  const first = rowStarts[row][PAGE];
+  const end = (rowStarts[row + 1][PAGE] - first) * this.constants.page + rowStarts[row + 1][OFFSET];
+  let low = rowStarts[row][OFFSET];
   let high = end;
   for (let step = 0; step < 25; step++) {
     if (low >= high) break;

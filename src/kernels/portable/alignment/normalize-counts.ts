@@ -10,9 +10,11 @@ export function normalizeCounts(
   alpha: number,
   least: number,
 ): number {
+  const PAGE = 0;
+  const OFFSET = 1;
   const row = rowOf[this.thread.y][this.thread.x];
-  const pages = rowStarts[row + 1][0] - rowStarts[row][0];
-  const length = pages * this.constants.page + rowStarts[row + 1][1] - rowStarts[row][1];
+  const pages = rowStarts[row + 1][PAGE] - rowStarts[row][PAGE];
+  const length = pages * this.constants.page + rowStarts[row + 1][OFFSET] - rowStarts[row][OFFSET];
   const count = counts[this.thread.y][this.thread.x] + alpha;
   const total = Math.max(totals[row] + alpha * length, 1e-30);
   if (alpha === 0) return Math.max(Math.min(count / total, 1), least);

@@ -1,9 +1,9 @@
 import type { Lanes, Thread } from '../../../core/kernel.js';
 
 /**
- * Tokens × 4, from each generated token's column of scores: their sum under the prior, the scale of
- * the real words' prior, and the slope and curvature of the expected log-likelihood by tension.
- * `pairs` is as device-batch.ts describes it.
+ * Writes four lanes for each generated token: the sum of its scores under the prior, the scale that
+ * normalizes that prior, and the slope and curvature of the expected log-likelihood by tension. The
+ * fields of `pairs` are listed in the aligner's device/batch.ts.
  */
 export function sumCandidates(
   this: Thread<'nulls' | 'diagonal' | 'longest'>,
@@ -15,11 +15,14 @@ export function sumCandidates(
 ): Lanes {
   const { nulls, diagonal } = this.constants;
   const pair = pairOf[this.thread.y];
+  const firstCell = pairs[pair][0];
+  const firstToken = pairs[pair][1];
   const n = pairs[pair][2];
   const m = pairs[pair][3];
-  const j = Math.min(this.thread.y - pairs[pair][1], m - 1);
-  const first = pairs[pair][0] + j * pairs[pair][6];
   const down = pairs[pair][5];
+  const across = pairs[pair][6];
+  const j = Math.min(this.thread.y - firstToken, m - 1);
+  const first = firstCell + j * across;
   let real = 0;
   let observed = 0;
   let total = 0;

@@ -13,11 +13,13 @@ export function sumSegments(
   count: number,
   skipped: number,
 ): number {
+  const PAGE = 0;
+  const OFFSET = 1;
   const { page, block } = this.constants;
   const segment = Math.min(this.thread.y * page + this.thread.x, count - 1);
-  const first = starts[segment][0];
-  const end = (starts[segment + 1][0] - first) * page + starts[segment + 1][1];
-  let at = starts[segment][1] + skipped;
+  const first = starts[segment][PAGE];
+  const end = (starts[segment + 1][PAGE] - first) * page + starts[segment + 1][OFFSET];
+  let at = starts[segment][OFFSET] + skipped;
   let sum = 0;
   for (let step = 0; step < this.constants.steps; step++) {
     if (at >= end) break;

@@ -14,17 +14,23 @@ export function agreedPosteriors(
   pairs: number[][],
   oppositePairs: number[][],
 ): number {
+  const SUM = 0;
+  const FIRST_TOKEN = 1;
   const { nulls } = this.constants;
   const cell = this.thread.y * this.constants.page + this.thread.x;
   const pair = pairOf[cell];
-  const within = cell - pairs[pair][0] + nulls;
-  const row = Math.floor((within + 0.5) / pairs[pair][5]);
+  const firstCell = pairs[pair][0];
+  const firstToken = pairs[pair][1];
+  const weight = pairs[pair][4];
+  const down = pairs[pair][5];
+  const within = cell - firstCell + nulls;
+  const row = Math.floor((within + 0.5) / down);
   const i = row - nulls;
-  const j = within - row * pairs[pair][5] - nulls;
-  const token = pairs[pair][1] + j;
-  const oppositeToken = oppositePairs[pair][1] + i;
-  let agreed = Math.max(i, j) < 0 ? 0 : pairs[pair][4];
-  if (j >= 0) agreed *= scores[cell] / sums[token][0];
-  if (i >= 0) agreed *= oppositeScores[cell] / oppositeSums[oppositeToken][0];
+  const j = within - row * down - nulls;
+  const token = firstToken + j;
+  const oppositeToken = oppositePairs[pair][FIRST_TOKEN] + i;
+  let agreed = Math.max(i, j) < 0 ? 0 : weight;
+  if (j >= 0) agreed *= scores[cell] / sums[token][SUM];
+  if (i >= 0) agreed *= oppositeScores[cell] / oppositeSums[oppositeToken][SUM];
   return agreed;
 }

@@ -1,9 +1,9 @@
 import type { Lanes, Thread } from '../../../core/kernel.js';
 
 /**
- * Cells × 4, from the steps of `stepChains`, which begin at `starts` in `even` and `odd` by turns: the
- * forward weight, those of all paths that link here and that stay unlinked after here, and that of
- * going on from an arrival here.
+ * Joins the forward and backward halves of `stepChains`, whose steps lie in `even` and `odd` at
+ * `starts`. It writes four lanes for each cell: the forward weight, the weight of all paths that
+ * link here, that of all paths that stay unlinked after here, and that of going onward from here.
  */
 export function joinChains(
   this: Thread<'nulls'>,
@@ -14,21 +14,31 @@ export function joinChains(
   pairOf: number[],
   pairs: number[][],
 ): Lanes {
+  const LINKED = 0;
+  const STAYED = 1;
+  const BACKWARD = 2;
+  const DIVISOR = 3;
   const pair = pairOf[this.thread.y];
-  const rows = pairs[pair][2] + this.constants.nulls;
+  const firstCell = pairs[pair][0];
+  const n = pairs[pair][2];
   const m = pairs[pair][3];
-  const within = Math.max(this.thread.y - pairs[pair][0], 0);
-  const line = Math.floor((within + 0.5) / pairs[pair][5]);
+  const down = pairs[pair][5];
+  const across = pairs[pair][6];
+  const firstState = pairs[pair][7];
+  const rows = n + this.constants.nulls;
+  const within = Math.max(this.thread.y - firstCell, 0);
+  const line = Math.floor((within + 0.5) / down);
   const row = line - rows * Math.floor((line + 0.5) / rows);
-  const j = Math.min(Math.floor((within - row * pairs[pair][5] + 0.5) / pairs[pair][6]), m - 1);
+  const j = Math.min(Math.floor((within - row * down + 0.5) / across), m - 1);
   const left = m - 1 - j;
-  const forward = starts[j] + pairs[pair][7] + row;
-  const backward = starts[left] + pairs[pair][7] + row;
+  const forward = starts[j] + firstState + row;
+  const backward = starts[left] + firstState + row;
   const isOdd = j - 2 * Math.floor(j / 2);
-  const linked = isOdd > 0 ? odd[forward][0] : even[forward][0];
-  const stayed = isOdd > 0 ? odd[forward][1] : even[forward][1];
-  const divisor = isOdd > 0 ? odd[forward][3] : even[forward][3];
-  const after = left > 2 * Math.floor(left / 2) ? odd[backward][2] : even[backward][2];
+  const linked = isOdd > 0 ? odd[forward][LINKED] : even[forward][LINKED];
+  const stayed = isOdd > 0 ? odd[forward][STAYED] : even[forward][STAYED];
+  const divisor = isOdd > 0 ? odd[forward][DIVISOR] : even[forward][DIVISOR];
+  const after =
+    left > 2 * Math.floor(left / 2) ? odd[backward][BACKWARD] : even[backward][BACKWARD];
   return [
     linked + stayed,
     linked * after,

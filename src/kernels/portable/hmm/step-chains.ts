@@ -1,10 +1,11 @@
 import type { Lanes, Thread } from '../../../core/kernel.js';
 
 /**
- * One step of forward-backward for every pair that is long enough, with a thread for each row of its
- * cells. Forward, at token `step`: the weights of linking to this row, and of staying unlinked after
- * it. Backward, `step` tokens from the end: the weight of what follows. Last, the forward divisor.
- * Each step divides by sums of the one before, which begins at `from`, so that nothing underflows.
+ * One step of forward-backward, with a thread for each state of each pair that is long enough. The
+ * first two lanes are the forward weights, at token `step`, of linking to this state and of staying
+ * unlinked after it. The third is the backward weight, `step` tokens from the end. The fourth is
+ * the forward divisor: each step divides by sums of the one before, which begins at `from`, so that
+ * nothing underflows.
  */
 export function stepChains(
   this: Thread<'nulls' | 'longest' | 'reach'>,
@@ -17,16 +18,23 @@ export function stepChains(
   from: number,
   nullProbability: number,
 ): Lanes {
+  const LINKED = 0;
+  const STAYED = 1;
+  const BACKWARD = 2;
   const { nulls, reach } = this.constants;
   const pair = pairOf[this.thread.y];
+  const firstCell = pairs[pair][0];
+  const n = pairs[pair][2];
   const m = pairs[pair][3];
-  const rows = step < m ? pairs[pair][2] + nulls : 0;
   const down = pairs[pair][5];
-  const column = pairs[pair][0] + step * pairs[pair][6];
-  const following = pairs[pair][0] + Math.min(m - step, m - 1) * pairs[pair][6];
-  const last = from + pairs[pair][7];
-  const table = pairs[pair][8];
-  const own = Math.min(this.thread.y - pairs[pair][7], rows);
+  const across = pairs[pair][6];
+  const firstState = pairs[pair][7];
+  const firstTransition = pairs[pair][8];
+  const rows = step < m ? n + nulls : 0;
+  const column = firstCell + step * across;
+  const following = firstCell + Math.min(m - step, m - 1) * across;
+  const last = from + firstState;
+  const own = Math.min(this.thread.y - firstState, rows);
   const here = own + 1 - nulls;
   const staying = nullProbability * scores[column];
   const stayingNext = nullProbability * scores[following];
@@ -41,23 +49,23 @@ export function stepChains(
     const isWord = there > 0 ? 1 : 0;
     emitted += isWord * scores[column + row * down];
     if (step > 0) {
-      const mass = steps[last + row][0] + steps[last + row][1];
-      const onward = isWord * scores[following + row * down] * steps[last + row][2];
+      const mass = steps[last + row][LINKED] + steps[last + row][STAYED];
+      const onward = isWord * scores[following + row * down] * steps[last + row][BACKWARD];
       const jump = Math.max(Math.min(here - there, reach), 0 - reach);
       before += mass;
-      arriving += mass * transitions[table + there][reach + jump];
-      after += onward + stayingNext * steps[last + row][2];
-      leaving += onward * transitions[table + here][reach - jump];
+      arriving += mass * transitions[firstTransition + there][reach + jump];
+      after += onward + stayingNext * steps[last + row][BACKWARD];
+      leaving += onward * transitions[firstTransition + here][reach - jump];
     }
   }
   let stayed = here > 0 ? 0 : 1;
   let backward = 1;
   if (step > 0) {
-    stayed = steps[last + own][0] + steps[last + own][1];
-    backward = (leaving + stayingNext * steps[last + own][2]) / after;
+    stayed = steps[last + own][LINKED] + steps[last + own][STAYED];
+    backward = (leaving + stayingNext * steps[last + own][BACKWARD]) / after;
   } else {
     before = 1;
-    arriving = transitions[table][reach + Math.min(here, reach)];
+    arriving = transitions[firstTransition][reach + Math.min(here, reach)];
   }
   const divisor = before * emitted;
   const linked = here > 0 ? (scores[column + own * down] / divisor) * arriving : 0;
