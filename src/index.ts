@@ -1,12 +1,9 @@
 export { FuzzyCMeans } from './algorithms/fuzzy-c-means/fuzzy-c-means.js';
 export type { FuzzyCMeansOptions } from './algorithms/fuzzy-c-means/options.js';
-export type { Criterion } from './algorithms/gaussian-mixture/figures.js';
+export type { CovarianceType } from './algorithms/gaussian-mixture/covariance-models.js';
+export type { Criterion } from './algorithms/gaussian-mixture/criteria.js';
 export { GaussianMixture } from './algorithms/gaussian-mixture/gaussian-mixture.js';
-export type {
-  Covariances,
-  CovarianceType,
-  MixtureParameters,
-} from './algorithms/gaussian-mixture/mixture.js';
+export type { Covariances, MixtureParameters } from './algorithms/gaussian-mixture/mixture.js';
 export type { GaussianMixtureOptions } from './algorithms/gaussian-mixture/options.js';
 export type { Samples } from './algorithms/gaussian-mixture/sample.js';
 export {
@@ -55,10 +52,5 @@ export type {
 } from './core/types.js';
 export type { ResultMatrix } from './data/result-matrix.js';
 export type { Stream } from './data/stream.js';
-export {
-  type Cluster,
-  type Data,
-  type Upload,
-  type UploadOptions,
-  upload,
-} from './sources/upload.js';
+export type { Cluster, Data, Upload } from './sources/data.js';
+export { type UploadOptions, upload } from './sources/upload.js';

@@ -1,31 +1,49 @@
 import type { Task } from '../core/task.js';
 import type { BackendInfo } from '../core/types.js';
+import type { WeightedValues } from '../cpu/blocks.js';
 import type { Frame } from '../data/frame.js';
-import type { Grid } from '../data/grid.js';
-import type { Runner } from './pass.js';
+import type { Device } from '../gpu/runtime/device.js';
+import type { WholeTile } from '../gpu/runtime/tiling.js';
+import type { Pass, Visit } from './pass.js';
 
-/** Rows that a back end holds until `dispose`. */
-export interface Resident {
-  readonly frame: Frame;
-  /** Lends `work` the means to run passes over the rows, with these weights. */
-  weighted<Result>(
-    weights: Float64Array,
-    task: Task,
-    work: (runner: Runner) => Promise<Result>,
-  ): Promise<Result>;
-  dispose(): void;
-}
-
-/** One back end, or several `members` that split the rows. */
-export interface Processor {
-  readonly name: string;
-  readonly device: string;
+/** A device that is open and ready, and what it can do. */
+export interface Backend extends BackendInfo {
+  /** Whether it rounds to float32. Otherwise it computes in float64. */
+  readonly float32: boolean;
   readonly lost: boolean;
-  readonly members?: readonly Backend[];
-  /** Keeps scratch memory from one load to the next, until the function that it returns is called. */
-  hold?(): () => void;
-  load(grid: Grid, frame: Frame, task: Task): Promise<Resident>;
+  /** Only a GPU has this. */
+  readonly gpu?: Device;
+  /** Why `'auto'` must not use it, if it must not. */
+  fault?(): Promise<string | undefined>;
+  load(rows: WeightedValues, frame: Frame, task: Task): Promise<Resident>;
 }
 
-/** A back end that is open and ready. */
-export interface Backend extends BackendInfo, Pick<Processor, 'lost' | 'hold' | 'load'> {}
+/** Rows that a back end holds until `release`. */
+export interface Resident {
+  /** Hands over the result of each block or tile of rows, in order. */
+  run<Job, Result>(
+    pass: Pass<Job, Result>,
+    job: Job,
+    task: Task,
+    visit: Visit<Result>,
+  ): Promise<void>;
+  /** The same rows with other weights. Release that before this. */
+  reweighted(weights: Float64Array, task: Task): Promise<Resident>;
+  /** On a GPU that holds all the rows in one tile. */
+  readonly whole?: WholeTile;
+  release(): void;
+}
+
+/** What a fit may know of the back ends that share its rows. */
+export interface BackendFacts extends Pick<Backend, 'float32' | 'lost'> {
+  /** Their names, joined by `+`. */
+  readonly name: string;
+}
+
+export function jointFacts(backends: readonly BackendFacts[]): BackendFacts {
+  return {
+    name: backends.map(({ name }) => name).join('+'),
+    float32: backends.some(({ float32 }) => float32),
+    lost: backends.some(({ lost }) => lost),
+  };
+}

@@ -1,4 +1,4 @@
-import { BackendError, messageOf } from '../core/errors.js';
+import { BackendError } from '../core/errors.js';
 import { type Schema, satisfying, withDefault } from '../core/schema.js';
 import type {
   BackendChoice,
@@ -7,11 +7,9 @@ import type {
   SingleChoice,
   Warning,
 } from '../core/types.js';
-import type { Backend, Processor } from './backend.js';
-import { GpuBackend } from './gpu-backend.js';
+import type { Backend } from './backend.js';
 import { cpuBackend } from './host-backend.js';
 import { BACKEND_NAMES, GPU_NAMES, open } from './registry.js';
-import { Split } from './split.js';
 
 /** Multiply-adds that the CPU does in about the time that a GPU takes to start and compile. */
 const WORTH_A_GPU = 3e8;
@@ -21,7 +19,7 @@ function isDevice(value: unknown): boolean {
   return isName(value) || isName((value as Partial<BackendInfo> | null)?.name);
 }
 
-export function isSplit(choice: BackendChoice): choice is Exclude<BackendChoice, SingleChoice> {
+function isSplit(choice: BackendChoice): choice is Exclude<BackendChoice, SingleChoice> {
   return Array.isArray(choice);
 }
 
@@ -42,31 +40,32 @@ export function oneBackendSchema(): Schema<BackendChoice> {
   return choiceSchema(() => false, 'this model runs on one device');
 }
 
-export function matches(backend: Processor, choice: BackendChoice): boolean {
-  if (isSplit(choice)) {
-    const members = backend.members ?? [backend];
-    return members.length === choice.length && members.every((one, i) => matches(one, choice[i]));
-  }
-  if (typeof choice === 'string') return choice === 'auto' || choice === backend.name;
+function isMatch(backend: Backend, choice: BackendName | BackendInfo): boolean {
+  if (typeof choice === 'string') return choice === backend.name;
   return choice.name === backend.name && (!choice.device || choice.device === backend.device);
+}
+
+/** The devices that a choice names. `'auto'` names none. */
+export function namedIn(choice: BackendChoice): readonly (BackendName | BackendInfo)[] {
+  if (isSplit(choice)) return choice;
+  return choice === 'auto' ? [] : [choice];
+}
+
+export function matches(backends: readonly Backend[], choice: BackendChoice): boolean {
+  if (choice === 'auto') return true;
+  const named = namedIn(choice);
+  return backends.length === named.length && backends.every((one, i) => isMatch(one, named[i]));
 }
 
 /** The back end asked for, or a rejection: never a substitute. */
 export async function namedBackend(choice: BackendName | BackendInfo): Promise<Backend> {
-  if (choice instanceof GpuBackend) return choice;
+  if (typeof choice === 'object' && 'load' in choice) return choice as Backend;
   const name = typeof choice === 'string' ? choice : choice.name;
   const { devices, reason } = await open(name);
-  const backend = devices.find((device) => matches(device, choice));
+  const backend = devices.find((device) => isMatch(device, choice));
   if (backend) return backend;
   const why = reason ?? 'It no longer has that device. Choose one from backends()';
   throw new BackendError(`The ${name} back end is not available. ${why}.`);
-}
-
-/** The same, for a choice that may be a list. */
-export async function namedProcessor(choice: Exclude<BackendChoice, 'auto'>): Promise<Processor> {
-  if (!isSplit(choice)) return namedBackend(choice);
-  const members = await Promise.all(choice.map(namedBackend));
-  return members.length > 1 ? new Split(members) : members[0];
 }
 
 /** What `'auto'` needs to know of a job. */
@@ -75,13 +74,6 @@ export interface Demand {
   readonly work: number;
   /** Whether the job is meant for a GPU, however small the job or slow the GPU. */
   readonly wantsGpu?: boolean;
-}
-
-/** Why `'auto'` must not use this device, if it must not. */
-async function faultOf(backend: Backend): Promise<string | undefined> {
-  if (!(backend instanceof GpuBackend)) return undefined;
-  const wrong = `${backend.device} gets a known answer wrong on ${backend.name}. Update its driver.`;
-  return backend.isSound().then((isSound) => (isSound ? undefined : wrong), messageOf);
 }
 
 /** The fastest back end for a job, leaving out those that have `failed` it, and faulty ones. */
@@ -95,7 +87,7 @@ export async function fastestBackend(
     for (const name of GPU_NAMES.filter((candidate) => failed.indexOf(candidate) < 0)) {
       for (const device of (await open(name)).devices) {
         if (device.hardware !== hardware) continue;
-        const fault = await faultOf(device);
+        const fault = await device.fault?.();
         if (!fault) return device;
         warn?.({ code: 'fallback', message: `Passing over ${name}. ${fault}` });
       }

@@ -1,18 +1,23 @@
-import { BackendError } from '../core/errors.js';
+import { BackendError, messageOf } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import type { BackendName } from '../core/types.js';
+import type { WeightedValues } from '../cpu/blocks.js';
 import type { Frame } from '../data/frame.js';
-import type { Grid } from '../data/grid.js';
 import type { Device } from '../gpu/runtime/device.js';
+import type { DeviceRows } from '../gpu/runtime/device-rows.js';
 import { uploadRows } from '../gpu/runtime/device-rows.js';
+import type { DeviceWeights } from '../gpu/runtime/device-weights.js';
 import { uploadWeights } from '../gpu/runtime/device-weights.js';
 import { computesCorrectly } from '../gpu/runtime/soundness.js';
-import { withStore } from '../gpu/runtime/store.js';
+import { Store } from '../gpu/runtime/store.js';
+import type { WholeTile } from '../gpu/runtime/tiling.js';
 import { Tiling } from '../gpu/runtime/tiling.js';
 import type { Backend, Resident } from './backend.js';
+import type { Pass, Visit } from './pass.js';
 
 export class GpuBackend implements Backend {
   readonly available = true;
+  readonly float32 = true;
   readonly name: BackendName;
   readonly device: string;
   readonly hardware: boolean;
@@ -28,21 +33,23 @@ export class GpuBackend implements Backend {
     return this.gpu.driver.lost;
   }
 
-  hold(): () => void {
-    return this.gpu.hold();
-  }
-
-  /** Whether the device passed the known-answer check, which runs once. */
-  isSound(): Promise<boolean> {
-    this.sound ??= computesCorrectly(this.gpu).catch((error: unknown) => {
-      // A device that was only out of memory gets another chance.
+  /** The known-answer check runs once. A device that was only out of memory gets another chance. */
+  async fault(): Promise<string | undefined> {
+    try {
+      this.sound ??= computesCorrectly(this.gpu);
+      if (await this.sound) return undefined;
+      return `${this.device} gets a known answer wrong on ${this.name}. Update its driver.`;
+    } catch (error) {
       this.sound = undefined;
-      throw error;
-    });
-    return this.sound;
+      return messageOf(error);
+    }
   }
 
-  async load(grid: Grid, frame: Frame, uploading: Task): Promise<Resident> {
+  async load(
+    { columns, values, weights }: WeightedValues,
+    frame: Frame,
+    task: Task,
+  ): Promise<Resident> {
     if (frame.farColumn !== undefined) {
       throw new BackendError(
         `Column ${frame.farColumn} (counted from 0) has values so far out that float32, in which ` +
@@ -50,26 +57,68 @@ export class GpuBackend implements Backend {
           'end, or fit without the far rows.',
       );
     }
-    const { gpu } = this;
-    const rows = await uploadRows(gpu, grid, frame, uploading);
-    // Freeing scratch memory after each fit of an upload would cost more than a short fit does.
-    const release = gpu.hold();
-    return {
-      frame,
-      weighted: (weights, task, work) =>
-        withStore(gpu, task, async (store) => {
-          const uploaded = await uploadWeights(store, weights, rows.tileRows);
-          const tiling = new Tiling(gpu, weights.length, rows, uploaded);
-          return work({
-            each: (pass, job, visit) =>
-              tiling.each(pass.cost(job), task, (tile) => pass.gpu(tile, job), visit),
-            whole: tiling.whole,
-          });
-        }),
-      dispose(): void {
-        rows.dispose();
-        release();
-      },
-    };
+    const grid = { rows: weights.length, columns, values };
+    const store = new Store(this.gpu, task);
+    return releasedOnFailure(store, async () => {
+      const rows = await uploadRows(store, grid, frame);
+      return new GpuResident(store, rows, await uploadWeights(store, weights, rows.tileRows));
+    });
+  }
+}
+
+/** Rows and weights on a GPU. It owns what is in `store`. */
+class GpuResident implements Resident {
+  private readonly tiling: Tiling;
+
+  constructor(
+    private readonly store: Store,
+    private readonly rows: DeviceRows,
+    weights: DeviceWeights,
+  ) {
+    this.tiling = new Tiling(store.device, rows, weights);
+  }
+
+  get whole(): WholeTile | undefined {
+    return this.tiling.whole;
+  }
+
+  /** For each tile, the pass records its kernels. They are then submitted, and their result is read. */
+  async run<Job, Result>(
+    pass: Pass<Job, Result>,
+    job: Job,
+    task: Task,
+    visit: Visit<Result>,
+  ): Promise<void> {
+    const { tiling, store } = this;
+    const record = pass.portable?.bind(pass) as NonNullable<typeof pass.portable>;
+    for (const span of tiling.spans(pass.cost(job, this.rows.frame.origin.length))) {
+      await task.checkpoint();
+      const result = await store.device.turn((gpu) =>
+        gpu.readOut(record(tiling.tile(gpu, span), job)),
+      );
+      visit(result, span.first);
+    }
+  }
+
+  reweighted(weights: Float64Array, task: Task): Promise<Resident> {
+    const { rows } = this;
+    const store = new Store(this.store.device, task);
+    return releasedOnFailure(
+      store,
+      async () => new GpuResident(store, rows, await uploadWeights(store, weights, rows.tileRows)),
+    );
+  }
+
+  release(): void {
+    this.store.release();
+  }
+}
+
+async function releasedOnFailure(store: Store, fill: () => Promise<Resident>): Promise<Resident> {
+  try {
+    return await fill();
+  } catch (error) {
+    store.release();
+    throw error;
   }
 }

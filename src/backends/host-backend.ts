@@ -1,10 +1,8 @@
 import { threads } from '#threads';
 import type { Task } from '../core/task.js';
-import { type Loop, runBlocks, type Threads, type WeightedRows } from '../cpu/blocks.js';
-import type { Frame } from '../data/frame.js';
-import type { Grid } from '../data/grid.js';
+import { runBlocks, type Threads, type WeightedValues } from '../cpu/blocks.js';
 import type { Backend, Resident } from './backend.js';
-import type { Pass, Runner } from './pass.js';
+import type { Pass, Visit } from './pass.js';
 
 /** A few milliseconds of work. Fixed, not timed, so that the sums have the same bits in every run. */
 const BLOCK_WORK = 2 ** 22;
@@ -23,34 +21,39 @@ function repaysThreads({ awake }: Threads, work: number): boolean {
   return awake || workAlone > WORTH_THREADS;
 }
 
-type Visit<Result> = (result: Result, firstRow: number) => void;
-
-class HostRunner implements Runner {
-  private shared?: WeightedRows;
+/** Rows in the host's memory. Passes take them a block at a time, on threads where that pays. */
+class HostResident implements Resident {
+  private shared?: WeightedValues;
 
   constructor(
-    private readonly form: 'cpu' | 'reference',
-    private readonly rows: WeightedRows,
-    private readonly task: Task,
+    private readonly form: 'plain' | 'reference',
+    private readonly rows: WeightedValues,
   ) {}
 
-  async each<Job, Result>(pass: Pass<Job, Result>, job: Job, visit: Visit<Result>): Promise<void> {
-    const loop = pass[this.form];
-    const { length } = this.rows.weights;
-    const { work } = pass.cost(job);
+  async run<Job, Result>(
+    pass: Pass<Job, Result>,
+    job: Job,
+    task: Task,
+    visit: Visit<Result>,
+  ): Promise<void> {
+    const { form, rows } = this;
+    const { length } = rows.weights;
+    const { work } = pass.cost(job, rows.columns);
     const step = Math.min(Math.ceil(BLOCK_WORK / work), MOST_BLOCK_ROWS);
-    if (length > step && threads?.knows(loop) && repaysThreads(threads, work * length)) {
-      return this.inThreads(threads, loop, job, step, visit);
+    const maySpread = form === 'plain' && length > step && threads?.usable;
+    if (maySpread && repaysThreads(threads as Threads, work * length)) {
+      return this.inThreads(threads as Threads, pass, job, step, task, visit);
     }
     for (let first = 0; first < length; first += step) {
-      await this.task.checkpoint();
-      const [result] = runBlocks(loop, this.rows, job, {
-        first,
-        end: Math.min(first + step, length),
-        step,
-      });
+      await task.checkpoint();
+      const end = Math.min(first + step, length);
+      const [result] = runBlocks(pass[form], rows, job, { first, end, step });
       visit(result, first);
     }
+  }
+
+  async reweighted(weights: Float64Array): Promise<Resident> {
+    return new HostResident(this.form, { ...(this.shared ?? this.rows), weights });
   }
 
   /** Gives back its copies. Rows that were shared already are the caller's. */
@@ -63,9 +66,10 @@ class HostRunner implements Runner {
   /** The same blocks, visited in the same order. Two messages wait for each thread. */
   private async inThreads<Job, Result>(
     pool: Threads,
-    loop: Loop<Job, Result>,
+    pass: Pass<Job, Result>,
     job: Job,
     step: number,
+    task: Task,
     visit: Visit<Result>,
   ): Promise<void> {
     const { columns, values, weights } = this.rows;
@@ -75,9 +79,9 @@ class HostRunner implements Runner {
       step * Math.min(Math.ceil(length / step / (4 * pool.count)), MOST_BLOCKS_A_MESSAGE);
     const running: Promise<Result[]>[] = [];
     for (let first = 0, sent = 0; first < length; first += stride) {
-      await this.task.checkpoint();
+      await task.checkpoint();
       for (; sent < length && running.length < 2 * pool.count; sent += stride) {
-        const results = pool.run(loop, this.shared, job, {
+        const results = pool.run(pass, this.shared, job, {
           first: sent,
           end: Math.min(sent + stride, length),
           step,
@@ -95,19 +99,9 @@ class HostRunner implements Runner {
 
 /** Float64 makes no use of the frame: every pass works with differences from nearby points. */
 function hostBackend(name: 'cpu' | 'reference', device: string): Backend {
-  const load = async ({ columns, values }: Grid, frame: Frame): Promise<Resident> => ({
-    frame,
-    async weighted(weights, task, work) {
-      const runner = new HostRunner(name, { columns, values, weights }, task);
-      try {
-        return await work(runner);
-      } finally {
-        runner.release();
-      }
-    },
-    dispose: (): void => undefined,
-  });
-  return { name, device, available: true, hardware: false, lost: false, load };
+  const form = name === 'cpu' ? 'plain' : 'reference';
+  const load = async (rows: WeightedValues): Promise<Resident> => new HostResident(form, rows);
+  return { name, device, available: true, hardware: false, float32: false, lost: false, load };
 }
 
 export const cpuBackend: Backend = hostBackend('cpu', 'CPU (float64 loops)');

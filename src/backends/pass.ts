@@ -1,24 +1,59 @@
-import type { Cost } from '../core/passes.js';
+import type { Cost, Statistics } from '../core/jobs.js';
+import type { JobSchema } from '../core/message-schemas.js';
 import type { Loop } from '../cpu/blocks.js';
+import type { Readout } from '../gpu/runtime/readout.js';
 import type { Tile } from '../gpu/runtime/tile.js';
-import type { WholeTile } from '../gpu/runtime/tiling.js';
 
-/** One computation over consecutive rows, in the form that each kind of back end runs. */
+/**
+ * One computation over the rows, in each form that a back end can run. A pass that is listed in
+ * src/passes.ts also runs on threads and on a cluster, and is tested against its reference form.
+ */
 export interface Pass<Job, Result> {
-  cost(job: Job): Cost;
+  /** By this, threads and a cluster's workers find it. */
+  readonly name: string;
+  /** What a job must look like when it comes over the network. */
+  readonly jobSchema: JobSchema<Job>;
+  cost(job: Job, columns: number): Cost;
+  /** A few lines of ml-matrix. */
   readonly reference: Loop<Job, Result>;
-  readonly cpu: Loop<Job, Result>;
-  gpu(tile: Tile, job: Job): Promise<Result>;
+  /** Float64 loops. */
+  readonly plain: Loop<Job, Result>;
+  /** Records GPU.js kernels for one tile of rows. A pass without this form runs on the host. */
+  portable?(tile: Tile, job: Job): Readout<Result>;
+}
+
+/** A pass that yields a few statistics of all rows. */
+export interface SumPass<Job, Sums extends Statistics> extends Pass<Job, Sums> {
+  /** The length of each statistic. */
+  statistics(job: Job, columns: number): Record<keyof Sums, number>;
+  /** Joins an entry of two sets of rows. By default they add up. */
+  combine?(a: number, b: number): number;
+}
+
+/** A pass that yields some numbers for each row. */
+export interface RowPass<Job> extends Pass<Job, Float64Array> {
+  width(job: Job): number;
 }
 
 export type Visit<Result> = (result: Result, firstRow: number) => void;
 
-/** How a back end runs passes over some rows. */
-export interface Runner {
-  /** Hands over each block's or tile's result, in order on each device. */
-  each<Job, Result>(pass: Pass<Job, Result>, job: Job, visit: Visit<Result>): Promise<void>;
-  /** Where devices share the rows, the runner of each. */
-  readonly shares?: readonly Runner[];
-  /** On a device that holds all the rows in one tile. */
-  readonly whole?: WholeTile;
+/** Joins `part` into `sums`, or begins with it. */
+export function combined<Job, Sums extends Statistics>(
+  pass: SumPass<Job, Sums>,
+  sums: Sums | undefined,
+  part: Sums,
+): Sums {
+  if (!sums) return part;
+  for (const name of Object.keys(sums)) {
+    const [target, source] = [sums[name], part[name]];
+    for (let i = 0; i < target.length; i++) {
+      target[i] = pass.combine ? pass.combine(target[i], source[i]) : target[i] + source[i];
+    }
+  }
+  return sums;
 }
+
+/** A pass of any job, as a list holds it. */
+export type AnyPass = Omit<Pass<never, unknown>, 'jobSchema'> & {
+  readonly jobSchema: JobSchema<unknown>;
+};

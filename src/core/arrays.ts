@@ -13,6 +13,12 @@ export function total(values: ArrayLike<number>): number {
   return sum;
 }
 
+export function dot(a: Float64Array, b: Float64Array): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
+  return sum;
+}
+
 export function runningTotals(values: ArrayLike<number>): Float64Array {
   const totals = new Float64Array(values.length);
   for (let i = 0, sum = 0; i < values.length; i++) totals[i] = sum += values[i];

@@ -1,14 +1,18 @@
 /** Small linear algebra on square row-major matrices. */
 
-/** Cholesky's factorisation, going on with whatever `mend` makes of each pivot. */
+/**
+ * Cholesky's factorisation, going on with whatever `mend` makes of each pivot. It finds the first
+ * `width` columns of the factor, and writes them to `lower`.
+ */
 export function factorize(
   matrix: Float64Array,
   size: number,
   mend: (pivot: number, diagonal: number, i: number) => number,
+  width = size,
+  lower: Float64Array = new Float64Array(size * size),
 ): Float64Array {
-  const lower = new Float64Array(size * size);
   for (let i = 0; i < size; i++) {
-    for (let j = 0; j <= i; j++) {
+    for (let j = 0; j <= i && j < width; j++) {
       let rest = matrix[i * size + j];
       for (let k = 0; k < j; k++) rest -= lower[i * size + k] * lower[j * size + k];
       if (j < i) lower[i * size + j] = rest / lower[j * size + j];

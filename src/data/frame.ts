@@ -76,8 +76,8 @@ function markedForRows(frame: Frame, sample: Float64Array, bulks: readonly Bulk[
   const widest = indexOfLargest(frame.unit);
   // Distances measure every column in the longest unit.
   const shared = (typicalDistance(sample, bulks) || quantile(spreads, 0)) / frame.unit[widest];
-  // A mixture measures each column in its own, and its start needs gaps 16 times as wide.
-  const own = spreads.map((spread, d) => spread / 16 / frame.unit[d]);
+  // A mixture measures each column in its own.
+  const own = spreads.map((spread, d) => spread / frame.unit[d]);
   const finest = indexOfLargest(own.map((gap) => -gap));
   if (shared <= own[finest]) return marked(frame, shared, widest);
   // Where most rows have some large value, as rows of probabilities do, those are no outliers.

@@ -1,13 +1,44 @@
-import type { Processor, Resident } from '../backends/backend.js';
+import type { Backend, Resident } from '../backends/backend.js';
 import { cpuBackend } from '../backends/host-backend.js';
-import type { Pass, Runner, Visit } from '../backends/pass.js';
-import type { Statistics } from '../core/passes.js';
-import { type Task, together } from '../core/task.js';
-import { type Frame, frameOfRows } from '../data/frame.js';
-import { type Summary, summarize, type Table } from '../data/table.js';
-import { added, type Question, Rows } from './rows.js';
+import type { AnyPass, RowPass, SumPass, Visit } from '../backends/pass.js';
+import { combined } from '../backends/pass.js';
+import type { Statistics } from '../core/jobs.js';
+import type { Task } from '../core/task.js';
+import { together } from '../core/task.js';
+import type { Frame } from '../data/frame.js';
+import { frameOfRows } from '../data/frame.js';
+import type { Summary, Table } from '../data/table.js';
+import { summarize } from '../data/table.js';
+import type { Question } from './rows.js';
+import { Rows, using } from './rows.js';
 
-/** Rows in memory, and on a back end. */
+/** The rows from `first` to `end`, on one back end. */
+interface Share {
+  readonly first: number;
+  readonly end: number;
+  readonly resident: Resident;
+}
+
+function releaseAll(shares: readonly Share[]): void {
+  for (const { resident } of shares) resident.release();
+}
+
+/** Makes the shares one by one. If one fails, it releases those before it. */
+async function sharesOf<Item>(
+  items: readonly Item[],
+  make: (item: Item, i: number) => Promise<Share>,
+): Promise<Share[]> {
+  const shares: Share[] = [];
+  try {
+    for (const item of items) shares.push(await make(item, shares.length));
+    return shares;
+  } catch (error) {
+    releaseAll(shares);
+    throw error;
+  }
+}
+
+/** Rows in memory, and on a back end or divided among several. */
 export class MemoryRows extends Rows {
   readonly summary: Summary;
   readonly parts: readonly Summary[];
@@ -15,83 +46,71 @@ export class MemoryRows extends Rows {
 
   private constructor(
     readonly table: Table,
-    readonly frame: Frame,
-    readonly backend: Processor,
-    readonly task: Task,
-    readonly runner: Runner,
+    { frame, backends, task }: Pick<Rows, 'frame' | 'backends' | 'task'>,
+    readonly shares: readonly Share[],
+    readonly release: () => void,
   ) {
-    super();
+    super(frame, backends, task);
     this.summary = table;
     this.parts = [table];
   }
 
-  /** Lends `work` rows that the back end already holds. */
-  static over<Result>(
-    resident: Resident,
+  /** Several back ends take equal shares. Shares by speed would change the bits in every run. */
+  static async load(
     table: Table,
-    backend: Processor,
+    frame: Frame,
+    backends: readonly Backend[],
     task: Task,
-    work: (data: MemoryRows) => Promise<Result>,
-  ): Promise<Result> {
-    return resident.weighted(table.weights, task, (runner) =>
-      work(new MemoryRows(table, resident.frame, backend, task, runner)),
-    );
+  ): Promise<MemoryRows> {
+    const { rows, columns } = table;
+    const used = backends.slice(0, rows);
+    const border = (i: number): number => Math.ceil((rows * i) / used.length);
+    const shares = await sharesOf(used, async (backend, i) => {
+      const [first, end] = [border(i), border(i + 1)];
+      const values = table.values.subarray(first * columns, end * columns);
+      const weights = table.weights.subarray(first, end);
+      return {
+        first,
+        end,
+        resident: await backend.load({ columns, values, weights }, frame, task),
+      };
+    });
+    return new MemoryRows(table, { frame, backends, task }, shares, () => releaseAll(shares));
   }
 
-  /** Loads the rows, lends them to `work`, and frees them however that ends. */
-  static async of<Result>(
-    table: Table,
-    backend: Processor,
-    task: Task,
-    work: (data: MemoryRows) => Promise<Result>,
-    frame: Frame = frameOfRows(table),
-  ): Promise<Result> {
-    const resident = await backend.load(table, frame, task);
-    try {
-      return await MemoryRows.over(resident, table, backend, task, work);
-    } finally {
-      resident.dispose();
-    }
-  }
-
-  /** Lends `work` rows with the columns of `others`. */
-  static async like<Result>(
+  /** Other rows with the columns of `others`, such as a sample of them, on the same back ends. */
+  static async beside(
     others: Rows,
-    backend: Processor,
     values: Float64Array,
-    weights: Float64Array | undefined,
-    work: (data: MemoryRows) => Promise<Result>,
-  ): Promise<Result> {
-    const { task, summary } = others;
+    weights?: Float64Array,
+  ): Promise<MemoryRows> {
+    const { task, summary, backends } = others;
     const grid = { rows: values.length / summary.columns, columns: summary.columns, values };
-    return MemoryRows.of(await summarize(grid, weights, task), backend, task, work);
+    const table = await summarize(grid, weights, task);
+    return MemoryRows.load(table, frameOfRows(table), backends, task);
   }
 
-  /** Lends `work` the same rows on the CPU, for what float32 cannot do. */
-  onHost<Result>(work: (data: MemoryRows) => Promise<Result>): Promise<Result> {
-    return MemoryRows.of(this.table, cpuBackend, this.task, work, this.frame);
+  /** The same rows for another call, with the weights of `table`. Their release only calls `done`. */
+  async lend(table: Table, task: Task, done: () => void): Promise<MemoryRows> {
+    const place = { frame: this.frame, backends: this.backends, task };
+    if (table === this.table) return new MemoryRows(table, place, this.shares, done);
+    const shares = await sharesOf(this.shares, async ({ first, end, resident }) => {
+      const weights = table.weights.subarray(first, end);
+      return { first, end, resident: await resident.reweighted(weights, task) };
+    });
+    return new MemoryRows(table, place, shares, () => {
+      releaseAll(shares);
+      done();
+    });
   }
 
-  /** Lends `work` all the rows on each device, for a job that divides something other than rows. */
-  onEachDevice<Result>(work: (copies: MemoryRows[]) => Promise<Result>): Promise<Result> {
-    const { table, frame, task, backend } = this;
-    const load = ([next, ...rest]: readonly Processor[], copies: MemoryRows[]): Promise<Result> =>
-      next
-        ? MemoryRows.of(table, next, task, (copy) => load(rest, [...copies, copy]), frame)
-        : work(copies);
-    return backend.members ? load(backend.members, []) : work([this]);
-  }
-
-  beside<Result>(
-    values: Float64Array,
-    weights: Float64Array | undefined,
-    work: (data: MemoryRows) => Promise<Result>,
-  ): Promise<Result> {
-    return MemoryRows.like(this, this.backend, values, weights, work);
-  }
-
-  each<Job>(pass: Pass<Job, Float64Array>, job: Job, visit: Visit<Float64Array>): Promise<void> {
-    return this.runner.each(pass, job, visit);
+  async each<Job>(pass: RowPass<Job>, job: Job, visit: Visit<Float64Array>): Promise<void> {
+    if (this.needsHost(pass)) return using(this.onHost(), (rows) => rows.each(pass, job, visit));
+    await together(
+      this.shares.map(({ first, resident }) =>
+        resident.run(pass, job, this.task, (results, row) => visit(results, first + row)),
+      ),
+    );
   }
 
   async ask<Job, Answer>(
@@ -102,24 +121,31 @@ export class MemoryRows extends Rows {
     visit(await this.answer(question, jobOf(0)), 0);
   }
 
-  async answer<Job, Answer>(question: Question<Job, Answer>, job: Job): Promise<Answer> {
-    if (typeof question === 'function') return question(this, job);
-    const pass = question as Pass<Job, Statistics>;
-    const { runner } = this;
-    if (!runner.shares) return sumOn(runner, pass, job) as Answer;
-    const sums = await together(runner.shares.map((share) => sumOn(share, pass, job)));
-    return sums.reduce(added) as Answer;
+  answer<Job, Answer>(question: Question<Job, Answer>, job: Job): Promise<Answer> {
+    return 'answer' in question ? question.answer(this, job) : this.sum(question, job);
   }
-}
 
-async function sumOn<Job>(
-  runner: Runner,
-  pass: Pass<Job, Statistics>,
-  job: Job,
-): Promise<Statistics> {
-  let sums: Statistics | undefined;
-  await runner.each(pass, job, (part) => {
-    sums = added(sums, part);
-  });
-  return sums as Statistics;
+  override async sum<Job, Sums extends Statistics>(
+    pass: SumPass<Job, Sums>,
+    job: Job,
+  ): Promise<Sums> {
+    if (this.needsHost(pass)) return using(this.onHost(), (rows) => rows.sum(pass, job));
+    const sumOf = async ({ resident }: Share): Promise<Sums> => {
+      let sums: Sums | undefined;
+      await resident.run(pass, job, this.task, (part) => {
+        sums = combined(pass, sums, part);
+      });
+      return sums as Sums;
+    };
+    const parts = await together(this.shares.map(sumOf));
+    return parts.reduce((sums, part) => combined(pass, sums, part));
+  }
+
+  private needsHost(pass: AnyPass): boolean {
+    return !pass.portable && this.backends.some(({ gpu }) => gpu);
+  }
+
+  private onHost(): Promise<MemoryRows> {
+    return MemoryRows.load(this.table, this.frame, [cpuBackend], this.task);
+  }
 }

@@ -1,30 +1,49 @@
-import type { Processor } from '../backends/backend.js';
-import type { Pass, Visit } from '../backends/pass.js';
-import type { Statistics } from '../core/passes.js';
+import type { Backend, BackendFacts } from '../backends/backend.js';
+import { jointFacts } from '../backends/backend.js';
+import type { RowPass, SumPass, Visit } from '../backends/pass.js';
+import { combined } from '../backends/pass.js';
+import type { Statistics } from '../core/jobs.js';
+import type { JobSchema } from '../core/message-schemas.js';
+import type { Schema } from '../core/schema.js';
 import type { Task } from '../core/task.js';
 import type { Frame } from '../data/frame.js';
 import type { Summary } from '../data/table.js';
 import type { MemoryRows } from './memory-rows.js';
 
-/**
- * What is asked of each part of the rows, where it lies: the sums of a pass, or a function of the
- * part. Jobs and answers are plain data, and answers are small.
- */
-export type Question<Job, Answer> =
-  Pass<Job, Answer> | ((part: MemoryRows, job: Job) => Promise<Answer>);
+/** What a fit asks of a part of the rows when no pass will do, such as "draw these rows". */
+export interface Query<Job, Answer> {
+  readonly name: string;
+  readonly jobSchema: JobSchema<Job>;
+  answerSchema(job: Job, part: Summary): Schema<Answer>;
+  answer(part: MemoryRows, job: Job): Promise<Answer>;
+}
+
+/** Whatever can be asked of a part where it lies. Jobs and answers are plain data, and small. */
+export type Question<Job, Answer> = Query<Job, Answer> | SumPass<Job, Answer & Statistics>;
 
 /**
- * Weighted rows, for the length of one call. They come in parts: one if they are in memory, the
- * batches of a stream, or the shards of a cluster. A fit needs nothing else of them.
+ * The weighted rows as a fit sees them, until `release`. They come in parts: one if they are in
+ * memory, the batches of a stream, or the shards of a cluster.
  */
 export abstract class Rows {
   /** Of all rows. */
   abstract readonly summary: Summary;
   /** Of each part, in order. */
   abstract readonly parts: readonly Summary[];
-  abstract readonly frame: Frame;
-  abstract readonly backend: Pick<Processor, 'name' | 'lost'>;
-  abstract readonly task: Task;
+  /** Whether a fit should keep a label for each row. */
+  abstract readonly keepsLabels: boolean;
+
+  constructor(
+    readonly frame: Frame,
+    /** Those in this process. They also take any sample of the rows. */
+    readonly backends: readonly Backend[],
+    readonly task: Task,
+  ) {}
+
+  /** What runs the passes. */
+  get backend(): BackendFacts {
+    return jointFacts(this.backends);
+  }
 
   /** Hands over the answers in the parts' order. A part with no weight is not asked. */
   abstract ask<Job, Answer>(
@@ -34,66 +53,48 @@ export abstract class Rows {
   ): Promise<void>;
 
   /** Hands over a pass's results for each row, some rows at a time, in any order. */
-  abstract each<Job>(
-    pass: Pass<Job, Float64Array>,
-    job: Job,
-    visit: Visit<Float64Array>,
-  ): Promise<void>;
+  abstract each<Job>(pass: RowPass<Job>, job: Job, visit: Visit<Float64Array>): Promise<void>;
 
-  /** Lends `work` other rows, in memory: a sample, say. */
-  abstract beside<Result>(
-    values: Float64Array,
-    weights: Float64Array | undefined,
-    work: (data: MemoryRows) => Promise<Result>,
-  ): Promise<Result>;
+  abstract release(): void | Promise<void>;
 
-  /** Whether a fit should keep a label for each row. */
-  abstract readonly keepsLabels: boolean;
-
-  get isFloat32(): boolean {
-    return this.backend.name.split('+').some((name) => name !== 'cpu' && name !== 'reference');
-  }
-
-  /** The statistics of all rows, added up in float64. */
-  async sum<Job, Sums extends Statistics>(question: Question<Job, Sums>, job: Job): Promise<Sums> {
+  /** The statistics of all rows, joined in float64. */
+  async sum<Job, Sums extends Statistics>(pass: SumPass<Job, Sums>, job: Job): Promise<Sums> {
     let sums: Sums | undefined;
-    await this.ask(
-      question,
+    await this.ask<Job, Sums>(
+      pass,
       () => job,
       (part) => {
-        sums = added(sums, part);
+        sums = combined(pass, sums, part);
       },
     );
     return sums as Sums;
   }
 
-  /** The pass's `width` results for each row. */
-  collect<Job>(pass: Pass<Job, Float64Array>, job: Job, width = 1): Promise<Float64Array> {
-    return this.fill(new Float64Array(this.summary.rows * width), pass, job);
+  /** The pass's results for all rows, row after row. */
+  async collect<Job>(pass: RowPass<Job>, job: Job): Promise<Float64Array> {
+    const width = pass.width(job);
+    const results = new Float64Array(this.summary.rows * width);
+    await this.each(pass, job, (part, firstRow) => results.set(part, firstRow * width));
+    return results;
   }
 
-  /** The pass's one whole number for each row. */
-  labels<Job>(pass: Pass<Job, Float64Array>, job: Job): Promise<Int32Array> {
-    return this.fill(new Int32Array(this.summary.rows), pass, job);
-  }
-
-  private async fill<Job, Target extends Float64Array | Int32Array>(
-    target: Target,
-    pass: Pass<Job, Float64Array>,
-    job: Job,
-  ): Promise<Target> {
-    const width = target.length / this.summary.rows;
-    await this.each(pass, job, (part, firstRow) => target.set(part, firstRow * width));
-    return target;
+  /** The same, for a pass that gives each row one whole number. */
+  async labels<Job>(pass: RowPass<Job>, job: Job): Promise<Int32Array> {
+    const labels = new Int32Array(this.summary.rows);
+    await this.each(pass, job, (part, firstRow) => labels.set(part, firstRow));
+    return labels;
   }
 }
 
-/** Adds `part` into `sums`, or begins with it. */
-export function added<Sums extends Statistics>(sums: Sums | undefined, part: Sums): Sums {
-  if (!sums) return part;
-  for (const name of Object.keys(sums)) {
-    const [target, source] = [sums[name], part[name]];
-    for (let i = 0; i < target.length; i++) target[i] += source[i];
+/** Lends `work` the rows, and releases them however it ends. */
+export async function using<Some extends Rows, Result>(
+  opening: Promise<Some>,
+  work: (rows: Some) => Promise<Result>,
+): Promise<Result> {
+  const rows = await opening;
+  try {
+    return await work(rows);
+  } finally {
+    await rows.release();
   }
-  return sums;
 }

@@ -7,7 +7,7 @@ import { Batches, placed, type Stream } from '../data/stream.js';
 import { type Survey, surveyOf } from '../data/survey.js';
 import { noWeight, readWeights, summarize, type Table } from '../data/table.js';
 
-interface Batch extends Survey {
+interface BatchSurvey extends Survey {
   readonly fingerprint: string;
 }
 
@@ -38,7 +38,7 @@ function changed(how: string): InputError {
 
 /** A stream that has been read once, and so is known to be sound. Later passes must agree with that. */
 export class SurveyedStream {
-  readonly parts: Batch[] = [];
+  readonly parts: BatchSurvey[] = [];
   private readonly batches: Batches;
   private readonly sampleWeight?: Float64Array;
   private weights?: Float64Array;
@@ -97,7 +97,7 @@ export class SurveyedStream {
     return this.weights.subarray(0, rows);
   }
 
-  private async survey(grid: Grid, firstRow: number, task: Task): Promise<Batch> {
+  private async survey(grid: Grid, firstRow: number, task: Task): Promise<BatchSurvey> {
     const { sampleWeight } = this;
     const weights = sampleWeight?.subarray(firstRow, firstRow + grid.rows);
     if (sampleWeight && firstRow + grid.rows > sampleWeight.length) {

@@ -1,38 +1,18 @@
-import type { Processor, Resident } from '../backends/backend.js';
-import { backendSchema, fastestBackend, namedProcessor } from '../backends/choice.js';
+import type { Backend } from '../backends/backend.js';
+import { backendSchema, matches } from '../backends/choice.js';
 import { callEntries } from '../core/call-options.js';
 import { InputError } from '../core/errors.js';
 import { parse } from '../core/schema.js';
 import { Task } from '../core/task.js';
 import type { BackendChoice, CallOptions } from '../core/types.js';
 import type { HostData } from '../data/forms.js';
-import { type Frame, frameOfRows } from '../data/frame.js';
 import { readGrid } from '../data/grid.js';
-import type { Stream } from '../data/stream.js';
 import { summarize, type Table } from '../data/table.js';
-
-/** Data kept on a device, for many fits and predictions. */
-export interface Upload {
-  readonly rows: number;
-  readonly columns: number;
-  /** Its name, or those of several joined by `+`. */
-  readonly backend: string;
-  /** Frees both copies, once the calls that are using them have ended. */
-  dispose(): void;
-}
-
-/** Shards of rows that workers hold, as `connect` from `gpu-em/cluster` gives them. */
-export interface Cluster {
-  /** Their names, in the order of their rows. */
-  readonly shards: readonly string[];
-  readonly rows: number;
-  readonly columns: number;
-  /** If the shards name their columns. */
-  readonly columnNames?: readonly string[];
-}
-
-/** Whatever a model can read. */
-export type Data = HostData | Upload | Stream | Cluster;
+import type { Upload } from './data.js';
+import { MemoryRows } from './memory-rows.js';
+import { placeLasting } from './place.js';
+import type { DataRequest, Source } from './source.js';
+import { Prepared, tableSource } from './source.js';
 
 /** Taken by `upload`. */
 export interface UploadOptions extends CallOptions {
@@ -40,43 +20,65 @@ export interface UploadOptions extends CallOptions {
   backend?: BackendChoice;
 }
 
-export interface Uploaded {
-  readonly table: Table;
-  readonly backend: Processor;
-  readonly resident: Resident;
-}
-
-/** `'auto'` expects an upload to serve this many multiply-adds for each of its values. */
-const EXPECTED_WORK_PER_VALUE = 1000;
-
-export class UploadedRows implements Upload {
+export class UploadedRows extends Prepared implements Upload {
   readonly rows: number;
   readonly columns: number;
   readonly backend: string;
-  private users = 0;
-  private content?: Uploaded;
+  private held?: MemoryRows;
+  /** The calls that are using the rows, and the upload's owner. */
+  private users = 1;
 
-  constructor(content: Uploaded) {
-    this.content = content;
-    this.rows = content.table.rows;
-    this.columns = content.table.columns;
-    this.backend = content.backend.name;
+  constructor(held: MemoryRows) {
+    super();
+    this.held = held;
+    this.rows = held.summary.rows;
+    this.columns = held.summary.columns;
+    this.backend = held.backend.name;
+  }
+
+  get content(): MemoryRows {
+    if (this.held) return this.held;
+    throw new InputError('This upload was disposed. Call upload() again.');
+  }
+
+  isInMemory(): boolean {
+    return true;
   }
 
   dispose(): void {
-    if (this.users === 0) this.content?.resident.dispose();
-    this.content = undefined;
+    if (this.held) this.leave(this.held);
+    this.held = undefined;
   }
 
-  async use<Result>(work: (content: Uploaded) => Promise<Result>): Promise<Result> {
-    const { content } = this;
-    if (!content) throw new InputError('This upload was disposed. Call upload() again.');
-    this.users++;
-    try {
-      return await work(content);
-    } finally {
-      if (--this.users === 0 && !this.content) content.resident.dispose();
+  async sourceFor({ choice, sampleWeight, task, frame }: DataRequest): Promise<Source> {
+    const held = this.content;
+    const home = held.backends;
+    if (!matches(home, choice)) {
+      const devices = home.map(({ device }) => device).join(' + ');
+      throw new InputError(
+        `The data was uploaded to ${this.backend} (${devices}), but the model names another ` +
+          "back end. Give upload() the model's backend, or leave the model's out.",
+      );
     }
+    const table = sampleWeight ? await summarize(held.table, sampleWeight, task) : held.table;
+    const open = async (backends: readonly Backend[]): Promise<MemoryRows> => {
+      // The upload may have been disposed since this call began.
+      if (backends !== home || this.users === 0) {
+        return MemoryRows.load(table, frame ?? held.frame, backends, task);
+      }
+      this.users++;
+      return held
+        .lend(table, task, () => this.leave(held))
+        .catch((error: unknown) => {
+          this.leave(held);
+          throw error;
+        });
+    };
+    return { summary: table, frame: held.frame, home, open };
+  }
+
+  private leave(held: MemoryRows): void {
+    if (--this.users === 0) held.release();
   }
 }
 
@@ -91,16 +93,6 @@ export async function ownTable(
   return summarize(owned, sampleWeight, task);
 }
 
-/** The back end for rows that will serve many calls. */
-export function lastingBackend(
-  { values }: Table,
-  frame: Frame,
-  choice: BackendChoice,
-): Promise<Processor> {
-  if (choice !== 'auto') return namedProcessor(choice);
-  return fastestBackend({ work: frame.tooWide ? 0 : values.length * EXPECTED_WORK_PER_VALUE });
-}
-
 /** Checks `data` and copies it to a device once. Pass the result wherever data is taken. */
 export async function upload(data: HostData, options?: UploadOptions): Promise<Upload> {
   const entries = { backend: backendSchema(), ...callEntries() };
@@ -111,8 +103,5 @@ export async function upload(data: HostData, options?: UploadOptions): Promise<U
   );
   const task = new Task(signal);
   const table = await ownTable(data, undefined, task);
-  const frame = frameOfRows(table);
-  const backend = await lastingBackend(table, frame, choice);
-  const resident = await backend.load(table, frame, task);
-  return new UploadedRows({ table, backend, resident });
+  return new UploadedRows(await placeLasting(tableSource(table, task), choice));
 }

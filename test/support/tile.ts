@@ -2,6 +2,7 @@ import { Task } from '../../src/core/task.js';
 import { readGrid } from '../../src/data/grid.js';
 import { summarize } from '../../src/data/table.js';
 import { MemoryRows } from '../../src/sources/memory-rows.js';
+import { using } from '../../src/sources/rows.js';
 import { blobs } from './data.js';
 
 /** [N, D, M]: none a multiple of a run or of four lanes, and each of them 1 somewhere. */
@@ -21,21 +22,21 @@ export async function problem([rows, columns, count]) {
   return { table, data, weights, rows, columns, count, centers: Float64Array.from(centers.flat()) };
 }
 
-/** Runs `gpu(tile)` on the table as one tile, in the data's own coordinates. */
-export async function onTile(backend, table, gpu) {
+/** The tile, but with readouts that are read at once. */
+function reading(tile) {
+  const eager = Object.create(tile);
+  for (const name of ['readSums', 'readFours', 'readColumns']) {
+    eager[name] = (...args) => tile.gpu.readOut(tile[name](...args));
+  }
+  return eager;
+}
+
+/** Runs `work(tile)` on the table as one tile, in the data's own coordinates. */
+export function onTile(backend, table, work) {
   const frame = { origin: table.mean.map(() => 0), unit: table.mean.map(() => 1) };
-  const pass = {
-    cost: () => ({ work: 1, scratch: 1 }),
-    gpu: async (tile) => ({ result: await gpu(tile) }),
-  };
-  const { result } = await MemoryRows.of(
-    table,
-    backend,
-    new Task(),
-    (data) => data.sum(pass),
-    frame,
+  return using(MemoryRows.load(table, frame, [backend], new Task()), ({ shares }) =>
+    shares[0].resident.whole.run((tile) => work(reading(tile))),
   );
-  return result;
 }
 
 /** Entry (i, j) of a matrix for every i and j, flat. */

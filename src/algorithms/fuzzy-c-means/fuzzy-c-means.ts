@@ -1,15 +1,15 @@
 import type { Demand } from '../../backends/choice.js';
 import { InputError } from '../../core/errors.js';
+import type { Centers, Metric } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
-import type { Centers, Metric } from '../../core/passes.js';
 import { Random } from '../../core/random.js';
 import { arrayCopy, nonNegative, numberOrNull, parse } from '../../core/schema.js';
 import type { CallOptions, FitOptions } from '../../core/types.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
 import type { Summary } from '../../data/table.js';
+import type { Data } from '../../sources/data.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
 import type { Rows } from '../../sources/rows.js';
-import type { Data } from '../../sources/upload.js';
 import { lloyd } from '../k-means/lloyd.js';
 import { CentersModel } from '../shared/centers-model.js';
 import {
@@ -21,22 +21,22 @@ import {
 } from '../shared/centers-state.js';
 import { centersOf, nearestLabels } from '../shared/distances.js';
 import { bestOf, iterate } from '../shared/iterate.js';
+import { learnMetric, metricRows, readMetric } from '../shared/metric.js';
 import type { Learned } from '../shared/model.js';
 import { checkEnoughRows, fitWork } from '../shared/options.js';
 import { type LoadOptions, load } from '../shared/saving.js';
 import { kMeansPlusPlus } from '../shared/seeding.js';
 import { fuzzyStep, fuzzySums } from './iteration.js';
-import { learnMetric, metricRows, readMetric } from './metric.js';
 import { checkOptions, type FuzzyCMeansOptions, type FuzzySettings } from './options.js';
 import { membershipPass } from './passes.js';
-import { type Figures, validity } from './validity.js';
+import { type Validity, validity } from './validity.js';
 
 const NAME = 'FuzzyCMeans';
 
-type Extras = Figures & { readonly metric: number[][] };
+type FuzzyResults = Validity & { readonly metric: number[][] };
 
 /** Bezdek's fuzzy c-means: each row belongs to every cluster, by a degree from 0 to 1. */
-export class FuzzyCMeans extends CentersModel<FuzzySettings, Extras, CenterParameters> {
+export class FuzzyCMeans extends CentersModel<FuzzySettings, FuzzyResults, CenterParameters> {
   constructor(options?: FuzzyCMeansOptions) {
     super(NAME, checkOptions(options));
   }
@@ -52,10 +52,10 @@ export class FuzzyCMeans extends CentersModel<FuzzySettings, Extras, CenterParam
         xieBeni: numberOrNull(Infinity),
         metric: arrayCopy(),
       };
-      const { centers, ...figures } = parse(NAME, entries, saved.parameters, 'parameter');
+      const { centers, ...indices } = parse(NAME, entries, saved.parameters, 'parameter');
       const job = readCenters(centers, 'centers', model.settings.nClusters);
-      const metric = readMetric(model.settings.metric, figures.metric, job.columns);
-      const state = centersState({ ...job, metric }, { ...figures, metric: metricRows(metric) });
+      const metric = readMetric(model.settings.metric, indices.metric, job.columns);
+      const state = centersState({ ...job, metric }, { ...indices, metric: metricRows(metric) });
       return model.restore(state, saved);
     });
   }
@@ -79,7 +79,7 @@ export class FuzzyCMeans extends CentersModel<FuzzySettings, Extras, CenterParam
   memberships(data: Data, options?: CallOptions): Promise<ResultMatrix> {
     return this.perRow(data, options, async (rows, state) => {
       const job = { ...state.job, fuzziness: this.settings.fuzziness };
-      return resultMatrix(await rows.collect(membershipPass, job, job.count), job.count);
+      return resultMatrix(await rows.collect(membershipPass, job), job.count);
     });
   }
 
@@ -110,7 +110,7 @@ export class FuzzyCMeans extends CentersModel<FuzzySettings, Extras, CenterParam
   protected async learn(
     data: Rows,
     onProgress: FitOptions<CenterParameters>['onProgress'],
-  ): Promise<Learned<CentersState<Extras>>> {
+  ): Promise<Learned<CentersState<FuzzyResults>>> {
     const { centersInit, fuzziness, nInit, maxIter, tol, randomState } = this.settings;
     const metric = await learnMetric(this.settings.metric, data);
     const step = await fuzzyStep(data, metric.manhattan ? (data as MemoryRows) : undefined);
@@ -125,9 +125,9 @@ export class FuzzyCMeans extends CentersModel<FuzzySettings, Extras, CenterParam
       },
       ({ sums }) => sums.objective[0],
     );
-    const { figures, warnings } = await validity(data, best.state, best.sums);
+    const { indices, warnings } = await validity(data, best.state, best.sums);
     const labels = data.keepsLabels ? await nearestLabels(data, best.state) : undefined;
-    const state = centersState(best.state, { ...figures, metric: metricRows(metric) }, labels);
+    const state = centersState(best.state, { ...indices, metric: metricRows(metric) }, labels);
     return { ...best, state, warnings };
   }
 

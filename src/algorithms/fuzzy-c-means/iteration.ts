@@ -1,11 +1,11 @@
 import { total } from '../../core/arrays.js';
-import type { CenterSums, FuzzyJob, FuzzyStatistics } from '../../core/passes.js';
+import type { CenterSums, FuzzyJob, FuzzyStatistics } from '../../core/jobs.js';
 import type { Summary } from '../../data/table.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
 import type { Rows } from '../../sources/rows.js';
 import type { Step } from '../shared/iterate.js';
 import { medians, rankColumns } from './medians.js';
-import { fuzzyPass } from './passes.js';
+import { fuzzyPass, hostFuzzyPass } from './passes.js';
 
 /** c = Σw·u^m·x / Σw·u^m. A centre that no row pulls stays where it is. */
 function means({ columns, centers }: FuzzyJob, { weight, deviation }: CenterSums): Float64Array {
@@ -42,14 +42,10 @@ function spreadsOf({ variance }: Summary, job: FuzzyJob, sums: FuzzyStatistics):
 /** A pull this faint comes from a stranded centre or an extreme fuzziness, and is lost in float32. */
 const FAINTEST_PULL = 1e-28;
 
-export function fuzzySumsOnHost(part: MemoryRows, job: FuzzyJob): Promise<FuzzyStatistics> {
-  return part.onHost((rows) => rows.sum(fuzzyPass, job));
-}
-
 export async function fuzzySums(data: Rows, job: FuzzyJob): Promise<FuzzyStatistics> {
   const sums = await data.sum(fuzzyPass, job);
   const isFaint = sums.weight.some((pull) => pull < FAINTEST_PULL * data.summary.totalWeight);
-  return isFaint && data.isFloat32 ? data.sum(fuzzySumsOnHost, job) : sums;
+  return isFaint && data.backend.float32 ? data.sum(hostFuzzyPass, job) : sums;
 }
 
 /** One iteration: memberships from the centres, then centres from the memberships. */

@@ -1,5 +1,5 @@
 import { columnOf, distinct, firstAtLeast, total } from '../../core/arrays.js';
-import type { FuzzyJob } from '../../core/passes.js';
+import type { FuzzyJob } from '../../core/jobs.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
 import { membershipPass } from './passes.js';
 
@@ -37,7 +37,7 @@ export async function medians(
 ): Promise<Float64Array> {
   const { count, columns, fuzziness } = job;
   const { table, task } = data;
-  const memberships = await data.collect(membershipPass, job, count);
+  const memberships = await data.collect(membershipPass, job);
   const centers = job.centers.slice();
   for (let k = 0; k < count; k++) {
     const shares = columnOf(memberships, k, count);

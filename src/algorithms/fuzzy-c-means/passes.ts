@@ -1,12 +1,15 @@
-import type { Pass } from '../../backends/pass.js';
-import type { Cost, FuzzyJob, FuzzyStatistics } from '../../core/passes.js';
-import * as cpu from '../../cpu/plain/fuzzy.js';
+import * as v from 'valibot';
+import type { RowPass, SumPass } from '../../backends/pass.js';
+import type { Cost, FuzzyJob, FuzzyStatistics } from '../../core/jobs.js';
+import type { JobSchema } from '../../core/message-schemas.js';
+import { centersWith } from '../../core/message-schemas.js';
+import * as plain from '../../cpu/plain/fuzzy.js';
 import * as reference from '../../cpu/reference/centers.js';
 import type { Tensor } from '../../gpu/runtime/driver.js';
 import type { Tile } from '../../gpu/runtime/tile.js';
 import { membershipMatrix, membershipTotals } from '../../kernels/portable/fuzzy/compiled.js';
 import { type DeviceDistances, distanceCost, launchDistances } from '../shared/distances.js';
-import { readCenterSums } from '../shared/weighted-sums.js';
+import { centerSumLengths, readCenterSums } from '../shared/weighted-sums.js';
 
 /** The columns of `membershipTotals`'s output. */
 const TOTALS = { objective: 2, crispness: 3 } as const;
@@ -45,30 +48,44 @@ function launchMemberships(
   return { ...distances, totals, shares };
 }
 
+const fuzzySchema: JobSchema<FuzzyJob> = ({ columns }) =>
+  centersWith(columns, { fuzziness: v.pipe(v.number(), v.gtValue(1)) });
+
 /** N×K memberships. */
-export const membershipPass: Pass<FuzzyJob, Float64Array> = {
+export const membershipPass: RowPass<FuzzyJob> = {
+  name: 'memberships',
+  jobSchema: fuzzySchema,
+  width: ({ count }) => count,
   cost,
   reference: reference.memberships,
-  cpu: cpu.memberships,
-  gpu: (tile, job) => tile.readColumns(launchMemberships(tile, job).shares, 0, job.count),
+  plain: plain.memberships,
+  portable: (tile, job) => tile.readColumns(launchMemberships(tile, job).shares, 0, job.count),
 };
 
-/** The four kernels of Pangborn and von Laszewski's c-means. The host adds up the tiles' sums. */
-export const fuzzyPass: Pass<FuzzyJob, FuzzyStatistics> = {
+/** The sums of an iteration, in float64 whatever the back end. */
+export const hostFuzzyPass: SumPass<FuzzyJob, FuzzyStatistics> = {
+  name: 'fuzzy on the host',
+  jobSchema: fuzzySchema,
+  statistics: (job) => ({ ...centerSumLengths(job), objective: 1, crispness: 1 }),
   cost,
   reference: reference.fuzzyStatistics,
-  cpu: cpu.fuzzyStatistics,
-  async gpu(tile, job) {
+  plain: plain.fuzzyStatistics,
+};
+
+/** The same by the four kernels of Pangborn and von Laszewski's c-means. */
+export const fuzzyPass: SumPass<FuzzyJob, FuzzyStatistics> = {
+  ...hostFuzzyPass,
+  name: 'fuzzy',
+  portable(tile, job) {
     // u^m can be as small as K^−m in every row, so it is lifted back into float32's range.
     const lift = Math.min(job.fuzziness * Math.log(job.count), Math.log(1e12));
     const lower = Math.exp(-lift);
-    const { points, unit, totals, shares } = launchMemberships(tile, job, lift);
+    const { points, unit, totals: rowTotals, shares } = launchMemberships(tile, job, lift);
     // ClusterSizes and UpdateCenters are the mixture's ESTIMATE-ALPHA and ESTIMATE-MEAN.
-    const [sums, figures] = await readCenterSums(tile, shares, points, totals, lower);
-    return {
+    return readCenterSums(tile, shares, points, rowTotals, lower).map(({ sums, totals }) => ({
       ...sums,
-      objective: Float64Array.of(figures[TOTALS.objective] * unit * lower),
-      crispness: Float64Array.of(figures[TOTALS.crispness]),
-    };
+      objective: Float64Array.of(totals[TOTALS.objective] * unit * lower),
+      crispness: Float64Array.of(totals[TOTALS.crispness]),
+    }));
   },
 };

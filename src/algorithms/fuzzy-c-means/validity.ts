@@ -1,10 +1,10 @@
 import { rowOf } from '../../core/arrays.js';
-import type { FuzzyJob, FuzzyStatistics } from '../../core/passes.js';
+import type { FuzzyJob, FuzzyStatistics } from '../../core/jobs.js';
 import type { Warning } from '../../core/types.js';
 import { distances } from '../../cpu/plain/centers.js';
 import type { Rows } from '../../sources/rows.js';
 
-export interface Figures {
+export interface Validity {
   readonly objective: number;
   readonly partitionCoefficient: number;
   readonly xieBeni: number;
@@ -28,7 +28,7 @@ export async function validity(
   data: Rows,
   job: FuzzyJob,
   sums: FuzzyStatistics,
-): Promise<{ figures: Figures; warnings: Warning[] }> {
+): Promise<{ indices: Validity; warnings: Warning[] }> {
   const { count } = job;
   const { totalWeight } = data.summary;
   const [objective] = sums.objective;
@@ -46,5 +46,5 @@ export async function validity(
       'with many columns. Lower fuzziness towards 1, or use fewer columns.';
     warnings.push({ code: 'collapsed', message });
   }
-  return { figures: { objective, partitionCoefficient, xieBeni }, warnings };
+  return { indices: { objective, partitionCoefficient, xieBeni }, warnings };
 }

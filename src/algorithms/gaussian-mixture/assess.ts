@@ -4,10 +4,9 @@ import { LIMITS } from '../../core/limits.js';
 import type { Summary } from '../../data/table.js';
 import { padded } from '../../gpu/runtime/tile.js';
 import { checkEnoughRows, fitWork } from '../shared/options.js';
-import { expectationCost } from './expectation.js';
 import { checkSize } from './given-parameters.js';
-import { isDense } from './mixture.js';
 import { givenStart, type MixtureSettings, shapeOf } from './options.js';
+import { expectationCost } from './passes/expectation.js';
 
 /** Refuses data that these settings cannot fit, or sizes up the job. */
 export function assessFit(
@@ -32,6 +31,6 @@ export function assessFit(
     );
   }
   givenStart(settings, columns);
-  const rowWork = 2 * expectationCost({ ...shape, dense: isDense(shape.type) }).work;
+  const rowWork = 2 * expectationCost({ ...shape, dense: shape.model.dense }).work;
   return { work: fitWork(settings, rows * rowWork), wantsGpu: staged };
 }

@@ -1,6 +1,7 @@
 import { columnOf, concatenate, range, rowOf } from '../../core/arrays.js';
 import { factorize, symmetric } from '../../core/triangular.js';
-import { isDense, type Mixture, matricesOf, variancesOf } from './mixture.js';
+import { COVARIANCE_MODELS } from './covariance-models.js';
+import { type Mixture, matricesOf, variancesOf } from './mixture.js';
 
 // A component that lies on one value, such as the zeros of a 0/1 column, has a likelihood that only
 // regCovar bounds. To compare it fairly with others, it is judged as if it had an ordinary spread.
@@ -46,9 +47,9 @@ function denseSpreads(covariance: Float64Array, lent: Float64Array): Spreads {
 
 /** For each component. `variance` is that of the data's columns. */
 export function spreadsOf(mixture: Mixture, regCovar: number, variance: Float64Array): Spreads[] {
-  const { type, count, columns, means, covariances } = mixture;
+  const { model, count, columns, means, covariances } = mixture;
   const variances = variancesOf(mixture);
-  const matrices = isDense(type) ? matricesOf(covariances, columns) : undefined;
+  const matrices = model.dense ? matricesOf(covariances, columns) : undefined;
   return range(count).map((m) => {
     const lent = lentVariances(rowOf(means, m, columns), regCovar, variance);
     if (matrices) return denseSpreads(matrices[m % matrices.length], lent);
@@ -59,7 +60,7 @@ export function spreadsOf(mixture: Mixture, regCovar: number, variance: Float64A
 
 /** The one Gaussian with the mixture's mean and covariance, which are those of the data. */
 function merged(mixture: Mixture): Mixture {
-  const { type, columns, weights, means, covariances } = mixture;
+  const { model, columns, weights, means, covariances } = mixture;
   const variances = variancesOf(mixture);
   const average = (entry: (m: number) => number): number =>
     weights.reduce((sum, weight, m) => sum + weight * entry(m), 0);
@@ -67,17 +68,17 @@ function merged(mixture: Mixture): Mixture {
   const between = (m: number, a: number, b: number): number =>
     (means[m * columns + a] - mean[a]) * (means[m * columns + b] - mean[b]);
   const one = { count: 1, columns, weights: Float64Array.of(1), means: mean };
-  if (!isDense(type)) {
+  if (!model.dense) {
     const diagonal = mean.map((_, d) =>
       average((m) => variances[m * columns + d] + between(m, d, d)),
     );
-    return { ...one, type: 'diag', covariances: diagonal };
+    return { ...one, model: COVARIANCE_MODELS.diag, covariances: diagonal };
   }
   const matrices = matricesOf(covariances, columns);
   const matrix = symmetric(columns, (a, b) =>
     average((m) => matrices[m % matrices.length][a * columns + b] + between(m, a, b)),
   );
-  return { ...one, type: 'full', covariances: matrix };
+  return { ...one, model: COVARIANCE_MODELS.full, covariances: matrix };
 }
 
 /**
@@ -104,7 +105,7 @@ export function widened(
   variance: Float64Array,
   sample: Float64Array,
 ): Mixture {
-  const { type, columns, means, covariances } = mixture;
+  const { model, columns, means, covariances } = mixture;
   const variances = variancesOf(mixture);
   const all = merged(mixture);
   const middle = all.means;
@@ -126,7 +127,7 @@ export function widened(
     // A regCovar as large as the error of rounding to those levels is the user's own bound.
     return spread >= ordinary / 4 ? spread : Math.max(floor, spread);
   };
-  const matrices = isDense(type) ? matricesOf(covariances, columns) : undefined;
+  const matrices = model.dense ? matricesOf(covariances, columns) : undefined;
   const parts = spreadsOf(mixture, regCovar, variance).map(({ values, isFlat }, m) => {
     const wider = values.map((spread, d) => (isFlat[d] ? floorOf(m, d, spread) : spread));
     if (!matrices) return wider;
@@ -138,5 +139,9 @@ export function widened(
     });
     return matrix;
   });
-  return { ...mixture, type: matrices ? 'full' : 'diag', covariances: concatenate(parts) };
+  return {
+    ...mixture,
+    model: COVARIANCE_MODELS[matrices ? 'full' : 'diag'],
+    covariances: concatenate(parts),
+  };
 }

@@ -1,7 +1,7 @@
 import { concatenate, flatten, isList, range } from '../../core/arrays.js';
 import { count, describe, InputError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { isDense, type Mixture } from './mixture.js';
+import { type Mixture } from './mixture.js';
 import { Regression } from './regression.js';
 
 function refusal(problem: string): InputError {
@@ -37,7 +37,7 @@ export function conditionalMixture(
   indices: ArrayLike<number>,
   values: ArrayLike<number>,
 ): Mixture {
-  const { type, columns } = mixture;
+  const { model, columns } = mixture;
   const given = readIndices(indices, columns);
   if (isList(values) && values.length !== given.length) {
     throw refusal(
@@ -62,7 +62,7 @@ export function conditionalMixture(
     throw refusal(`the values put a mean beyond ±${LIMITS.mean}. Check them, and their units`);
   }
   let { covariances } = mixture;
-  if (isDense(type)) covariances = regression.denseCovariances();
-  if (type === 'diag') covariances = ofRest(covariances);
+  if (model.dense) covariances = regression.denseCovariances();
+  else if (!model.round) covariances = ofRest(covariances);
   return { ...mixture, columns: rest.length, weights: regression.weights, means, covariances };
 }

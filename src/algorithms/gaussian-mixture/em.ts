@@ -1,77 +1,112 @@
-import type { Gaussians } from '../../core/passes.js';
+import type { Centers, Gaussians, Moments } from '../../core/jobs.js';
 import type { Rows } from '../../sources/rows.js';
-import { type Control, iterate, type Outcome, type Step } from '../shared/iterate.js';
-import { fusedPass } from './fused-pass.js';
-import { type Mixture, toGaussians } from './mixture.js';
-import { type MixtureSettings, shapeOf } from './options.js';
-import { stagedPass } from './staged-pass.js';
-import { estimate, maximize } from './update.js';
+import { divisionPass } from '../shared/division-pass.js';
+import type { Control, Outcome, Step } from '../shared/iterate.js';
+import { iterate } from '../shared/iterate.js';
+import { COVARIANCE_MODELS } from './covariance-models.js';
+import type { Mixture } from './mixture.js';
+import type { MixtureSettings } from './options.js';
+import { shapeOf } from './options.js';
+import { momentsPass } from './passes/moments-pass.js';
+import { stagedPass } from './passes/staged-pass.js';
+import type { Estimates } from './update.js';
+import { estimate } from './update.js';
 
-/** A mixture, and the mean log-likelihood of the E-step that it came from. */
-export interface EmState {
-  readonly mixture: Mixture;
+/** What tells one kind of mixture from another, as in scikit-learn's `BaseMixture`. */
+export interface MixtureHooks<Parameters> {
+  /** The Gaussians by which the E-step divides the rows. */
+  eStep(parameters: Parameters): Gaussians;
+  /** The next parameters, from each component's size, mean and spread. */
+  mStep(estimates: Estimates): Parameters;
+  /** What EM raises, given the E-step's log-likelihood and the M-step's parameters. */
+  lowerBound(logLikelihood: number, parameters: Parameters): number;
+}
+
+/** A mixture, and the lower bound of the iteration that it came from. */
+export interface EmState<Parameters = Mixture> {
+  readonly mixture: Parameters;
   readonly lowerBound: number;
-}
-
-/** One E-step and one M-step. */
-export async function emStep(
-  data: Rows,
-  gaussians: Gaussians,
-  settings: MixtureSettings,
-): Promise<EmState> {
-  const { summary } = data;
-  const { regCovar, pipeline } = settings;
-  const shape = shapeOf(settings, summary.columns);
-  const pass = pipeline === 'staged' ? stagedPass : fusedPass;
-  const moments = await data.sum(pass, { gaussians, anchors: gaussians.means });
-  let estimates = estimate(shape, moments, gaussians.means, regCovar, summary);
-  if (estimates.movedFar) {
-    const anchors = estimates.means;
-    const again = await data.sum(pass, { gaussians, anchors });
-    estimates = estimate(shape, again, anchors, regCovar, summary);
-  }
-  return {
-    mixture: maximize(shape, estimates, regCovar, summary),
-    lowerBound: moments.logLikelihood[0] / summary.totalWeight,
-  };
-}
-
-/** Gains below this share of the likelihood are rounding errors, and show no trend. */
-function noiseOf({ isFloat32 }: Rows, lowerBound: number): number {
-  return (isFloat32 ? 1e-6 : 1e-12) * Math.max(Math.abs(lowerBound), 1);
 }
 
 /** How many iterations a fit looks ahead before it stops. */
 const LOOK_AHEAD = 3;
 
-/**
- * EM, until the lower bound changes by no more than `tol`. On a plateau the gains are as small, but
- * they do not go on shrinking, and then neither does the fit stop.
- */
-export function expectationMaximization(
-  data: Rows,
-  first: EmState,
-  settings: MixtureSettings,
-  control: Control<EmState>,
-): Promise<Outcome<EmState>> {
-  const next = ({ mixture }: EmState): Promise<EmState> =>
-    emStep(data, toGaussians(mixture), settings);
-  const ahead: EmState[] = [];
-  const isPlateau = async (state: EmState, change: number): Promise<boolean> => {
-    let [last, lastGain] = [state, change];
-    for (let i = 0; i < LOOK_AHEAD && lastGain > noiseOf(data, last.lowerBound); i++) {
-      ahead[i] ??= await next(last);
-      const gain = ahead[i].lowerBound - last.lowerBound;
-      if (gain >= lastGain) return true;
-      [last, lastGain] = [ahead[i], gain];
-    }
-    return false;
-  };
-  const step = async (before: EmState): Promise<Step<EmState>> => {
-    const state = ahead.shift() ?? (await next(before));
-    const change = Math.abs(state.lowerBound - before.lowerBound);
-    const goesOn = change <= control.tol && (await isPlateau(state, change));
-    return { state, objective: state.lowerBound, change: goesOn ? Infinity : change };
-  };
-  return iterate(first, step, control);
+/** Dempster, Laird and Rubin, "Maximum likelihood from incomplete data via the EM algorithm" (1977). */
+export class ExpectationMaximization<Parameters> {
+  constructor(
+    readonly data: Rows,
+    readonly settings: MixtureSettings,
+    private readonly hooks: MixtureHooks<Parameters>,
+  ) {}
+
+  /** The parameters for a hard division of the rows among the centres. */
+  async fromDivision(centers: Centers): Promise<Parameters> {
+    const { dense } = COVARIANCE_MODELS[this.settings.covarianceType];
+    const { estimates } = await this.estimate(centers.centers, (anchors) =>
+      this.data.sum(divisionPass, { ...centers, anchors, dense }),
+    );
+    return this.hooks.mStep(estimates);
+  }
+
+  /**
+   * Iterates until the lower bound changes by no more than `tol`. On a plateau the gains are as
+   * small, but they do not go on shrinking, and then the fit goes on too.
+   */
+  run(
+    first: EmState<Parameters>,
+    control: Control<EmState<Parameters>>,
+  ): Promise<Outcome<EmState<Parameters>>> {
+    const ahead: EmState<Parameters>[] = [];
+    const isPlateau = async (state: EmState<Parameters>, change: number): Promise<boolean> => {
+      let [last, lastGain] = [state, change];
+      for (let i = 0; i < LOOK_AHEAD && lastGain > this.noiseOf(last.lowerBound); i++) {
+        ahead[i] ??= await this.next(last);
+        const gain = ahead[i].lowerBound - last.lowerBound;
+        if (gain >= lastGain) return true;
+        [last, lastGain] = [ahead[i], gain];
+      }
+      return false;
+    };
+    const step = async (before: EmState<Parameters>): Promise<Step<EmState<Parameters>>> => {
+      const state = ahead.shift() ?? (await this.next(before));
+      const change = Math.abs(state.lowerBound - before.lowerBound);
+      const goesOn = change <= control.tol && (await isPlateau(state, change));
+      return { state, objective: state.lowerBound, change: goesOn ? Infinity : change };
+    };
+    return iterate(first, step, control);
+  }
+
+  /** One E-step and one M-step. */
+  private async next(state: EmState<Parameters>): Promise<EmState<Parameters>> {
+    const { data, hooks } = this;
+    const pass = this.settings.pipeline === 'staged' ? stagedPass : momentsPass;
+    const gaussians = hooks.eStep(state.mixture);
+    const { moments, estimates } = await this.estimate(gaussians.means, (anchors) =>
+      data.sum(pass, { gaussians, anchors }),
+    );
+    const mixture = hooks.mStep(estimates);
+    return { mixture, lowerBound: hooks.lowerBound(moments.logLikelihood[0], mixture) };
+  }
+
+  /** Sums the moments about `anchors`, and again about the new means if those lie far from them. */
+  private async estimate<Sums extends Moments>(
+    anchors: Float64Array,
+    sum: (anchors: Float64Array) => Promise<Sums>,
+  ): Promise<{ moments: Sums; estimates: Estimates }> {
+    const { summary } = this.data;
+    const shape = shapeOf(this.settings, summary.columns);
+    const { regCovar } = this.settings;
+    const moments = await sum(anchors);
+    const rough = estimate(shape, moments, anchors, regCovar, summary);
+    if (!rough.movedFar) return { moments, estimates: rough };
+    return {
+      moments,
+      estimates: estimate(shape, await sum(rough.means), rough.means, regCovar, summary),
+    };
+  }
+
+  /** Gains below this are rounding errors, and show no trend. */
+  private noiseOf(lowerBound: number): number {
+    return (this.data.backend.float32 ? 1e-6 : 1e-12) * Math.max(Math.abs(lowerBound), 1);
+  }
 }

@@ -5,27 +5,21 @@ import { Random } from '../../core/random.js';
 import { numberOrNull, parse, wholeNumber } from '../../core/schema.js';
 import { Task } from '../../core/task.js';
 import type { CallOptions, FitOptions, WeightedOptions } from '../../core/types.js';
-import { markedForCenters } from '../../data/frame.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
 import type { Summary } from '../../data/table.js';
+import type { Data } from '../../sources/data.js';
 import type { Rows } from '../../sources/rows.js';
-import type { Data } from '../../sources/upload.js';
 import { type Learned, Model } from '../shared/model.js';
 import { seedSchema } from '../shared/options.js';
 import { type LoadOptions, load } from '../shared/saving.js';
 import { assessFit } from './assess.js';
 import { conditionalMixture } from './conditional.js';
-import { figuresOf } from './figures.js';
+import type { CovarianceType } from './covariance-models.js';
+import { criteriaOf } from './criteria.js';
 import { arrayEntries, readMixture } from './given-parameters.js';
 import { impute } from './impute.js';
 import { learnMixture } from './learn.js';
-import {
-  type Covariances,
-  type CovarianceType,
-  frameOf,
-  type Mixture,
-  type MixtureParameters,
-} from './mixture.js';
+import { type Covariances, frameOf, type Mixture, type MixtureParameters } from './mixture.js';
 import {
   checkOptions,
   covarianceTypeSchema,
@@ -33,7 +27,7 @@ import {
   type MixtureSettings,
   shapeOf,
 } from './options.js';
-import { labelPass, logDensityPass, responsibilityPass } from './row-passes.js';
+import { labelPass, logDensityPass, responsibilityPass } from './passes/row-passes.js';
 import { drawSamples, type Samples } from './sample.js';
 import { type MixtureState, mixtureState } from './state.js';
 
@@ -53,10 +47,7 @@ export class GaussianMixture extends Model<MixtureSettings, MixtureState, Mixtur
       const given = parse(NAME, entries, saved.parameters, 'parameter');
       const mixture = readMixture(given, shapeOf(model.settings, widthOf(given.means)));
       const state = mixtureState({ mixture, lowerBound: given.lowerBound });
-      return model.restore(state, {
-        ...saved,
-        frame: markedForCenters(saved.frame, mixture.means),
-      });
+      return model.restore(state, saved);
     });
   }
 
@@ -111,7 +102,7 @@ export class GaussianMixture extends Model<MixtureSettings, MixtureState, Mixtur
   predictProba(data: Data, options?: CallOptions): Promise<ResultMatrix> {
     return this.perRow(data, options, async (rows, { gaussians }) => {
       const { count } = gaussians;
-      return resultMatrix(await rows.collect(responsibilityPass, gaussians, count), count);
+      return resultMatrix(await rows.collect(responsibilityPass, gaussians), count);
     });
   }
 
@@ -124,22 +115,22 @@ export class GaussianMixture extends Model<MixtureSettings, MixtureState, Mixtur
 
   /** The mean log-likelihood of the rows. */
   async score(data: Data, options?: WeightedOptions): Promise<number> {
-    return (await this.overRows(data, options, figuresOf)).score;
+    return (await this.overRows(data, options, criteriaOf)).score;
   }
 
   /** The Bayesian information criterion. Lower is better. */
   async bic(data: Data, options?: WeightedOptions): Promise<number> {
-    return (await this.overRows(data, options, figuresOf)).bic;
+    return (await this.overRows(data, options, criteriaOf)).bic;
   }
 
   /** Akaike's information criterion. Lower is better. */
   async aic(data: Data, options?: WeightedOptions): Promise<number> {
-    return (await this.overRows(data, options, figuresOf)).aic;
+    return (await this.overRows(data, options, criteriaOf)).aic;
   }
 
   /** The integrated completed likelihood: BIC, and a penalty for overlap. Lower is better. */
   async icl(data: Data, options?: WeightedOptions): Promise<number> {
-    return (await this.overRows(data, options, figuresOf)).icl;
+    return (await this.overRows(data, options, criteriaOf)).icl;
   }
 
   /** Draws `n` rows from the mixture. `randomState` is the model's by default. */
@@ -185,7 +176,7 @@ export class GaussianMixture extends Model<MixtureSettings, MixtureState, Mixtur
   /** Takes on parameters that no fit of this model found. */
   private adopt(mixture: Mixture): this {
     const fit = { nIter: 0, converged: false, backend: 'none', warnings: [] };
-    const frame = markedForCenters(frameOf(mixture), mixture.means);
+    const frame = frameOf(mixture);
     return this.restore(mixtureState({ mixture, lowerBound: -Infinity }), { fit, frame });
   }
 }

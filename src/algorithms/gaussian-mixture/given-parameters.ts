@@ -3,13 +3,7 @@ import { InputError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { arrayCopy, type Entries } from '../../core/schema.js';
 import { cholesky, symmetric } from '../../core/triangular.js';
-import {
-  covarianceShape,
-  isDense,
-  type Mixture,
-  type MixtureShape,
-  matricesOf,
-} from './mixture.js';
+import { covarianceShape, type Mixture, type MixtureShape, matricesOf } from './mixture.js';
 
 /** Weights whose sum is this near to 1 are taken as they are. */
 const SUM_SLACK = 1e-5;
@@ -20,11 +14,11 @@ const MOST_SUM_SLACK = 0.025;
 /** In correlations. A float32 fit loses digits to cancellation, and an inverse to its condition. */
 const ASYMMETRY_SLACK = 2e-3;
 
-export function checkSize({ type, count, columns }: MixtureShape): void {
-  if (!isDense(type)) return;
+export function checkSize({ model, count, columns }: MixtureShape): void {
+  if (!model.dense) return;
   if (columns > LIMITS.denseColumns || count * columns ** 2 > LIMITS.denseEntries) {
     throw new InputError(
-      `${count} ${type} covariances in ${columns} columns are too large: the limits are ` +
+      `${count} ${model.name} covariances in ${columns} columns are too large: the limits are ` +
         `${LIMITS.denseColumns} columns, and ${LIMITS.denseEntries} for nComponents × columns². ` +
         "Use covarianceType: 'diag', or fewer columns or components.",
     );
@@ -71,15 +65,15 @@ function symmetrized(matrix: Float64Array, size: number): Float64Array | undefin
 
 /** Covariances or precisions, which have the same shapes and the same conditions. */
 export function readSpreads(nested: unknown, shape: MixtureShape, name: string): Float64Array {
-  const { type, count, columns } = shape;
+  const { model, count, columns } = shape;
   const values = flatten(nested, covarianceShape(shape), name, LIMITS.square);
   const refuse = (component: number, condition: string): never => {
     throw new InputError(
-      `${type === 'tied' ? name : `${name}[${component}]`} must be ${condition}. ` +
-        `Check it, and that it is laid out for covarianceType '${type}'.`,
+      `${model.shared ? name : `${name}[${component}]`} must be ${condition}. ` +
+        `Check it, and that it is laid out for covarianceType '${model.name}'.`,
     );
   };
-  if (isDense(type)) {
+  if (model.dense) {
     return concatenate(
       matricesOf(values, columns).map(
         (matrix, m) => symmetrized(matrix, columns) ?? refuse(m, 'symmetric and positive definite'),

@@ -3,8 +3,9 @@ import { InputError } from '../../core/errors.js';
 import type { Task } from '../../core/task.js';
 import { type Grid, inSlices, readGrid } from '../../data/grid.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
-import { checkInMemory } from '../../sources/place.js';
-import { type Data, UploadedRows } from '../../sources/upload.js';
+import type { Data } from '../../sources/data.js';
+import { checkInMemory } from '../../sources/source.js';
+import { UploadedRows } from '../../sources/upload.js';
 import { wrongColumns } from '../shared/model.js';
 import { forEachPattern } from './missing-patterns.js';
 import { Regression } from './regression.js';
@@ -58,9 +59,7 @@ function fillPattern(
 /** A copy of `data` with each NaN replaced by its mean, given the rest of its row. */
 export async function impute(state: MixtureState, data: Data, task: Task): Promise<ResultMatrix> {
   checkInMemory(data, 'impute');
-  const grid: Grid = await (data instanceof UploadedRows
-    ? data.use(async ({ table }) => table)
-    : readGrid(data, task));
+  const grid: Grid = data instanceof UploadedRows ? data.content.table : await readGrid(data, task);
   const { rows, columns } = grid;
   if (columns !== state.columns) throw wrongColumns(data, grid, state.columns);
   const values = new Float64Array(rows * columns);

@@ -1,21 +1,37 @@
 import { Random } from '../../core/random.js';
 import type { FitOptions, Warning } from '../../core/types.js';
+import type { Summary } from '../../data/table.js';
 import type { Rows } from '../../sources/rows.js';
 import { type Outcome, reportTo } from '../shared/iterate.js';
 import type { Learned } from '../shared/model.js';
+import { COVARIANCE_MODELS } from './covariance-models.js';
+import { boundedCriteria } from './criteria.js';
 import { degeneracyWarnings } from './degeneracy.js';
-import { type EmState, expectationMaximization } from './em.js';
-import { boundedFigures } from './figures.js';
-import { type MixtureParameters, toParameters } from './mixture.js';
+import type { MixtureHooks } from './em.js';
+import { type EmState, ExpectationMaximization } from './em.js';
+import type { Mixture } from './mixture.js';
+import { type MixtureParameters, toGaussians, toParameters } from './mixture.js';
 import type { MixtureSettings } from './options.js';
+import { shapeOf } from './options.js';
 import { start, startKinds } from './start.js';
 import { type MixtureState, mixtureState } from './state.js';
+import { maximize } from './update.js';
 
 const STAGED_WITHOUT_GPU: Warning = {
   code: 'fallback',
   message:
     "pipeline 'staged' needs a GPU back end, so the CPU computed the same result. See backends().",
 };
+
+/** Maximum likelihood: the lower bound is the mean log-likelihood itself. */
+function gaussianHooks(settings: MixtureSettings, summary: Summary): MixtureHooks<Mixture> {
+  const shape = shapeOf(settings, summary.columns);
+  return {
+    eStep: toGaussians,
+    mStep: (estimates) => maximize(shape, estimates, settings.regCovar, summary),
+    lowerBound: (logLikelihood) => logLikelihood / summary.totalWeight,
+  };
+}
 
 /** A start that is only on trial gets this many iterations to show that it beats the finished fit. */
 const TRIAL_ITERATIONS = 5;
@@ -39,26 +55,27 @@ export async function learnMixture(
 ): Promise<Learned<MixtureState>> {
   const { maxIter, tol, nInit, meansInit, regCovar, pipeline } = settings;
   const random = new Random(settings.randomState);
-  const kinds = startKinds(settings.covarianceType);
+  const kinds = startKinds(COVARIANCE_MODELS[settings.covarianceType]);
+  const em = new ExpectationMaximization(data, settings, gaussianHooks(settings, data.summary));
   const report = reportTo(onProgress, maxIter, ({ mixture }: EmState) => toParameters(mixture));
   const control = { maxIter, tol, task: data.task, report };
   const trial = { maxIter: Math.min(maxIter, TRIAL_ITERATIONS), tol: 0, task: data.task };
   const meritOf = async ({ state }: Outcome<EmState>): Promise<number> =>
-    (await boundedFigures(data, state.mixture, regCovar))?.score ?? state.lowerBound;
+    (await boundedCriteria(data, state.mixture, regCovar))?.score ?? state.lowerBound;
 
   const restarts = warmState || meansInit ? 1 : nInit;
   const trials = triesEveryKind && settings.nComponents > 1 ? kinds.length : 0;
   const attempts = Math.max(restarts, trials);
-  const first = warmState ?? (await start(data, settings, random, kinds[0]));
-  let best = await expectationMaximization(data, first, settings, control);
+  const first = warmState ?? (await start(em, random, kinds[0]));
+  let best = await em.run(first, control);
   let bestMerit = attempts > 1 ? await meritOf(best) : 0;
   for (let attempt = 1; attempt < attempts; attempt++) {
-    const other = await start(data, settings, random, kinds[attempt % kinds.length]);
+    const other = await start(em, random, kinds[attempt % kinds.length]);
     if (attempt >= restarts) {
-      const tried = await expectationMaximization(data, other, settings, trial);
+      const tried = await em.run(other, trial);
       if ((await meritOf(tried)) < bestMerit + CLEAR_GAIN) continue;
     }
-    const outcome = await expectationMaximization(data, other, settings, control);
+    const outcome = await em.run(other, control);
     const merit = await meritOf(outcome);
     if (merit > bestMerit) [best, bestMerit] = [outcome, merit];
   }

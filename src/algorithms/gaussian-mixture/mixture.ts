@@ -1,10 +1,8 @@
-import { concatenate, nest, product, range, rowOf, toRows } from '../../core/arrays.js';
-import type { Gaussians } from '../../core/passes.js';
+import { concatenate, nest, range, rowOf, toRows } from '../../core/arrays.js';
+import type { Gaussians } from '../../core/jobs.js';
 import { cholesky, gram, invertLower } from '../../core/triangular.js';
 import { type Frame, frameAround } from '../../data/frame.js';
-
-/** One matrix for each component, one for all, one diagonal each, or one variance each. */
-export type CovarianceType = 'full' | 'tied' | 'diag' | 'spherical';
+import type { CovarianceModel } from './covariance-models.js';
 
 /** As in scikit-learn. `'full'`: M×D×D; `'tied'`: D×D; `'diag'`: M×D; `'spherical'`: M. */
 export type Covariances = number[][][] | number[][] | number[];
@@ -17,7 +15,7 @@ export interface MixtureParameters {
 }
 
 export interface MixtureShape {
-  readonly type: CovarianceType;
+  readonly model: CovarianceModel;
   readonly count: number;
   readonly columns: number;
 }
@@ -32,18 +30,8 @@ export interface Mixture extends MixtureShape {
 /** A direction with less than this share of its column's variance needs more than float32 sums. */
 const COLLINEAR = 1e-3;
 
-export function isDense(type: CovarianceType): boolean {
-  return type === 'full' || type === 'tied';
-}
-
-export function covarianceShape({ type, count, columns }: MixtureShape): number[] {
-  const shapes = {
-    full: [count, columns, columns],
-    tied: [columns, columns],
-    diag: [count, columns],
-    spherical: [count],
-  };
-  return shapes[type];
+export function covarianceShape({ model, count, columns }: MixtureShape): number[] {
+  return model.shape(count, columns);
 }
 
 /** Views of the D×D matrices of a full or tied mixture. */
@@ -53,13 +41,13 @@ export function matricesOf(covariances: Float64Array, columns: number): Float64A
 }
 
 /** M×D: each component's variance in each column. */
-export function variancesOf({ type, count, columns, covariances }: Mixture): Float64Array {
-  if (type === 'diag') return covariances;
+export function variancesOf({ model, count, columns, covariances }: Mixture): Float64Array {
+  if (!model.dense && !model.round) return covariances;
   const variances = new Float64Array(count * columns);
   for (let m = 0, at = 0; m < count; m++) {
     for (let d = 0; d < columns; d++, at++) {
-      if (type === 'spherical') variances[at] = covariances[m];
-      else variances[at] = covariances[(type === 'full' ? at : d) * columns + d];
+      if (model.round) variances[at] = covariances[m];
+      else variances[at] = covariances[(model.shared ? d : at) * columns + d];
     }
   }
   return variances;
@@ -72,8 +60,8 @@ export function choleskyFactors({ count, columns, covariances }: Mixture): Float
 }
 
 /** Turns covariances into precisions, or back. They must be positive definite. */
-export function invert({ type, columns }: MixtureShape, values: Float64Array): Float64Array {
-  if (!isDense(type)) return values.map((value) => 1 / value);
+export function invert({ model, columns }: MixtureShape, values: Float64Array): Float64Array {
+  if (!model.dense) return values.map((value) => 1 / value);
   const inverse = (matrix: Float64Array): Float64Array =>
     gram(invertLower(cholesky(matrix, columns) as Float64Array, columns), columns);
   return concatenate(matricesOf(values, columns).map(inverse));
@@ -81,21 +69,21 @@ export function invert({ type, columns }: MixtureShape, values: Float64Array): F
 
 /** W = L⁻¹ for each component, or for diagonal covariances, 1/σ. */
 function precisionFactors(mixture: Mixture, variances: Float64Array): Float64Array {
-  const { type, columns } = mixture;
-  if (!isDense(type)) {
+  const { model, columns } = mixture;
+  if (!model.dense) {
     const factors = new Float64Array(variances.length);
     for (let at = 0; at < factors.length; at++) factors[at] = 1 / Math.sqrt(variances[at]);
     return factors;
   }
   const lowers = choleskyFactors(mixture);
-  const shared = type === 'tied' ? invertLower(lowers[0], columns) : undefined;
+  const shared = model.shared ? invertLower(lowers[0], columns) : undefined;
   return concatenate(lowers.map((lower) => shared ?? invertLower(lower, columns)));
 }
 
 /** log(α·N(x)) = log α − (D/2)·log 2π + Σ log W_dd − ½‖W(x − μ)‖². */
 export function toGaussians(mixture: Mixture): Gaussians {
-  const { type, count, columns, weights, means } = mixture;
-  const dense = isDense(type);
+  const { model, count, columns, weights, means } = mixture;
+  const dense = model.dense;
   const variances = variancesOf(mixture);
   const factors = precisionFactors(mixture, variances);
   const offsets = new Float64Array(count);
@@ -132,9 +120,6 @@ export function frameOf(mixture: Mixture): Frame {
   return frameAround({ mean, variance });
 }
 
-export function freeParameters(shape: MixtureShape): number {
-  const { type, count, columns } = shape;
-  const entries = product(covarianceShape(shape));
-  const inCovariances = isDense(type) ? ((entries / columns) * (columns + 1)) / 2 : entries;
-  return count - 1 + count * columns + inCovariances;
+export function freeParameters({ model, count, columns }: MixtureShape): number {
+  return count - 1 + count * columns + model.freeParameters(count, columns);
 }

@@ -14,14 +14,10 @@ import {
 import type { CommonOptions } from '../../core/types.js';
 import type { Points } from '../../data/forms.js';
 import { type CommonSettings, clusterCount, commonEntries } from '../shared/options.js';
+import type { CovarianceType } from './covariance-models.js';
+import { COVARIANCE_MODELS } from './covariance-models.js';
 import { readSpreads, readWeights } from './given-parameters.js';
-import {
-  type Covariances,
-  type CovarianceType,
-  invert,
-  type Mixture,
-  type MixtureShape,
-} from './mixture.js';
+import { type Covariances, invert, type Mixture, type MixtureShape } from './mixture.js';
 
 /** Options of `GaussianMixture`. `maxIter` is 100 by default, and `tol` 1e-3. */
 export interface GaussianMixtureOptions extends CommonOptions {
@@ -52,11 +48,15 @@ export type MixtureSettings = CommonSettings &
   Partial<Record<Inits, unknown[]>>;
 
 export function covarianceTypeSchema(byDefault: CovarianceType): Schema<CovarianceType> {
-  return withDefault(oneOf(['full', 'tied', 'diag', 'spherical']), byDefault);
+  return withDefault(oneOf(Object.keys(COVARIANCE_MODELS) as CovarianceType[]), byDefault);
 }
 
 export function shapeOf(settings: MixtureSettings, columns: number): MixtureShape {
-  return { type: settings.covarianceType, count: settings.nComponents, columns };
+  return {
+    model: COVARIANCE_MODELS[settings.covarianceType],
+    count: settings.nComponents,
+    columns,
+  };
 }
 
 /** The parts of the start that the user gave. */

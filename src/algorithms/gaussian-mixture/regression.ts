@@ -1,25 +1,11 @@
 import { concatenate, rowOf } from '../../core/arrays.js';
-import { symmetric } from '../../core/triangular.js';
-import { isDense, type Mixture, matricesOf, variancesOf } from './mixture.js';
+import { factorize, symmetric } from '../../core/triangular.js';
+import { type Mixture, matricesOf, variancesOf } from './mixture.js';
 import { makeDefinite } from './update.js';
 
-/** Writes the first `width` columns of the Cholesky factor of `matrix`, its columns put in `order`. */
-function factorizeInOrder(
-  matrix: Float64Array,
-  order: Int32Array,
-  width: number,
-  lower: Float64Array,
-): void {
-  const size = order.length;
-  for (let j = 0; j < width; j++) {
-    // In another order, rounding may leave a nearly singular matrix no positive pivot.
-    const floor = Number.EPSILON * matrix[order[j] * size + order[j]];
-    for (let i = j; i < size; i++) {
-      let rest = matrix[order[i] * size + order[j]];
-      for (let k = 0; k < j; k++) rest -= lower[i * size + k] * lower[j * size + k];
-      lower[i * size + j] = i === j ? Math.sqrt(Math.max(rest, floor)) : rest / lower[j * size + j];
-    }
-  }
+/** In another order of the columns, rounding may leave a nearly singular matrix no positive pivot. */
+function positivePivot(pivot: number, diagonal: number): number {
+  return Math.max(pivot, Number.EPSILON * diagonal);
 }
 
 /**
@@ -45,18 +31,20 @@ export class Regression {
   private readonly z: Float64Array;
   /** The `known` given columns, then the rest. */
   private readonly order: Int32Array;
+  private readonly reordered: Float64Array;
   private known = 0;
 
   constructor(private readonly mixture: Mixture) {
-    const { type, count, columns, covariances } = mixture;
+    const { model, count, columns, covariances } = mixture;
     this.weights = new Float64Array(count);
     this.means = new Float64Array(count * columns);
-    this.matrices = isDense(type) ? matricesOf(covariances, columns) : [];
+    this.matrices = model.dense ? matricesOf(covariances, columns) : [];
     this.lowers = this.matrices.map(({ length }) => new Float64Array(length));
     this.pivots = variancesOf(mixture).map(Math.sqrt);
     this.offsets = new Float64Array(count);
     this.z = new Float64Array(columns);
     this.order = new Int32Array(columns);
+    this.reordered = new Float64Array(model.dense ? columns * columns : 0);
   }
 
   /** Prepares for any number of rows that give these columns. */
@@ -67,7 +55,7 @@ export class Regression {
     order.set(rest, given.length);
     this.known = given.length;
     this.matrices.forEach((matrix, m) => {
-      factorizeInOrder(matrix, order, given.length, lowers[m]);
+      this.factorizeInOrder(matrix, given.length, lowers[m]);
     });
     for (let m = 0; m < count; m++) {
       const lower = this.lowerOf(m);
@@ -109,7 +97,7 @@ export class Regression {
     const { order, known } = this;
     const columns = order.length;
     const covariances = this.matrices.map((matrix, m) => {
-      factorizeInOrder(matrix, order, columns, this.lowers[m]);
+      this.factorizeInOrder(matrix, columns, this.lowers[m]);
       const rowOfC = (i: number): Float64Array =>
         rowOf(this.lowers[m], known + i, columns).subarray(known);
       const covariance = symmetric(columns - known, (i, j) => {
@@ -120,6 +108,16 @@ export class Regression {
       return covariance;
     });
     return concatenate(covariances);
+  }
+
+  /** Writes the first `width` columns of the factor of `matrix`, its columns put in `order`. */
+  private factorizeInOrder(matrix: Float64Array, width: number, lower: Float64Array): void {
+    const { order, reordered } = this;
+    const size = order.length;
+    for (let i = 0; i < size; i++) {
+      for (let j = 0; j <= i; j++) reordered[i * size + j] = matrix[order[i] * size + order[j]];
+    }
+    factorize(reordered, size, positivePivot, width, lower);
   }
 
   private lowerOf(m: number): Float64Array | undefined {

@@ -1,6 +1,6 @@
 import type { Random } from '../../core/random.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
-import { choleskyFactors, isDense, type Mixture, variancesOf } from './mixture.js';
+import { choleskyFactors, type Mixture, variancesOf } from './mixture.js';
 
 /** Rows drawn from a mixture. */
 export interface Samples {
@@ -12,8 +12,8 @@ export interface Samples {
 
 /** x = μ + L·z, with z standard normal. */
 export function drawSamples(mixture: Mixture, amount: number, random: Random): Samples {
-  const { type, columns, weights, means } = mixture;
-  const lowers = isDense(type) ? choleskyFactors(mixture) : undefined;
+  const { model, columns, weights, means } = mixture;
+  const lowers = model.dense ? choleskyFactors(mixture) : undefined;
   const deviations = variancesOf(mixture).map(Math.sqrt);
   const labels = random.choose(weights, amount);
   const values = new Float64Array(amount * columns);

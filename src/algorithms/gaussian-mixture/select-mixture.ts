@@ -1,21 +1,23 @@
 import type { Demand } from '../../backends/choice.js';
+import { Placement } from '../../backends/placement.js';
 import { range } from '../../core/arrays.js';
 import { BackendError, count, InputError, messageOf } from '../../core/errors.js';
 import { Task } from '../../core/task.js';
 import type { Progress, Warning } from '../../core/types.js';
 import type { Summary } from '../../data/table.js';
-import { withRows } from '../../sources/place.js';
+import type { Data } from '../../sources/data.js';
+import { withPlaced } from '../../sources/place.js';
 import type { Rows } from '../../sources/rows.js';
-import type { Data } from '../../sources/upload.js';
-import { warnOnConsole } from '../shared/fittable.js';
+import { read } from '../../sources/source.js';
+import { WarningLog } from '../shared/fittable.js';
 import type { Learned } from '../shared/model.js';
-import { save } from '../shared/saving.js';
 import { assessFit } from './assess.js';
-import { boundedFigures, type Criterion, type Figures, figuresOf } from './figures.js';
+import type { CovarianceType } from './covariance-models.js';
+import { boundedCriteria, type Criteria, type Criterion, criteriaOf } from './criteria.js';
 import { GaussianMixture } from './gaussian-mixture.js';
 import { learnMixture } from './learn.js';
-import type { CovarianceType, MixtureParameters } from './mixture.js';
-import type { MixtureSettings } from './options.js';
+import type { MixtureParameters } from './mixture.js';
+import type { GaussianMixtureOptions, MixtureSettings } from './options.js';
 import { checkSearch, type Search, type SelectionOptions } from './selection-options.js';
 import type { MixtureState } from './state.js';
 
@@ -45,7 +47,7 @@ interface Trial {
   /** Only if it was fitted. */
   readonly learned?: Learned<MixtureState>;
   /** Its criteria as the model itself would give them, with any collapse. */
-  readonly unbounded?: Figures;
+  readonly unbounded?: Criteria;
 }
 
 function unusable(settings: MixtureSettings, reason: string): Trial {
@@ -99,8 +101,8 @@ async function tryCandidate(data: Rows, search: Search, index: number): Promise<
   try {
     const learned = await learnMixture(data, settings, onProgress, { triesEveryKind: true });
     const { state, converged, warnings } = learned;
-    const unbounded = await figuresOf(data, state);
-    const bounded = await boundedFigures(data, state.mixture, settings.regCovar);
+    const unbounded = await criteriaOf(data, state);
+    const bounded = await boundedCriteria(data, state.mixture, settings.regCovar);
     const { bic, aic, icl } = bounded ?? unbounded;
     if (!Number.isFinite(bic + icl)) throw new RangeError('Its likelihood is not finite.');
     const flaws = warnings
@@ -176,15 +178,11 @@ export async function selectMixture(
   options?: SelectionOptions,
 ): Promise<MixtureSelection> {
   const search = checkSearch(options);
-  const { candidates, criterion, backend, sampleWeight, onWarning = warnOnConsole } = search;
-  const warnings: Warning[] = [];
-  const warn = (warning: Warning): void => {
-    warnings.push(warning);
-    onWarning(warning);
-  };
-  const assess = (summary: Summary): Demand => assessSearch(search, summary);
-  const request = { choice: backend, task: new Task(search.signal), sampleWeight, assess, warn };
-  return withRows(data, request, async (rows) => {
+  const { candidates, criterion, backend: choice, sampleWeight } = search;
+  const { warn, warnings } = new WarningLog(search.onWarning);
+  const source = await read(data, { choice, task: new Task(search.signal), sampleWeight });
+  const placement = new Placement(choice, assessSearch(search, source.summary), warn);
+  return withPlaced(source, placement, async (rows) => {
     const trials: Trial[] = [];
     let winner: Trial | undefined;
     for (const index of range(candidates.length)) {
@@ -201,18 +199,18 @@ export async function selectMixture(
     setAsideWarnings(trials, winner, criterion, rows.summary).forEach(warn);
     learned.warnings.forEach(warn);
     const { state, nIter, converged } = learned;
-    const saved = save('GaussianMixture', {
-      options: { ...settings, backend: undefined },
-      fit: { nIter, converged, backend: rows.backend.name, warnings },
+    const fit = { nIter, converged, backend: rows.backend.name, warnings };
+    // The brackets reach a method that users may not call.
+    const best = new GaussianMixture(settings as GaussianMixtureOptions)['restore'](state, {
+      fit,
       frame: rows.frame,
-      parameters: state.describe(),
     });
     // Old browsers' sorts are not stable.
     const ranks = range(results.length).sort(
       (a, b) => results[a][criterion] - results[b][criterion] || a - b,
     );
     return {
-      best: GaussianMixture.load(saved, { backend }),
+      best,
       results: ranks.map((i) => results[i]),
     };
   });

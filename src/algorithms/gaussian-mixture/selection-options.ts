@@ -12,8 +12,9 @@ import {
   withDefault,
 } from '../../core/schema.js';
 import type { BackendChoice, FitOptions, Progress } from '../../core/types.js';
-import type { Criterion } from './figures.js';
-import type { CovarianceType, MixtureParameters } from './mixture.js';
+import type { CovarianceType } from './covariance-models.js';
+import type { Criterion } from './criteria.js';
+import type { MixtureParameters } from './mixture.js';
 import {
   checkOptions,
   covarianceTypeSchema,

@@ -1,43 +1,32 @@
-import { concatenate, total } from '../../core/arrays.js';
-import type { Centers, Gaussians, Metric } from '../../core/passes.js';
+import type { Metric } from '../../core/jobs.js';
 import type { Random } from '../../core/random.js';
-import { symmetric } from '../../core/triangular.js';
+import { MemoryRows } from '../../sources/memory-rows.js';
 import type { Rows } from '../../sources/rows.js';
-import { learnMetric } from '../fuzzy-c-means/metric.js';
+import { using } from '../../sources/rows.js';
 import { lloyd } from '../k-means/lloyd.js';
 import { LLOYD_DEFAULTS } from '../k-means/options.js';
 import { centersOf } from '../shared/distances.js';
 import { bestOf } from '../shared/iterate.js';
-import { draw, randomRows } from '../shared/sampling.js';
-import { kMeansPlusPlus, sampleSize } from '../shared/seeding.js';
-import { type EmState, emStep } from './em.js';
-import { type CovarianceType, isDense } from './mixture.js';
+import { learnMetric } from '../shared/metric.js';
+import { draw, randomRows, sampleSize } from '../shared/sampling.js';
+import { kMeansPlusPlus } from '../shared/seeding.js';
+import type { CovarianceModel } from './covariance-models.js';
+import type { ExpectationMaximization } from './em.js';
+import { type EmState } from './em.js';
+import type { Mixture } from './mixture.js';
 import { givenStart, type MixtureSettings, shapeOf } from './options.js';
 
 /** The distance by which a start divides the rows: as they are, scaled, or whitened. */
 export type StartKind = 'euclidean' | 'diagonal' | 'mahalanobis';
 
 /** A mixture that ignores units, or slant as well, is also started in a way that does. */
-export function startKinds(type: CovarianceType): StartKind[] {
-  if (isDense(type)) return ['euclidean', 'mahalanobis', 'diagonal'];
-  return type === 'diag' ? ['euclidean', 'diagonal'] : ['euclidean'];
+export function startKinds({ dense, round }: CovarianceModel): StartKind[] {
+  if (dense) return ['euclidean', 'mahalanobis', 'diagonal'];
+  return round ? ['euclidean'] : ['euclidean', 'diagonal'];
 }
 
 /** Whitened rows are equally wide in every direction, so one run of k-means often cuts the wrong way. */
 const RUNS_IN_OTHER_METRICS = 4;
-
-/** Equal Gaussians, round in the metric, so that each row belongs wholly to the nearest centre. */
-function nearestOf(job: Centers, { summary }: Rows, dense: boolean): Gaussians {
-  const { count, columns, centers, metric: { scales, whitening } = {} } = job;
-  const spread = scales || whitening ? 1 : Math.sqrt(total(summary.variance)) || 1;
-  const diagonal = scales ?? new Float64Array(columns).fill(1);
-  const round = dense ? symmetric(columns, (i, j) => (i === j ? diagonal[i] : 0)) : diagonal;
-  // Narrower than the data, so that gaps far below its spread do not underflow.
-  const factor = (whitening?.factor ?? round).map((entry) => entry * (1e6 / spread));
-  const factors = concatenate(new Array<Float64Array>(count).fill(factor));
-  const offsets = new Float64Array(count);
-  return { count, columns, dense, means: centers, factors, offsets, collinear: false, hard: true };
-}
 
 async function kMeansInMetric(
   data: Rows,
@@ -60,7 +49,7 @@ async function kMeansInMetric(
   const size = sampleSize(clusters);
   if (rows <= 2 * size) return search(data);
   const { values, weights } = await draw(data, size, random);
-  return data.beside(values, weights, search);
+  return using(MemoryRows.beside(data, values, weights), search);
 }
 
 async function startingCenters(
@@ -80,11 +69,11 @@ async function startingCenters(
 
 /** What the user gave, and for the rest, the moments of a hard division of the rows. */
 export async function start(
-  data: Rows,
-  settings: MixtureSettings,
+  em: ExpectationMaximization<Mixture>,
   random: Random,
   kind: StartKind,
 ): Promise<EmState> {
+  const { data, settings } = em;
   const { columns } = data.summary;
   const { weights, means, covariances } = givenStart(settings, columns);
   const shape = shapeOf(settings, columns);
@@ -94,8 +83,7 @@ export async function start(
   }
   const metric = kind === 'euclidean' ? undefined : await learnMetric(kind, data);
   const centers = await startingCenters(data, settings, means, random, metric);
-  const nearest = nearestOf(centersOf(centers, columns, metric), data, isDense(shape.type));
-  const found = (await emStep(data, nearest, settings)).mixture;
+  const found = await em.fromDivision(centersOf(centers, columns, metric));
   const mixture = {
     ...shape,
     weights: weights ?? found.weights,

@@ -1,8 +1,7 @@
 import { nest } from '../../core/arrays.js';
-import type { Gaussians } from '../../core/passes.js';
+import type { Gaussians } from '../../core/jobs.js';
 import type { Fitted } from '../shared/model.js';
 import type { EmState } from './em.js';
-import { expectationCost } from './expectation.js';
 import {
   type Covariances,
   covarianceShape,
@@ -11,6 +10,7 @@ import {
   toGaussians,
   toParameters,
 } from './mixture.js';
+import { expectationCost } from './passes/expectation.js';
 
 /** A fitted mixture, in each form that its methods need. */
 export interface MixtureState extends Fitted, EmState {
@@ -30,6 +30,7 @@ export function mixtureState({ mixture, lowerBound }: EmState): MixtureState {
     lowerBound,
     gaussians,
     columns: mixture.columns,
+    points: mixture.means,
     rowWork: expectationCost(gaussians).work,
     parameters: toParameters(mixture),
     describe: () => ({ ...toParameters(mixture), lowerBound }),

@@ -1,8 +1,8 @@
-import { clamp, rowOf, total } from '../../core/arrays.js';
-import type { Moments } from '../../core/passes.js';
+import { clamp, total } from '../../core/arrays.js';
+import type { Moments } from '../../core/jobs.js';
 import { factorize } from '../../core/triangular.js';
 import type { Summary } from '../../data/table.js';
-import { isDense, type Mixture, type MixtureShape, matricesOf } from './mixture.js';
+import { type Mixture, type MixtureShape, matricesOf } from './mixture.js';
 
 /** scikit-learn adds ten epsilons of a row to each component's weight, so that none divides by 0. */
 const TOKEN_ROWS = 10 * Number.EPSILON;
@@ -26,14 +26,14 @@ export interface Estimates {
 }
 
 export function estimate(
-  { type, columns }: MixtureShape,
+  { model, columns }: MixtureShape,
   { weight, deviation, scatter }: Moments,
   anchors: Float64Array,
   regCovar: number,
   { totalWeight, weightedRows, variance }: Summary,
 ): Estimates {
   const sizes = weight.map((sum) => sum + (TOKEN_ROWS * totalWeight) / weightedRows);
-  const dense = isDense(type);
+  const dense = model.dense;
   const means = new Float64Array(anchors.length);
   const spreads = new Float64Array(scatter.length);
   let movedFar = false;
@@ -57,17 +57,6 @@ export function estimate(
     }
   }
   return { sizes, means, spreads, movedFar };
-}
-
-/** The spreads in the shape of the covariance type: tied ones pooled, spherical ones averaged. */
-export function pool({ type, columns }: MixtureShape, { sizes, spreads }: Estimates): Float64Array {
-  if (type === 'spherical') return sizes.map((_, m) => total(rowOf(spreads, m, columns)) / columns);
-  if (type !== 'tied') return spreads;
-  const all = total(sizes);
-  const area = columns ** 2;
-  return new Float64Array(area).map((_, at) =>
-    sizes.reduce((sum, size, m) => sum + (size / all) * spreads[m * area + at], 0),
-  );
 }
 
 /** Rounding can leave a correlation far past ±1, which only a vast inflation would outweigh. */
@@ -99,14 +88,14 @@ export function makeDefinite(matrix: Float64Array, columns: number): void {
 }
 
 function regularize(
-  { type, columns }: MixtureShape,
+  { model, columns }: MixtureShape,
   pooled: Float64Array,
   regCovar: number,
   { variance }: Summary,
 ): Float64Array {
   const covariances = pooled.slice();
-  const dense = isDense(type);
-  const width = type === 'spherical' ? 1 : columns;
+  const dense = model.dense;
+  const width = model.round ? 1 : columns;
   const variances = dense ? pooled.length / columns : pooled.length;
   for (let d = 0; d < width; d++) {
     // With regCovar 0, a variance still must not be 0.
@@ -127,8 +116,8 @@ export function maximize(
   regCovar: number,
   summary: Summary,
 ): Mixture {
-  const { sizes, means } = estimates;
+  const { sizes, means, spreads } = estimates;
   const all = total(sizes);
-  const covariances = regularize(shape, pool(shape, estimates), regCovar, summary);
+  const covariances = regularize(shape, shape.model.update(sizes, spreads), regCovar, summary);
   return { ...shape, weights: sizes.map((size) => size / all), means, covariances };
 }

@@ -1,8 +1,12 @@
+import * as v from 'valibot';
 import { indexOfLargest } from '../../core/arrays.js';
-import type { Centers } from '../../core/passes.js';
+import type { Centers } from '../../core/jobs.js';
+import { LIMITS } from '../../core/limits.js';
+import { centersWith, floats } from '../../core/message-schemas.js';
+import { nonNegative, wholeNumber } from '../../core/schema.js';
 import { pickRows } from '../../data/table.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
-import type { Rows } from '../../sources/rows.js';
+import type { Query, Rows } from '../../sources/rows.js';
 import { findNearest } from '../shared/distances.js';
 
 /** A row and its copies, which count as one heavier row. */
@@ -26,7 +30,7 @@ function compare(values: ArrayLike<number>, start: number, other: Float64Array):
 }
 
 /** Ties go by coordinates, not by place, so that every part ranks a row and its copies alike. */
-export async function farthestInPart(part: MemoryRows, job: FarthestJob): Promise<FarRow[]> {
+async function farthestInPart(part: MemoryRows, job: FarthestJob): Promise<FarRow[]> {
   const { table, task } = part;
   const { rows, columns, weights } = table;
   const { labels, distances } = await findNearest(part, job);
@@ -53,6 +57,21 @@ export async function farthestInPart(part: MemoryRows, job: FarthestJob): Promis
   return found;
 }
 
+export const farthestQuery: Query<FarthestJob, FarRow[]> = {
+  name: 'farthest',
+  jobSchema: ({ columns }) => centersWith(columns, { amount: wholeNumber(1, LIMITS.clusters) }),
+  answerSchema({ count, columns, amount }) {
+    const row = v.strictObject({
+      values: floats(columns),
+      weight: nonNegative(),
+      label: wholeNumber(0, count - 1),
+      distance: nonNegative(),
+    });
+    return v.pipe(v.array(row), v.maxLength(amount));
+  },
+  answer: farthestInPart,
+};
+
 /** Up to `amount` different rows, the farthest from its centre first. None lies on a centre. */
 export async function farthestRows(data: Rows, job: Centers, amount: number): Promise<FarRow[]> {
   const best: FarRow[] = [];
@@ -64,6 +83,6 @@ export async function farthestRows(data: Rows, job: Centers, amount: number): Pr
     }
     best.sort((a, b) => b.distance - a.distance || compare(a.values, 0, b.values)).splice(amount);
   };
-  await data.ask(farthestInPart, () => ({ ...job, amount }), merge);
+  await data.ask(farthestQuery, () => ({ ...job, amount }), merge);
   return best;
 }

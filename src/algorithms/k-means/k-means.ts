@@ -4,8 +4,8 @@ import { arrayCopy, nonNegative, parse } from '../../core/schema.js';
 import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../core/types.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
 import type { Summary } from '../../data/table.js';
+import type { Data } from '../../sources/data.js';
 import type { Rows } from '../../sources/rows.js';
-import type { Data } from '../../sources/upload.js';
 import { CentersModel } from '../shared/centers-model.js';
 import {
   type CenterParameters,
@@ -24,7 +24,7 @@ import { lloyd } from './lloyd.js';
 import { checkOptions, type KMeansOptions, type KMeansSettings } from './options.js';
 import { lloydPass } from './pass.js';
 
-type Extras = { readonly inertia: number };
+type KMeansResults = { readonly inertia: number };
 
 function emptyClusterWarnings(weights: Float64Array): Warning[] {
   const used = weights.filter((weight) => weight > 0).length;
@@ -36,7 +36,7 @@ function emptyClusterWarnings(weights: Float64Array): Warning[] {
 }
 
 /** k-means by Lloyd's algorithm. */
-export class KMeans extends CentersModel<KMeansSettings, Extras, CenterParameters> {
+export class KMeans extends CentersModel<KMeansSettings, KMeansResults, CenterParameters> {
   constructor(options?: KMeansOptions) {
     super('KMeans', checkOptions(options));
   }
@@ -60,7 +60,7 @@ export class KMeans extends CentersModel<KMeansSettings, Extras, CenterParameter
   /** N×K: each row's distance to each centre. */
   transform(data: Data, options?: CallOptions): Promise<ResultMatrix> {
     return this.perRow(data, options, async (rows, { job }) => {
-      const distances = await rows.collect(distancesPass, job, job.count);
+      const distances = await rows.collect(distancesPass, job);
       for (let i = 0; i < distances.length; i++) distances[i] = Math.sqrt(distances[i]);
       return resultMatrix(distances, job.count);
     });
@@ -83,7 +83,7 @@ export class KMeans extends CentersModel<KMeansSettings, Extras, CenterParameter
   protected async learn(
     data: Rows,
     onProgress: FitOptions<CenterParameters>['onProgress'],
-  ): Promise<Learned<CentersState<Extras>>> {
+  ): Promise<Learned<CentersState<KMeansResults>>> {
     const { nClusters, centersInit, nInit, maxIter, tol, randomState } = this.settings;
     const { columns } = data.summary;
     const random = new Random(randomState);

@@ -1,5 +1,5 @@
 import { indexOfLargest, range, rowOf, total } from '../../core/arrays.js';
-import type { CenterStatistics, Centers } from '../../core/passes.js';
+import type { CenterStatistics, Centers } from '../../core/jobs.js';
 import { distances } from '../../cpu/plain/centers.js';
 import type { Summary } from '../../data/table.js';
 import type { Rows } from '../../sources/rows.js';
@@ -88,7 +88,7 @@ async function reseed(
   return centers;
 }
 
-/** Lloyd's algorithm. */
+/** Lloyd, "Least squares quantization in PCM" (1982): assign the rows, then move each centre to their mean. */
 export function lloyd(
   data: Rows,
   start: Centers,

@@ -1,4 +1,5 @@
 import { backendSchema } from '../../backends/choice.js';
+import { Placement } from '../../backends/placement.js';
 import { columnOf, distinct, total } from '../../core/arrays.js';
 import { weightedEntries } from '../../core/call-options.js';
 import { Random } from '../../core/random.js';
@@ -6,10 +7,12 @@ import { numberThat, parse, wholeNumber, withDefault } from '../../core/schema.j
 import { weightedSelect } from '../../core/select.js';
 import { Task } from '../../core/task.js';
 import type { BackendChoice, WeightedOptions } from '../../core/types.js';
-import { pickRows, type Summary, type Table } from '../../data/table.js';
-import type { MemoryRows } from '../../sources/memory-rows.js';
-import { withDataset } from '../../sources/place.js';
-import type { Data } from '../../sources/upload.js';
+import { pickRows, type Table } from '../../data/table.js';
+import type { Data } from '../../sources/data.js';
+import { MemoryRows } from '../../sources/memory-rows.js';
+import { withPlaced } from '../../sources/place.js';
+import { using } from '../../sources/rows.js';
+import { read } from '../../sources/source.js';
 import { centersOf, distancesPass, inGroups } from '../shared/distances.js';
 import { warnOnConsole } from '../shared/fittable.js';
 import { seedSchema } from '../shared/options.js';
@@ -48,8 +51,8 @@ async function meanReach(data: MemoryRows, quantile: number): Promise<number> {
   const rank = areCopies ? Math.max(Math.floor(totalWeight * quantile), 1) : totalWeight * quantile;
   const size = Math.min(Math.ceil(CELLS / rows), 256);
   let sum = 0;
-  for (const [group, first] of inGroups(centersOf(new Float64Array(values), columns), size)) {
-    const distances = await data.collect(distancesPass, group, group.count);
+  for (const { group, first } of inGroups(centersOf(new Float64Array(values), columns), size)) {
+    const distances = await data.collect(distancesPass, group);
     for (let k = 0; k < group.count; k++) {
       const squared = weightedSelect(columnOf(distances, k, group.count), weights.slice(), rank);
       sum += weights[first + k] * Math.sqrt(squared);
@@ -68,7 +71,7 @@ async function neighbourBandwidth(
   if (table.rows <= nSamples) return (await meanReach(data, quantile)) || keepingRowsApart(table);
   const drawn = pickRows(table, new Random(seed).choose(table.weights, nSamples));
   return (
-    (await data.beside(drawn, undefined, (sample) => meanReach(sample, quantile))) ||
+    (await using(MemoryRows.beside(data, drawn), (sample) => meanReach(sample, quantile))) ||
     keepingRowsApart(table)
   );
 }
@@ -109,10 +112,16 @@ export async function estimateBandwidth(data: Data, options?: BandwidthOptions):
     choice: backend,
     task: new Task(signal),
     sampleWeight,
-    assess: ({ rows, columns }: Summary) => ({ work: Math.min(rows, nSamples) ** 2 * columns }),
-    warn: warnOnConsole,
+    needsMemory: 'estimateBandwidth',
   };
-  return withDataset(data, request, (rows) =>
-    neighbourBandwidth(rows, quantile, nSamples, randomState),
+  const source = await read(data, request);
+  const { rows, columns } = source.summary;
+  const placement = new Placement(
+    backend,
+    { work: Math.min(rows, nSamples) ** 2 * columns },
+    warnOnConsole,
+  );
+  return withPlaced(source, placement, (placed) =>
+    neighbourBandwidth(placed as MemoryRows, quantile, nSamples, randomState),
   );
 }

@@ -1,6 +1,6 @@
 import { concatenate, flatten, range, toRows } from '../../core/arrays.js';
 import { InputError } from '../../core/errors.js';
-import type { Centers } from '../../core/passes.js';
+import type { Centers } from '../../core/jobs.js';
 import type { Warning } from '../../core/types.js';
 import { pickRows } from '../../data/table.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';

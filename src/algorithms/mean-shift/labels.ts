@@ -7,12 +7,12 @@ import type { MeanShiftSettings } from './options.js';
 import { squaredReach } from './pass.js';
 import type { Seeds } from './seeds.js';
 
-export interface Clustering {
+export interface LabelledModes {
   readonly centers: Float64Array;
   readonly labels: Int32Array;
 }
 
-function largestFirst({ table }: MemoryRows, { centers, labels }: Clustering): Clustering {
+function largestFirst({ table }: MemoryRows, { centers, labels }: LabelledModes): LabelledModes {
   const { columns, weights } = table;
   const sizes = new Float64Array(centers.length / columns);
   for (let row = 0; row < labels.length; row++) {
@@ -36,7 +36,7 @@ export async function labelRows(
   { centers, ofPoint }: Modes,
   bandwidth: number,
   { kernel, clusterAll }: MeanShiftSettings,
-): Promise<Clustering> {
+): Promise<LabelledModes> {
   const labels = new Int32Array(data.table.rows).fill(-1);
   for (let row = 0; kernel === 'gaussian' && ofRow && row < labels.length; row++) {
     if (ofRow[row] >= 0) labels[row] = ofPoint[ofRow[row]];

@@ -3,11 +3,12 @@ import { toRows } from '../../core/arrays.js';
 import { arrayCopy, parse } from '../../core/schema.js';
 import type { CallOptions, FitOptions } from '../../core/types.js';
 import type { Summary } from '../../data/table.js';
+import type { Data } from '../../sources/data.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
-import type { Data } from '../../sources/upload.js';
 import { CentersModel } from '../shared/centers-model.js';
 import { type CentersState, centersState, readCenters } from '../shared/centers-state.js';
 import { centersOf, distanceCost } from '../shared/distances.js';
+import type { Outcome } from '../shared/iterate.js';
 import { iterate, reportTo, type Step } from '../shared/iterate.js';
 import type { Learned } from '../shared/model.js';
 import { fitWork } from '../shared/options.js';
@@ -21,7 +22,6 @@ import {
   saveBasins,
   withOrphans,
 } from './basins.js';
-import { Flock } from './flock.js';
 import { labelRows } from './labels.js';
 import { mergeModes } from './modes.js';
 import {
@@ -31,6 +31,7 @@ import {
   type MeanShiftSettings,
 } from './options.js';
 import { binSeeds, rowSeeds, type Seeds } from './seeds.js';
+import { SplitAscent } from './split-ascent.js';
 
 const NAME = 'MeanShift';
 
@@ -40,9 +41,12 @@ export interface MovingPoints {
   readonly points: number[][];
 }
 
-type Extras = { readonly bandwidth: number; readonly basins?: Basins };
+type MeanShiftResults = { readonly bandwidth: number; readonly basins?: Basins };
 
-function withBasins(state: CentersState<Extras>, basins: Basins): CentersState<Extras> {
+function withBasins(
+  state: CentersState<MeanShiftResults>,
+  basins: Basins,
+): CentersState<MeanShiftResults> {
   return {
     ...state,
     rowWork: distanceCost(basins.points).work,
@@ -51,7 +55,10 @@ function withBasins(state: CentersState<Extras>, basins: Basins): CentersState<E
   };
 }
 
-function readState(parameters: object, { predictBy }: MeanShiftSettings): CentersState<Extras> {
+function readState(
+  parameters: object,
+  { predictBy }: MeanShiftSettings,
+): CentersState<MeanShiftResults> {
   const entries = { centers: arrayCopy(), bandwidth: bandwidthSchema() };
   const plain = ({
     centers,
@@ -59,7 +66,7 @@ function readState(parameters: object, { predictBy }: MeanShiftSettings): Center
   }: {
     centers: unknown[];
     bandwidth: number;
-  }): CentersState<Extras> =>
+  }): CentersState<MeanShiftResults> =>
     centersState(readCenters(centers, 'centers', centers.length), { bandwidth });
   if (predictBy === 'nearest') return plain(parse(NAME, entries, parameters, 'parameter'));
   const all = { ...entries, basinRows: arrayCopy(), basinLabels: arrayCopy() };
@@ -68,7 +75,11 @@ function readState(parameters: object, { predictBy }: MeanShiftSettings): Center
   return withBasins(state, readBasins(given, state.job));
 }
 
-function movingPoints({ table }: MemoryRows, { ofRow }: Seeds, { positions }: Flock): MovingPoints {
+function movingPoints(
+  { table }: MemoryRows,
+  { ofRow }: Seeds,
+  { positions }: SplitAscent,
+): MovingPoints {
   const { columns, values } = table;
   const rows = toRows(positions.points, columns);
   if (!ofRow) return { points: rows };
@@ -80,7 +91,7 @@ function movingPoints({ table }: MemoryRows, { ofRow }: Seeds, { positions }: Fl
 }
 
 /** Mean shift: points climb the data's density, and each peak that they reach is a cluster. */
-export class MeanShift extends CentersModel<MeanShiftSettings, Extras, MovingPoints> {
+export class MeanShift extends CentersModel<MeanShiftSettings, MeanShiftResults, MovingPoints> {
   constructor(options?: MeanShiftOptions) {
     super(NAME, checkOptions(options));
   }
@@ -131,7 +142,7 @@ export class MeanShift extends CentersModel<MeanShiftSettings, Extras, MovingPoi
   protected async learn(
     data: MemoryRows,
     onProgress: FitOptions<MovingPoints>['onProgress'],
-  ): Promise<Learned<CentersState<Extras>>> {
+  ): Promise<Learned<CentersState<MeanShiftResults>>> {
     const { settings } = this;
     const { maxIter, tol, randomState } = settings;
     const flat = settings.kernel === 'flat';
@@ -139,19 +150,22 @@ export class MeanShift extends CentersModel<MeanShiftSettings, Extras, MovingPoi
       settings.bandwidth ??
       (flat ? await flatBandwidth(data, randomState) : gaussianBandwidth(data.table));
     const seeds = await this.seeds(data, bandwidth);
-    const step = async (state: Flock): Promise<Step<Flock>> => {
+    const step = async (state: SplitAscent): Promise<Step<SplitAscent>> => {
       const change = await state.shift();
       return { state, objective: change * bandwidth, change };
     };
-    const report = reportTo(onProgress, maxIter, (state: Flock) =>
+    const report = reportTo(onProgress, maxIter, (state: SplitAscent) =>
       movingPoints(data, seeds, state),
     );
-    const outcome = await data.onEachDevice(async (copies) => {
-      const flock = new Flock(copies, seeds.points, { bandwidth, flat }, tol);
+    const ascent = await SplitAscent.start(data, seeds.points, { bandwidth, flat }, tol);
+    let outcome: Outcome<SplitAscent>;
+    try {
       // scikit-learn does not count the first move.
-      if (flat) await flock.shift();
-      return iterate(flock, step, { maxIter, tol, task: data.task, report });
-    });
+      if (flat) await ascent.shift();
+      outcome = await iterate(ascent, step, { maxIter, tol, task: data.task, report });
+    } finally {
+      ascent.release();
+    }
     const modes = await mergeModes(data, outcome.state.positions, bandwidth);
     const { centers, labels } = await labelRows(data, seeds, modes, bandwidth, settings);
     const state = centersState(centersOf(centers, data.table.columns), { bandwidth }, labels);

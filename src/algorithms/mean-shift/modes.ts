@@ -1,10 +1,11 @@
 import { range } from '../../core/arrays.js';
 import { InputError } from '../../core/errors.js';
 import { pickRows } from '../../data/table.js';
-import type { MemoryRows } from '../../sources/memory-rows.js';
+import { MemoryRows } from '../../sources/memory-rows.js';
+import { using } from '../../sources/rows.js';
 import { centersOf, findNearest } from '../shared/distances.js';
+import type { SettledPoints } from './ascent.js';
 import { squaredReach } from './pass.js';
-import type { Positions } from './swarm.js';
 
 /** The host alone may compare each point with this many modes, on average. */
 const HOST_SWEEPS = 32;
@@ -24,7 +25,7 @@ class Merger {
   readonly ofPoint: Int32Array;
 
   constructor(
-    private readonly positions: Positions,
+    private readonly positions: SettledPoints,
     private readonly reach: number,
   ) {
     this.ofPoint = new Int32Array(positions.densities.length).fill(-1);
@@ -73,7 +74,7 @@ class Merger {
   async inRounds(data: MemoryRows, unordered: Int32Array): Promise<void> {
     const { kept, ofPoint } = this;
     const ordered = Array.from(unordered).sort((a, b) => this.compare(a, b));
-    await data.beside(this.coordinates(ordered), undefined, async (settled) => {
+    await using(MemoryRows.beside(data, this.coordinates(ordered)), async (settled) => {
       for (let waiting = ordered; waiting.length > 0; ) {
         const first = kept.length;
         let round: Int32Array = Int32Array.from(waiting.slice(0, ROUND));
@@ -96,7 +97,7 @@ class Merger {
 
 export async function mergeModes(
   data: MemoryRows,
-  positions: Positions,
+  positions: SettledPoints,
   bandwidth: number,
 ): Promise<Modes> {
   const { densities } = positions;

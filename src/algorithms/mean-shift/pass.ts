@@ -1,14 +1,18 @@
-import type { Pass } from '../../backends/pass.js';
-import type { CenterSums, Cost, ShiftJob, ShiftShape } from '../../core/passes.js';
-import * as cpu from '../../cpu/plain/mean-shift.js';
+import * as v from 'valibot';
+import type { SumPass } from '../../backends/pass.js';
+import type { CenterSums, Cost, ShiftJob, ShiftShape } from '../../core/jobs.js';
+import { centersWith } from '../../core/message-schemas.js';
+import { nonNegative } from '../../core/schema.js';
+import * as plain from '../../cpu/plain/mean-shift.js';
 import * as reference from '../../cpu/reference/centers.js';
 import { RUN } from '../../gpu/runtime/device-rows.js';
 import type { Tensor } from '../../gpu/runtime/driver.js';
+import type { Readout } from '../../gpu/runtime/readout.js';
 import { LARGEST_FACTOR, type Tile } from '../../gpu/runtime/tile.js';
 import { kernelWeights, shiftPoints } from '../../kernels/portable/mean-shift/compiled.js';
 import type { Rows } from '../../sources/rows.js';
 import { distanceCost, launchDistances } from '../shared/distances.js';
-import { readCenterSums } from '../shared/weighted-sums.js';
+import { centerSumLengths, readCenterSums } from '../shared/weighted-sums.js';
 
 /** `shiftPoints` measures a distance anew for every three columns. Past this, storing it is faster. */
 const MOST_FUSED_COLUMNS = 12;
@@ -17,8 +21,8 @@ const MOST_FUSED_COLUMNS = 12;
 const FLAT_REACH = 1 + 2e-5;
 
 /** The squared distance that still counts as within the bandwidth, on this back end. */
-export function squaredReach({ isFloat32 }: Rows, bandwidth: number): number {
-  return bandwidth ** 2 * (isFloat32 ? FLAT_REACH : 1 + 1e-12);
+export function squaredReach({ backend }: Rows, bandwidth: number): number {
+  return bandwidth ** 2 * (backend.float32 ? FLAT_REACH : 1 + 1e-12);
 }
 
 export function isFused({ columns }: ShiftShape): boolean {
@@ -66,12 +70,11 @@ export function launchShift(
   return gpu.launchInto(output, shiftPoints, constants, data, weights, points, scales, reach);
 }
 
-async function fusedSums(tile: Tile, job: ShiftJob): Promise<CenterSums> {
+function fusedSums(tile: Tile, job: ShiftJob): Readout<CenterSums> {
   const points = tile.uploadPoints(job.centers);
-  const [sums] = await tile.readSums(
-    launchShift(tile, job, shiftOutput(tile, job, RUN), points.tensor, uploadScales(tile, job)),
-  );
-  return unpack(sums, job, tile.frame.unit, points.error);
+  const output = shiftOutput(tile, job, RUN);
+  const partials = launchShift(tile, job, output, points.tensor, uploadScales(tile, job));
+  return tile.readSums(partials).map(([sums]) => unpack(sums, job, tile.frame.unit, points.error));
 }
 
 function unpack(
@@ -92,7 +95,7 @@ function unpack(
   return { weight, deviation };
 }
 
-async function storedSums(tile: Tile, job: ShiftJob): Promise<CenterSums> {
+function storedSums(tile: Tile, job: ShiftJob): Readout<CenterSums> {
   const { points, matrix, unit } = launchDistances(tile, job);
   const scale = Math.min(unit / job.bandwidth ** 2, LARGEST_FACTOR);
   const reach = job.flat ? FLAT_REACH : 0;
@@ -105,14 +108,16 @@ async function storedSums(tile: Tile, job: ShiftJob): Promise<CenterSums> {
     scale,
     reach,
   );
-  const [sums] = await readCenterSums(tile, shares, points);
-  return sums;
+  return readCenterSums(tile, shares, points).map(({ sums }) => sums);
 }
 
 /** For each point, its kernel's weight over the rows, and the weighted sum of row − point. */
-export const shiftPass: Pass<ShiftJob, CenterSums> = {
+export const shiftPass: SumPass<ShiftJob, CenterSums> = {
+  name: 'shift',
+  jobSchema: ({ columns }) => centersWith(columns, { bandwidth: nonNegative(), flat: v.boolean() }),
+  statistics: centerSumLengths,
   cost: shiftCost,
   reference: reference.shiftSums,
-  cpu: cpu.shiftSums,
-  gpu: (tile, job) => (isFused(job) ? fusedSums(tile, job) : storedSums(tile, job)),
+  plain: plain.shiftSums,
+  portable: (tile, job) => (isFused(job) ? fusedSums(tile, job) : storedSums(tile, job)),
 };

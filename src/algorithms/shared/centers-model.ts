@@ -1,18 +1,16 @@
 import type { CallOptions, FitOptions } from '../../core/types.js';
-import { type Frame, markedForCenters } from '../../data/frame.js';
-import type { Data } from '../../sources/upload.js';
+import type { Data } from '../../sources/data.js';
 import { type CentersState, trainingLabels } from './centers-state.js';
 import { nearestLabels } from './distances.js';
 import { Model } from './model.js';
 import type { CommonSettings } from './options.js';
-import type { FitReport } from './saving.js';
 
 /** What k-means, c-means and mean shift share: centres, and labels by the nearest of them. */
 export abstract class CentersModel<
   Settings extends CommonSettings,
-  Figures extends object,
+  Results extends object,
   Parameters,
-> extends Model<Settings, CentersState<Figures>, Parameters> {
+> extends Model<Settings, CentersState<Results>, Parameters> {
   /** One row for each cluster. */
   get centers(): number[][] {
     return this.state.parameters.centers;
@@ -35,12 +33,5 @@ export abstract class CentersModel<
   /** Each row's nearest centre. */
   predict(data: Data, options?: CallOptions): Promise<Int32Array> {
     return this.perRow(data, options, (rows, { job }) => nearestLabels(rows, job));
-  }
-
-  protected override restore(
-    state: CentersState<Figures>,
-    { fit, frame }: { fit: FitReport; frame: Frame },
-  ): this {
-    return super.restore(state, { fit, frame: markedForCenters(frame, state.job.centers) });
   }
 }

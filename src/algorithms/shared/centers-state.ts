@@ -1,7 +1,7 @@
 import { flatten, toRows, widthOf } from '../../core/arrays.js';
 import { InputError, NotFittedError } from '../../core/errors.js';
+import type { Centers } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
-import type { Centers } from '../../core/passes.js';
 import type { FitOptions } from '../../core/types.js';
 import { centersOf, distanceCost } from './distances.js';
 import { type Control, reportTo } from './iterate.js';
@@ -21,27 +21,28 @@ export function centerReport(
   }));
 }
 
-/** The fitted state of a model that is a set of centres and some `Figures`. */
-export interface CentersState<Figures> extends Fitted {
+/** The fitted state of a model that is a set of centres and some `Results`. */
+export interface CentersState<Results> extends Fitted {
   readonly job: Centers;
-  readonly parameters: Figures & { readonly centers: number[][] };
+  readonly parameters: Results & { readonly centers: number[][] };
   /** Of the training rows. A loaded model has none, nor one of a long stream or a cluster. */
   readonly labels?: Int32Array;
 }
 
-export function centersState<Figures extends object>(
+export function centersState<Results extends object>(
   job: Centers,
-  figures: Figures,
+  results: Results,
   labels?: Int32Array,
-): CentersState<Figures> {
+): CentersState<Results> {
   const { columns, centers } = job;
-  const describe = (): CentersState<Figures>['parameters'] => ({
+  const describe = (): CentersState<Results>['parameters'] => ({
     centers: toRows(centers, columns),
-    ...figures,
+    ...results,
   });
   return {
     job,
     columns,
+    points: centers,
     rowWork: distanceCost(job).work,
     parameters: describe(),
     describe,

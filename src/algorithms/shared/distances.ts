@@ -1,12 +1,14 @@
-import type { Pass } from '../../backends/pass.js';
+import type { RowPass } from '../../backends/pass.js';
 import { clamp, largest, range, rowOf } from '../../core/arrays.js';
+import type { Centers, Cost, Metric } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
-import type { Centers, Cost, Metric } from '../../core/passes.js';
+import { centersSchema } from '../../core/message-schemas.js';
 import { whiten } from '../../core/triangular.js';
-import * as cpu from '../../cpu/plain/centers.js';
+import * as plain from '../../cpu/plain/centers.js';
 import * as reference from '../../cpu/reference/centers.js';
 import { FARTHEST, RUN } from '../../gpu/runtime/device-rows.js';
 import type { Tensor } from '../../gpu/runtime/driver.js';
+import type { Readout } from '../../gpu/runtime/readout.js';
 import { type DevicePoints, padded, type Tile } from '../../gpu/runtime/tile.js';
 import { distanceMatrix, nearestCenter } from '../../kernels/portable/centers/compiled.js';
 import { bestColumn } from '../../kernels/portable/matrix/compiled.js';
@@ -83,12 +85,12 @@ export function launchDistances(tile: Tile, job: Centers): DeviceDistances {
 const MOST_FOR_A_THREAD = 4096;
 
 /** Past this many columns, storing N×K numbers costs little beside the reads that it lets threads share. */
-export const NARROW = 16;
+export const FEW_COLUMNS = 16;
 
 /** As `matrix`, N×4: the nearest centre, its distance, the row's weight, and their product. */
 export function launchNearest(tile: Tile, job: Centers): DeviceDistances {
   const { count, columns } = job;
-  if (columns > NARROW || count * columns > MOST_FOR_A_THREAD || job.metric?.manhattan) {
+  if (columns > FEW_COLUMNS || count * columns > MOST_FOR_A_THREAD || job.metric?.manhattan) {
     const distances = launchDistances(tile, job);
     return { ...distances, matrix: launchBest(tile, distances.matrix, count, -1) };
   }
@@ -111,49 +113,61 @@ export function launchBest(tile: Tile, matrix: Tensor, count: number, sign: -1 |
   );
 }
 
-export function readLabels(tile: Tile, best: Tensor): Promise<Float64Array> {
+export function readLabels(tile: Tile, best: Tensor): Readout<Float64Array> {
   return tile.readColumns(best, BEST.label, 1);
 }
 
 /** N×K distances, squared unless the metric is Manhattan. */
-export const distancesPass: Pass<Centers, Float64Array> = {
+export const distancesPass: RowPass<Centers> = {
+  name: 'distances',
+  jobSchema: centersSchema,
+  width: ({ count }) => count,
   cost: distanceCost,
   reference: reference.distances,
-  cpu: cpu.distances,
-  gpu(tile, job) {
+  plain: plain.distances,
+  portable(tile, job) {
     const { matrix, unit } = launchDistances(tile, job);
     return tile.readFours(matrix, job.count, unit);
   },
 };
 
 /** Each row's nearest centre. */
-const nearestLabelPass: Pass<Centers, Float64Array> = {
+export const nearestLabelPass: RowPass<Centers> = {
+  name: 'nearest label',
+  jobSchema: centersSchema,
+  width: () => 1,
   cost: distanceCost,
   reference: reference.nearestLabels,
-  cpu: cpu.nearestLabels,
-  gpu(tile, job) {
-    return readLabels(tile, launchNearest(tile, job).matrix);
-  },
+  plain: plain.nearestLabels,
+  portable: (tile, job) => readLabels(tile, launchNearest(tile, job).matrix),
 };
 
-const nearestPass: Pass<Centers, Float64Array> = {
+/** Each row's nearest centre, and its distance. */
+export const nearestPass: RowPass<Centers> = {
+  name: 'nearest',
+  jobSchema: centersSchema,
+  width: () => 2,
   cost: distanceCost,
   reference: reference.nearestPairs,
-  cpu: cpu.nearestPairs,
-  async gpu(tile, job) {
+  plain: plain.nearestPairs,
+  portable(tile, job) {
     const { matrix, unit } = launchNearest(tile, job);
-    const pairs = await tile.readColumns(matrix, BEST.label, 2);
-    for (let at = BEST.value; at < pairs.length; at += 2) pairs[at] *= unit;
-    return pairs;
+    return tile.readColumns(matrix, BEST.label, 2).map((pairs) => {
+      for (let at = BEST.value; at < pairs.length; at += 2) pairs[at] *= unit;
+      return pairs;
+    });
   },
 };
 
 /** The job's centres in groups of at most `size`, each with the number of its first. */
-export function inGroups<Job extends Centers>(job: Job, size: number): [Job, number][] {
+export function inGroups<Job extends Centers>(
+  job: Job,
+  size: number,
+): { group: Job; first: number }[] {
   const { count, columns } = job;
   return range(Math.ceil(count / size)).map((group) => {
     const centers = rowOf(job.centers, group, size * columns);
-    return [{ ...job, ...centersOf(centers, columns, job.metric) }, group * size];
+    return { group: { ...job, ...centersOf(centers, columns, job.metric) }, first: group * size };
   });
 }
 
@@ -166,7 +180,7 @@ export interface Nearest {
 export async function findNearest(data: Rows, job: Centers): Promise<Nearest> {
   const labels = new Int32Array(data.summary.rows);
   const distances = new Float64Array(labels.length).fill(Infinity);
-  for (const [group, first] of inGroups(job, LIMITS.clusters)) {
+  for (const { group, first } of inGroups(job, LIMITS.clusters)) {
     await data.each(nearestPass, group, (pairs, firstRow) => {
       for (let at = 0, row = firstRow; at < pairs.length; at += 2, row++) {
         if (pairs[at + 1] >= distances[row]) continue;

@@ -7,10 +7,16 @@ export function warnOnConsole({ code, message }: Warning): void {
   console.warn(`gpu-em (${code}): ${message}`);
 }
 
-/** The end of a fit, which the model takes on only once nothing can fail any more. */
-export interface Finished<Content> {
-  readonly content: Content;
-  readonly fit: FitReport;
+/** Passes on a call's warnings, and keeps them. */
+export class WarningLog {
+  readonly warnings: Warning[] = [];
+
+  constructor(private readonly onWarning: (warning: Warning) => void = warnOnConsole) {}
+
+  readonly warn = (warning: Warning): void => {
+    this.warnings.push(warning);
+    this.onWarning(warning);
+  };
 }
 
 /** The life of every model: unfitted, then fitted by one fit at a time, each all or nothing. */
@@ -50,33 +56,29 @@ export abstract class Fittable<Settings extends CommonSettings, Content> {
     );
   }
 
-  /** Runs `fit`, which may `warn` on the way, and keeps what it learned. */
-  protected async keepFit(
-    onWarning: (warning: Warning) => void = warnOnConsole,
-    fit: (warn: (warning: Warning) => void) => Promise<Finished<Content>>,
-  ): Promise<void> {
+  /** Call `endFit` after it, however the fit ends. */
+  protected beginFit(onWarning?: (warning: Warning) => void): WarningLog {
     if (this.fitting) {
       throw new InputError(
         `This ${this.algorithm} is already being fitted. Await that fit, or use a second model.`,
       );
     }
-    const warnings: Warning[] = [];
-    const warn = (warning: Warning): void => {
-      warnings.push(warning);
-      onWarning(warning);
-    };
     this.fitting = true;
-    try {
-      const { content, fit: report } = await fit(warn);
-      const { maxIter, tol } = this.settings;
-      if (!report.converged && tol > 0) {
-        const message = `${this.algorithm} did not converge in ${count(maxIter, 'iteration')}. Raise maxIter or tol.`;
-        warn({ code: 'not-converged', message });
-      }
-      report.warnings.forEach(warn);
-      this.fitted = { ...content, fit: { ...report, warnings } };
-    } finally {
-      this.fitting = false;
+    return new WarningLog(onWarning);
+  }
+
+  /** Gives the fit's last warnings, and takes on what it learned once nothing can fail any more. */
+  protected keep(content: Content, report: FitReport, { warn, warnings }: WarningLog): void {
+    const { maxIter, tol } = this.settings;
+    if (!report.converged && tol > 0) {
+      const message = `${this.algorithm} did not converge in ${count(maxIter, 'iteration')}. Raise maxIter or tol.`;
+      warn({ code: 'not-converged', message });
     }
+    report.warnings.forEach(warn);
+    this.fitted = { ...content, fit: { ...report, warnings } };
+  }
+
+  protected endFit(): void {
+    this.fitting = false;
   }
 }

@@ -1,4 +1,5 @@
 import type { Demand } from '../../backends/choice.js';
+import { Placement } from '../../backends/placement.js';
 import { isList } from '../../core/arrays.js';
 import { callEntries, fitEntries, weightedEntries } from '../../core/call-options.js';
 import { count, InputError } from '../../core/errors.js';
@@ -6,24 +7,28 @@ import { parse } from '../../core/schema.js';
 import { Task } from '../../core/task.js';
 import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../core/types.js';
 import type { Frame } from '../../data/frame.js';
+import { markedForCenters } from '../../data/frame.js';
 import type { Summary } from '../../data/table.js';
-import { withDataset, withRows } from '../../sources/place.js';
+import type { Data } from '../../sources/data.js';
+import { withPlaced } from '../../sources/place.js';
 import type { Rows } from '../../sources/rows.js';
-import type { Data } from '../../sources/upload.js';
-import { type Finished, Fittable, warnOnConsole } from './fittable.js';
+import { read } from '../../sources/source.js';
+import { Fittable, warnOnConsole } from './fittable.js';
 import type { CommonSettings } from './options.js';
 import { type FitReport, type SavedModel, save } from './saving.js';
 
 /** What every fitted state tells the shared code. */
 export interface Fitted {
   readonly columns: number;
+  /** Its centres or means, row by row. */
+  readonly points: Float64Array;
   /** Multiply-adds to evaluate one row. */
   readonly rowWork: number;
   /** What is saved, built anew, since callers may have changed the arrays that they were given. */
   describe(): object;
 }
 
-interface Content<State> {
+interface FramedState<State> {
   readonly state: State;
   /** Of the training rows. New rows use it too, and so are rounded alike. */
   readonly frame: Frame;
@@ -60,7 +65,7 @@ export abstract class Model<
   Settings extends CommonSettings,
   State extends Fitted,
   Parameters,
-> extends Fittable<Settings, Content<State>> {
+> extends Fittable<Settings, FramedState<State>> {
   /** Refuses data that these settings cannot fit, or sizes up the job. */
   protected abstract assess(summary: Summary): Demand;
 
@@ -99,13 +104,14 @@ export abstract class Model<
     return this.fitted?.state;
   }
 
+  /** Takes on a state that no fit of this model found. A saved frame has lost its marks. */
   protected restore(state: State, { fit, frame }: { fit: FitReport; frame: Frame }): this {
     if (frame.origin.length !== state.columns) {
       throw new InputError(
         `Its frame does not have the model's ${count(state.columns, 'column')}.`,
       );
     }
-    this.fitted = { state, fit, frame };
+    this.fitted = { state, fit, frame: markedForCenters(frame, state.points) };
     return this;
   }
 
@@ -117,28 +123,24 @@ export abstract class Model<
   ): Promise<Result> {
     const call = parse<FitOptions<Parameters>>(`${this.algorithm}.fit`, fitEntries(), options);
     const { sampleWeight, signal, onProgress, onWarning } = call;
-    let result: Result | undefined;
-    await this.keepFit(onWarning, (warn) => {
-      const assess = (summary: Summary): Demand => this.assess(summary);
-      const request = {
-        choice: this.settings.backend,
-        task: new Task(signal),
-        sampleWeight,
-        assess,
-        warn,
-        perRow: Boolean(after),
-      };
-      const fit = async (data: Rows): Promise<Finished<Content<State>>> => {
-        const { state, nIter, converged, warnings } = await this.learn(data, onProgress);
-        result = await after?.(data, state);
-        await data.task.checkpoint();
-        const report = { nIter, converged, backend: data.backend.name, warnings };
-        return { content: { state, frame: data.frame }, fit: report };
-      };
-      const user = this.needsMemory?.();
-      return user ? withDataset(input, request, fit, user) : withRows(input, request, fit);
-    });
-    return result as Result;
+    const choice = this.settings.backend;
+    const task = new Task(signal);
+    const needs = { perRow: Boolean(after), needsMemory: this.needsMemory?.() };
+    const log = this.beginFit(onWarning);
+    try {
+      const source = await read(input, { choice, task, sampleWeight, ...needs });
+      const placement = new Placement(choice, this.assess(source.summary), log.warn);
+      return await withPlaced(source, placement, async (rows) => {
+        const { state, nIter, converged, warnings } = await this.learn(rows, onProgress);
+        const result = await after?.(rows, state);
+        await task.checkpoint();
+        const report = { nIter, converged, backend: rows.backend.name, warnings };
+        this.keep({ state, frame: rows.frame }, report, log);
+        return result as Result;
+      });
+    } finally {
+      this.endFit();
+    }
   }
 
   /** Runs a method that gives results row by row. */
@@ -161,26 +163,24 @@ export abstract class Model<
     return this.evaluate(input, call, false, work);
   }
 
-  private evaluate<Result>(
+  private async evaluate<Result>(
     input: Data,
-    call: WeightedOptions,
+    { signal, sampleWeight }: WeightedOptions,
     perRow: boolean,
     work: (data: Rows, state: State) => Promise<Result>,
   ): Promise<Result> {
     const { state, frame } = this.current;
-    const assess = (summary: Summary): Demand => {
-      if (summary.columns !== state.columns) throw wrongColumns(input, summary, state.columns);
-      return { work: summary.rows * state.rowWork };
-    };
-    const request = {
-      choice: this.settings.backend,
-      task: new Task(call.signal),
-      sampleWeight: call.sampleWeight,
+    const choice = this.settings.backend;
+    const source = await read(input, {
+      choice,
+      task: new Task(signal),
+      sampleWeight,
       frame,
-      assess,
-      warn: warnOnConsole,
       perRow,
-    };
-    return withRows(input, request, (data) => work(data, state));
+    });
+    const { summary } = source;
+    if (summary.columns !== state.columns) throw wrongColumns(input, summary, state.columns);
+    const placement = new Placement(choice, { work: summary.rows * state.rowWork }, warnOnConsole);
+    return withPlaced(source, placement, (rows) => work(rows, state));
   }
 }

@@ -1,11 +1,23 @@
-import { concatenate, indicesOfLargest, rowOf, runningTotals, total } from '../../core/arrays.js';
-import type { Centers } from '../../core/passes.js';
+import * as v from 'valibot';
+import {
+  concatenate,
+  dot,
+  indicesOfLargest,
+  rowOf,
+  runningTotals,
+  total,
+} from '../../core/arrays.js';
+import type { Centers } from '../../core/jobs.js';
+import { LIMITS } from '../../core/limits.js';
+import { centersSchema, floats } from '../../core/message-schemas.js';
 import { indicesAt, type Random, uniformAt } from '../../core/random.js';
+import type { Schema } from '../../core/schema.js';
+import { nonNegative, wholeNumber } from '../../core/schema.js';
 import type { Values } from '../../data/grid.js';
+import type { Summary } from '../../data/table.js';
 import { pickRows } from '../../data/table.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
-import type { Rows } from '../../sources/rows.js';
-import { lloydPass } from '../k-means/pass.js';
+import type { Query, Rows } from '../../sources/rows.js';
 import { findNearest } from './distances.js';
 
 /** Rows drawn from all parts. The same seed draws the same rows, however they are divided. */
@@ -15,9 +27,25 @@ export interface Sample {
   readonly weights: Float64Array;
 }
 
-export async function wholePart({ table }: MemoryRows): Promise<Sample> {
-  return { values: new Float64Array(table.values), weights: table.weights.slice() };
+/** k-means++ reads its rows once for each centre, so larger data is seeded from a sample. */
+export function sampleSize(clusters: number): number {
+  return Math.max(8192, 8 * clusters);
 }
+
+function sampleSchema(rows: number, { columns }: Summary): Schema<Sample> {
+  return v.strictObject({ values: floats(rows * columns), weights: floats(rows) });
+}
+
+/** All of a part, if it is small. */
+export const wholeQuery: Query<undefined, Sample> = {
+  name: 'whole',
+  jobSchema: ({ rows }) => (rows <= 2 * sampleSize(LIMITS.clusters) ? v.undefined() : v.never()),
+  answerSchema: (_, part) => sampleSchema(part.rows, part),
+  answer: async ({ table }) => ({
+    values: new Float64Array(table.values),
+    weights: table.weights.slice(),
+  }),
+};
 
 function joined(samples: readonly Sample[]): Sample {
   return {
@@ -30,7 +58,7 @@ function joined(samples: readonly Sample[]): Sample {
 export async function gather(data: Rows): Promise<Sample> {
   const samples: Sample[] = [];
   await data.ask(
-    wholePart,
+    wholeQuery,
     () => undefined,
     (sample) => samples.push(sample),
   );
@@ -50,20 +78,40 @@ async function oddsOf(part: MemoryRows, { from, meanDistance }: DrawJob): Promis
   const { rows, weights, totalWeight } = part.table;
   if (!from) return weights;
   const { distances } = await findNearest(part, from);
-  let inertia = 0;
-  for (let i = 0; i < rows; i++) inertia += weights[i] * distances[i];
-  const unit = (meanDistance ?? inertia / totalWeight) || 1;
+  const unit = (meanDistance ?? dot(weights, distances) / totalWeight) || 1;
   for (let i = 0; i < rows; i++) distances[i] = weights[i] * (1 + distances[i] / unit);
   return distances;
 }
 
-export async function drawInPart(part: MemoryRows, job: DrawJob): Promise<Sample> {
-  const { table } = part;
-  const odds = await oddsOf(part, job);
-  const drawn = indicesAt(odds, job.fractions);
-  const weights = Float64Array.from(drawn, (row) => table.weights[row] / odds[row]);
-  return { values: pickRows(table, drawn), weights };
-}
+/** Some rows of a part, each with the weight that undoes its odds. */
+export const drawQuery: Query<DrawJob, Sample> = {
+  name: 'draw',
+  jobSchema: (part) =>
+    v.strictObject({
+      fractions: v.pipe(
+        floats(),
+        v.check(({ length }) => length <= sampleSize(LIMITS.clusters)),
+      ),
+      from: v.optional(centersSchema(part)),
+      meanDistance: v.optional(nonNegative()),
+    }),
+  answerSchema: ({ fractions }, part) => sampleSchema(fractions.length, part),
+  async answer(part, job) {
+    const { table } = part;
+    const odds = await oddsOf(part, job);
+    const drawn = indicesAt(odds, job.fractions);
+    const weights = Float64Array.from(drawn, (row) => table.weights[row] / odds[row]);
+    return { values: pickRows(table, drawn), weights };
+  },
+};
+
+/** The weighted sum of a part's distances from its nearest centres. */
+export const inertiaQuery: Query<Centers, number> = {
+  name: 'inertia',
+  jobSchema: centersSchema,
+  answerSchema: () => v.pipe(v.number(), v.minValue(0)),
+  answer: async (part, job) => dot(part.table.weights, (await findNearest(part, job)).distances),
+};
 
 /** Each part's total odds. One part alone needs no pass for that: it gets every draw. */
 async function oddsOfParts(
@@ -74,9 +122,11 @@ async function oddsOfParts(
   if (!from || weights.length === 1) return { odds: weights };
   const inertias = new Float64Array(weights.length);
   await data.ask(
-    lloydPass,
+    inertiaQuery,
     () => from,
-    ({ objective }, part) => inertias.set(objective, part),
+    (inertia, part) => {
+      inertias[part] = inertia;
+    },
   );
   const meanDistance = total(inertias) / data.summary.totalWeight || 1;
   const odds = weights.map((weight, part) => weight + inertias[part] / meanDistance);
@@ -105,7 +155,7 @@ export async function draw(
     return { fractions: Float64Array.from(drawsOf[part], within), from, meanDistance };
   };
   const sample = { values: new Float64Array(amount * columns), weights: new Float64Array(amount) };
-  await data.ask(drawInPart, jobOf, ({ values, weights }, part) => {
+  await data.ask(drawQuery, jobOf, ({ values, weights }, part) => {
     drawsOf[part].forEach((at, i) => {
       sample.values.set(rowOf(values, i, columns), at * columns);
       sample.weights[at] = weights[i];
@@ -129,11 +179,22 @@ function heaviest(values: Values, keys: Float64Array, amount: number): Sample {
 }
 
 /** The rows with the largest of Efraimidis and Spirakis's keys, with those keys as their weights. */
-export async function largestKeysInPart({ table }: MemoryRows, job: KeyJob): Promise<Sample> {
-  const { amount, seed, firstRow } = job;
-  const keys = table.weights.map((weight, i) => weight / -Math.log(uniformAt(seed, firstRow + i)));
-  return heaviest(table.values, keys, amount);
-}
+export const largestKeysQuery: Query<KeyJob, Sample> = {
+  name: 'largest keys',
+  jobSchema: () =>
+    v.strictObject({
+      amount: wholeNumber(1, LIMITS.clusters),
+      seed: wholeNumber(0),
+      firstRow: wholeNumber(0),
+    }),
+  answerSchema: ({ amount }, part) => sampleSchema(Math.min(amount, part.rows), part),
+  async answer({ table }, { amount, seed, firstRow }) {
+    const keys = table.weights.map(
+      (weight, i) => weight / -Math.log(uniformAt(seed, firstRow + i)),
+    );
+    return heaviest(table.values, keys, amount);
+  },
+};
 
 /** Different rows, drawn in proportion to their weights. */
 export async function randomRows(
@@ -145,7 +206,7 @@ export async function randomRows(
   const ends = runningTotals(data.parts.map(({ rows }) => rows));
   let best = joined([]);
   await data.ask(
-    largestKeysInPart,
+    largestKeysQuery,
     (part) => ({ amount, seed, firstRow: ends[part] - data.parts[part].rows }),
     (found) => {
       const { values, weights } = joined([best, found]);

@@ -28,7 +28,7 @@ export interface SavedModel {
   readonly parameters: object;
 }
 
-type Content = Pick<SavedModel, 'options' | 'fit' | 'parameters'> & { readonly frame: Frame };
+type SavedContent = Pick<SavedModel, 'options' | 'fit' | 'parameters'> & { readonly frame: Frame };
 
 /** Taken by each model's `load`. */
 export interface LoadOptions {
@@ -36,7 +36,7 @@ export interface LoadOptions {
   backend?: BackendChoice;
 }
 
-export function save(algorithm: string, content: Content): SavedModel {
+export function save(algorithm: string, content: SavedContent): SavedModel {
   const frame = { origin: Array.from(content.frame.origin), unit: Array.from(content.frame.unit) };
   const saved: SavedModel = {
     format: 'gpu-em',
@@ -105,7 +105,7 @@ export function load<Model>(
   algorithm: string,
   json: unknown,
   options: LoadOptions | undefined,
-  build: (saved: Content) => Model,
+  build: (saved: SavedContent) => Model,
 ): Model {
   const takes = 'the whole, unedited text of JSON.stringify(model), or that text parsed';
   return loading(algorithm, options, takes, (backend) => {

@@ -1,22 +1,18 @@
 import { indexOfLargest, total } from '../../core/arrays.js';
-import type { Metric } from '../../core/passes.js';
+import type { Metric } from '../../core/jobs.js';
 import type { Random } from '../../core/random.js';
 import { pickRows } from '../../data/table.js';
 import { MemoryRows } from '../../sources/memory-rows.js';
 import type { Rows } from '../../sources/rows.js';
+import { using } from '../../sources/rows.js';
 import { centersOf, distancesPass } from './distances.js';
-import { draw, gather, type Sample } from './sampling.js';
+import { draw, gather, type Sample, sampleSize } from './sampling.js';
 
 interface Seeding {
   readonly clusters: number;
   readonly trials: number;
   readonly random: Random;
   readonly metric?: Metric;
-}
-
-/** k-means++ reads its rows once for each centre, so larger data is seeded from a sample. */
-export function sampleSize(clusters: number): number {
-  return Math.max(8192, 8 * clusters);
 }
 
 /** The sum of squared distances that would remain with each candidate added. */
@@ -51,7 +47,7 @@ async function plusPlus(
     // The first centre is one plain draw. Its copies keep the kernels' shapes the same.
     if (chosen.length === 0) candidates.fill(candidates[0]);
     const job = centersOf(pickRows(table, candidates), columns, metric);
-    const distances = await data.collect(distancesPass, job, trials);
+    const distances = await data.collect(distancesPass, job);
     const best = indexOfLargest(potentials(distances, closest, weights).map((sum) => -sum));
     chosen.push(candidates[best]);
     for (let i = 0; i < rows; i++) {
@@ -75,7 +71,7 @@ export async function kMeansPlusPlus(
   const seed = (sample: MemoryRows, tries: number): Promise<Float64Array> =>
     plusPlus(sample, { clusters, random, metric, trials: tries });
   const seedFrom = ({ values, weights }: Sample, tries: number): Promise<Float64Array> =>
-    data.beside(values, weights, (sample) => seed(sample, tries));
+    using(MemoryRows.beside(data, values, weights), (sample) => seed(sample, tries));
   if (rows <= 2 * size) {
     return data instanceof MemoryRows ? seed(data, trials) : seedFrom(await gather(data), trials);
   }

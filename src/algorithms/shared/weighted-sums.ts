@@ -1,16 +1,17 @@
-import type { CenterSums } from '../../core/passes.js';
+import type { CenterSums, Centers } from '../../core/jobs.js';
 import { RUN } from '../../gpu/runtime/device-rows.js';
 import type { Tensor } from '../../gpu/runtime/driver.js';
+import type { Readout } from '../../gpu/runtime/readout.js';
 import { type DevicePoints, padded, type Tile } from '../../gpu/runtime/tile.js';
 import { estimateAlpha, estimateMean } from '../../kernels/portable/mixture/compiled.js';
 
 /** Whatever the N×K `shares` are (responsibilities, memberships, assignments), a centre needs these. */
 
-/** runs × K: Σp. After those, the sums of each row's four `figures`, if there are any. */
-export function launchWeights({ gpu, runs }: Tile, shares: Tensor, figures?: Tensor): Tensor {
+/** runs × K: Σp. After those, the sums of each row's four `rowTerms`, if there are any. */
+export function launchWeights({ gpu, runs }: Tile, shares: Tensor, rowTerms?: Tensor): Tensor {
   const [, width] = shares.shape;
-  const shape = [runs, figures ? width + 4 : width];
-  return gpu.launch(estimateAlpha, shape, { run: RUN }, shares, figures ?? shares, width);
+  const shape = [runs, rowTerms ? width + 4 : width];
+  return gpu.launch(estimateAlpha, shape, { run: RUN }, shares, rowTerms ?? shares, width);
 }
 
 /** runs × D × K: Σp(x − anchor). */
@@ -50,21 +51,31 @@ export function shiftDeviations(
   return shifted;
 }
 
-/** Reads Σp and Σp(x − point) over the tile, times `unit`, and with them the sums of `figures`. */
-export async function readCenterSums(
+/** Σp and Σp(x − point) over the tile, times `unit`, and the sums of each row's four `rowTerms`. */
+export function readCenterSums(
   tile: Tile,
   shares: Tensor,
   points: DevicePoints,
-  figures?: Tensor,
+  rowTerms?: Tensor,
   unit = 1,
-): Promise<[CenterSums, Float64Array]> {
+): Readout<{ sums: CenterSums; totals: Float64Array }> {
   const count = points.error.length / tile.columns;
-  const [weights, deviations] = await tile.readSums(
-    launchWeights(tile, shares, figures),
+  const readout = tile.readSums(
+    launchWeights(tile, shares, rowTerms),
     launchDeviations(tile, shares, points.tensor),
   );
-  for (let i = 0; i < deviations.length; i++) deviations[i] *= unit;
-  const weight = weights.slice(0, count).map((sum) => sum * unit);
-  const deviation = shiftDeviations(inDataUnits(tile, deviations, count), weight, points.error);
-  return [{ weight, deviation }, weights.slice(padded(count))];
+  return readout.map(([weights, deviations]) => {
+    for (let i = 0; i < deviations.length; i++) deviations[i] *= unit;
+    const weight = weights.slice(0, count).map((sum) => sum * unit);
+    const deviation = shiftDeviations(inDataUnits(tile, deviations, count), weight, points.error);
+    return { sums: { weight, deviation }, totals: weights.slice(padded(count)) };
+  });
+}
+
+/** The lengths of those sums. */
+export function centerSumLengths({
+  count,
+  columns,
+}: Pick<Centers, 'count' | 'columns'>): Record<keyof CenterSums, number> {
+  return { weight: count, deviation: count * columns };
 }

@@ -1,5 +1,4 @@
-import type { Processor } from '../../backends/backend.js';
-import { GpuBackend } from '../../backends/gpu-backend.js';
+import type { Backend } from '../../backends/backend.js';
 import type { Task } from '../../core/task.js';
 import { decodeOnGpu } from './device/gpu-decoder.js';
 import { GpuTrainer } from './device/gpu-trainer.js';
@@ -7,14 +6,13 @@ import { decodeOnCpu } from './models/cpu-decoder.js';
 import { CpuTrainer } from './models/cpu-trainer.js';
 import type { AlignmentEngine } from './models/types.js';
 
-export function engineOn(backend: Processor, task: Task): AlignmentEngine {
-  if (!(backend instanceof GpuBackend)) {
+export function engineOn({ gpu }: Backend, task: Task): AlignmentEngine {
+  if (!gpu) {
     return {
       startTraining: (setup) => CpuTrainer.start(setup, task),
       decode: (text, model, decoded) => decodeOnCpu(text, model, decoded, task),
     };
   }
-  const { gpu } = backend;
   return {
     startTraining: (setup) => GpuTrainer.start(gpu, setup, task),
     decode: (text, model, decoded) => decodeOnGpu(gpu, text, model, decoded, task),

@@ -1,4 +1,4 @@
-import { onBackend } from '../../backends/fallback.js';
+import { Placement } from '../../backends/placement.js';
 import { callEntries, fitEntries } from '../../core/call-options.js';
 import { parse } from '../../core/schema.js';
 import { Task } from '../../core/task.js';
@@ -66,11 +66,15 @@ export class WordAligner extends Fittable<
     const call = parse<FitOptions<AlignerParameters>>(`${NAME}.fit`, fitEntries(), options);
     const task = new Task(call.signal);
     const maxIter = mostUpdates(settings);
-    await this.keepFit(call.onWarning, async (warn) => {
+    const log = this.beginFit(call.onWarning);
+    const { warn } = log;
+    try {
       const corpus = await readCorpus(pairs, task, call.sampleWeight);
       const demand = assessTraining(corpus, settings);
       [...skippedWarnings(corpus.empty, 'an empty side'), ...tooLongWarnings(corpus)].forEach(warn);
-      return onBackend({ choice: settings.backend, demand, warn }, async (backend) => {
+      const placement = new Placement(settings.backend, demand, warn);
+      await placement.retrying(async () => {
+        const [backend] = await placement.choose();
         let iteration = 0;
         const report = (
           _: number,
@@ -91,12 +95,11 @@ export class WordAligner extends Fittable<
         const nIter = Math.max(...outcomes.map((outcome) => outcome.nIter));
         const converged = outcomes.every((outcome) => outcome.converged);
         const runs = outcomes.map(({ state }) => state);
-        return {
-          content: { runs },
-          fit: { nIter, converged, backend: backend.name, warnings: [] },
-        };
+        this.keep({ runs }, { nIter, converged, backend: backend.name, warnings: [] }, log);
       });
-    });
+    } finally {
+      this.endFit();
+    }
     return this;
   }
 
@@ -155,7 +158,9 @@ export class WordAligner extends Fittable<
     const corpus = await readCorpus(pairs, task);
     tooLongWarnings(corpus).forEach((warning) => warn(warning));
     const demand = assessDecoding(corpus, settings);
-    return onBackend({ choice: settings.backend, demand, warn }, async (backend) => {
+    const placement = new Placement(settings.backend, demand, warn);
+    return placement.retrying(async () => {
+      const [backend] = await placement.choose();
       const decodings: Decoding[] = [];
       for (const run of runs)
         decodings.push(...(await decodeCorpus(engineOn(backend, task), corpus, run, settings)));

@@ -1,7 +1,7 @@
-import type { Block, CenterStatistics, Centers } from '../../core/passes.js';
+import type { Block, CenterStatistics, Centers } from '../../core/jobs.js';
 import { whiten } from '../../core/triangular.js';
-import { isNarrow, narrowNearest } from './narrow.js';
-import { type Nearest, smallestOfRows } from './nearest.js';
+import { type NearestCenters, smallestOfRows } from './nearest.js';
+import { hasThreeColumnsAtMost, nearestInThreeColumns } from './three-columns.js';
 
 /**
  * N×K. Two rows meet four centres at a time, which share each read and whose sums do not wait for each
@@ -102,10 +102,11 @@ export function distances({ values }: Pick<Block, 'values'>, job: Centers): Floa
   return measure(transformed(values), transformed(centers), columns);
 }
 
-function nearest(block: Block, job: Centers): Nearest {
+function nearest(block: Block, job: Centers): NearestCenters {
   const { manhattan, scales, whitening } = job.metric ?? {};
   const isEuclidean = !manhattan && !scales && !whitening;
-  if (isEuclidean && isNarrow(block.columns)) return narrowNearest(block, job.centers);
+  if (isEuclidean && hasThreeColumnsAtMost(block.columns))
+    return nearestInThreeColumns(block, job.centers);
   return smallestOfRows(distances(block, job), job.count);
 }
 

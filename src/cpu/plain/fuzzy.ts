@@ -1,6 +1,6 @@
-import type { Block, FuzzyJob, FuzzyStatistics } from '../../core/passes.js';
+import type { Block, FuzzyJob, FuzzyStatistics } from '../../core/jobs.js';
 import { distances } from './centers.js';
-import { centerSums } from './members.js';
+import { centerSums } from './cluster-rows.js';
 
 /** Spares the slow general power for the usual fuzziness, 2. */
 function power(base: number, exponent: number): number {

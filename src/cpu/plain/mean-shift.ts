@@ -1,4 +1,4 @@
-import type { Block, CenterSums, ShiftJob } from '../../core/passes.js';
+import type { Block, CenterSums, ShiftJob } from '../../core/jobs.js';
 import { expOfNegative, expTable } from './exp.js';
 
 /** In squared bandwidths: where a Gaussian weight falls out of float32, and so is 0 on GPUs too. */

@@ -1,6 +1,6 @@
 import { rowOf } from '../../core/arrays.js';
-import type { Block, Gaussians } from '../../core/passes.js';
-import { isNarrow, narrowDistances } from './narrow.js';
+import type { Block, Gaussians } from '../../core/jobs.js';
+import { distancesInThreeColumns, hasThreeColumnsAtMost } from './three-columns.js';
 
 // Both loops take four rows at a time, which share each read of the parameters and whose sums do not
 // wait for each other. Past the last row, the spare lanes repeat it. `| 0` spares overflow checks.
@@ -82,14 +82,19 @@ function denseDistances(
 }
 
 /** Log densities, and each row's likeliest component, the first of equals. */
-export interface Basis {
+export interface LogDensities {
   /** M×N: log(α·N(x)). */
   readonly cells: Float64Array;
   readonly peaks: Float64Array;
   readonly labels: Float64Array;
 }
 
-function addComponent(basis: Basis, m: number, offset: number, distances: Float64Array): void {
+function addComponent(
+  basis: LogDensities,
+  m: number,
+  offset: number,
+  distances: Float64Array,
+): void {
   // Infinities would become NaN further on.
   const FARTHEST = 1e200;
   const { peaks, labels } = basis;
@@ -104,7 +109,7 @@ function addComponent(basis: Basis, m: number, offset: number, distances: Float6
   }
 }
 
-export function computeBasis(block: Block, gaussians: Gaussians): Basis {
+export function computeBasis(block: Block, gaussians: Gaussians): LogDensities {
   const { rows, columns } = block;
   const { count, dense, means, factors, offsets } = gaussians;
   const basis = {
@@ -113,7 +118,7 @@ export function computeBasis(block: Block, gaussians: Gaussians): Basis {
     labels: new Float64Array(rows),
   };
   const distances = new Float64Array(rows + 3);
-  const triangular = isNarrow(columns) ? narrowDistances : denseDistances;
+  const triangular = hasThreeColumnsAtMost(columns) ? distancesInThreeColumns : denseDistances;
   const measure = dense ? triangular : diagonalDistances;
   for (let m = 0; m < count; m++) {
     measure(block, rowOf(means, m, columns), rowOf(factors, m, factors.length / count), distances);

@@ -1,12 +1,21 @@
 import { rowOf } from '../../core/arrays.js';
-import type { Block, Gaussians, Likelihoods, Moments, MomentsJob } from '../../core/passes.js';
+import type {
+  Block,
+  DivisionJob,
+  ExpectedMoments,
+  Gaussians,
+  Likelihoods,
+  Moments,
+  MomentsJob,
+} from '../../core/jobs.js';
+import { nearestLabels } from './centers.js';
+import { ClusterRows } from './cluster-rows.js';
 import { expOfNegative, expTable } from './exp.js';
-import { Members } from './members.js';
 import { computeBasis } from './mixture-basis.js';
-import { isNarrow, narrowMoments } from './narrow.js';
+import { hasThreeColumnsAtMost, momentsInThreeColumns } from './three-columns.js';
 
 /** A responsibility is a row's cell over its total. */
-interface Expectation extends Likelihoods {
+interface Densities extends Likelihoods {
   /** M×N: the densities, relative to each row's largest. */
   readonly cells: Float64Array;
   readonly totals: Float64Array;
@@ -25,9 +34,9 @@ function exponentiate(cells: Float64Array, peaks: Float64Array, totals: Float64A
   }
 }
 
-function expectation(block: Block, gaussians: Gaussians): Expectation {
+function expectation(block: Block, gaussians: Gaussians): Densities {
   const { rows, weights } = block;
-  const { cells, peaks, labels } = computeBasis(block, gaussians);
+  const { cells, peaks } = computeBasis(block, gaussians);
   const totals = new Float64Array(rows);
   for (let m = 0; m < gaussians.count; m++) exponentiate(rowOf(cells, m, rows), peaks, totals);
   const densities = new Float64Array(rows);
@@ -37,10 +46,6 @@ function expectation(block: Block, gaussians: Gaussians): Expectation {
     densities[i] = peaks[i] + Math.log(totals[i]);
     logLikelihood += weights[i] * densities[i];
     classified += weights[i] * peaks[i];
-  }
-  if (gaussians.hard) {
-    cells.fill(0);
-    for (let i = 0; i < rows; i++) cells[labels[i] * rows + i] = totals[i] = 1;
   }
   return {
     cells,
@@ -75,12 +80,31 @@ export function likeliestLabels(block: Block, gaussians: Gaussians): Float64Arra
   return computeBasis(block, gaussians).labels;
 }
 
-export function moments(block: Block, { gaussians, anchors }: MomentsJob): Moments {
-  const { rows, weights } = block;
-  const { count, columns, dense } = gaussians;
+export function moments(block: Block, { gaussians, anchors }: MomentsJob): ExpectedMoments {
   const { cells, totals: scales, logLikelihood } = expectation(block, gaussians);
-  for (let i = 0; i < rows; i++) scales[i] = weights[i] / scales[i];
-  const members = new Members(block);
+  for (let i = 0; i < block.rows; i++) scales[i] = block.weights[i] / scales[i];
+  return { ...momentsUnder(block, cells, scales, anchors, gaussians.dense), logLikelihood };
+}
+
+export function divisionMoments(block: Block, job: DivisionJob): Moments {
+  const cells = new Float64Array(job.count * block.rows);
+  nearestLabels(block, job).forEach((label, i) => {
+    cells[label * block.rows + i] = 1;
+  });
+  return momentsUnder(block, cells, block.weights, job.anchors, job.dense);
+}
+
+/** A row's share of a component is its entry of the M×N `cells`, times its scale. */
+function momentsUnder(
+  block: Block,
+  cells: Float64Array,
+  scales: Float64Array,
+  anchors: Float64Array,
+  dense: boolean,
+): Moments {
+  const { rows, columns } = block;
+  const count = anchors.length / columns;
+  const cluster = new ClusterRows(block);
   const size = dense ? columns * columns : columns;
   const weight = new Float64Array(count);
   const deviation = new Float64Array(count * columns);
@@ -88,13 +112,13 @@ export function moments(block: Block, { gaussians, anchors }: MomentsJob): Momen
   for (let m = 0; m < count; m++) {
     const [shares, anchor] = [rowOf(cells, m, rows), rowOf(anchors, m, columns)];
     const own = { deviation: rowOf(deviation, m, columns), scatter: rowOf(scatter, m, size) };
-    if (dense && isNarrow(columns)) {
-      weight[m] = narrowMoments(block, shares, scales, anchor, own);
+    if (dense && hasThreeColumnsAtMost(columns)) {
+      weight[m] = momentsInThreeColumns(block, shares, scales, anchor, own);
       continue;
     }
-    weight[m] = members.select(shares, scales);
-    members.sumMoments(anchor, own.deviation, own.scatter);
-    if (dense) members.sumProducts(anchor, own.scatter);
+    weight[m] = cluster.select(shares, scales);
+    cluster.sumMoments(anchor, own.deviation, own.scatter);
+    if (dense) cluster.sumProducts(anchor, own.scatter);
   }
-  return { weight, deviation, scatter, logLikelihood };
+  return { weight, deviation, scatter };
 }

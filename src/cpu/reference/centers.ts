@@ -8,7 +8,7 @@ import type {
   FuzzyJob,
   FuzzyStatistics,
   ShiftJob,
-} from '../../core/passes.js';
+} from '../../core/jobs.js';
 import { asMatrix, byColumns, deviationsFrom, flat, mapEntries } from './matrices.js';
 
 function distanceMatrix(block: Block, { count, columns, centers, metric = {} }: Centers): Matrix {

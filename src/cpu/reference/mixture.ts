@@ -1,7 +1,16 @@
 import { Matrix } from 'ml-matrix';
 import { range, rowOf } from '../../core/arrays.js';
-import type { Block, Gaussians, Likelihoods, Moments, MomentsJob } from '../../core/passes.js';
-import { asMatrix, byColumns, deviationsFrom, flat, mapEntries } from './matrices.js';
+import type {
+  Block,
+  DivisionJob,
+  ExpectedMoments,
+  Gaussians,
+  Likelihoods,
+  Moments,
+  MomentsJob,
+} from '../../core/jobs.js';
+import { nearestLabels } from './centers.js';
+import { asMatrix, byColumns, deviationsFrom, flat } from './matrices.js';
 
 /** N×M: log(α·N(x)). */
 export function basis(
@@ -57,16 +66,30 @@ export function likelihoods(block: Block, gaussians: Gaussians): Likelihoods {
   };
 }
 
-export function moments(block: Block, { gaussians, anchors }: MomentsJob): Moments {
+export function moments(block: Block, { gaussians, anchors }: MomentsJob): ExpectedMoments {
+  const { P, logDensities: logs } = expectation(block, gaussians);
+  const logLikelihood = weightedSum(block, logs);
+  return { ...momentsUnder(block, P, anchors, gaussians.dense), logLikelihood };
+}
+
+export function divisionMoments(block: Block, job: DivisionJob): Moments {
+  const labels = Array.from(nearestLabels(block, job));
+  const P = byColumns(job.count, (m) => labels.map((label) => Number(label === m)));
+  return momentsUnder(block, P, job.anchors, job.dense);
+}
+
+function momentsUnder(
+  block: Block,
+  shares: Matrix,
+  anchors: Float64Array,
+  dense: boolean,
+): Moments {
   const X = asMatrix(block.values, block.columns);
-  const step = expectation(block, gaussians);
-  const winners = gaussians.hard ? likeliestLabels(block, gaussians) : undefined;
-  const shares = winners ? mapEntries(step.P, (_, i, m) => (winners[i] === m ? 1 : 0)) : step.P;
   const P = shares.mulColumnVector(Array.from(block.weights));
-  const components = range(gaussians.count).map((m) => {
+  const components = range(P.columns).map((m) => {
     const deviations = deviationsFrom(X, anchors, m);
     const weighted = deviations.clone().mulColumnVector(P.getColumn(m));
-    const scatter = gaussians.dense
+    const scatter = dense
       ? weighted.transpose().mmul(deviations).to1DArray()
       : Matrix.mul(weighted, deviations).sum('column');
     return { deviation: weighted.sum('column'), scatter };
@@ -75,6 +98,5 @@ export function moments(block: Block, { gaussians, anchors }: MomentsJob): Momen
     weight: Float64Array.from(P.sum('column')),
     deviation: flat(new Matrix(components.map(({ deviation }) => deviation))),
     scatter: flat(new Matrix(components.map(({ scatter }) => scatter))),
-    logLikelihood: weightedSum(block, step.logDensities),
   };
 }

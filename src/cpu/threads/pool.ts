@@ -1,25 +1,24 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import type { Values } from '../../data/grid.js';
-import { type Loop, runBlocks, type Span, type Threads, type WeightedRows } from '../blocks.js';
+import type { NamedLoop, ThreadOrder } from '../blocks.js';
+import { runBlocks, type Span, type Threads, type WeightedValues } from '../blocks.js';
 import { workerSource } from './compiled.js';
-import { LOOPS } from './loops.js';
 import { SharedCopies } from './shared-copies.js';
-import type { Order } from './worker.js';
 
 const MOST_THREADS = 16;
 
 /** A thread ends when it has been idle this long, which frees the rows that it last read. */
 const IDLE_MILLISECONDS = 1000;
 
-interface Reply {
+interface PendingReply {
   resolve(results: unknown[]): void;
   reject(error: unknown): void;
 }
 
 /** A worker thread, started when it is needed, that keeps the process alive only while it works. */
-class Thread {
-  readonly waiting: Reply[] = [];
+class PoolThread {
+  readonly waiting: PendingReply[] = [];
   private worker?: Worker;
   private idle?: ReturnType<typeof setTimeout>;
 
@@ -27,7 +26,7 @@ class Thread {
     return this.worker !== undefined;
   }
 
-  run(order: Order): Promise<unknown[]> {
+  run(order: ThreadOrder): Promise<unknown[]> {
     return new Promise((resolve, reject) => {
       clearTimeout(this.idle);
       this.worker ??= this.start();
@@ -62,7 +61,7 @@ class Thread {
 
 class ThreadPool implements Threads {
   readonly count = Math.min(availableParallelism(), MOST_THREADS);
-  private readonly pool = Array.from({ length: this.count }, () => new Thread());
+  private readonly pool = Array.from({ length: this.count }, () => new PoolThread());
   private readonly copies = new SharedCopies();
   private broken = false;
 
@@ -70,8 +69,8 @@ class ThreadPool implements Threads {
     return this.pool[0].awake;
   }
 
-  knows(loop: Loop<never, unknown>): boolean {
-    return this.count > 1 && !this.broken && LOOPS.indexOf(loop) >= 0;
+  get usable(): boolean {
+    return this.count > 1 && !this.broken;
   }
 
   share<Numbers extends Values>(values: Numbers): Numbers {
@@ -83,18 +82,18 @@ class ThreadPool implements Threads {
   }
 
   async run<Job, Result>(
-    loop: Loop<Job, Result>,
-    rows: WeightedRows,
+    { name, plain }: NamedLoop<Job, Result>,
+    rows: WeightedValues,
     job: Job,
     span: Span,
   ): Promise<Result[]> {
     const freest = this.pool.reduce((a, b) => (b.waiting.length < a.waiting.length ? b : a));
     try {
-      return (await freest.run({ loop: LOOPS.indexOf(loop), rows, job, span })) as Result[];
+      return (await freest.run({ pass: name, rows, job, span })) as Result[];
     } catch {
       // Some hosts forbid threads. This one gives the same result.
       this.broken = true;
-      return runBlocks(loop, rows, job, span);
+      return runBlocks(plain, rows, job, span);
     }
   }
 }

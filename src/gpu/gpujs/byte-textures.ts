@@ -1,3 +1,5 @@
+import { patched } from './patched.js';
+
 /** What GPU.js needs to run our kernels where a texel is four bytes, and holds one float. */
 
 /** Four threads each compute all four lanes, and keep one. */
@@ -8,9 +10,8 @@ export function oneLaneAThread(source: string): string {
     if (ownLane < 1.5) return allLanes[1];
     if (ownLane < 2.5) return allLanes[2];
     return allLanes[3];`;
-  return source
-    .replace(/this\.thread\.x/g, 'Math.floor(this.thread.x / 4)')
-    .replace(/return (\[[^;]*\]);/, keepLane);
+  const byFours = source.replace(/this\.thread\.x/g, 'Math.floor(this.thread.x / 4)');
+  return patched(byFours, /return (\[[^;]*\]);/, keepLane);
 }
 
 /**
@@ -19,14 +20,15 @@ export function oneLaneAThread(source: string): string {
  * the mantissas of numbers below 1e-31. And its encoder turns negative subnormal numbers into huge ones.
  */
 export function withExactCodec(shader: string): string {
-  return shader
-    .replace('texel *= 255.0;', 'texel = floor(texel * 255.0 + 0.5);')
-    .replace(
-      '* _pow2(_round(exponent-23.0)) + res;',
-      '/ 8388608.0 + 1.0; res *= _pow2(_round(exponent));',
-    )
-    .replace(
-      'if (value == 0.0) return vec4(0, 0, 0, 0);',
-      'if (abs(value) < 1e-37) return vec4(0);',
-    );
+  const rounded = patched(shader, 'texel *= 255.0;', 'texel = floor(texel * 255.0 + 0.5);');
+  const whole = patched(
+    rounded,
+    '* _pow2(_round(exponent-23.0)) + res;',
+    '/ 8388608.0 + 1.0; res *= _pow2(_round(exponent));',
+  );
+  return patched(
+    whole,
+    'if (value == 0.0) return vec4(0, 0, 0, 0);',
+    'if (abs(value) < 1e-37) return vec4(0);',
+  );
 }

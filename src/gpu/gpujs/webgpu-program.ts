@@ -1,14 +1,8 @@
 import { WebGPUContext } from 'gpu.js/src/backend/web-gpu/context.js';
 import { WebGPUKernel } from 'gpu.js/src/backend/web-gpu/kernel.js';
-import {
-  axesOf,
-  commonSettings,
-  type Launch,
-  type Memory,
-  type Program,
-  type Tensor,
-} from '../runtime/driver.js';
+import { axesOf, type Launch, type Memory, type Program, type Tensor } from '../runtime/driver.js';
 import { type Arrangement, threadsOf } from '../webgpu/threads.js';
+import { commonSettings } from './settings.js';
 import { inBlocks, withVectorStore } from './wgsl.js';
 
 export interface BufferMemory extends Memory {

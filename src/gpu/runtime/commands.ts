@@ -3,6 +3,7 @@ import type { Kernel } from '../../core/kernel.js';
 import type { Driver, Launch, Memory, Tensor } from './driver.js';
 import type { MemoryPool } from './memory-pool.js';
 import type { ProgramCache } from './program-cache.js';
+import type { Readout } from './readout.js';
 
 type KernelFunction = (this: never, ...args: never[]) => unknown;
 
@@ -85,6 +86,10 @@ export class Commands {
     const programs = await this.programs.get(launches);
     const steps = launches.map((launch, i) => ({ launch, program: programs[i] }));
     return this.driver.execute(steps, tensors);
+  }
+
+  async readOut<Result>({ tensors, decode }: Readout<Result>): Promise<Result> {
+    return decode(await this.read(...tensors));
   }
 
   scratch(shape: readonly number[]): Tensor {

@@ -1,10 +1,8 @@
 import { clamp, roundUp } from '../../core/arrays.js';
-import type { Task } from '../../core/task.js';
 import type { Frame } from '../../data/frame.js';
 import { type Grid, inCachedBlocks } from '../../data/grid.js';
 import { intoFrame } from '../../kernels/portable/matrix/compiled.js';
 import { reshape } from './commands.js';
-import type { Device } from './device.js';
 import type { Tensor } from './driver.js';
 import { Store, withStore } from './store.js';
 
@@ -61,8 +59,7 @@ function deviceCanConvert({ values }: Grid, { origin, unit }: Frame): boolean {
 
 /** Sends the rows up as they are, and has a kernel fill `tile` from them. */
 function convertOnDevice(
-  device: Device,
-  task: Task,
+  { device, task }: Store,
   { values, rows, columns }: Grid,
   frame: Frame,
   tile: Tensor,
@@ -80,39 +77,28 @@ function convertOnDevice(
 
 /** Rows that stay on a device, in tiles of `tileRows`. */
 export interface DeviceRows {
+  readonly count: number;
   readonly tiles: readonly Tensor[];
   readonly frame: Frame;
   readonly tileRows: number;
-  dispose(): void;
 }
 
-export async function uploadRows(
-  device: Device,
-  grid: Grid,
-  frame: Frame,
-  task: Task,
-): Promise<DeviceRows> {
+export async function uploadRows(store: Store, grid: Grid, frame: Frame): Promise<DeviceRows> {
   const { columns } = grid;
-  const tileRows = rowsWithin(device.tile.floats, columns);
-  const store = new Store(device, task);
+  const tileRows = rowsWithin(store.device.tile.floats, columns);
   const tiles: Tensor[] = [];
-  try {
-    for (let first = 0; first < grid.rows; first += tileRows) {
-      const rows = Math.min(tileRows, grid.rows - first);
-      const values = grid.values.subarray(first * columns, (first + rows) * columns);
-      const part = { rows, columns, values };
-      const shape = [roundUp(rows, RUN), columns];
-      if (deviceCanConvert(part, frame)) {
-        const tile = await store.allocate(shape);
-        await convertOnDevice(device, task, part, frame, tile);
-        tiles.push(tile);
-      } else {
-        tiles.push(await store.upload(shape, (piece, at) => fillInFrame(piece, part, at, frame)));
-      }
+  for (let first = 0; first < grid.rows; first += tileRows) {
+    const rows = Math.min(tileRows, grid.rows - first);
+    const values = grid.values.subarray(first * columns, (first + rows) * columns);
+    const part = { rows, columns, values };
+    const shape = [roundUp(rows, RUN), columns];
+    if (deviceCanConvert(part, frame)) {
+      const tile = await store.allocate(shape);
+      await convertOnDevice(store, part, frame, tile);
+      tiles.push(tile);
+    } else {
+      tiles.push(await store.upload(shape, (piece, at) => fillInFrame(piece, part, at, frame)));
     }
-  } catch (error) {
-    store.dispose();
-    throw error;
   }
-  return { tiles, frame, tileRows, dispose: () => store.dispose() };
+  return { count: grid.rows, tiles, frame, tileRows };
 }

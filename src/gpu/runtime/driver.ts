@@ -27,7 +27,7 @@ export interface Program {
   destroy(): void;
 }
 
-export interface Step<M extends Memory = Memory, P extends Program = Program> {
+export interface CompiledLaunch<M extends Memory = Memory, P extends Program = Program> {
   readonly program: P;
   readonly launch: Launch<M>;
 }
@@ -49,7 +49,7 @@ export interface Driver<M extends Memory = Memory, P extends Program = Program> 
   guard<Result>(work: () => Promise<Result>): Promise<Result>;
   /** Runs the steps in order, then reads the tensors. */
   execute(
-    steps: readonly Step<M, P>[],
+    steps: readonly CompiledLaunch<M, P>[],
     tensors: readonly Tensor<M>[],
   ): Promise<Float32Array<ArrayBuffer>[]>;
   /** Frees what the driver keeps between reads. */
@@ -72,21 +72,4 @@ export function axesOf(shape: readonly number[], lanes = 1): number[] {
 
 export function isSoftware(description: string): boolean {
   return /swiftshader|llvmpipe|lavapipe|softpipe|software|basic render/i.test(description);
-}
-
-/** The settings that every kernel is built with. */
-export function commonSettings({ constants }: Launch): object {
-  const constantTypes: Record<string, string> = {};
-  // Otherwise indices are computed in float32: slowly, and wrongly past 2²⁴.
-  for (const name of Object.keys(constants)) constantTypes[name] = 'Integer';
-  return {
-    constants,
-    constantTypes,
-    // The kernel's own output is a token: each launch lends it the real one.
-    output: [1, 1, 1],
-    pipeline: true,
-    // One program then serves any number of rows.
-    dynamicOutput: true,
-    dynamicArguments: true,
-  };
 }

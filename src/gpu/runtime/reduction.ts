@@ -2,6 +2,7 @@ import { product } from '../../core/arrays.js';
 import { sumRows } from '../../kernels/portable/matrix/compiled.js';
 import { type Commands, reshape } from './commands.js';
 import type { Tensor } from './driver.js';
+import { Readout } from './readout.js';
 
 /** How many partial sums one thread adds up. */
 const FAN_IN = 64;
@@ -30,12 +31,15 @@ function addRows(matrix: Float32Array, width: number, unit: number): Float64Arra
   return sums;
 }
 
-/** Reads the sums over each tensor's first axis, times `unit`. The last stage is float64. */
-export async function readSums(
+/** The sums over each tensor's first axis, times `unit`. The last stage is float64. */
+export function sumsOf(
   gpu: Commands,
   tensors: readonly Tensor[],
   unit = 1,
-): Promise<Float64Array[]> {
-  const partials = await gpu.read(...tensors.map((tensor) => reduce(gpu, tensor, WORTH_READING)));
-  return partials.map((values, i) => addRows(values, product(tensors[i].shape.slice(1)), unit));
+): Readout<Float64Array[]> {
+  return new Readout(
+    tensors.map((tensor) => reduce(gpu, tensor, WORTH_READING)),
+    (partials) =>
+      partials.map((values, i) => addRows(values, product(tensors[i].shape.slice(1)), unit)),
+  );
 }

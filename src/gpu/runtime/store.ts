@@ -4,14 +4,17 @@ import type { Values } from '../../data/grid.js';
 import type { Device } from './device.js';
 import { type Tensor, WRITE_STEP } from './driver.js';
 
-/** Tensors that stay on a device between turns, until `dispose`. */
+/** Tensors that stay on a device until `release`. The device keeps its scratch memory as long. */
 export class Store {
   private readonly tensors: Tensor[] = [];
+  private letGo?: () => void;
 
   constructor(
-    private readonly device: Device,
-    private readonly task: Task,
-  ) {}
+    readonly device: Device,
+    readonly task: Task,
+  ) {
+    this.letGo = device.hold();
+  }
 
   allocate(shape: readonly number[]): Promise<Tensor> {
     return this.device.turn(async () => {
@@ -48,23 +51,23 @@ export class Store {
     });
   }
 
-  dispose(): void {
+  release(): void {
     for (const { memory } of this.tensors.splice(0)) this.device.pool.destroy(memory);
+    this.letGo?.();
+    this.letGo = undefined;
   }
 }
 
 /** Lends `work` a store, and frees it however that ends. */
-export function withStore<Result>(
+export async function withStore<Result>(
   device: Device,
   task: Task,
   work: (store: Store) => Promise<Result>,
 ): Promise<Result> {
-  return device.use(async () => {
-    const store = new Store(device, task);
-    try {
-      return await work(store);
-    } finally {
-      store.dispose();
-    }
-  });
+  const store = new Store(device, task);
+  try {
+    return await work(store);
+  } finally {
+    store.release();
+  }
 }

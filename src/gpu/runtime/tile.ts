@@ -4,7 +4,8 @@ import { sliceMatrix } from '../../kernels/portable/matrix/compiled.js';
 import { type Commands, reshape } from './commands.js';
 import { FARTHEST, RUN } from './device-rows.js';
 import type { Tensor } from './driver.js';
-import { readSums, reduce } from './reduction.js';
+import { Readout } from './readout.js';
+import { reduce, sumsOf } from './reduction.js';
 
 /** Times any coordinate, this is still a finite float32. */
 export const LARGEST_FACTOR = 1e22;
@@ -122,30 +123,33 @@ export class Tile {
     return reduce(this.gpu, tensor);
   }
 
-  /** Reads weighted sums over each tensor's first axis. */
-  readSums(...tensors: Tensor[]): Promise<Float64Array[]> {
-    return readSums(this.gpu, tensors, this.weightUnit);
+  /** The weighted sums over each tensor's first axis. */
+  readSums(...tensors: Tensor[]): Readout<Float64Array[]> {
+    return sumsOf(this.gpu, tensors, this.weightUnit);
   }
 
-  /** Reads the first `count` columns of a matrix by fours, row after row, times `unit`. */
-  async readFours(matrix: Tensor, count: number, unit = 1): Promise<Float64Array> {
-    const [values] = await this.gpu.read(matrix);
+  /** The first `count` columns of a matrix by fours, row after row, times `unit`. */
+  readFours(matrix: Tensor, count: number, unit = 1): Readout<Float64Array> {
     const [, width] = matrix.shape;
-    const entries = new Float64Array(this.rows * count);
-    for (let row = 0, at = 0; row < this.rows; row++) {
-      const first = (row - (row % 4)) * width + (row % 4);
-      for (let k = 0; k < count; k++) entries[at++] = values[first + 4 * k] * unit;
-    }
-    return entries;
+    return new Readout([matrix], ([values]) => {
+      const entries = new Float64Array(this.rows * count);
+      for (let row = 0, at = 0; row < this.rows; row++) {
+        const first = (row - (row % 4)) * width + (row % 4);
+        for (let k = 0; k < count; k++) entries[at++] = values[first + 4 * k] * unit;
+      }
+      return entries;
+    });
   }
 
-  /** Reads some columns of a matrix with one row for each of the tile's. */
-  async readColumns(matrix: Tensor, first: number, count: number): Promise<Float64Array> {
+  /** Some columns of a matrix with one row for each of the tile's. */
+  readColumns(matrix: Tensor, first: number, count: number): Readout<Float64Array> {
     const wanted =
       count === matrix.shape[1]
         ? matrix
         : this.gpu.launch(sliceMatrix, [this.paddedRows, count], {}, matrix, 0, first);
-    const [values] = await this.gpu.read(reshape(wanted, [this.rows, count]));
-    return new Float64Array(values);
+    return new Readout(
+      [reshape(wanted, [this.rows, count])],
+      ([values]) => new Float64Array(values),
+    );
   }
 }

@@ -1,6 +1,5 @@
 import { roundUp } from '../../core/arrays.js';
-import type { Cost } from '../../core/passes.js';
-import type { Task } from '../../core/task.js';
+import type { Cost } from '../../core/jobs.js';
 import { sliceMatrix } from '../../kernels/portable/matrix/compiled.js';
 import { type Commands, reshape } from './commands.js';
 import type { Device } from './device.js';
@@ -22,55 +21,50 @@ export interface WholeTile {
   run<Result>(pass: (tile: Tile) => Promise<Result>): Promise<Result>;
 }
 
+/** Consecutive rows within one stored tile. */
+export interface TileSpan {
+  readonly first: number;
+  readonly rows: number;
+}
+
 /** Weighted rows on a device, cut for each pass into tiles that fit its memory and its watchdog. */
 export class Tiling {
   constructor(
     private readonly device: Device,
-    private readonly rows: number,
     private readonly data: DeviceRows,
     private readonly weights: DeviceWeights,
   ) {}
 
-  /** Runs `pass` on each tile in order, each in a turn of its own. */
-  async each<Result>(
-    cost: Cost,
-    task: Task,
-    pass: (tile: Tile) => Promise<Result>,
-    visit: (result: Result, firstRow: number) => void,
-  ): Promise<void> {
-    const { tileRows } = this.data;
-    const most = this.mostRows(cost);
-    for (let first = 0; first < this.rows; ) {
-      await task.checkpoint();
-      const start = first;
-      const rows = Math.min(most, tileRows - (start % tileRows), this.rows - start);
-      visit(await this.device.turn((gpu) => pass(this.tile(gpu, start, rows))), start);
-      first += rows;
+  /** The tiles for a pass of this cost, in order. */
+  spans(cost: Cost): TileSpan[] {
+    const { count, tileRows } = this.data;
+    const { floats, work } = this.device.tile;
+    const most = Math.min(rowsWithin(floats, cost.scratch), rowsWithin(work, cost.work));
+    const spans: TileSpan[] = [];
+    for (let first = 0, rows = 0; first < count; first += rows) {
+      rows = Math.min(most, tileRows - (first % tileRows), count - first);
+      spans.push({ first, rows });
     }
+    return spans;
+  }
+
+  tile(gpu: Commands, { first, rows }: TileSpan): Tile {
+    const { tileRows, frame } = this.data;
+    const stored = Math.floor(first / tileRows);
+    const data = window(gpu, this.data.tiles[stored], first % tileRows, rows);
+    const column = window(gpu, this.weights.tiles[stored], first % tileRows, rows);
+    const weights = reshape(column, [column.shape[0]]);
+    return new Tile(gpu, rows, data, frame, weights, this.weights.unit);
   }
 
   /** Where the rows are stored as one tile. */
   get whole(): WholeTile | undefined {
-    const { device, data, rows } = this;
+    const { device, data } = this;
     if (data.tiles.length > 1) return undefined;
     const [paddedRows] = data.tiles[0].shape;
     return {
       room: { work: device.tile.work / paddedRows, scratch: device.tile.floats / paddedRows },
-      run: (pass) => device.turn((gpu) => pass(this.tile(gpu, 0, rows))),
+      run: (pass) => device.turn((gpu) => pass(this.tile(gpu, { first: 0, rows: data.count }))),
     };
-  }
-
-  private mostRows(cost: Cost): number {
-    const { floats, work } = this.device.tile;
-    return Math.min(rowsWithin(floats, cost.scratch), rowsWithin(work, cost.work));
-  }
-
-  private tile(gpu: Commands, firstRow: number, rows: number): Tile {
-    const { tileRows, frame } = this.data;
-    const stored = Math.floor(firstRow / tileRows);
-    const data = window(gpu, this.data.tiles[stored], firstRow % tileRows, rows);
-    const column = window(gpu, this.weights.tiles[stored], firstRow % tileRows, rows);
-    const weights = reshape(column, [column.shape[0]]);
-    return new Tile(gpu, rows, data, frame, weights, this.weights.unit);
   }
 }

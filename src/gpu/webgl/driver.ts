@@ -1,28 +1,17 @@
-import { WebGLKernel } from 'gpu.js/src/backend/web-gl/kernel.js';
-import { WebGL2Kernel } from 'gpu.js/src/backend/web-gl2/kernel.js';
-import { product } from '../../core/arrays.js';
-import { oneLaneAThread, withExactCodec } from '../gpujs/byte-textures.js';
+import { WebGlProgram } from '../gpujs/webgl-program.js';
 import {
-  axesOf,
-  commonSettings,
+  type CompiledLaunch,
   type Driver,
   isSoftware,
   type Launch,
-  type Program,
-  type Step,
   type Tensor,
   type TileLimits,
 } from '../runtime/driver.js';
 import { isLost, takeError } from './errors.js';
 import { GlTextures, type TextureMemory } from './textures.js';
 
-interface GlProgram extends Program {
-  readonly kernel: WebGLKernel;
-  readonly lanes: number;
-}
-
 /** WebGL 1, WebGL 2 and headless-gl. */
-export class GlDriver implements Driver<TextureMemory, GlProgram> {
+export class GlDriver implements Driver<TextureMemory, WebGlProgram> {
   readonly hardware: boolean;
   readonly tile: TileLimits;
   private readonly textures: GlTextures;
@@ -31,7 +20,7 @@ export class GlDriver implements Driver<TextureMemory, GlProgram> {
 
   constructor(
     private readonly gl: WebGLRenderingContext,
-    private readonly version: 1 | 2,
+    version: 1 | 2,
     readonly description: string,
   ) {
     this.hardware = !isSoftware(description);
@@ -57,35 +46,8 @@ export class GlDriver implements Driver<TextureMemory, GlProgram> {
     return '';
   }
 
-  async compile(launch: Launch<TextureMemory>): Promise<GlProgram> {
-    const floats = this.textures.floatsPerTexel === 4;
-    const lanes = floats ? launch.kernel.lanes : 1;
-    const { source } = launch.kernel;
-    const textureType = floats ? 'MemoryOptimizedNumberTexture' : 'NumberTexture';
-    const Kernel = this.version === 2 ? WebGL2Kernel : WebGLKernel;
-    const kernel = new Kernel(lanes === launch.kernel.lanes ? source : oneLaneAThread(source), {
-      ...commonSettings(launch),
-      context: this.gl,
-      canvas: this.canvas,
-      argumentTypes: launch.args.map((arg) => (typeof arg === 'number' ? 'Float' : textureType)),
-      returnType: lanes === 4 ? 'Array(4)' : 'Number',
-      precision: floats ? 'single' : 'unsigned',
-      optimizeFloatMemory: floats && lanes === 1,
-      tactic: 'precision',
-      // Its checks open a second context, and judge that one instead of ours.
-      validate: false,
-    });
-    const assemble = kernel.getFragmentShader.bind(kernel);
-    kernel.getFragmentShader = (args): string => {
-      // Each read divides by its texture's width. All of ours have the same, and a constant is far cheaper.
-      const shader = assemble(args).replace(
-        /int w = texSize\.x;/g,
-        `int w = ${this.textures.width};`,
-      );
-      return floats ? shader : withExactCodec(shader);
-    };
-    kernel.build(...this.argumentsOf(launch));
-    return { kernel, lanes, destroy: () => kernel.destroy(true) };
+  async compile(launch: Launch<TextureMemory>): Promise<WebGlProgram> {
+    return new WebGlProgram(this.textures, this.canvas, launch);
   }
 
   async guard<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -101,35 +63,12 @@ export class GlDriver implements Driver<TextureMemory, GlProgram> {
   }
 
   async execute(
-    steps: readonly Step<TextureMemory, GlProgram>[],
+    steps: readonly CompiledLaunch<TextureMemory, WebGlProgram>[],
     tensors: readonly Tensor<TextureMemory>[],
   ): Promise<Float32Array<ArrayBuffer>[]> {
-    for (const { program, launch } of steps) this.run(program, launch);
+    for (const { program, launch } of steps) program.run(launch);
     return tensors.map((tensor) => this.textures.read(tensor));
   }
 
   rest(): void {}
-
-  private argumentsOf({ args }: Launch<TextureMemory>): unknown[] {
-    return args.map((arg) => {
-      if (typeof arg === 'number') return arg;
-      const { texture, height } = arg.memory;
-      const size = [this.textures.width, height];
-      return { texture, size, dimensions: axesOf(arg.shape), context: this.gl };
-    });
-  }
-
-  private run({ kernel, lanes }: GlProgram, launch: Launch<TextureMemory>): void {
-    const { memory, shape, offset = 0 } = launch.output;
-    const extent = this.textures.extent(product(shape));
-    kernel.threadDim = axesOf(shape, lanes);
-    kernel.texSize = kernel.maxTexSize = extent;
-    const [left, top] = this.textures.texelOf(offset);
-    this.gl.viewport(left, top, extent[0], extent[1]);
-    // GPU.js would clip an output that begins elsewhere than at the first texel.
-    this.gl.disable(this.gl.SCISSOR_TEST);
-    this.textures.attached(kernel.framebuffer, memory.texture, () => {
-      kernel.run(...this.argumentsOf(launch));
-    });
-  }
 }

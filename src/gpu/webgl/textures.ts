@@ -18,8 +18,8 @@ export class GlTextures {
   private readonly framebuffer: WebGLFramebuffer;
 
   constructor(
-    private readonly gl: WebGLRenderingContext,
-    private readonly version: 1 | 2,
+    readonly gl: WebGLRenderingContext,
+    readonly version: 1 | 2,
   ) {
     // A viewport past its own limit is clipped without an error.
     const viewport = gl.getParameter(gl.MAX_VIEWPORT_DIMS) as Int32Array;

@@ -1,10 +1,10 @@
 import { product, total } from '../../core/arrays.js';
 import { type BufferMemory, UNIFORM_BYTES, WebGpuProgram } from '../gpujs/webgpu-program.js';
 import {
+  type CompiledLaunch,
   type Driver,
   isSoftware,
   type Launch,
-  type Step,
   type Tensor,
   type TileLimits,
 } from '../runtime/driver.js';
@@ -84,7 +84,7 @@ export class WebGpuDriver implements Driver<BufferMemory, WebGpuProgram> {
 
   /** One submission for everything: on some hosts each costs more than a kernel. */
   async execute(
-    steps: readonly Step<BufferMemory, WebGpuProgram>[],
+    steps: readonly CompiledLaunch<BufferMemory, WebGpuProgram>[],
     results: readonly Tensor<BufferMemory>[],
   ): Promise<Float32Array<ArrayBuffer>[]> {
     const sizes = results.map(({ shape }) => product(shape));
@@ -114,7 +114,7 @@ export class WebGpuDriver implements Driver<BufferMemory, WebGpuProgram> {
     return buffer;
   }
 
-  private writeUniforms(steps: readonly Step<BufferMemory, WebGpuProgram>[]): GPUBuffer {
+  private writeUniforms(steps: readonly CompiledLaunch<BufferMemory, WebGpuProgram>[]): GPUBuffer {
     const values = new DataView(new ArrayBuffer(UNIFORM_BYTES * steps.length));
     steps.forEach(({ program, launch }, i) => {
       program.writeUniforms(launch, values, UNIFORM_BYTES * i);

@@ -1,25 +1,25 @@
 import { product } from '../../core/arrays.js';
 import { type BufferMemory, UNIFORM_BYTES, type WebGpuProgram } from '../gpujs/webgpu-program.js';
-import type { Step, Tensor } from '../runtime/driver.js';
+import type { CompiledLaunch, Tensor } from '../runtime/driver.js';
 
 /** The HMM aligner uses 5,000 in an iteration over 100,000 pairs. Past this, old groups are of no use. */
 const MOST_GROUPS = 2 ** 13;
 
-type BufferStep = Step<BufferMemory, WebGpuProgram>;
+type BufferLaunch = CompiledLaunch<BufferMemory, WebGpuProgram>;
 
 /** The steps, each with its part of `uniforms`, and then a copy of the results, end to end, to `staging`. */
 export interface Submission {
-  readonly steps: readonly BufferStep[];
+  readonly steps: readonly BufferLaunch[];
   readonly uniforms: GPUBuffer;
   readonly results: readonly Tensor<BufferMemory>[];
   readonly staging: GPUBuffer;
 }
 
-function tensorsOf({ launch }: BufferStep): Tensor<BufferMemory>[] {
+function tensorsOf({ launch }: BufferLaunch): Tensor<BufferMemory>[] {
   return [...launch.args.filter((arg) => typeof arg !== 'number'), launch.output];
 }
 
-function bindingsOf(step: BufferStep, index: number): string {
+function bindingsOf(step: BufferLaunch, index: number): string {
   let key = `${step.program.id} ${index}`;
   for (const { memory, offset = 0 } of tensorsOf(step)) key += ` ${memory.id}+${offset}`;
   return key;
@@ -73,7 +73,7 @@ export class Recorder {
     return encoder.finish();
   }
 
-  private groupOf(step: BufferStep, index: number, uniforms: GPUBuffer): GPUBindGroup {
+  private groupOf(step: BufferLaunch, index: number, uniforms: GPUBuffer): GPUBindGroup {
     const key = bindingsOf(step, index);
     let group = this.groups.get(key);
     if (!group) {

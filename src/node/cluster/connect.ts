@@ -1,6 +1,6 @@
 import type { BackendChoice, Cluster } from '../../index.js';
-import type { Request, Rows, Survey } from '../library.js';
-import { count, InputError, isSplit, joinSurveys, Remote, Task } from '../library.js';
+import type { DataRequest, Rows, Source, Survey } from '../library.js';
+import { count, InputError, joinSurveys, namedIn, Prepared, Task } from '../library.js';
 import { type ConnectOptions, checkConnect } from './options.js';
 import { Connection } from './redis.js';
 import { ShardQueue, Unserved } from './shard-queue.js';
@@ -10,19 +10,13 @@ import { type Answered, type Description, descriptionSchema } from './wire.js';
 type Address = Required<Omit<ConnectOptions, 'signal'>>;
 
 /** Each call has connections of its own, so that nothing is left to close, and scripts can exit. */
-async function withQueues<Result>(
+async function openQueues(
   { redis, shards, timeout }: Address,
   task: Task,
-  work: (queues: ShardQueue[]) => Promise<Result>,
-): Promise<Result> {
+): Promise<{ queues: ShardQueue[]; close: () => Promise<void> }> {
   const connection = await Connection.open(redis, timeout, task);
-  const queues: ShardQueue[] = [];
-  try {
-    for (const name of shards) queues.push(new ShardQueue(connection, name, timeout));
-    return await work(queues);
-  } finally {
-    await connection.close(queues.map((queue) => queue.close()));
-  }
+  const queues = shards.map((name) => new ShardQueue(connection, name, timeout));
+  return { queues, close: () => connection.close(queues.map((queue) => queue.close())) };
 }
 
 async function describe(queue: ShardQueue): Promise<Answered<Description>> {
@@ -71,12 +65,7 @@ function checkColumns(names: readonly string[], shards: readonly Description[]):
   });
 }
 
-function nameOf(choice: BackendChoice): string {
-  if (isSplit(choice)) return choice.map(nameOf).join('+');
-  return typeof choice === 'string' ? choice : choice.name;
-}
-
-class ShardSet extends Remote implements Cluster {
+class ShardSet extends Prepared implements Cluster {
   readonly shards: readonly string[];
   readonly rows: number;
   readonly columns: number;
@@ -99,25 +88,33 @@ class ShardSet extends Remote implements Cluster {
     this.columnNames = descriptions.find(({ columnNames }) => columnNames)?.columnNames;
   }
 
-  lend<Result>(request: Request, work: (data: Rows) => Promise<Result>): Promise<Result> {
-    const { summary, frame } = this.#survey;
-    const { task, perRow, sampleWeight } = request;
+  isInMemory(): boolean {
+    return false;
+  }
+
+  async sourceFor(request: DataRequest): Promise<Source> {
+    const { summary } = this.#survey;
+    const { task, perRow, sampleWeight, frame = this.#survey.frame } = request;
     if (perRow) throw noRowResults();
     if (sampleWeight) {
       throw new InputError(
         "A cluster's weights stay with its rows. Give each shard's sampleWeight to serve().",
       );
     }
-    this.#checkBackend(nameOf(request.choice));
-    request.assess(summary);
-    return withQueues(this.#address, task, (queues) =>
-      work(new ShardedRows(queues, this.#replies, summary, request.frame ?? frame, task)),
-    );
+    this.#checkBackend(request.choice);
+    const open = async (): Promise<Rows> => {
+      const { queues, close } = await openQueues(this.#address, task);
+      return new ShardedRows(queues, this.#replies, summary, frame, task, close);
+    };
+    return { summary, frame, home: [], open };
   }
 
-  #checkBackend(wanted: string): void {
+  #checkBackend(choice: BackendChoice): void {
+    const wanted = namedIn(choice)
+      .map((one) => (typeof one === 'string' ? one : one.name))
+      .join('+');
     const other = this.#replies.findIndex(({ backend }) => backend !== wanted);
-    if (wanted === 'auto' || other < 0) return;
+    if (choice === 'auto' || other < 0) return;
     throw new InputError(
       `Shard '${this.shards[other]}' is on ${this.#replies[other].backend}, but the model names ` +
         `${wanted}. Give the workers the model's backend, or leave the model's out.`,
@@ -130,8 +127,10 @@ export async function connect(options: ConnectOptions): Promise<Cluster> {
   const { redis, shards, timeout, signal } = checkConnect(options);
   const address = { redis, shards: [...shards], timeout };
   const task = new Task(signal);
-  const replies = await withQueues(address, task, (queues) =>
-    task.unlessAborted(describeAll(queues, timeout)),
-  );
-  return new ShardSet(address, replies);
+  const { queues, close } = await openQueues(address, task);
+  try {
+    return new ShardSet(address, await task.unlessAborted(describeAll(queues, timeout)));
+  } finally {
+    await close();
+  }
 }

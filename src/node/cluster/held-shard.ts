@@ -1,20 +1,22 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import type { BackendChoice, Frame, Table } from '../library.js';
+import type { Schema } from '../../core/schema.js';
+import type { BackendChoice, Frame, MemoryRows, Question, Table } from '../library.js';
 import {
   count,
   InputError,
   inSlices,
-  lastingBackend,
-  MemoryRows,
   messageOf,
   ownTable,
+  PASSES,
+  placeLasting,
+  QUERIES,
   surveyOf,
   Task,
+  tableSource,
 } from '../library.js';
 import type { Shard } from './options.js';
-import { QUESTIONS } from './questions.js';
-import type { Description, Order, Reply, Schema } from './wire.js';
+import type { Description, Order, Reply } from './wire.js';
 import { decode, frameSchema, requestSchema } from './wire.js';
 
 async function digestOf(table: Table, names: Shard['columnNames'], task: Task): Promise<string> {
@@ -37,9 +39,19 @@ function read<Value>(schema: Schema<Value>, message: unknown): Value {
   }
 }
 
+function answered({ backend: { name, float32 } }: MemoryRows, answer: unknown): Reply<unknown> {
+  return { backend: name, float32, answer };
+}
+
+/** Everything that a worker will do. Results for each row stay where they are. */
+const QUESTIONS = [...PASSES.filter((pass) => 'statistics' in pass), ...QUERIES] as Question<
+  unknown,
+  unknown
+>[];
+
 /** One shard on a worker: its rows stay on their device between requests, which come one at a time. */
 export class HeldShard {
-  private loaded?: { readonly data: MemoryRows; release(): Promise<void> };
+  private loaded?: MemoryRows;
 
   private constructor(
     readonly name: string,
@@ -67,39 +79,26 @@ export class HeldShard {
   }
 
   /** The rows on their device. They go up again only for another frame, or after its loss. */
-  async load(
-    frame: Frame = this.loaded?.data.frame ?? this.description.frame,
-  ): Promise<MemoryRows> {
-    const held = this.loaded?.data;
+  async load(frame: Frame = this.loaded?.frame ?? this.description.frame): Promise<MemoryRows> {
+    const held = this.loaded;
     const isSame = (part: 'origin' | 'unit'): boolean =>
       isDeepStrictEqual(held?.frame[part], frame[part]);
     if (held && !held.backend.lost && isSame('origin') && isSame('unit')) return held;
-    await this.release();
-    const { table, choice } = this;
-    const backend = await lastingBackend(table, frame, choice);
-    return new Promise((resolve, reject) => {
-      const hold = (data: MemoryRows): Promise<void> =>
-        new Promise((end) => {
-          this.loaded = { data, release: () => Promise.resolve(end()).then(() => lent) };
-          resolve(data);
-        });
-      const lent: Promise<void> = MemoryRows.of(table, backend, new Task(), hold, frame).catch(
-        reject,
-      );
-    });
+    this.release();
+    this.loaded = await placeLasting(tableSource(this.table, new Task(), frame), this.choice);
+    return this.loaded;
   }
 
-  async release(): Promise<void> {
-    const { loaded } = this;
+  release(): void {
+    this.loaded?.release();
     this.loaded = undefined;
-    await loaded?.release();
   }
 
   async reply(message: unknown): Promise<Reply<unknown>> {
     try {
       const { order } = read(requestSchema, message);
       if (order) return await this.answer(order);
-      return { backend: (await this.load()).backend.name, answer: this.description };
+      return answered(await this.load(), this.description);
     } catch (error) {
       return { error: messageOf(error), isInput: error instanceof InputError };
     }
@@ -113,11 +112,12 @@ export class HeldShard {
           'same rows, and connect again after changing them.',
       );
     }
-    const known = QUESTIONS.get(order.question);
-    if (!known)
+    const question = QUESTIONS.find(({ name }) => name === order.question);
+    if (!question) {
       throw new Error('It does not know the question. Run one version of gpu-em everywhere.');
-    const job = read(known.job(summary), order.job);
+    }
+    const job = read(question.jobSchema(summary), order.job);
     const data = await this.load(read(frameSchema(summary.columns), order.frame));
-    return { backend: data.backend.name, answer: await data.answer(known.question, job) };
+    return answered(data, await data.answer(question, job));
   }
 }

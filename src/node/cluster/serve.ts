@@ -66,7 +66,7 @@ export async function serve(options: ServeOptions): Promise<Server> {
     const force = !(await connection.answers());
     await Promise.all(workers.map((worker) => worker.close(force)));
     connection.client.disconnect();
-    await Promise.all(held.map((shard) => shard.release()));
+    for (const shard of held) shard.release();
   };
   try {
     const served: ServedShard[] = [];

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { EventEmitter } from 'node:events';
 import type { Queue, QueueEvents } from 'bullmq';
+import type { Schema } from '../../core/schema.js';
 import { BackendError, InputError, messageOf } from '../library.js';
 import { type Connection, PREFIX, within } from './redis.js';
-import type { Answered, Order, Reply, Schema } from './wire.js';
+import type { Answered, Order, Reply } from './wire.js';
 import { decode, encode, PROTOCOL, replySchema } from './wire.js';
 
 /** How often a driver looks after a job that has not ended. */

@@ -1,6 +1,6 @@
+import type { Schema } from '../../core/schema.js';
 import type { Frame, Question, Summary, Task } from '../library.js';
-import { cpuBackend, InputError, MemoryRows, Rows } from '../library.js';
-import { nameOf } from './questions.js';
+import { cpuBackend, InputError, Rows, statisticsSchema } from '../library.js';
 import type { ShardQueue } from './shard-queue.js';
 import type { Answered, Description } from './wire.js';
 
@@ -11,11 +11,21 @@ export function noRowResults(): InputError {
   );
 }
 
+function answerSchema<Job, Answer>(
+  question: Question<Job, Answer>,
+  job: Job,
+  shard: Summary,
+): Schema<Answer> {
+  if ('answer' in question) return question.answerSchema(job, shard);
+  return statisticsSchema(question.statistics(job, shard.columns)) as Schema<Answer>;
+}
+
 /** Rows that workers hold. Each question goes to all shards at once. */
 export class ShardedRows extends Rows {
   readonly parts: readonly Summary[];
   readonly keepsLabels = false;
-  private readonly backends: string[];
+  /** Each shard's last reply, which tells where it runs. */
+  private replies: readonly Answered<unknown>[];
   private hasFailed = false;
 
   constructor(
@@ -23,16 +33,19 @@ export class ShardedRows extends Rows {
     private readonly shards: readonly Answered<Description>[],
     readonly summary: Summary,
     /** One for all shards: a shard's own might not reach the other shards' centres. */
-    readonly frame: Frame,
-    readonly task: Task,
+    frame: Frame,
+    task: Task,
+    readonly release: () => Promise<void>,
   ) {
-    super();
+    super(frame, [cpuBackend], task);
     this.parts = shards.map(({ answer }) => answer.summary);
-    this.backends = shards.map(({ backend }) => backend);
+    this.replies = shards;
   }
 
-  get backend(): Rows['backend'] {
-    return { name: this.backends.join('+'), lost: this.hasFailed };
+  override get backend(): Rows['backend'] {
+    const { replies, hasFailed } = this;
+    const name = replies.map(({ backend }) => backend).join('+');
+    return { name, float32: replies.some(({ float32 }) => float32), lost: hasFailed };
   }
 
   async ask<Job, Answer>(
@@ -41,31 +54,22 @@ export class ShardedRows extends Rows {
     visit: (answer: Answer, part: number) => void,
   ): Promise<void> {
     await this.task.checkpoint();
-    const [name, known] = nameOf(question);
     const asked = this.queues.map((queue, part) => {
       const { digest, summary } = this.shards[part].answer;
-      const order = { question: name, digest, frame: this.frame, job: jobOf(part) };
-      return queue.request(known.answer(order.job, summary), order);
+      const order = { question: question.name, digest, frame: this.frame, job: jobOf(part) };
+      return queue.request(answerSchema(question, order.job, summary), order);
     });
     const replies = await this.task.unlessAborted(Promise.all(asked)).catch((error: unknown) => {
       this.hasFailed = true;
       throw error;
     });
-    replies.forEach(({ backend, answer }, part) => {
-      this.backends[part] = backend;
-      visit(answer as Answer, part);
+    this.replies = replies;
+    replies.forEach(({ answer }, part) => {
+      visit(answer, part);
     });
   }
 
   each(): Promise<void> {
     return Promise.reject(noRowResults());
-  }
-
-  beside<Result>(
-    values: Float64Array,
-    weights: Float64Array | undefined,
-    work: (data: MemoryRows) => Promise<Result>,
-  ): Promise<Result> {
-    return MemoryRows.like(this, cpuBackend, values, weights, work);
   }
 }

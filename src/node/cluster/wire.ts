@@ -1,62 +1,45 @@
 import * as v from 'valibot';
-import { type Frame, LIMITS, type Survey } from '../library.js';
+import type { Schema } from '../../core/schema.js';
+import { type Frame, floats, LIMITS, type Survey, schema as schemas } from '../library.js';
 
 /** The messages between drivers and workers: JSON, with arrays of floats as base64 to keep their bits. */
 
 /** Raised whenever a message changes. */
-export const PROTOCOL = 1;
-
-export type Schema<Value> = v.GenericSchema<unknown, Value>;
+export const PROTOCOL = 2;
 
 export function encode(value: unknown): unknown {
   if (value instanceof Float64Array) {
-    return Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString('base64');
+    return {
+      float64: Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString('base64'),
+    };
   }
   if (Array.isArray(value)) return value.map(encode);
   if (typeof value !== 'object' || value === null) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, encode(item)]));
 }
 
+/** The reverse of `encode`. No message of ours is deeper than this goes. */
+function revive(value: unknown, depth = 8): unknown {
+  if (typeof value !== 'object' || value === null || depth === 0) return value;
+  if (value instanceof Float64Array) return value;
+  if (Array.isArray(value)) return value.map((item) => revive(item, depth - 1));
+  if ('float64' in value && typeof value.float64 === 'string') {
+    // A copy, since a Buffer need not be aligned.
+    const bytes = new Uint8Array(Buffer.from(value.float64, 'base64'));
+    return bytes.length % 8 === 0 ? new Float64Array(bytes.buffer) : null;
+  }
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, revive(item, depth - 1)]),
+  );
+}
+
 /** Throws an error that says where the message is wrong, and quotes none of it. */
 export function decode<Value>(schema: Schema<Value>, message: unknown): Value {
-  const result = v.safeParse(schema, message, { abortEarly: true });
+  const result = v.safeParse(schema, revive(message), { abortEarly: true });
   if (result.success) return result.output;
   const [issue] = result.issues;
   const isUnknownKey = issue.expected === 'never';
   throw new Error(isUnknownKey ? 'an unknown field' : `a wrong ${v.getDotPath(issue) ?? 'shape'}`);
-}
-
-/** Finite numbers, unless `isAllowed` says otherwise. Without a `length`, any number of them. */
-export function floats(
-  length?: number,
-  isAllowed: (value: number) => boolean = Number.isFinite,
-): Schema<Float64Array> {
-  return v.pipe(
-    v.string(),
-    v.transform((text) => Buffer.from(text, 'base64')),
-    v.check((bytes) => bytes.length % 8 === 0 && (length ?? bytes.length / 8) === bytes.length / 8),
-    // A copy, since a Buffer need not be aligned.
-    v.transform((bytes) => new Float64Array(new Uint8Array(bytes).buffer)),
-    v.check((values) => values.every((value) => isAllowed(value))),
-  );
-}
-
-export function whole(least: number, most = Number.MAX_SAFE_INTEGER): Schema<number> {
-  return v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));
-}
-
-export const nonNegative: Schema<number> = v.pipe(v.number(), v.finite(), v.minValue(0));
-
-/** A schema that depends on one of the message's own numbers, which is checked first. */
-export function sizedBy<Value>(
-  field: string,
-  most: number,
-  schemaOf: (size: number) => Schema<Value>,
-): Schema<Value> {
-  const size = v.looseObject({ [field]: whole(1, most) });
-  return v.lazy((message) =>
-    v.is(size, message) ? schemaOf(Number(message[field])) : size,
-  ) as Schema<Value>;
 }
 
 export function frameSchema(columns: number): Schema<Frame> {
@@ -64,7 +47,7 @@ export function frameSchema(columns: number): Schema<Frame> {
     origin: floats(columns),
     unit: floats(columns, (unit) => unit > 0 && unit < Infinity),
     tooWide: v.optional(v.boolean()),
-    farColumn: v.optional(whole(0, columns - 1)),
+    farColumn: v.optional(schemas.wholeNumber(0, columns - 1)),
   });
 }
 
@@ -78,7 +61,7 @@ export interface Description extends Survey {
 const digest = v.pipe(v.string(), v.regex(/^[\da-f]{64}$/));
 
 export const descriptionSchema: Schema<Description> = v.pipe(
-  v.looseObject({ summary: v.looseObject({ columns: whole(1, LIMITS.columns) }) }),
+  v.looseObject({ summary: v.looseObject({ columns: schemas.wholeNumber(1, LIMITS.columns) }) }),
   v.lazy((message) => {
     const { columns } = (message as Survey).summary;
     return v.strictObject({
@@ -86,9 +69,9 @@ export const descriptionSchema: Schema<Description> = v.pipe(
       columnNames: v.optional(v.pipe(v.array(v.string()), v.length(columns))),
       frame: frameSchema(columns),
       summary: v.strictObject({
-        rows: whole(1),
+        rows: schemas.wholeNumber(1),
         columns: v.literal(columns),
-        weightedRows: whole(1),
+        weightedRows: schemas.wholeNumber(1),
         totalWeight: v.pipe(v.number(), v.finite(), v.gtValue(0)),
         mean: floats(columns),
         variance: floats(columns, (variance) => variance >= 0 && variance < Infinity),
@@ -119,8 +102,9 @@ export const requestSchema: Schema<{ order?: Order }> = v.strictObject({
 });
 
 export interface Answered<Answer> {
-  /** What ran it. */
+  /** What ran it, and whether that rounds to float32. */
   readonly backend: string;
+  readonly float32: boolean;
   readonly answer: Answer;
 }
 
@@ -133,6 +117,6 @@ export function replySchema<Answer>(answer: Schema<Answer>): Schema<Reply<Answer
   return v.lazy((reply) =>
     'error' in Object(reply)
       ? v.strictObject({ error: v.string(), isInput: v.boolean() })
-      : v.strictObject({ backend, answer }),
+      : v.strictObject({ backend, float32: v.boolean(), answer }),
   ) as Schema<Reply<Answer>>;
 }

@@ -157,12 +157,12 @@ describe('MeanShift', () => {
   });
 
   it('spends nothing on points that have settled', async () => {
-    const cpu = shiftPass.cpu;
+    const cpu = shiftPass.plain;
     const moved = [];
-    shiftPass.cpu = (block, job) => moved.push(job.count) && cpu(block, job);
+    shiftPass.plain = (block, job) => moved.push(job.count) && cpu(block, job);
     await new MeanShift({ bandwidth: 1 })
       .fit([0, 1.5, 100, 200])
-      .finally(() => (shiftPass.cpu = cpu));
+      .finally(() => (shiftPass.plain = cpu));
     expect(moved.slice(0, 3)).to.deep.equal([4, 2, 2]);
   });
 

@@ -13,7 +13,7 @@ describe("the CPU's threads", () => {
     if (threads.count < 2) this.skip();
   });
   afterEach(() => {
-    delete threads.knows;
+    delete threads.usable;
     delete threads.run;
   });
 
@@ -32,7 +32,7 @@ describe("the CPU's threads", () => {
       threads.run = (...args) => ++messages && run(...args);
       const threaded = await fit();
       expect([messages > 0, threads.broken]).to.deep.equal([true, false]);
-      threads.knows = () => false;
+      Object.defineProperty(threads, 'usable', { value: false, configurable: true });
       expect(await fit()).to.deep.equal(threaded);
     });
   }

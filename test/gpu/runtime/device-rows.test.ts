@@ -3,6 +3,7 @@ import { Task } from '../../../src/core/task.js';
 import { frameOfRows } from '../../../src/data/frame.js';
 import { summarize } from '../../../src/data/table.js';
 import { uploadRows } from '../../../src/gpu/runtime/device-rows.js';
+import { Store } from '../../../src/gpu/runtime/store.js';
 import { GPUS, onEach, withTile } from '../../support/backends.js';
 import { flatBlobs } from '../../support/data.js';
 
@@ -12,9 +13,10 @@ const ROWS = 300_001;
 /** The bytes that end up on the device, and how many kernels put them there. */
 async function uploaded(backend, values, frame) {
   const { gpu } = withTile(backend, { floats: 2 ** 22, work: 2 ** 30 });
-  const rows = await uploadRows(gpu, { rows: ROWS, columns: COLUMNS, values }, frame, new Task());
+  const store = new Store(gpu, new Task());
+  const rows = await uploadRows(store, { rows: ROWS, columns: COLUMNS, values }, frame);
   const [floats] = await gpu.use(() => gpu.turn((commands) => commands.read(rows.tiles[0])));
-  rows.dispose();
+  store.release();
   expect(gpu.pool.heldFloats).to.equal(0);
   return { floats, kernels: gpu.programs.size };
 }

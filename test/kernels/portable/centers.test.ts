@@ -1,11 +1,7 @@
-import { fuzzyPass, membershipPass } from '../../../src/algorithms/fuzzy-c-means/passes.js';
-import { lloydPass } from '../../../src/algorithms/k-means/pass.js';
-import { shiftPass } from '../../../src/algorithms/mean-shift/pass.js';
 import {
   centersOf,
   launchBest,
   launchDistances,
-  launchNearest,
 } from '../../../src/algorithms/shared/distances.js';
 import * as reference from '../../../src/cpu/reference/centers.js';
 import { assignRows } from '../../../src/kernels/portable/centers/compiled.js';
@@ -24,51 +20,6 @@ onEach(
           tile.readFours(launchDistances(tile, job).matrix, count),
         );
         expectClose(distances, reference.distances(table, job), 1e-5);
-      });
-
-      it(`membershipTotals and membershipMatrix, ${shape.join(' × ')}`, async () => {
-        const { table, centers, columns } = await problem(shape);
-        const job = { ...centersOf(centers, columns), fuzziness: 1.7 };
-        const [shares, sums] = await onTile(backend, table, async (tile) => [
-          await membershipPass.gpu(tile, job),
-          await fuzzyPass.gpu(tile, job),
-        ]);
-        expectClose(shares, reference.memberships(table, job), 1e-5);
-        expectClose(
-          Object.values(sums),
-          Object.values(reference.fuzzyStatistics(table, job)),
-          1e-4,
-        );
-      });
-
-      for (const [kernel, more] of Object.entries({ shiftPoints: 0, kernelWeights: 12 })) {
-        it(`${kernel}, ${shape[0]} × ${shape[1] + more} × ${shape[2]}`, async () => {
-          const { table, centers, columns } = await problem([shape[0], shape[1] + more, shape[2]]);
-          for (const flat of [true, false]) {
-            const job = {
-              ...centersOf(centers, columns),
-              bandwidth: 1.1 * Math.sqrt(columns),
-              flat,
-            };
-            const sums = await onTile(backend, table, (tile) => shiftPass.gpu(tile, job));
-            expectClose(Object.values(sums), Object.values(reference.shiftSums(table, job)), 1e-4);
-          }
-        });
-      }
-
-      it(`nearest centres and their sums, ${shape.join(' × ')}`, async () => {
-        const { table, centers, columns } = await problem(shape);
-        const job = centersOf(centers, columns);
-        const [pairs, sums] = await onTile(backend, table, async (tile) => [
-          await tile.readColumns(launchNearest(tile, job).matrix, 0, 2),
-          await lloydPass.gpu(tile, job),
-        ]);
-        expectClose(pairs, reference.nearestPairs(table, job), 1e-5);
-        expectClose(
-          Object.values(sums),
-          Object.values(reference.lloydStatistics(table, job)),
-          1e-4,
-        );
       });
 
       it(`assignRows, ${shape.join(' × ')}`, async () => {

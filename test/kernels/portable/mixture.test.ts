@@ -1,9 +1,7 @@
-import {
-  launchScatter,
-  unpackScatter,
-} from '../../../src/algorithms/gaussian-mixture/dense-scatter.js';
-import { launchExpectation } from '../../../src/algorithms/gaussian-mixture/expectation.js';
+import { COVARIANCE_MODELS } from '../../../src/algorithms/gaussian-mixture/covariance-models.js';
 import { toGaussians } from '../../../src/algorithms/gaussian-mixture/mixture.js';
+import { launchExpectation } from '../../../src/algorithms/gaussian-mixture/passes/expectation.js';
+import { launchScatter, unpackScatter } from '../../../src/algorithms/shared/dense-scatter.js';
 import {
   inDataUnits,
   launchDeviations,
@@ -29,7 +27,7 @@ async function mixtureProblem(shape, type) {
     type === 'diag' ? entry(m, i, i) : grid(1, columns, (_, j) => entry(m, i, j)),
   );
   const gaussians = toGaussians({
-    type,
+    model: COVARIANCE_MODELS[type],
     count,
     columns,
     weights: Float64Array.from(grid(1, count, (_, m) => (2 * (m + 1)) / (count * (count + 1)))),
@@ -157,9 +155,13 @@ onEach(
     });
 
     const scatter = (collinear) => async (tile, step, made) => {
-      const gaussians = { ...made.gaussians, collinear };
-      const [sums] = await tile.readSums(launchScatter(tile, gaussians, step, step.means.tensor));
-      return [unpackScatter(tile, gaussians, sums), made.moments.scatter];
+      const whitening = collinear
+        ? { factors: made.gaussians.factors, tensor: step.factors }
+        : undefined;
+      const [sums] = await tile.readSums(
+        launchScatter(tile, step.apriori, step.means.tensor, whitening),
+      );
+      return [unpackScatter(tile, made.count, sums, whitening), made.moments.scatter];
     };
     kernel('sumProducts', 'full', scatter(false));
     kernel('whitenRows and sumWhitenedProducts', 'full', scatter(true));

@@ -8,7 +8,7 @@ import { Task } from '../../../src/core/task.js';
 import { KMeans } from '../../../src/index.js';
 import { HeldShard } from '../../../src/node/cluster/held-shard.js';
 import { connect, serve } from '../../../src/node/cluster/index.js';
-import { encode } from '../../../src/node/cluster/wire.js';
+import { encode, PROTOCOL } from '../../../src/node/cluster/wire.js';
 import { useCluster } from '../../support/cluster.js';
 import { expectRejection, rejection } from '../../support/expect.js';
 
@@ -16,7 +16,7 @@ const hold = () => HeldShard.of({ name: 'a', data: [1, 2, 6] }, 'cpu', new Task(
 
 describe("a worker's reply", () => {
   const job = { count: 1, columns: 1, centers: Float64Array.of(2) };
-  async function replyTo(changes, protocol = 1) {
+  async function replyTo(changes, protocol = PROTOCOL) {
     const shard = await hold();
     const { digest, frame } = shard.description;
     const order = { question: 'lloyd', digest, frame, job, ...changes };
@@ -27,12 +27,13 @@ describe("a worker's reply", () => {
     const [weight, deviation, objective] = [3, 3, 17].map((sum) => Float64Array.of(sum));
     expect(await replyTo({})).to.deep.equal({
       backend: 'cpu',
+      float32: false,
       answer: { weight, deviation, objective },
     });
   });
 
   it('is an error, with no stack, for any other', async () => {
-    expect((await replyTo({}, 2)).error).to.match(/wrong protocol.*one version/);
+    expect((await replyTo({}, PROTOCOL + 1)).error).to.match(/wrong protocol.*one version/);
     for (const [changes, message] of [
       [{ question: 'constructor' }, /does not know the question/],
       [{ path: '/a.csv' }, /unknown field/],

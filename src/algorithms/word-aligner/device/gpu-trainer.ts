@@ -2,7 +2,7 @@ import type { Task } from '../../../core/task.js';
 import type { Commands } from '../../../gpu/runtime/commands.js';
 import type { Device } from '../../../gpu/runtime/device.js';
 import type { Tensor } from '../../../gpu/runtime/driver.js';
-import { readSums } from '../../../gpu/runtime/reduction.js';
+import { sumsOf } from '../../../gpu/runtime/reduction.js';
 import { Store } from '../../../gpu/runtime/store.js';
 import { multiply } from '../../../kernels/portable/alignment/compiled.js';
 import { emptyColumns } from '../corpus/bitext.js';
@@ -59,7 +59,7 @@ export class GpuTrainer implements Trainer {
     for (let k = 0; k < this.batches.length; k++) {
       await this.task.checkpoint();
       const sums = await this.device.turn((gpu) =>
-        readSums(gpu, this.launchEStep(gpu, k, tables, update)),
+        gpu.readOut(sumsOf(gpu, this.launchEStep(gpu, k, tables, update))),
       );
       statistics.forEach((direction, at) => {
         const [logLikelihood, slope, curvature] = sums[at];

@@ -1,15 +1,13 @@
-import { largest } from '../../core/arrays.js';
-import type { Cost, Gaussians } from '../../core/passes.js';
-import type { Tensor } from '../../gpu/runtime/driver.js';
-import { type DevicePoints, padded, type Tile } from '../../gpu/runtime/tile.js';
-import { assignRows } from '../../kernels/portable/centers/compiled.js';
+import { largest } from '../../../core/arrays.js';
+import type { Cost, Gaussians } from '../../../core/jobs.js';
+import type { Tensor } from '../../../gpu/runtime/driver.js';
+import { type DevicePoints, padded, type Tile } from '../../../gpu/runtime/tile.js';
 import {
   computeApriori,
   computeBasis,
   computeDenseBasis,
   computeEvidence,
-} from '../../kernels/portable/mixture/compiled.js';
-import { launchBest } from '../shared/distances.js';
+} from '../../../kernels/portable/mixture/compiled.js';
 
 /** The columns of `computeEvidence`'s output. */
 export const EVIDENCE = { logLikelihood: 2, classified: 3 } as const;
@@ -74,8 +72,6 @@ export function launchExpectation(tile: Tile, gaussians: Gaussians): Expectation
   const step = launchBasis(tile, gaussians);
   const evidence = launchEvidence(tile, step.basis, gaussians.count);
   const shape = tile.shapeFor(gaussians.count);
-  const apriori = gaussians.hard
-    ? tile.gpu.launch(assignRows, shape, {}, launchBest(tile, step.basis, gaussians.count, 1))
-    : tile.gpu.launch(computeApriori, shape, {}, step.basis, evidence);
+  const apriori = tile.gpu.launch(computeApriori, shape, {}, step.basis, evidence);
   return { ...step, evidence, apriori };
 }

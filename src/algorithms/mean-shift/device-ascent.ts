@@ -1,5 +1,5 @@
 import { clamp } from '../../core/arrays.js';
-import type { ShiftShape } from '../../core/passes.js';
+import type { ShiftShape } from '../../core/jobs.js';
 import { reshape } from '../../gpu/runtime/commands.js';
 import { FARTHEST, RUN } from '../../gpu/runtime/device-rows.js';
 import type { Tensor } from '../../gpu/runtime/driver.js';
@@ -15,14 +15,15 @@ const MOST_MOVES_IN_A_TURN = 16;
 const SPLIT = 2;
 
 /** Where all points are, and for each, its kernel's weight at its last move, and that move in bandwidths. */
-export interface Climb {
+export interface Trajectories {
   readonly points: Float64Array;
   readonly densities: Float64Array;
   readonly moves: Float64Array;
 }
 
 /** The most points that the device can move in one turn: 0, unless all rows lie in one tile of it. */
-export function roomInFlight({ runner: { whole } }: MemoryRows, shape: ShiftShape): number {
+export function roomOnDevice({ shares }: MemoryRows, shape: ShiftShape): number {
+  const { whole } = shares[0].resident;
   if (!whole || !isFused(shape)) return 0;
   const { work, scratch } = shiftCost({ ...shape, count: 1 });
   return Math.floor(Math.min(whole.room.work / work, whole.room.scratch / (SPLIT * scratch)));
@@ -32,7 +33,7 @@ export function roomInFlight({ runner: { whole } }: MemoryRows, shape: ShiftShap
  * Points that a device moves by itself. A small job's move takes less time than a round trip, so
  * it makes several in a turn.
  */
-export class Flight {
+export class DeviceAscent {
   /** (D + 2) × P, as `movePoints` has it. */
   private state: Float32Array<ArrayBuffer>;
   /** The states after that one, which the device has already reached. */
@@ -43,18 +44,18 @@ export class Flight {
 
   constructor(
     private readonly data: MemoryRows,
-    private readonly climb: Climb,
-    private readonly members: Int32Array,
+    private readonly trajectories: Trajectories,
+    private readonly indices: Int32Array,
     private readonly shape: ShiftShape,
     private readonly tol: number,
   ) {
     const { count, columns } = shape;
-    const { points } = climb;
+    const { points } = trajectories;
     const state = new Float32Array((columns + 2) * count).fill(1e30);
     for (let d = 0; d < columns; d++) {
       const [origin, unit] = [data.frame.origin[d], data.frame.unit[d]];
       for (let k = 0; k < count; k++) {
-        state[d * count + k] = clamp((points[members[k] * columns + d] - origin) / unit, FARTHEST);
+        state[d * count + k] = clamp((points[indices[k] * columns + d] - origin) / unit, FARTHEST);
       }
     }
     this.state = state;
@@ -67,31 +68,31 @@ export class Flight {
   /** Takes one move, and returns its length for the point that went farthest. */
   async shift(): Promise<number> {
     if (!this.hasMovesAhead) {
-      const whole = this.data.runner.whole as WholeTile;
+      const whole = this.data.shares[0].resident.whole as WholeTile;
       const affordable = Math.floor(whole.room.work / shiftCost(this.shape).work);
       await this.data.task.checkpoint();
       this.ahead = await whole.run((tile) =>
-        this.fly(tile, Math.min(affordable, MOST_MOVES_IN_A_TURN)),
+        this.launchMoves(tile, Math.min(affordable, MOST_MOVES_IN_A_TURN)),
       );
     }
     this.state = this.ahead.shift() as Float32Array<ArrayBuffer>;
     return this.review(this.row(this.shape.columns));
   }
 
-  /** Writes its points, as they are now, to `climb`. */
+  /** Writes its points, as they are now, to `trajectories`. */
   report(): void {
-    const { members, weightUnit } = this;
-    const { points, densities, moves } = this.climb;
+    const { indices, weightUnit } = this;
+    const { points, densities, moves } = this.trajectories;
     const { count, columns } = this.shape;
     for (let d = 0; d < columns; d++) {
       const [origin, unit] = [this.data.frame.origin[d], this.data.frame.unit[d]];
       const column = this.row(d);
-      for (let k = 0; k < count; k++) points[members[k] * columns + d] = origin + unit * column[k];
+      for (let k = 0; k < count; k++) points[indices[k] * columns + d] = origin + unit * column[k];
     }
     const [lengths, weights] = [this.row(columns), this.row(columns + 1)];
     for (let k = 0; k < count; k++) {
-      moves[members[k]] = lengths[k];
-      densities[members[k]] = weightUnit * weights[k];
+      moves[indices[k]] = lengths[k];
+      densities[indices[k]] = weightUnit * weights[k];
     }
   }
 
@@ -112,7 +113,7 @@ export class Flight {
     return settled === lengths.length ? Math.min(longest, this.tol) : longest;
   }
 
-  private fly(tile: Tile, moves: number): Promise<Float32Array<ArrayBuffer>[]> {
+  private launchMoves(tile: Tile, moves: number): Promise<Float32Array<ArrayBuffer>[]> {
     const { gpu } = tile;
     const { shape, tol } = this;
     const { count, columns } = shape;

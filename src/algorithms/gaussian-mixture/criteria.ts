@@ -4,19 +4,20 @@ import { draw } from '../shared/sampling.js';
 import { widened } from './collapse.js';
 import { singularComponents } from './degeneracy.js';
 import { freeParameters, type Mixture, toGaussians } from './mixture.js';
-import { likelihoodPass } from './row-passes.js';
+import { likelihoodPass } from './passes/row-passes.js';
 import type { MixtureState } from './state.js';
 
 /** An information criterion. Lower is better. */
 export type Criterion = 'bic' | 'aic' | 'icl';
 
-export type Figures = Record<Criterion | 'score', number>;
+/** The information criteria, and the mean log-likelihood. */
+export type Criteria = Record<Criterion | 'score', number>;
 
 /** How well a mixture explains the rows, from one pass over them. */
-export async function figuresOf(
+export async function criteriaOf(
   data: Rows,
   { gaussians, mixture }: Pick<MixtureState, 'gaussians' | 'mixture'>,
-): Promise<Figures> {
+): Promise<Criteria> {
   const { logLikelihood, classified } = await data.sum(likelihoodPass, gaussians);
   const n = data.summary.totalWeight;
   const p = freeParameters(mixture);
@@ -31,15 +32,15 @@ export async function figuresOf(
 /** Enough to show how far apart a column's values lie. */
 const SAMPLE_ROWS = 1024;
 
-/** The figures with the gain from any collapse taken away, or undefined if nothing has collapsed. */
-export async function boundedFigures(
+/** The criteria with the gain from any collapse taken away, or undefined if nothing has collapsed. */
+export async function boundedCriteria(
   data: Rows,
   mixture: Mixture,
   regCovar: number,
-): Promise<Figures | undefined> {
+): Promise<Criteria | undefined> {
   const { summary } = data;
   if (singularComponents(mixture, regCovar, summary).length === 0) return undefined;
   const sample = await draw(data, SAMPLE_ROWS, new Random(0));
   const wider = widened(mixture, regCovar, summary.variance, sample.values);
-  return figuresOf(data, { mixture, gaussians: toGaussians(wider) });
+  return criteriaOf(data, { mixture, gaussians: toGaussians(wider) });
 }

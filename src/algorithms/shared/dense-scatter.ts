@@ -1,6 +1,4 @@
 import { roundUp, rowOf } from '../../core/arrays.js';
-import { LIMITS } from '../../core/limits.js';
-import type { Gaussians } from '../../core/passes.js';
 import { congruence, invertLower } from '../../core/triangular.js';
 import { reshape } from '../../gpu/runtime/commands.js';
 import { RUN } from '../../gpu/runtime/device-rows.js';
@@ -11,15 +9,15 @@ import {
   sumWhitenedProducts,
   whitenRows,
 } from '../../kernels/portable/mixture/compiled.js';
-import type { Expectation } from './expectation.js';
 
 /**
  * Float32 sums of δδᵀ are good to 1e-7 of a component's widest variance, which can exceed the whole
  * of its thinnest. So flat components are summed in their own whitened coordinates, where every
- * direction has a variance near 1.
+ * direction has a variance near 1. These are the factors that whiten, on the host and on the device.
  */
-export function whitens({ count, columns, collinear }: Gaussians): boolean {
-  return collinear && columns * padded(count) <= LIMITS.rowScratch;
+export interface Whitening {
+  readonly factors: Float64Array;
+  readonly tensor: Tensor;
 }
 
 /** The 2×2 squares that cover the lower triangle: two columns a, then two columns b. */
@@ -46,38 +44,37 @@ export function scatterSums(columns: number): number {
 /** runs × squares × 4·padded(M). */
 export function launchScatter(
   tile: Tile,
-  gaussians: Gaussians,
-  { apriori, factors }: Expectation,
+  shares: Tensor,
   anchors: Tensor,
+  whitening?: Whitening,
 ): Tensor {
   const { gpu, data, paddedRows, columns } = tile;
-  const width = padded(gaussians.count);
+  const [, width] = shares.shape;
   const corners = squaresOf(columns);
   const squares = gpu.upload(corners, [corners.length / 4, 4]);
   const shape = [tile.runs, squares.shape[0], 4 * width];
-  if (!whitens(gaussians)) {
-    return gpu.launch(sumProducts, shape, { run: RUN }, data, apriori, anchors, squares);
+  if (!whitening) {
+    return gpu.launch(sumProducts, shape, { run: RUN }, data, shares, anchors, squares);
   }
   const wide = [paddedRows, columns * width];
-  const flat = gpu.launch(whitenRows, wide, { columns, width }, data, anchors, factors);
+  const flat = gpu.launch(whitenRows, wide, { columns, width }, data, anchors, whitening.tensor);
   const whitened = reshape(flat, [paddedRows, columns, width]);
-  return gpu.launch(sumWhitenedProducts, shape, { run: RUN }, whitened, apriori, squares);
+  return gpu.launch(sumWhitenedProducts, shape, { run: RUN }, whitened, shares, squares);
 }
 
 /** M×D×D, in the data's units, from the sums of `launchScatter`. */
 export function unpackScatter(
-  { frame }: Tile,
-  gaussians: Gaussians,
+  { frame, columns }: Tile,
+  count: number,
   sums: Float64Array,
+  whitening?: Whitening,
 ): Float64Array {
-  const { count, columns, factors } = gaussians;
   const area = columns * columns;
   const width = padded(count);
-  const whitened = whitens(gaussians);
   const scatter = new Float64Array(count * area);
   for (let a = 0; a < columns; a++) {
     for (let b = 0; b <= a; b++) {
-      const unit = whitened ? 1 : frame.unit[a] * frame.unit[b];
+      const unit = whitening ? 1 : frame.unit[a] * frame.unit[b];
       const lane = 4 * width * (squaresAbove(a) + (b >> 1)) + 2 * (a % 2) + (b % 2);
       for (let m = 0, first = 0; m < count; m++, first += area) {
         const sum = sums[lane + 4 * m] * unit;
@@ -85,8 +82,8 @@ export function unpackScatter(
       }
     }
   }
-  for (let m = 0; whitened && m < count; m++) {
-    const unwhiten = invertLower(rowOf(factors, m, area), columns);
+  for (let m = 0; whitening && m < count; m++) {
+    const unwhiten = invertLower(rowOf(whitening.factors, m, area), columns);
     scatter.set(congruence(unwhiten, rowOf(scatter, m, area), columns), m * area);
   }
   return scatter;

@@ -1,5 +1,5 @@
 import { rowOf } from '../../core/arrays.js';
-import type { Block, CenterSums, Centers } from '../../core/passes.js';
+import type { Block, CenterSums, Centers } from '../../core/jobs.js';
 
 /** Σp and Σp(x − centre) for each row p of the K×N `shares`, times the rows' weights. */
 export function centerSums(
@@ -7,18 +7,18 @@ export function centerSums(
   shares: Float64Array,
   { count, columns, centers }: Centers,
 ): CenterSums {
-  const members = new Members(block);
+  const cluster = new ClusterRows(block);
   const sums = { weight: new Float64Array(count), deviation: new Float64Array(count * columns) };
   const unused = new Float64Array(columns);
   for (let k = 0; k < count; k++) {
-    sums.weight[k] = members.select(rowOf(shares, k, block.rows), block.weights);
-    members.sumMoments(rowOf(centers, k, columns), rowOf(sums.deviation, k, columns), unused);
+    sums.weight[k] = cluster.select(rowOf(shares, k, block.rows), block.weights);
+    cluster.sumMoments(rowOf(centers, k, columns), rowOf(sums.deviation, k, columns), unused);
   }
   return sums;
 }
 
 /** The rows of a block that count towards one cluster, and their sums about an anchor. */
-export class Members {
+export class ClusterRows {
   private size = 0;
   /** Where each member's row begins, and its weighted share p. */
   private readonly starts: Int32Array;

@@ -1,15 +1,18 @@
-import type { Block } from '../../core/passes.js';
-import type { Nearest } from './nearest.js';
+import type { Block } from '../../core/jobs.js';
+import type { NearestCenters } from './nearest.js';
 
 // Pixels and points have so few columns that a loop over them costs more than its arithmetic. These
 // loops are written out for three. With fewer, the spare lanes repeat the last column, times 0.
 
-export function isNarrow(columns: number): boolean {
+export function hasThreeColumnsAtMost(columns: number): boolean {
   return columns <= 3;
 }
 
 /** Each row's nearest centre, the first of equals, and its squared distance. */
-export function narrowNearest({ rows, columns, values }: Block, centers: Float64Array): Nearest {
+export function nearestInThreeColumns(
+  { rows, columns, values }: Block,
+  centers: Float64Array,
+): NearestCenters {
   const labels = new Float64Array(rows);
   const entries = new Float64Array(rows);
   const padded = new Float64Array((centers.length / columns) * 3);
@@ -39,7 +42,7 @@ export function narrowNearest({ rows, columns, values }: Block, centers: Float64
 }
 
 /** ‖W(x − μ)‖² for each row, W being lower triangular. */
-export function narrowDistances(
+export function distancesInThreeColumns(
   { rows, columns, values }: Block,
   mean: Float64Array,
   factor: Float64Array,
@@ -68,7 +71,7 @@ export function narrowDistances(
 }
 
 /** Writes Σpδ and the D×D Σpδδᵀ, for p = share · scale, and returns Σp. */
-export function narrowMoments(
+export function momentsInThreeColumns(
   { rows, columns, values }: Block,
   shares: Float64Array,
   scales: Float64Array,

@@ -75,8 +75,6 @@ export interface Gaussians {
   readonly offsets: Float64Array;
   /** Whether some component is so flat that float32 would lose its thinnest direction. */
   readonly collinear: boolean;
-  /** Whether each row belongs wholly to its likeliest component, as at the start of a fit. */
-  readonly hard?: boolean;
 }
 
 /** An E-step, and the M×D points about which to sum the moments. */
@@ -89,7 +87,17 @@ export interface MomentsJob {
  * With δ = x − anchor: `weight` is Σp (M), `deviation` is Σpδ (M×D), and `scatter` is Σpδδᵀ
  * (M×D×D if dense, otherwise its diagonal).
  */
-export type Moments = Statistics<'weight' | 'deviation' | 'scatter' | 'logLikelihood'>;
+export type Moments = Statistics<'weight' | 'deviation' | 'scatter'>;
+
+/** The moments under an E-step's responsibilities, and one number more. */
+export type ExpectedMoments = Moments & Statistics<'logLikelihood'>;
+
+/** Gives each row wholly to its nearest centre, and sums the moments about the M×D `anchors`. */
+export interface DivisionJob extends Centers {
+  readonly anchors: Float64Array;
+  /** Whether `scatter` holds matrices, rather than their diagonals. */
+  readonly dense: boolean;
+}
 
 /** One number each. `classified` counts each row under its likeliest component alone. */
 export type Likelihoods = Statistics<'logLikelihood' | 'classified'>;

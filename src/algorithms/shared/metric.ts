@@ -1,40 +1,21 @@
 import { flatten, toRows } from '../../core/arrays.js';
 import { InputError } from '../../core/errors.js';
+import type { Metric } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
-import type { Metric, Statistics } from '../../core/passes.js';
 import { symmetric, whiteningFactor } from '../../core/triangular.js';
-import { Members } from '../../cpu/plain/members.js';
-import { inSlices } from '../../data/grid.js';
-import type { MemoryRows } from '../../sources/memory-rows.js';
 import type { Rows } from '../../sources/rows.js';
-import type { FuzzySettings } from './options.js';
+import { centersOf } from './distances.js';
+import { hostDivisionPass } from './division-pass.js';
 
-type MetricName = FuzzySettings['metric'];
+export type MetricName = 'euclidean' | 'diagonal' | 'mahalanobis' | 'manhattan';
 
-/** On the host, once: float32 sums could not tell which columns depend on others. */
-export async function productsAbout(
-  { table, task }: MemoryRows,
-  mean: Float64Array,
-): Promise<Statistics<'products'>> {
-  const { columns } = table;
-  const sums = new Float64Array(columns * columns);
-  const part = sums.slice();
-  await inSlices(table, task, (first, end) => {
-    const values = new Float64Array(table.values.subarray(first * columns, end * columns));
-    const weights = table.weights.subarray(first, end);
-    const members = new Members({ rows: end - first, columns, values, weights });
-    members.select(new Float64Array(end - first).fill(1), weights);
-    members.sumProducts(mean, part);
-    for (let at = 0; at < sums.length; at++) sums[at] += part[at];
-  });
-  return { products: sums };
-}
-
+/** On the host, since float32 sums could not tell which columns depend on others. */
 async function covarianceOf(data: Rows): Promise<Float64Array> {
   const { columns, mean, variance, totalWeight } = data.summary;
-  const { products } = await data.sum(productsAbout, mean);
+  const job = { ...centersOf(mean, columns), anchors: mean, dense: true };
+  const { scatter } = await data.sum(hostDivisionPass, job);
   return symmetric(columns, (a, b) =>
-    a === b ? variance[a] : products[a * columns + b] / totalWeight,
+    a === b ? variance[a] : scatter[a * columns + b] / totalWeight,
   );
 }
 

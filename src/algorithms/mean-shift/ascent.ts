@@ -1,8 +1,8 @@
 import { range, total } from '../../core/arrays.js';
-import type { CenterSums, ShiftJob, ShiftShape } from '../../core/passes.js';
+import type { CenterSums, ShiftJob, ShiftShape } from '../../core/jobs.js';
 import { pickRows } from '../../data/table.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
-import { type Climb, Flight, roomInFlight } from './flight.js';
+import { DeviceAscent, roomOnDevice, type Trajectories } from './device-ascent.js';
 import { shiftPass } from './pass.js';
 
 /** The points of one pass. With the tiles of rows, this bounds every launch and every tensor. */
@@ -10,13 +10,13 @@ function batchSize(columns: number): number {
   return Math.min(8192, Math.ceil(2 ** 15 / columns));
 }
 
-/** Flights with room for fewer points than this leave too much of a device idle. */
-const SMALLEST_FLIGHT = 256;
+/** Batches with room for fewer points than this leave too much of a device idle. */
+const SMALLEST_BATCH = 256;
 
-/** Flights carry their settled points along, until those are this share of all. */
+/** Batches on the device carry their settled points along, until those are this share of all. */
 const MOST_SETTLED = 1 / 8;
 
-export interface Positions {
+export interface SettledPoints {
   readonly columns: number;
   readonly points: Float64Array;
   /** The kernel's weight at each point's last move. 0 for a point that no row is near. */
@@ -24,11 +24,11 @@ export interface Positions {
 }
 
 /** Points that climb the data's density. Those that have settled are left behind. */
-export class Swarm {
+export class Ascent {
   private readonly columns: number;
-  private readonly climb: Climb;
+  private readonly trajectories: Trajectories;
   private moving: Int32Array;
-  private flights: Flight[] = [];
+  private onDevice: DeviceAscent[] = [];
 
   constructor(
     private readonly data: MemoryRows,
@@ -39,14 +39,14 @@ export class Swarm {
     this.columns = data.table.columns;
     const count = points.length / this.columns;
     const moves = new Float64Array(count).fill(Infinity);
-    this.climb = { points, densities: new Float64Array(count), moves };
+    this.trajectories = { points, densities: new Float64Array(count), moves };
     this.moving = new Int32Array(count);
     for (let point = 0; point < count; point++) this.moving[point] = point;
   }
 
-  get positions(): Positions {
-    for (const flight of this.flights) flight.report();
-    const { points, densities } = this.climb;
+  get positions(): SettledPoints {
+    for (const batch of this.onDevice) batch.report();
+    const { points, densities } = this.trajectories;
     return { points, densities, columns: this.columns };
   }
 
@@ -54,11 +54,11 @@ export class Swarm {
   async shift(): Promise<number> {
     if (this.shouldRegroup()) this.regroup();
     let longest = 0;
-    for (const flight of this.flights) longest = Math.max(longest, await flight.shift());
-    if (this.flights.length > 0) return longest;
+    for (const batch of this.onDevice) longest = Math.max(longest, await batch.shift());
+    if (this.onDevice.length > 0) return longest;
     const { columns } = this;
     for (const batch of this.batches(batchSize(columns))) {
-      const centers = pickRows({ columns, values: this.climb.points }, batch);
+      const centers = pickRows({ columns, values: this.trajectories.points }, batch);
       const sums = await this.data.sum(shiftPass, { ...this.shapeOf(batch), centers });
       longest = Math.max(longest, this.move(batch, sums));
     }
@@ -66,25 +66,27 @@ export class Swarm {
   }
 
   private shouldRegroup(): boolean {
-    const { flights, moving } = this;
-    if (flights.length === 0) return true;
-    const settled = total(flights.map((flight) => flight.settled));
-    return !flights[0].hasMovesAhead && settled > MOST_SETTLED * moving.length;
+    const { onDevice, moving } = this;
+    if (onDevice.length === 0) return true;
+    const settled = total(onDevice.map((batch) => batch.settled));
+    return !onDevice[0].hasMovesAhead && settled > MOST_SETTLED * moving.length;
   }
 
-  /** Drops the settled points, and puts the others into flights if the back end has room for any. */
+  /** Drops the settled points, and puts the others into batches on the device if the back end has room for any. */
   private regroup(): void {
-    const { data, climb, moving, tol } = this;
-    for (const flight of this.flights) flight.report();
+    const { data, trajectories, moving, tol } = this;
+    for (const batch of this.onDevice) batch.report();
     let left = 0;
     for (let k = 0; k < moving.length; k++) {
-      if (climb.moves[moving[k]] > tol) moving[left++] = moving[k];
+      if (trajectories.moves[moving[k]] > tol) moving[left++] = moving[k];
     }
     this.moving = moving.subarray(0, left);
-    const room = roomInFlight(data, this.shapeOf(this.moving));
-    const canFly = room >= Math.min(left || 1, SMALLEST_FLIGHT);
-    const batches = canFly ? this.batches(Math.min(room, batchSize(this.columns))) : [];
-    this.flights = batches.map((batch) => new Flight(data, climb, batch, this.shapeOf(batch), tol));
+    const room = roomOnDevice(data, this.shapeOf(this.moving));
+    const fitsDevice = room >= Math.min(left || 1, SMALLEST_BATCH);
+    const batches = fitsDevice ? this.batches(Math.min(room, batchSize(this.columns))) : [];
+    this.onDevice = batches.map(
+      (batch) => new DeviceAscent(data, trajectories, batch, this.shapeOf(batch), tol),
+    );
   }
 
   private batches(size: number): Int32Array[] {
@@ -100,7 +102,7 @@ export class Swarm {
 
   private move(batch: Int32Array, { weight, deviation }: CenterSums): number {
     const { columns } = this;
-    const { points, densities, moves } = this.climb;
+    const { points, densities, moves } = this.trajectories;
     let longest = 0;
     for (let k = 0; k < batch.length; k++) {
       const point = batch[k];

@@ -1,9 +1,9 @@
 import { expect } from 'chai';
 import { cpuBackend } from '../../src/backends/host-backend.js';
-import { Split } from '../../src/backends/split.js';
 import { Task } from '../../src/core/task.js';
 import { FuzzyCMeans, KMeans, MeanShift, upload, WordAligner } from '../../src/index.js';
 import { MemoryRows } from '../../src/sources/memory-rows.js';
+import { using } from '../../src/sources/rows.js';
 import { onEach } from '../support/backends.js';
 import { quiet } from '../support/data.js';
 import { expectClose, expectInputError, expectRejection, rejection } from '../support/expect.js';
@@ -66,15 +66,13 @@ describe('a list of back ends', () => {
   /** A device whose passes give its number of rows, once `wait` has ended. */
   const deviceThat = (wait) => ({
     ...cpuBackend,
-    load: async ({ rows }, frame) => ({
-      frame,
-      weighted: (_, __, work) =>
-        work({ each: async (...[, , visit]) => visit({ rows: [await wait(rows)] }, 0) }),
-      dispose() {},
+    load: async ({ weights }) => ({
+      run: async (...[, , , visit]) => visit({ rows: [await wait(weights.length)] }, 0),
+      release() {},
     }),
   });
   const sumOn = async (devices) =>
-    MemoryRows.of((await problem([9, 1, 1])).table, new Split(devices), new Task(), (rows) =>
+    using(MemoryRows.load((await problem([9, 1, 1])).table, {}, devices, new Task()), (rows) =>
       rows.sum({}),
     );
 

@@ -1,0 +1,41 @@
+import * as v from 'valibot';
+import type { SumPass } from '../../backends/pass.js';
+import type { DivisionJob, Moments } from '../../core/jobs.js';
+import { LIMITS } from '../../core/limits.js';
+import { centersWith, floats } from '../../core/message-schemas.js';
+import * as plain from '../../cpu/plain/mixture.js';
+import * as reference from '../../cpu/reference/mixture.js';
+import { assignRows } from '../../kernels/portable/centers/compiled.js';
+import { distanceCost, launchNearest } from './distances.js';
+import { momentLengths, momentScratch, readMoments } from './moments.js';
+
+/** The moments of the rows that lie nearest to each centre, in float64 whatever the back end. */
+export const hostDivisionPass: SumPass<DivisionJob, Moments> = {
+  name: 'division on the host',
+  jobSchema: ({ columns }) =>
+    v.pipe(
+      centersWith<DivisionJob>(columns, { anchors: floats(), dense: v.boolean() }),
+      v.check((job) => job.anchors.length === job.centers.length),
+      v.check((job) => !job.dense || columns <= LIMITS.denseColumns),
+    ),
+  statistics: momentLengths,
+  cost(job) {
+    const { work, scratch } = distanceCost(job);
+    const products = job.dense ? (job.count * job.columns ** 2) / 2 : 0;
+    return { work: 2 * work + products, scratch: Math.max(scratch, momentScratch(job)) };
+  },
+  reference: reference.divisionMoments,
+  plain: plain.divisionMoments,
+};
+
+/** The same on any back end. A mixture starts from these. */
+export const divisionPass: SumPass<DivisionJob, Moments> = {
+  ...hostDivisionPass,
+  name: 'division',
+  portable(tile, job) {
+    const { matrix: rowTerms } = launchNearest(tile, job);
+    const shares = tile.gpu.launch(assignRows, tile.shapeFor(job.count), {}, rowTerms);
+    const anchors = tile.uploadPoints(job.anchors);
+    return readMoments(tile, job, { shares, rowTerms }, anchors).map(({ moments }) => moments);
+  },
+};

@@ -1,0 +1,51 @@
+import { fuzzyPass, hostFuzzyPass, membershipPass } from './algorithms/fuzzy-c-means/passes.js';
+import { momentsPass } from './algorithms/gaussian-mixture/passes/moments-pass.js';
+import {
+  labelPass,
+  likelihoodPass,
+  logDensityPass,
+  responsibilityPass,
+} from './algorithms/gaussian-mixture/passes/row-passes.js';
+import { stagedPass } from './algorithms/gaussian-mixture/passes/staged-pass.js';
+import { farthestQuery } from './algorithms/k-means/farthest.js';
+import { lloydPass } from './algorithms/k-means/pass.js';
+import { shiftPass } from './algorithms/mean-shift/pass.js';
+import { distancesPass, nearestLabelPass, nearestPass } from './algorithms/shared/distances.js';
+import { divisionPass, hostDivisionPass } from './algorithms/shared/division-pass.js';
+import {
+  drawQuery,
+  inertiaQuery,
+  largestKeysQuery,
+  wholeQuery,
+} from './algorithms/shared/sampling.js';
+import type { AnyPass } from './backends/pass.js';
+import type { Query } from './sources/rows.js';
+
+// By these lists, threads and a cluster's workers find what a message names. So no message carries code.
+
+export const PASSES: readonly AnyPass[] = [
+  distancesPass,
+  nearestLabelPass,
+  nearestPass,
+  divisionPass,
+  hostDivisionPass,
+  lloydPass,
+  fuzzyPass,
+  hostFuzzyPass,
+  membershipPass,
+  shiftPass,
+  momentsPass,
+  stagedPass,
+  likelihoodPass,
+  labelPass,
+  responsibilityPass,
+  logDensityPass,
+];
+
+export const QUERIES: readonly Query<unknown, unknown>[] = [
+  wholeQuery,
+  drawQuery,
+  inertiaQuery,
+  largestKeysQuery,
+  farthestQuery,
+];
