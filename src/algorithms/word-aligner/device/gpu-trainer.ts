@@ -30,12 +30,8 @@ export class GpuTrainer implements Trainer {
     { text, positions, isHmm }: TrainingSetup,
     task: Task,
   ): Promise<GpuTrainer> {
-    const releaseDevice = device.hold();
     const store = new Store(device, task);
-    const release = (): void => {
-      store.dispose();
-      releaseDevice();
-    };
+    const release = (): void => store.release();
     try {
       const batches = batchesOn(device, text, isHmm);
       const shapes: DeviceBatch[] = [];
