@@ -7,7 +7,7 @@ import {
   InputError,
 } from '../../index.js';
 import { print } from '../files/output.js';
-import { flag, inFlags, list, wholeNumber } from './flags.js';
+import { flag, list, wholeNumber, withFlagNames } from './flags.js';
 import { textTable } from './text-table.js';
 
 export interface DeviceFlags {
@@ -15,20 +15,16 @@ export interface DeviceFlags {
   readonly device?: number[];
 }
 
-export function deviceOptions(): Option[] {
-  return [
-    flag(
-      '--backend <name>',
-      'webgpu, headlessgl, cpu or reference; a,b splits the rows (default: auto)',
-      list,
-    ),
-    flag(
-      '--device <n>',
-      'a number from "gpu-em devices"; 0,1 splits the rows between two',
-      (text) => list(text).map(wholeNumber),
-    ).conflicts('backend'),
-  ];
-}
+export const DEVICE_OPTIONS: Option[] = [
+  flag(
+    '--backend <name>',
+    'webgpu, headlessgl, cpu or reference; a,b splits the rows (default: auto)',
+    list,
+  ),
+  flag('--device <n>', 'a number from "gpu-em devices"; 0,1 splits the rows between two', (text) =>
+    list(text).map(wholeNumber),
+  ).conflicts('backend'),
+];
 
 function entryAt(listed: BackendInfo[], index: number): BackendInfo {
   const entry = listed[index];
@@ -41,11 +37,9 @@ function entryAt(listed: BackendInfo[], index: number): BackendInfo {
   throw new BackendError(`Device ${index}, ${entry.name}, is not available. ${entry.reason}.`);
 }
 
-/** The library's `backend` option, which checks the names. */
-export async function backendOf({
-  backend = ['auto'],
-  device,
-}: DeviceFlags): Promise<BackendChoice> {
+/** Turns the flags into the library's `backend` option. The library checks the names. */
+export async function backendOf(flags: DeviceFlags): Promise<BackendChoice> {
+  const { backend = ['auto'], device } = flags;
   const listed = device ? await backends() : [];
   const chosen = device?.map((index) => entryAt(listed, index)) ?? backend;
   return (chosen.length > 1 ? chosen : chosen[0]) as BackendChoice;
@@ -55,7 +49,7 @@ function isHost(name: string): boolean {
   return name === 'cpu' || name === 'reference';
 }
 
-/** The back ends that ran, each GPU with its device. Only for those are the drivers opened. */
+/** Names the back ends that ran, and each GPU's device. Drivers are opened only if a GPU ran. */
 export async function describeDevice(ran: string, choice: BackendChoice): Promise<string> {
   const names = ran.split('+');
   const chosen = [choice].flat();
@@ -72,7 +66,7 @@ function rowOf(
   { name, available, device, hardware, reason }: BackendInfo,
   index: number,
 ): string[] {
-  if (!available) return [String(index), name, 'missing', inFlags(`${reason}.`)];
+  if (!available) return [String(index), name, 'missing', withFlagNames(`${reason}.`)];
   return [String(index), name, hardware ? 'GPU' : isHost(name) ? 'CPU' : 'software', device];
 }
 

@@ -24,12 +24,12 @@ export function svgPath(path: string): string {
 }
 
 /** The files that `jsonArray` has read, which no output may replace. */
-export const arrayFiles: string[] = [];
+export const jsonArrayFiles: string[] = [];
 
-/** An array, written out or in the file that `text` names. */
+/** Reads a JSON array from `text` itself, or from the file that it names. */
 export function jsonArray(text: string): unknown {
   const isWrittenOut = text.trim().startsWith('[');
-  if (!isWrittenOut) arrayFiles.push(text);
+  if (!isWrittenOut) jsonArrayFiles.push(text);
   try {
     return JSON.parse((isWrittenOut ? text : readFileSync(text, 'utf8')).trim());
   } catch (error) {
@@ -54,7 +54,7 @@ export function valuesOf(options: Option[], flags: object): Record<string, unkno
   return Object.fromEntries(Object.entries(flags).filter(([name]) => names.includes(name)));
 }
 
-/** The library's options, where its messages name them. A file's name has no spaces round it. */
+/** Finds the library's options in a message. Only whole words match, so `maxIter.csv` does not. */
 const OPTION_NAMES = new RegExp(
   String.raw`(?<=the option )\w+|(?<=^|[\s(])(?:n(?:Components|Clusters|Init)|maxIter|(?<=maxIter or )tol|` +
     'regCovar|covarianceType|(?:weights|means|precisions|centers)Init|sampleWeight|' +
@@ -62,8 +62,8 @@ const OPTION_NAMES = new RegExp(
   'g',
 );
 
-/** Puts a message of the library in the command's terms. */
-export function inFlags(message: string): string {
+/** Rewrites a message of the library with flags for options, such as `--max-iter` for `maxIter`. */
+export function withFlagNames(message: string): string {
   const flagOf = (name: string): string =>
     /^n(Components|Clusters)$/.test(name)
       ? '-k'
@@ -72,14 +72,10 @@ export function inFlags(message: string): string {
 }
 
 export function onWarning({ message }: Warning): void {
-  warn(inFlags(message));
+  warn(withFlagNames(message));
 }
 
-/** The cause in an error from a class's `load`, without its advice to programmers. */
-export function whyUnloadable(error: unknown): string {
-  return messageOf(error).replace(/^\w+\.load cannot read this model\. | It takes .*$/g, '');
-}
-
-export function examples(...commands: string[]): string {
-  return `\nExamples:\n${commands.map((command) => `  gpu-em ${command}`).join('\n')}`;
+export function addExamples(command: Command, examples: string[]): void {
+  const lines = examples.map((example) => `\n  gpu-em ${example}`);
+  command.addHelpText('after', `\nExamples:${lines.join('')}`);
 }

@@ -4,10 +4,10 @@ import { Command, CommanderError } from 'commander';
 import { messageOf } from '../../core/errors.js';
 import { note } from '../files/terminal.js';
 import { addAlign } from './align/command.js';
-import { shortened } from './align/options.js';
+import { toShortFlag } from './align/options.js';
 import { addDevices } from './devices.js';
 import { addFit } from './fit/command.js';
-import { examples, inFlags } from './flags.js';
+import { addExamples, withFlagNames } from './flags.js';
 import { METHODS } from './methods.js';
 import { addPredict } from './predict.js';
 import { addWorker } from './worker.js';
@@ -21,16 +21,13 @@ function program(): Command {
     .version(version)
     .enablePositionalOptions()
     .exitOverride()
-    .showHelpAfterError('(--help shows the options, with examples)')
-    .addHelpText(
-      'after',
-      examples(
-        'gmm flowers.csv -k 3 --out labelled.csv --plot clusters.svg',
-        'kmeans photo.jpg -k 8 --out poster.png',
-        'align -i corpus.txt -d -o -v > forward.align',
-        'gmm --help',
-      ),
-    );
+    .showHelpAfterError('(--help shows the options, with examples)');
+  addExamples(root, [
+    'gmm flowers.csv -k 3 --out labelled.csv --plot clusters.svg',
+    'kmeans photo.jpg -k 8 --out poster.png',
+    'align -i corpus.txt -d -o -v > forward.align',
+    'gmm --help',
+  ]);
   for (const method of METHODS) addFit(root, method);
   addPredict(root);
   addAlign(root);
@@ -42,7 +39,7 @@ function program(): Command {
 /** Says what went wrong, and returns the exit status. */
 function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_USAGE;
-  note(`error: ${inFlags(messageOf(error))}`);
+  note(`error: ${withFlagNames(messageOf(error))}`);
   return error instanceof Error && error.name === 'InputError' ? BAD_USAGE : 1;
 }
 
@@ -54,7 +51,7 @@ process.stderr.on('error', () => undefined);
 process.on('uncaughtException', (error) => process.exit(report(error)));
 
 program()
-  .parseAsync(process.argv[2] === 'align' ? process.argv.map(shortened) : process.argv)
+  .parseAsync(process.argv[2] === 'align' ? process.argv.map(toShortFlag) : process.argv)
   .catch((error: unknown) => {
     process.exitCode = report(error);
   });

@@ -2,22 +2,22 @@ import type { Option } from 'commander';
 import { FuzzyCMeans, GaussianMixture, KMeans, type LoadOptions, MeanShift } from '../../index.js';
 import { flag, jsonArray, list, number } from './flags.js';
 
-export type Model = GaussianMixture | FuzzyCMeans | KMeans | MeanShift;
+export type Estimator = GaussianMixture | FuzzyCMeans | KMeans | MeanShift;
 
 /** A clustering command. Its flags are the options of its class, which checks them. */
 export interface Method {
   readonly command: 'gmm' | 'cmeans' | 'kmeans' | 'meanshift';
-  /** As a saved model names it. */
+  /** This is the name by which a saved model gives its class. */
   readonly algorithm: string;
   readonly title: string;
   readonly description: string;
-  readonly Model: {
-    new (options: object): Model;
-    load(json: object, options: LoadOptions): Model;
+  readonly Estimator: {
+    new (options: object): Estimator;
+    load(json: object, options: LoadOptions): Estimator;
   };
   /** The option that `-k` sets, and the one that gives a start for each cluster. */
   readonly count?: { option: 'nComponents' | 'nClusters'; start: string; byDefault: number };
-  /** The library's default, which a resumed fit counts down from. */
+  /** This is the library's default, which a resumed fit counts down from. */
   readonly maxIter: number;
   readonly options: Option[];
   readonly examples: string[];
@@ -40,7 +40,7 @@ export const METHODS: Method[] = [
     algorithm: 'GaussianMixture',
     title: 'Gaussian mixture',
     description: 'fit a Gaussian mixture to a table or a picture',
-    Model: GaussianMixture,
+    Estimator: GaussianMixture,
     maxIter: 100,
     count: { option: 'nComponents', start: 'meansInit', byDefault: 1 },
     options: [
@@ -74,7 +74,7 @@ export const METHODS: Method[] = [
     algorithm: 'FuzzyCMeans',
     title: 'Fuzzy c-means',
     description: 'cluster by fuzzy c-means',
-    Model: FuzzyCMeans,
+    Estimator: FuzzyCMeans,
     maxIter: 300,
     count: { option: 'nClusters', start: 'centersInit', byDefault: 2 },
     options: [
@@ -93,7 +93,7 @@ export const METHODS: Method[] = [
     algorithm: 'KMeans',
     title: 'k-means',
     description: 'cluster by k-means',
-    Model: KMeans,
+    Estimator: KMeans,
     maxIter: 300,
     count: { option: 'nClusters', start: 'centersInit', byDefault: 8 },
     options: [centersInit(), ...loopOptions(300, 1e-4)],
@@ -107,7 +107,7 @@ export const METHODS: Method[] = [
     algorithm: 'MeanShift',
     title: 'Mean shift',
     description: 'cluster by mean shift, which finds how many',
-    Model: MeanShift,
+    Estimator: MeanShift,
     maxIter: 300,
     options: [
       flag('--bandwidth <x>', "the kernel's width (default: estimated)", number),

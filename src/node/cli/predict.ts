@@ -4,17 +4,17 @@ import { GaussianMixture, InputError } from '../../index.js';
 import { checkOutputs } from '../files/check-outputs.js';
 import { note } from '../files/terminal.js';
 import type { TableOptions } from '../table/table.js';
-import { loadClustering } from './clustering.js';
-import { backendOf, type DeviceFlags, deviceOptions } from './devices.js';
-import { addGroup, examples } from './flags.js';
 import {
   checkImputes,
   checkWritable,
-  openSource,
+  openDataFile,
+  READING_OPTIONS,
   scoresOption,
-  sourceOptions,
   writeLabelled,
-} from './sources.js';
+} from './data-files.js';
+import { backendOf, DEVICE_OPTIONS, type DeviceFlags } from './devices.js';
+import { addExamples, addGroup } from './flags.js';
+import { loadPredictor } from './predictor.js';
 
 interface PredictFlags extends TableOptions, DeviceFlags {
   readonly out?: string;
@@ -24,17 +24,17 @@ interface PredictFlags extends TableOptions, DeviceFlags {
 async function predict(modelPath: string, path: string, flags: PredictFlags): Promise<void> {
   const { out = '-' } = flags;
   await checkOutputs({ '--out': out }, [modelPath, path]);
-  const clustering = await loadClustering(modelPath, await backendOf(flags));
-  const { model, columns: needs } = clustering;
+  const predictor = await loadPredictor(modelPath, await backendOf(flags));
+  const { model, columns: needs } = predictor;
   checkImputes(flags.missing, model instanceof GaussianMixture);
   if (flags.scores && !(model instanceof GaussianMixture)) {
     throw new InputError('--scores needs a model from gmm, since no other has a density.');
   }
-  const source = await openSource(path, { ...flags, needs });
-  clustering.checkColumns(source);
-  checkWritable(source, out, flags.scores);
-  await writeLabelled(source, flags.scores ? clustering.withScores() : clustering, out);
-  const { omissions, rowCounts } = source;
+  const dataFile = await openDataFile(path, { ...flags, needs });
+  predictor.checkColumns(dataFile);
+  checkWritable(dataFile, out, flags.scores);
+  await writeLabelled(dataFile, predictor, out, flags.scores);
+  const { omissions, rowCounts } = dataFile;
   if (omissions.length > 0) note(`Left out: ${omissions.join(', ')}`);
   if (flags.missing === 'drop' && rowCounts?.incomplete) {
     note(`No cluster for ${count(rowCounts.incomplete, 'row')} with missing cells.`);
@@ -49,14 +49,11 @@ export function addPredict(program: Command): void {
     .argument('[file]', 'CSV, TSV, PNG or JPEG; - is standard input', '-')
     .option('--out <file>', 'where to write it (default: standard output)')
     .addOption(scoresOption())
-    .addHelpText(
-      'after',
-      examples(
-        'predict model.json new.csv > labelled.csv',
-        'predict palette.json photo.jpg --out segmented.png',
-      ),
-    )
     .action(predict);
-  addGroup(command, 'Reading:', sourceOptions());
-  addGroup(command, 'Where to run:', deviceOptions());
+  addExamples(command, [
+    'predict model.json new.csv > labelled.csv',
+    'predict palette.json photo.jpg --out segmented.png',
+  ]);
+  addGroup(command, 'Reading:', READING_OPTIONS);
+  addGroup(command, 'Where to run:', DEVICE_OPTIONS);
 }

@@ -1,4 +1,4 @@
-import { type Rows, rowCount, type WeightedRows } from '../files/source.js';
+import { type FlatRows, rowCount } from '../files/data-file.js';
 
 /** A model of standardized columns sees (x − mean) / scale. */
 export interface Scaling {
@@ -7,7 +7,7 @@ export interface Scaling {
 }
 
 /** Each column's weighted mean and standard deviation, by Welford's updates. */
-export class Moments {
+export class StandardScaler {
   private weight = 0;
   private readonly mean: Float64Array;
   private readonly squares: Float64Array;
@@ -17,7 +17,7 @@ export class Moments {
     this.squares = new Float64Array(columns);
   }
 
-  add(rows: WeightedRows): this {
+  partialFit(rows: FlatRows): this {
     const { data, columns, sampleWeight } = rows;
     const { mean, squares } = this;
     for (let row = 0; row < rowCount(rows); row++) {
@@ -42,13 +42,13 @@ export class Moments {
   }
 }
 
-export function scaleInPlace({ data, columns }: Rows, { mean, scale }: Scaling): void {
+export function scaleInPlace({ data, columns }: FlatRows, { mean, scale }: Scaling): void {
   for (let at = 0; at < data.length; at += columns) {
     for (let d = 0; d < columns; d++) data[at + d] = (data[at + d] - mean[d]) / scale[d];
   }
 }
 
-export function scaled({ data, columns }: Rows, scaling: Scaling | null): Rows {
+export function scaled({ data, columns }: FlatRows, scaling: Scaling | null): FlatRows {
   if (!scaling) return { data, columns };
   const copy = { data: data.slice(), columns };
   scaleInPlace(copy, scaling);

@@ -31,11 +31,8 @@ export function shardName(path: string): string {
   return basename(path).replace(/(\.(csv|tsv|txt|png|jpe?g))?(\.gz)?$/i, '');
 }
 
-export async function onWorkers({
-  redis,
-  shards = [],
-  timeout = 30,
-}: ShardFlags): Promise<TrainingData> {
+export async function onWorkers(flags: ShardFlags): Promise<TrainingData> {
+  const { redis, shards = [], timeout = 30 } = flags;
   if (!redis) throw new InputError('--shards needs --redis URL.');
   if (!(timeout > 0)) throw new InputError('--timeout must be above 0.');
   const { connect } = await import('../cluster/index.js');

@@ -1,4 +1,4 @@
-/** Columns two spaces apart. Those in `onLeft` are aligned as text, and the rest as numbers. */
+/** Sets columns two spaces apart. Those in `onLeft` are aligned left, and the others right. */
 export function textTable(rows: string[][], onLeft: number[] = []): string {
   const widths = rows[0].map((_, d) =>
     rows.reduce((most, row) => Math.max(most, row[d].length), 0),
@@ -8,7 +8,10 @@ export function textTable(rows: string[][], onLeft: number[] = []): string {
   return rows.map((row) => `${row.map(padded).join('  ').trimEnd()}\n`).join('');
 }
 
-/** With equally many decimals: enough for `least` digits, and for three of the differences. */
+/**
+ * Formats values with equally many decimals. The largest gets at least `least` digits, and more if
+ * the values are close: 1000.01 and 1000.02 are not both shown as 1000.
+ */
 export function numberColumn(values: readonly number[], least = 4): string[] {
   const finite = values.filter(Number.isFinite);
   const size = Math.max(...finite.map(Math.abs), 0) || 1;

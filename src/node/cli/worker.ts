@@ -4,12 +4,12 @@ import { InputError } from '../../index.js';
 import type { Shard } from '../cluster/index.js';
 import { checkOutputs } from '../files/check-outputs.js';
 import { print } from '../files/output.js';
-import { note, warn, withProgress } from '../files/terminal.js';
+import { note, warn } from '../files/terminal.js';
 import type { TableOptions } from '../table/table.js';
-import { backendOf, type DeviceFlags, deviceOptions } from './devices.js';
-import { addGroup, examples, flag, list } from './flags.js';
+import { checkImputes, openDataFile, READING_OPTIONS, WEIGHT_OPTION } from './data-files.js';
+import { backendOf, DEVICE_OPTIONS, type DeviceFlags } from './devices.js';
+import { addExamples, addGroup, flag, list } from './flags.js';
 import { redisOption, shardName } from './shards.js';
-import { checkImputes, following, openSource, sourceOptions, weightOption } from './sources.js';
 import { sizeOf } from './text-table.js';
 
 interface WorkerFlags extends TableOptions, DeviceFlags {
@@ -18,11 +18,12 @@ interface WorkerFlags extends TableOptions, DeviceFlags {
 }
 
 async function readShard(name: string, path: string, options: TableOptions): Promise<Shard> {
-  const source = await openSource(path, options);
-  const reading = following(source.input, `Reading ${source.input.name}`);
-  const { data, columns, sampleWeight } = await withProgress(reading, () => source.load());
-  if (source.omissions.length > 0) note(`Left out of ${name}: ${source.omissions.join(', ')}`);
-  return { name, data: { data, columns }, columnNames: source.columns, sampleWeight };
+  const dataFile = await openDataFile(path, options);
+  const { data, columns, sampleWeight } = await dataFile.input.withProgress('Reading', () =>
+    dataFile.load(),
+  );
+  if (dataFile.omissions.length > 0) note(`Left out of ${name}: ${dataFile.omissions.join(', ')}`);
+  return { name, data: { data, columns }, columnNames: dataFile.columns, sampleWeight };
 }
 
 /** Resolves at Ctrl-C or SIGTERM. A second one ends the process at once. */
@@ -51,7 +52,7 @@ async function work(paths: string[], flags: WorkerFlags): Promise<void> {
   for (const [at, path] of paths.entries()) shards.push(await readShard(names[at], path, flags));
 
   const onError = ({ message }: Error): void => warn(message);
-  // The server keeps copies, so these are let go.
+  // The server keeps copies, so emptying the list frees these rows.
   const server = await serve({ redis, shards: shards.splice(0), backend, onError });
   const stopped = untilStopped();
   await print(
@@ -71,15 +72,12 @@ export function addWorker(program: Command): void {
     .argument('<files...>', 'one for each shard; a.csv is the shard a')
     .addOption(redisOption().makeOptionMandatory())
     .addOption(flag('--shards <list>', "other names than the files'", list))
-    .addHelpText(
-      'after',
-      examples(
-        'worker --redis redis://queue:6379 a.csv b.csv',
-        'worker --redis redis://queue:6379 c.csv',
-        'gmm --redis redis://queue:6379 --shards a,b,c -k 8 --checkpoint fit.json --resume',
-      ),
-    )
     .action(work);
-  addGroup(command, 'Reading:', [...sourceOptions(), weightOption()]);
-  addGroup(command, 'Where to run:', deviceOptions());
+  addExamples(command, [
+    'worker --redis redis://queue:6379 a.csv b.csv',
+    'worker --redis redis://queue:6379 c.csv',
+    'gmm --redis redis://queue:6379 --shards a,b,c -k 8 --checkpoint fit.json --resume',
+  ]);
+  addGroup(command, 'Reading:', [...READING_OPTIONS, WEIGHT_OPTION]);
+  addGroup(command, 'Where to run:', DEVICE_OPTIONS);
 }

@@ -7,7 +7,7 @@ function tokensOf(side = ''): string[] {
   return side.match(/[^ \t]+/g) ?? [];
 }
 
-/** Bars that stand alone come first, since a token may hold bars too. */
+/** Splits a line at a ` ||| ` between spaces if it has one, since a token may hold bars too. */
 function sidesOf(line: string): string[] {
   const spaced = line.split(/(?<=^|[ \t])\|\|\|(?=$|[ \t])/);
   if (spaced.length > 1) return spaced;
@@ -17,13 +17,13 @@ function sidesOf(line: string): string[] {
 }
 
 /** A parallel corpus. It keeps its lines, which take far less memory than their tokens. */
-export class Corpus {
+export class CorpusFile {
   private constructor(
     readonly name: string,
     private readonly lines: string[],
   ) {}
 
-  static async read(text: Text): Promise<Corpus> {
+  static async read(text: Text): Promise<CorpusFile> {
     const { name } = text.input;
     const lines = await text.lines();
     lines.forEach((line, index) => {
@@ -34,7 +34,7 @@ export class Corpus {
           `${quote(line)}. Write each pair as "source ||| target", or with one tab between them.`,
       );
     });
-    return new Corpus(name, lines);
+    return new CorpusFile(name, lines);
   }
 
   get length(): number {
@@ -52,10 +52,10 @@ export class Corpus {
 }
 
 /** The true links of a corpus's first pairs: `i-j` is sure, and `i?j` or `ipj` is possible. */
-export async function readGold(text: Text, corpus: Corpus): Promise<GoldLinks[]> {
+export async function readGold(text: Text, corpus: CorpusFile): Promise<GoldLinks[]> {
   const { name } = text.input;
   const lines = await text.lines();
-  // Blank lines at the end are no claim that pairs have no links.
+  // Blank lines at the end are dropped, and not read as pairs without links.
   lines.length = 1 + lines.findLastIndex((line) => line.trim());
   if (lines.length === 0) throw new InputError(`${name} has no links.`);
   if (lines.length > corpus.length) {

@@ -4,14 +4,14 @@ import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 export const [STDIN, STDOUT, STDERR] = [0, 1, 2];
 
 const DESCRIPTOR = new RegExp(String.raw`^(?:/dev|/proc/${process.pid}(?:/task/\d+)?)/fd/(\d+)$`);
-/** As in Linux. A longer chain is a loop, which the system reports when the file is opened. */
+/** This is Linux's limit. A longer chain is a loop, which the system reports when the file is opened. */
 const MOST_LINKS = 40;
 
 /** What a path leads to. */
 export interface Destination {
-  /** With every link followed, even to a file that is not there yet. */
+  /** Every link has been followed, even one to a file that is not there yet. */
   readonly path: string;
-  /** Of a file that the shell has opened, and that must be used as it was opened. */
+  /** This is set if the shell opened the file. With `>> log`, only this descriptor appends. */
   readonly descriptor?: number;
   readonly stats?: BigIntStats;
 }
@@ -29,7 +29,7 @@ function opened(descriptor: number): Destination {
   return { path: `/dev/fd/${descriptor}`, descriptor, stats };
 }
 
-/** `realpath` would stop at a link to a new file, and go through a descriptor to its file. */
+/** Follows links one by one, since `realpath` fails on a new file and hides a descriptor. */
 function follow(name: string, links = 0): Destination {
   const folder = unlessItFails(() => realpathSync.native(dirname(name)));
   const path = folder && !name.endsWith(sep) ? join(folder, basename(name)) : name;
@@ -40,7 +40,7 @@ function follow(name: string, links = 0): Destination {
   return { path, stats: unlessItFails(() => statSync(path, { bigint: true })) };
 }
 
-/** Equal for all the names of one file. */
+/** Gives a key that is the same for all the names of one file. */
 export function identityOf({ path, stats }: Destination): string {
   return stats?.isFile() && stats.ino > 0 ? `${stats.dev}:${stats.ino}` : path;
 }
@@ -49,7 +49,7 @@ export function inputAt(path: string): Destination {
   return path === '-' ? opened(STDIN) : follow(path);
 }
 
-/** The file that standard output or error goes to is that stream, under any name. */
+/** In `--out log >> log`, the output is standard output. The same holds for standard error. */
 export function outputAt(path: string): Destination {
   const named = path === '-' ? opened(STDOUT) : follow(path);
   if (named.descriptor !== undefined) return named;

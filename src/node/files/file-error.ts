@@ -1,7 +1,7 @@
 import { getSystemErrorMap } from 'node:util';
 import { InputError } from '../../index.js';
 
-/** A wrong path is the user's to mend. A full disk, say, is not bad usage. */
+/** These errors mean a wrong path, which is bad usage. Others, such as a full disk, are not. */
 const WRONG_PATH = ['ENOENT', 'ENOTDIR', 'EISDIR', 'EACCES', 'ENAMETOOLONG', 'ELOOP'];
 
 /** A `catch` handler that puts the system's errors in words, after `failure`. */

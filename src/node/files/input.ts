@@ -5,11 +5,12 @@ import { messageOf } from '../../core/errors.js';
 import { InputError } from '../../index.js';
 import { fileError } from './file-error.js';
 import { holdOpen, scratchFile } from './scratch.js';
+import { withProgress } from './terminal.js';
 
 const BLOCK_BYTES = 2 ** 16;
 const GZIP = 0x1f8b;
 
-/** A pipe can be read only once. */
+/** A pipe can be read only once, so its bytes are copied to a temporary file. */
 function spool(pipe: AsyncIterable<Buffer>): Promise<FileHandle> {
   return scratchFile((copy) => writeFile(copy, pipe));
 }
@@ -64,6 +65,12 @@ export class Input {
     return Buffer.concat(blocks);
   }
 
+  /** Runs `work` under a progress bar that follows the reading, such as "Reading a.csv". */
+  withProgress<Result>(verb: string, work: () => Promise<Result>): Promise<Result> {
+    const text = `${verb} ${this.name}`;
+    return withProgress(() => ({ fraction: this.fractionRead, text }), work);
+  }
+
   whole(): Promise<Buffer> {
     return this.head(Infinity);
   }
@@ -81,4 +88,21 @@ export class Input {
       yield buffer.subarray(0, bytesRead);
     }
   }
+}
+
+/** Opens a file that an earlier run saved. If `parse` fails, the error says that it is not `what`. */
+export async function loadSaved<Saved>(
+  path: string,
+  what: string,
+  parse: (input: Input) => Promise<Saved>,
+): Promise<Saved> {
+  const input = await Input.open(path);
+  return parse(input).catch((error: unknown) => {
+    // The library's advice on calling `load` is of no use on the command line.
+    const cause = messageOf(error).replace(
+      /^\w+\.load cannot read this model\. | It takes .*$/g,
+      '',
+    );
+    throw new InputError(`${input.name} is not ${what}. ${cause}`);
+  });
 }

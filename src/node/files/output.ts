@@ -15,17 +15,17 @@ import { pipeline } from 'node:stream/promises';
 import { type Destination, outputAt, STDERR, STDOUT } from './destination.js';
 import { fileError } from './file-error.js';
 
-type Content = string | Uint8Array | Iterable<string> | AsyncIterable<string>;
+type FileContent = string | Uint8Array | Iterable<string> | AsyncIterable<string>;
 
 const ENDINGS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const COPY_BYTES = 2 ** 20;
 
-function piecesOf(content: Content): Iterable<string | Uint8Array> | AsyncIterable<string> {
+function piecesOf(content: FileContent): Iterable<string | Uint8Array> | AsyncIterable<string> {
   return typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
 }
 
 export async function print(
-  content: Content,
+  content: FileContent,
   stream: NodeJS.WritableStream = process.stdout,
 ): Promise<void> {
   for await (const piece of piecesOf(content)) {
@@ -33,7 +33,7 @@ export async function print(
   }
 }
 
-/** Files that are not yet whole. */
+/** A draft is a temporary file, which is renamed to the output's name once it is whole. */
 const drafts = new Set<string>();
 
 function discardDrafts(): void {
@@ -67,7 +67,7 @@ async function inherits(draft: string, { uid, gid, mode }: BigIntStats): Promise
   }
 }
 
-/** Synchronous, so that a signal waits for its end. `copyFile` would try to set the mode. */
+/** The copy is synchronous, so that no signal interrupts it. `copyFile` would set the mode. */
 function copyInto(path: string, draft: string): void {
   const [from, to] = [openSync(draft, 'r'), openSync(path, 'w')];
   const buffer = Buffer.alloc(COPY_BYTES);
@@ -81,12 +81,12 @@ function copyInto(path: string, draft: string): void {
   }
 }
 
-async function replace({ path, stats }: Destination, content: Content): Promise<void> {
+async function replace({ path, stats }: Destination, content: FileContent): Promise<void> {
   const draft = join(dirname(path), `.gpu-em-${randomUUID()}`);
   discardDraftsAtTheEnd();
   drafts.add(draft);
   try {
-    // The old file may be private, so the draft is until it has that file's mode.
+    // The old file may be private, so the draft stays private until it has that file's mode.
     await writeFile(draft, content, { mode: stats ? 0o600 : 0o666, flag: 'wx' });
     if (!stats || (await inherits(draft, stats))) await rename(draft, path);
     else copyInto(path, draft);
@@ -96,7 +96,7 @@ async function replace({ path, stats }: Destination, content: Content): Promise<
   }
 }
 
-function writeAt(destination: Destination, content: Content): Promise<void> {
+function writeAt(destination: Destination, content: FileContent): Promise<void> {
   const { path, descriptor, stats } = destination;
   if (descriptor === STDOUT) return print(content);
   if (descriptor === STDERR) return print(content, process.stderr);
@@ -109,7 +109,7 @@ function writeAt(destination: Destination, content: Content): Promise<void> {
 }
 
 /** Writes a file whole or not at all, and a stream where it stands. `-` is standard output. */
-export function write(path: string, content: Content): Promise<void> {
+export function write(path: string, content: FileContent): Promise<void> {
   return writeAt(outputAt(path), content).catch(fileError(`Cannot write ${path}`));
 }
 

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileError } from './file-error.js';
 
-/** Node warns of a handle that is collected while open. */
+/** Node warns if an open file is garbage-collected, so this list keeps them until the end. */
 const held: FileHandle[] = [];
 
 export function holdOpen(file: FileHandle): FileHandle {
@@ -12,7 +12,7 @@ export function holdOpen(file: FileHandle): FileHandle {
   return file;
 }
 
-/** A temporary file that `fill` has written. It has no name, so it goes however the process ends. */
+/** Lets `fill` write a temporary file. It is unlinked at once, so it cannot outlive the process. */
 export function scratchFile(fill: (file: FileHandle) => Promise<void>): Promise<FileHandle> {
   const create = async (): Promise<FileHandle> => {
     const path = join(tmpdir(), `gpu-em-${randomUUID()}`);

@@ -4,12 +4,12 @@ import { InputError } from '../../index.js';
 import type { Input } from './input.js';
 import { warn } from './terminal.js';
 
-/** Among all encodings, a few accents are too little to go by. */
+/** Only these are detected, since a few accents are too little to choose among all encodings. */
 const USUAL_ENCODINGS = 'ascii utf-8 utf-8-sig utf-16 utf-16le utf-32 windows-1252'.split(' ');
 /** Text that starts as ASCII may go on as UTF-8. */
 const KINDS_OF_UTF_8 = /^(ascii|utf-8-sig)$/i;
 const SAMPLE_BYTES = 2 ** 17;
-/** A string must hold it, and the rest of its block. */
+/** One string must hold a line together with the rest of its block. */
 const LONGEST_LINE = constants.MAX_STRING_LENGTH - SAMPLE_BYTES;
 
 export interface TextOptions {
@@ -50,7 +50,7 @@ export class Text {
     );
   }
 
-  /** Whole lines, many at a time. */
+  /** Yields whole lines, many at a time. */
   async *blocks(): AsyncGenerator<string> {
     let line = 0;
     const unlessSkipped = (whole: string): string => (++line > this.skip ? whole : '\n');
@@ -110,6 +110,13 @@ export function countLines(text: string): number {
   let lines = 0;
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) lines++;
   return lines;
+}
+
+/** Reads 3 or 2-10 as a list of numbers. It is undefined unless they all lie from 1 to `most`. */
+export function readRange(text: string, most: number): number[] | undefined {
+  const [from, to = from] = /^\d+(-\d+)?$/.test(text) ? text.split('-').map(Number) : [0];
+  if (from < 1 || to < from || to > most) return undefined;
+  return Array.from({ length: to - from + 1 }, (_, step) => from + step);
 }
 
 /** A user's text, cut short and quoted for a message. */

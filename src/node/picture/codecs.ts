@@ -14,7 +14,7 @@ export interface Bitmap {
 const MOST_MEGAPIXELS = 100;
 const JPEG_QUALITY = 95;
 const PNG_END = Buffer.from('0000000049454e44ae426082', 'hex');
-/** Its last byte is 0 where the channels are RGB, which jpeg-js would take for YCbCr. */
+/** Adobe's segment of a JPEG ends in 0 if the channels are RGB. jpeg-js would assume YCbCr. */
 const ADOBE_TRANSFORM = /\xff\xee..Adobe.{6}(.)/s;
 
 /** A broken Exif block need not spoil the picture. */
@@ -70,7 +70,7 @@ export function decode(name: string, format: 'PNG' | 'JPEG', bytes: Buffer): Bit
   }
 }
 
-/** JPEG has no alpha. */
+/** JPEG has no transparency, so the picture is laid on a white background. */
 function onWhite(bitmap: Bitmap): Bitmap {
   const { data } = bitmap;
   // The last byte of each four is the alpha.
@@ -78,7 +78,7 @@ function onWhite(bitmap: Bitmap): Bitmap {
   return { ...bitmap, data: Buffer.from(data.map(blend).buffer) };
 }
 
-/** As JPEG if `path` is named so, and otherwise as PNG. */
+/** Encodes as JPEG if `path` ends in .jpg or .jpeg, and otherwise as PNG. */
 export function encode(path: string, bitmap: Bitmap): Buffer {
   if (/\.jpe?g$/i.test(path)) return jpeg.encode(onWhite(bitmap), JPEG_QUALITY).data;
   return PNG.sync.write(bitmap as PNG, { deflateStrategy: 0, deflateLevel: 6, filterType: 0 });

@@ -1,8 +1,8 @@
 import { count } from '../../core/errors.js';
 import { InputError } from '../../index.js';
+import { type DataFile, type FlatRows, type Labeller, rowCount } from '../files/data-file.js';
 import type { Input } from '../files/input.js';
 import { write } from '../files/output.js';
-import { type Labeller, type Rows, rowCount, type Source } from '../files/source.js';
 import { chooseColumns, matchColumns } from '../table/columns.js';
 import type { LayoutOptions } from '../table/layout.js';
 import { type Bitmap, decode, encode } from './codecs.js';
@@ -18,7 +18,7 @@ function isGrey({ data }: Bitmap): boolean {
 }
 
 /** A PNG or JPEG file, with a row for each pixel that is not wholly transparent. */
-export class Picture implements Source {
+export class PictureFile implements DataFile {
   readonly noun = 'pixel';
   readonly columns: readonly string[];
   /** Where each visible pixel starts in the bitmap. */
@@ -49,9 +49,9 @@ export class Picture implements Source {
     input: Input,
     format: 'PNG' | 'JPEG',
     options: LayoutOptions,
-  ): Promise<Picture> {
+  ): Promise<PictureFile> {
     if (options.sampleWeight) throw new InputError('--sample-weight is for tables, not pictures.');
-    return new Picture(input, decode(input.name, format, await input.whole()), options);
+    return new PictureFile(input, decode(input.name, format, await input.whole()), options);
   }
 
   get omissions(): string[] {
@@ -59,14 +59,14 @@ export class Picture implements Source {
     return hidden > 0 ? [count(hidden, 'transparent pixel')] : [];
   }
 
-  async *chunks(): AsyncGenerator<Rows> {
+  async *chunks(): AsyncGenerator<FlatRows> {
     for (let first = 0; first < this.visible.length; first += CHUNK_PIXELS) {
       this.input.fractionRead = first / this.visible.length;
       yield this.rowsOf(this.visible.subarray(first, first + CHUNK_PIXELS));
     }
   }
 
-  async load(): Promise<Rows> {
+  async load(): Promise<FlatRows> {
     return this.rowsOf(this.visible);
   }
 
@@ -86,7 +86,7 @@ export class Picture implements Source {
     return write(path, encode(path, { width, height, data }));
   }
 
-  private rowsOf(pixels: Uint32Array): Rows {
+  private rowsOf(pixels: Uint32Array): FlatRows {
     const offsets = this.columns.map((name) => Math.max(CHANNELS.indexOf(name), 0));
     const data = new Float32Array(pixels.length * offsets.length);
     let at = 0;

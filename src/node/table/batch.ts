@@ -1,12 +1,12 @@
-import type { WeightedRows } from '../files/source.js';
+import type { FlatRows } from '../files/data-file.js';
 import type { CsvRecord } from './records.js';
 
 /** Some rows of a table, as text and as numbers. A missing cell is NaN. */
-export interface Batch extends WeightedRows {
+export interface RecordBatch extends FlatRows {
   readonly records: readonly CsvRecord[];
 }
 
-export function pick({ data, columns, sampleWeight }: WeightedRows, rows: number[]): WeightedRows {
+export function pick({ data, columns, sampleWeight }: FlatRows, rows: number[]): FlatRows {
   if (rows.length * columns === data.length) return { data, columns, sampleWeight };
   const picked = new Float64Array(rows.length * columns);
   rows.forEach((row, at) => {
@@ -17,7 +17,7 @@ export function pick({ data, columns, sampleWeight }: WeightedRows, rows: number
 }
 
 /** The indices of the rows with no missing cell. */
-export function completeRows({ data, columns, sampleWeight }: WeightedRows): number[] {
+export function completeRows({ data, columns, sampleWeight }: FlatRows): number[] {
   const complete: number[] = [];
   for (let row = 0; row * columns < data.length; row++) {
     let sum = sampleWeight?.[row] ?? 0;

@@ -2,7 +2,7 @@ import { count } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { InputError } from '../../index.js';
 import { quote } from '../files/text.js';
-import { reach } from './header.js';
+import { filledLength } from './header.js';
 import type { Column, Layout } from './layout.js';
 import { clean, isMissing, isNumber, readNumber } from './numbers.js';
 import type { CsvRecord } from './records.js';
@@ -37,9 +37,9 @@ export class CellReader {
 
   private checkWidth({ line, cells }: CsvRecord): void {
     const { width } = this.layout;
-    if (reach(cells) <= width) return;
+    if (filledLength(cells) <= width) return;
     throw new InputError(
-      `${this.file}, line ${line} has ${count(reach(cells), 'cell')}, but the table has ` +
+      `${this.file}, line ${line} has ${count(filledLength(cells), 'cell')}, but the table has ` +
         `${count(width, 'column')}. Put quotes round a cell that holds the delimiter.`,
     );
   }

@@ -1,7 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import { InputError } from '../../index.js';
-import { quote } from '../files/text.js';
-import type { Top } from './header.js';
+import { quote, readRange } from '../files/text.js';
+import type { TableStart } from './header.js';
 import { clean } from './numbers.js';
 
 /** `wanted`, or if that is taken `wanted_2` and so on. */
@@ -30,7 +30,7 @@ function tidyName(cell?: string): string {
 }
 
 /** A different name for each column. One without a name is called `column3`, say. */
-export function nameColumns({ header, width }: Top): string[] {
+export function nameColumns({ header, width }: TableStart): string[] {
   if (!header) return Array.from({ length: width }, (_, d) => `column${d + 1}`);
   const names = new Set<string>();
   // Counting on from a name's last copy keeps a long header of equal names quick.
@@ -108,9 +108,9 @@ export function chooseColumns(
   const chosen = rejoined(list, find).flatMap((item) => {
     const index = find(item);
     if (index >= 0) return [index];
-    const [from, to = from] = /^\d+(-\d+)?$/.test(item) ? item.split('-').map(Number) : [0];
-    if (from < 1 || to < from || to > names.length) throw noColumn(file, item, names);
-    return Array.from({ length: to - from + 1 }, (_, d) => from - 1 + d);
+    const range = readRange(item, names.length);
+    if (!range) throw noColumn(file, item, names);
+    return range.map((number) => number - 1);
   });
   const seen = new Set<number>();
   const twice = chosen.find((index) => seen.size === seen.add(index).size);

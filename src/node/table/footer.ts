@@ -1,6 +1,6 @@
 import { count } from '../../core/errors.js';
 import { quote } from '../files/text.js';
-import { reach } from './header.js';
+import { filledLength } from './header.js';
 import type { Layout } from './layout.js';
 import { clean, isMissing, isNumber } from './numbers.js';
 import type { CsvRecord } from './records.js';
@@ -9,7 +9,7 @@ const TOTAL =
   /^((grand |sub)?totals?|total général|sum|somme|summe|gesamt(ergebnis)?|suma|totaal|totale|average|mean|mittelwert|moyenne)( \(.*\))?:?$/i;
 const NOTE = /^(sources?|notes?|quelle|fuente|fonte|bron) ?:|^[#*]+ /i;
 
-/** More totals than this are rows, and more lines of any kind draw a warning. */
+/** If a table ends in more totals than this, they are rows. More lines of notes draw a warning. */
 const USUAL_LINES = 8;
 
 function labelOf({ cells }: CsvRecord): string {
@@ -18,7 +18,7 @@ function labelOf({ cells }: CsvRecord): string {
 
 function isNote({ cells }: CsvRecord, label: string, { width, columns }: Layout): boolean {
   if (NOTE.test(clean(cells[0])) && cells.filter(isNumber).length < columns.length) return true;
-  if (width === 1 || reach(cells) > 1) return false;
+  if (width === 1 || filledLength(cells) > 1) return false;
   const mayBeMistyped = /^-?\d\S*$/.test(label);
   if (isNumber(label) || isMissing(label) || mayBeMistyped) return false;
   // In a column of names, one word with empty cells beside it is a row with missing values.
@@ -61,7 +61,7 @@ export class Footer {
     return [`${count(held.length, 'line')} from ${describe(held[0])}`];
   }
 
-  /** Where the end of the table could be read in another way. */
+  /** Gives a warning for each way in which the end of the table could be read otherwise. */
   get doubts(): string[] {
     const { held, lastRow } = this;
     const doubts: string[] = [];

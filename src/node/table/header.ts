@@ -5,7 +5,7 @@ import { type CsvRecord, isProse } from './records.js';
 import { isUnit } from './units.js';
 
 /** Where a table stands in its file. */
-export interface Top {
+export interface TableStart {
   readonly header?: CsvRecord;
   /** The first row of data. */
   readonly first: CsvRecord;
@@ -26,7 +26,7 @@ export function cellsAt(records: readonly CsvRecord[], index: number): string[] 
 }
 
 /** The number of cells up to the last that holds anything. */
-export function reach(cells: readonly string[]): number {
+export function filledLength(cells: readonly string[]): number {
   return 1 + cells.findLastIndex((cell) => cell.trim() !== '');
 }
 
@@ -34,11 +34,12 @@ function hasNumbers({ cells }: CsvRecord): boolean {
   return cells.some(isNumber);
 }
 
-/** Of equally common lengths, the greater. */
+/** Finds the most common number of cells. In a tie, the greater number wins. */
 function usualLength(records: readonly CsvRecord[]): number {
   const counts = new Map<number, number>();
   for (const { cells } of records) counts.set(cells.length, (counts.get(cells.length) ?? 0) + 1);
-  return [...counts].sort(([a, ofA], [b, ofB]) => ofB - ofA || b - a)[0][0];
+  const [[length]] = [...counts].sort(([a, ofA], [b, ofB]) => ofB - ofA || b - a);
+  return length;
 }
 
 function isYear(value: number): boolean {
@@ -73,7 +74,7 @@ function isArrayHeader({ cells: [corner, ...names] }: CsvRecord): boolean {
 
 /** R's `write.table` leaves the column of row names out of its header. */
 function withCorner(header: CsvRecord, body: readonly CsvRecord[]): CsvRecord {
-  const isShort = body.every(({ cells }) => reach(cells) === header.cells.length + 1);
+  const isShort = body.every(({ cells }) => filledLength(cells) === header.cells.length + 1);
   const labels = cellsAt(body, 0).map(clean);
   const areRowNames = !isNumeric(labels) || labels.every((label, at) => label === String(at + 1));
   const hasCorner = isShort && areRowNames && !hasNumbers(header);
@@ -110,7 +111,7 @@ class Profile {
   }
 
   isTitle({ cells }: CsvRecord): boolean {
-    return this.length > 1 && reach(cells) === 1 && !isNumber(cells[0]);
+    return this.length > 1 && filledLength(cells) === 1 && !isNumber(cells[0]);
   }
 
   isData(record: CsvRecord): boolean {
@@ -122,7 +123,7 @@ class Profile {
     return words.length > 0 && 2 * words.filter(isUnit).length >= words.length;
   }
 
-  /** Asked of the row under a header. A lone word that is no known unit could be an odd cell. */
+  /** Whether the row under a header holds units. A lone word counts only if it is a known unit. */
   isUnits(record: CsvRecord): boolean {
     const filled = this.cells(record).filter((cell) => cell === '-' || !isMissing(cell));
     const areKnown = record.cells.every((cell) => isMissing(cell) || isUnit(clean(cell)));
@@ -131,11 +132,12 @@ class Profile {
     );
   }
 
-  /** The row with the most names. Of equals, only a title of one or two cells can be the earlier. */
+  /** Chooses the row with the most names. In a tie the earlier wins, unless it is a short title. */
   likeliestHeader(records: readonly CsvRecord[]): CsvRecord | undefined {
     const outranks = (later: CsvRecord, earlier: CsvRecord): boolean => {
       const lead =
-        this.names(later) - this.names(earlier) || reach(later.cells) - reach(earlier.cells);
+        this.names(later) - this.names(earlier) ||
+        filledLength(later.cells) - filledLength(earlier.cells);
       if (lead !== 0) return lead > 0;
       if (later.line === earlier.line + 1 && this.readsAsUnits(later)) return false;
       const names = this.words(later).filter((word) => !FAILED_NUMBER.test(word));
@@ -152,7 +154,11 @@ class Profile {
 }
 
 /** Why the top of a table can be read in two ways, if it can. */
-function doubtOf({ header, first }: Top, below: CsvRecord[], profile: Profile): string | undefined {
+function doubtOf(
+  { header, first }: TableStart,
+  below: CsvRecord[],
+  profile: Profile,
+): string | undefined {
   const either = 'so it could be the header or a row. Say which with --header or --no-header.';
   if (!header) {
     const cells = below.map((record) => profile.cells(record));
@@ -160,7 +166,7 @@ function doubtOf({ header, first }: Top, below: CsvRecord[], profile: Profile): 
       ? `counts columns or years, ${either}`
       : undefined;
   }
-  if (header.cells.length < reach(first.cells) && first.cells.length === profile.length) {
+  if (header.cells.length < filledLength(first.cells) && first.cells.length === profile.length) {
     return (
       `has ${count(header.cells.length, 'name')}, but the rows have ${profile.length} cells. ` +
       'If it is a title, give --no-header. If a name is missing, add it. If commas mark both ' +
@@ -174,12 +180,12 @@ function doubtOf({ header, first }: Top, below: CsvRecord[], profile: Profile): 
 }
 
 /** Finds the header among a file's first rows: above the first that is plainly data. */
-export function findTop(
+export function findTableStart(
   name: string,
   sample: readonly CsvRecord[],
   delimiter: string,
   hasHeader?: boolean,
-): Top {
+): TableStart {
   if (sample.length === 0) throw new InputError(`${name} is empty.`);
   if (!sample.some(hasNumbers)) {
     throw new InputError(`${name} has no rows of numbers. If it should, give --delimiter.`);
@@ -196,7 +202,7 @@ export function findTop(
   const [first, ...below] = header && body[0] && profile.isUnits(body[0]) ? body.slice(1) : body;
   if (!first) throw new InputError(`${name} has a header, but no rows.`);
 
-  const width = Math.max(profile.length, header ? reach(header.cells) : 0);
+  const width = Math.max(profile.length, header ? filledLength(header.cells) : 0);
   // Between commas, a row's extra cell could be the decimals of a number.
   const whole = header && delimiter !== ',' ? withCorner(header, [first, ...below]) : header;
   const top = { header: whole, first, width };

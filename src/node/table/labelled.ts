@@ -1,8 +1,8 @@
 import Papa from 'papaparse';
+import type { FlatRows, Labeller } from '../files/data-file.js';
 import { outputAt } from '../files/destination.js';
-import type { Labeller, Rows } from '../files/source.js';
 import type { Text } from '../files/text.js';
-import { type Batch, completeRows, pick } from './batch.js';
+import { completeRows, pick, type RecordBatch } from './batch.js';
 import { freeName, RESULTS } from './columns.js';
 import type { Layout } from './layout.js';
 import { isMissing, isNumber } from './numbers.js';
@@ -11,10 +11,10 @@ interface Rereadable {
   readonly text: Text;
   readonly layout: Layout;
   readonly missing?: string;
-  batches(): AsyncIterable<Batch>;
+  batches(): AsyncIterable<RecordBatch>;
 }
 
-/** The input's, unless the output's name asks for another. */
+/** The output keeps the input's delimiter, unless its name ends in .csv or .tsv. */
 function delimiterFor(path: string, { delimiter, width, columns }: Layout): string {
   if (/\.tsv$/i.test(path)) return '\t';
   if (width === 1) return columns[0].mark === ',' ? ';' : ',';
@@ -34,10 +34,10 @@ function written(value: number, digits: number, mark = '.'): string {
 /** Writes the model's guesses into the missing cells of `rows`, and returns all the numbers. */
 async function fillIn(
   rows: string[][],
-  batch: Batch,
+  batch: RecordBatch,
   { columns }: Layout,
   labeller: Labeller,
-): Promise<Rows> {
+): Promise<FlatRows> {
   const filled = await labeller.impute(batch);
   batch.data.forEach((value, at) => {
     if (!Number.isNaN(value)) return;
@@ -52,6 +52,7 @@ export async function* labelledCsv(
   table: Rereadable,
   path: string,
   labeller: Labeller,
+  withScores: boolean,
 ): AsyncGenerator<string> {
   const { layout, text } = table;
   const { header, names, width } = layout;
@@ -69,9 +70,7 @@ export async function* labelledCsv(
   const { descriptor, stats } = outputAt(path);
   const isAppended = descriptor !== undefined && stats?.isFile() && stats.size > 0;
   if (text.encoding.toLowerCase() !== 'utf-8' && path !== '-' && !isAppended) yield '\ufeff';
-  const added = RESULTS.slice(0, labeller.score ? 3 : 2).map((name) =>
-    freeName(name, new Set(names)),
-  );
+  const added = RESULTS.slice(0, withScores ? 3 : 2).map((name) => freeName(name, new Set(names)));
   yield lines([[...own(header?.cells ?? names), ...added]]);
   let first = 0;
   for await (const batch of table.batches()) {
@@ -82,7 +81,7 @@ export async function* labelledCsv(
     if (complete.length > 0) {
       const picked = pick(filled, complete);
       const { labels, probabilities } = await labeller.assign(picked, first);
-      const scores = await labeller.score?.(picked);
+      const scores = withScores && (await labeller.score(picked));
       complete.forEach((row, at) => {
         rows[row][width] = String(labels[at]);
         if (labels[at] >= 0) rows[row][width + 1] = written(probabilities[at], 6, usualMark);

@@ -3,7 +3,7 @@ import { LIMITS } from '../../core/limits.js';
 import { InputError } from '../../index.js';
 import type { Text } from '../files/text.js';
 import { chooseColumns, isResult, matchColumns, nameColumns } from './columns.js';
-import { cellsAt, findTop, isNumeric, reach, type Top } from './header.js';
+import { cellsAt, filledLength, findTableStart, isNumeric, type TableStart } from './header.js';
 import { clean, type DecimalMark, isMissing, isNumber, markOf } from './numbers.js';
 import { type CsvRecord, findDelimiter, readRecords } from './records.js';
 
@@ -22,14 +22,14 @@ export interface LayoutOptions {
 export interface Column {
   readonly index: number;
   readonly name: string;
-  /** Undefined if nothing in the first rows shows it. */
+  /** The mark is undefined if nothing in the first rows shows it. */
   readonly mark?: DecimalMark;
   /** Whether, without a mark, 1.500 could be fifteen hundred. */
   readonly pointsMayGroup: boolean;
 }
 
 /** How a file holds its numbers. */
-export interface Layout extends Top {
+export interface Layout extends TableStart {
   readonly delimiter: string;
   readonly names: readonly string[];
   readonly columns: readonly Column[];
@@ -68,19 +68,22 @@ async function sampleFurther(
   }
 }
 
-/** Rows such as 1,5 with a lone cell above or among them: one column, or two under a title. */
+/** Rows such as 1,5 beside a line of one cell could be one column, or two under a title. */
 function mayBeOneColumn(sample: readonly CsvRecord[], decimal?: DecimalMark): boolean {
   const rows = sample.slice(sample.findIndex(({ cells }) => cells.length > 1));
   const areNumbers = rows.every(({ cells }) => isNumber(cells.join()) || isMissing(cells.join()));
   return areNumbers && (decimal === ',' || sample.some(({ cells }) => cells.length === 1));
 }
 
-async function delimit(text: Text, options: LayoutOptions): Promise<[string, CsvRecord[]]> {
+async function delimit(
+  text: Text,
+  options: LayoutOptions,
+): Promise<{ delimiter: string; sample: CsvRecord[] }> {
   const delimiter = options.delimiter ?? (await findDelimiter(text));
   const sample = await firstRecords(text, delimiter);
   const isTitled = options.header === false && !options.decimal;
   const isSettled = options.delimiter || delimiter !== ',' || isTitled;
-  if (isSettled || !mayBeOneColumn(sample, options.decimal)) return [delimiter, sample];
+  if (isSettled || !mayBeOneColumn(sample, options.decimal)) return { delimiter, sample };
   if (options.decimal) return delimit(text, { ...options, delimiter: ';' });
   const lone = sample.findLast(({ cells }) => cells.length === 1);
   throw new InputError(
@@ -103,7 +106,7 @@ function reasonToLeave(cells: string[], mayBeIndex: boolean): string | undefined
 }
 
 /** The lines above the first row that are not its header. */
-function omittedAbove(sample: CsvRecord[], { header, first }: Top): string[] {
+function omittedAbove(sample: CsvRecord[], { header, first }: TableStart): string[] {
   const start = header ?? first;
   const titles = sample.findIndex(({ line }) => line === start.line);
   const units = sample.slice(titles + 1, sample.indexOf(first));
@@ -116,7 +119,7 @@ function omittedAbove(sample: CsvRecord[], { header, first }: Top): string[] {
 /** The columns that the user or a model asks for. Without a header, a model may go by their order. */
 function askedColumns(
   file: string,
-  { header }: Top,
+  { header }: TableStart,
   names: string[],
   { columns, needs }: LayoutOptions,
 ): number[] | undefined {
@@ -173,14 +176,14 @@ function pointsMayGroup(cells: string[], delimiter: string): boolean {
 
 export async function findLayout(text: Text, options: LayoutOptions): Promise<Layout> {
   const file = text.input.name;
-  const [delimiter, sample] = await delimit(text, options);
+  const { delimiter, sample } = await delimit(text, options);
   if (!options.columns && !options.needs) refuseIfPlainlyTooWide(file, sample);
-  const top = findTop(file, sample, delimiter, options.header);
+  const top = findTableStart(file, sample, delimiter, options.header);
   const { header, first } = top;
   const names = nameColumns(top);
   const body = sample.slice(sample.indexOf(first));
   // Delimiters at the ends of the lines make no columns.
-  const used = Math.max(...[header ?? first, ...body].map(({ cells }) => reach(cells)));
+  const used = Math.max(...[header ?? first, ...body].map(({ cells }) => filledLength(cells)));
   const samples = names.slice(0, header ? used : undefined).map((_, d) => cellsAt(body, d));
   await sampleFurther(readRecords(text, delimiter), samples, body[body.length - 1].line);
 

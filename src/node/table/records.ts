@@ -10,20 +10,20 @@ export interface CsvRecord {
   readonly cells: string[];
 }
 
-/** The least likely to stand inside a cell come first. */
+/** The delimiters that are least likely to stand inside a cell come first. */
 const DELIMITERS = ['\t', ';', '|', ','];
 const SAMPLE = { lines: 100, characters: 2 ** 20, leastLines: 10 };
 
 /** After a stray quote the rest of a file is one cell, which the parser would search for ever longer. */
 const MOST_BLOCKS_A_RECORD = 64;
 
-/** Far more than a fit can use, since --columns may choose from a wider table. */
+/** This is far more than a fit can use, since --columns may choose from a wider table. */
 const MOST_CELLS = 2 ** 20;
 export const LONGEST_LINE = 64 * MOST_CELLS;
 
 type Parsed = Papa.ParseResult<string[]>;
 
-/** Where spaces separate the cells, several count as one, and NumPy's # before a header is none. */
+/** Where spaces separate the cells, several count as one, and NumPy's leading # is dropped. */
 function cellsOf(row: string[], delimiter: string): string[] {
   return delimiter === ' ' ? row.filter((cell, d) => cell && (d > 0 || cell !== '#')) : row;
 }

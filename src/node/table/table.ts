@@ -1,37 +1,37 @@
 import { totalmem } from 'node:os';
 import { count } from '../../core/errors.js';
 import { InputError } from '../../index.js';
-import type { Input } from '../files/input.js';
-import { write } from '../files/output.js';
 import {
+  type DataFile,
+  type FlatRows,
   type Labeller,
   type RowCounts,
   rowCount,
-  type Source,
-  type WeightedRows,
-} from '../files/source.js';
+} from '../files/data-file.js';
+import type { Input } from '../files/input.js';
+import { write } from '../files/output.js';
 import { warn } from '../files/terminal.js';
 import { countLines, Text, type TextOptions } from '../files/text.js';
-import { type Batch, completeRows, pick } from './batch.js';
+import { completeRows, pick, type RecordBatch } from './batch.js';
 import { CellReader } from './cells.js';
 import { Footer } from './footer.js';
-import { Gaps } from './gaps.js';
 import { labelledCsv } from './labelled.js';
 import { findLayout, type Layout, type LayoutOptions } from './layout.js';
+import { MissingCells } from './missing-cells.js';
 import { type CsvRecord, LONGEST_LINE, readRecords } from './records.js';
 
 export interface TableOptions extends LayoutOptions, TextOptions {
   readonly missing?: 'error' | 'drop' | 'impute';
 }
 
-/** Few enough for their strings to die young. */
+/** Batches are small, so that the garbage collector frees their strings cheaply. */
 const BATCH_CELLS = 2 ** 14;
 
 /** A CSV or TSV file. It keeps no rows, and reads them again for each use. */
-export class Table implements Source {
+export class TableFile implements DataFile {
   readonly noun = 'row';
-  private gaps?: Gaps;
-  /** The rows that a fit went without. */
+  private missingCells?: MissingCells;
+  /** How many rows a fit left out for their missing cells. */
   private incomplete = 0;
   private footer: string[] = [];
   private readonly warned = new Set<string>();
@@ -42,9 +42,9 @@ export class Table implements Source {
     readonly missing: TableOptions['missing'] = 'error',
   ) {}
 
-  static async open(input: Input, options: TableOptions): Promise<Table> {
+  static async open(input: Input, options: TableOptions): Promise<TableFile> {
     const text = await Text.of(input, options, LONGEST_LINE);
-    return new Table(text, await findLayout(text, options), options.missing);
+    return new TableFile(text, await findLayout(text, options), options.missing);
   }
 
   get input(): Input {
@@ -63,19 +63,19 @@ export class Table implements Source {
   }
 
   get rowCounts(): RowCounts | undefined {
-    return this.missing === 'error' ? undefined : this.gaps;
+    return this.missing === 'error' ? undefined : this.missingCells;
   }
 
   /** Every row, complete or not. */
-  async *batches(): AsyncGenerator<Batch> {
+  async *batches(): AsyncGenerator<RecordBatch> {
     const { delimiter, first, columns, weights, width } = this.layout;
     const reader = new CellReader(this.input.name, this.layout, this.missing !== 'error');
-    const [footer, gaps] = [new Footer(this.layout), new Gaps(this.layout)];
-    const batchOf = (records: CsvRecord[]): Batch => {
+    const [footer, missingCells] = [new Footer(this.layout), new MissingCells(this.layout)];
+    const batchOf = (records: CsvRecord[]): RecordBatch => {
       const data = reader.values(records);
       const sampleWeight = weights && reader.weights(records, weights);
       const batch = { records, data, columns: columns.length, sampleWeight };
-      if (this.missing !== 'error') gaps.add(batch);
+      if (this.missing !== 'error') missingCells.add(batch);
       return batch;
     };
     let waiting: CsvRecord[] = [];
@@ -86,26 +86,26 @@ export class Table implements Source {
     waiting = waiting.concat(footer.end());
     if (waiting.length > 0) yield batchOf(waiting);
     this.footer = footer.omissions;
-    this.gaps = gaps;
+    this.missingCells = missingCells;
     this.warnOf(footer.doubts);
   }
 
-  async *chunks(): AsyncGenerator<WeightedRows> {
+  async *chunks(): AsyncGenerator<FlatRows> {
     let kept = 0;
     for await (const batch of this.batches()) {
       const complete = completeRows(batch);
       kept += complete.length;
       if (complete.length > 0) yield pick(batch, complete);
     }
-    this.incomplete = this.gaps?.incomplete ?? 0;
-    this.warnOf(this.gaps?.doubts ?? []);
+    this.incomplete = this.missingCells?.incomplete ?? 0;
+    this.warnOf(this.missingCells?.doubts ?? []);
     if (kept > 0) return;
     throw new InputError(
       `Every row of ${this.input.name} has a missing cell. Choose fewer columns with --columns.`,
     );
   }
 
-  async load(): Promise<WeightedRows> {
+  async load(): Promise<FlatRows> {
     const columns = this.layout.columns.length;
     // Counting first is quick, and spares the copy that a growing array needs.
     let lines = 0;
@@ -118,18 +118,15 @@ export class Table implements Source {
       weights?.set(chunk.sampleWeight ?? [], rows);
       rows += rowCount(chunk);
     }
-    return {
-      data: data.subarray(0, rows * columns),
-      columns,
-      sampleWeight: weights?.subarray(0, rows),
-    };
+    const sampleWeight = weights?.subarray(0, rows);
+    return { data: data.subarray(0, rows * columns), columns, sampleWeight };
   }
 
-  write(path: string, labeller: Labeller): Promise<void> {
-    return write(path, labelledCsv(this, path, labeller));
+  write(path: string, labeller: Labeller, withScores = false): Promise<void> {
+    return write(path, labelledCsv(this, path, labeller, withScores));
   }
 
-  /** Once, however often the table is read. */
+  /** Gives each warning once, however often the table is read. */
   private warnOf(doubts: string[]): void {
     for (const doubt of doubts) {
       if (!this.warned.has(doubt)) warn(`${this.input.name}: ${doubt}`);
@@ -137,7 +134,7 @@ export class Table implements Source {
     }
   }
 
-  /** Shared, so that the CPU's threads read it where it is. */
+  /** The memory is shared, so that the CPU's threads can read it without a copy. */
   private allocate(length: number): Float64Array {
     const bytes = length * Float64Array.BYTES_PER_ELEMENT;
     const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);

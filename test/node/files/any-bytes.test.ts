@@ -2,9 +2,9 @@ import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { GaussianMixture } from '../../../src/index.js';
-import { Clustering, loadClustering } from '../../../src/node/cli/clustering.js';
-import { openSource } from '../../../src/node/cli/sources.js';
-import { Corpus, readGold } from '../../../src/node/files/corpus.js';
+import { openDataFile } from '../../../src/node/cli/data-files.js';
+import { loadPredictor, Predictor } from '../../../src/node/cli/predictor.js';
+import { CorpusFile, readGold } from '../../../src/node/files/corpus.js';
 import { Input } from '../../../src/node/files/input.js';
 import { Text } from '../../../src/node/files/text.js';
 import { useFolder } from '../../support/command.js';
@@ -58,7 +58,7 @@ describe('on any bytes, a result or an InputError comes from', () => {
   }
 
   async function load(path, options = {}) {
-    const source = await openSource(path, options);
+    const source = await openDataFile(path, options);
     const { data, columns } = await source.load();
     expect(columns).to.equal(source.columns.length);
     expect(data.length).to.be.above(0);
@@ -82,20 +82,20 @@ describe('on any bytes, a result or an InputError comes from', () => {
 
   it('the corpus reader', () =>
     holds([CORPUS, gzipSync(CORPUS)], async (path) => [
-      ...(await Corpus.read(await textOf(path))).pairs(),
+      ...(await CorpusFile.read(await textOf(path))).pairs(),
     ]));
 
   it('the reader of gold links', async () => {
-    const corpus = await Corpus.read(await textOf(folder.write('corpus', CORPUS)));
+    const corpus = await CorpusFile.read(await textOf(folder.write('corpus', CORPUS)));
     await holds(['0-0 1?1\n0-0 1p1\n'], async (path) => readGold(await textOf(path), corpus));
   });
 
   it('the reader of saved models', async () => {
     const rows = { data: Float64Array.of(0, 1, 2, 0, 9, 8, 7, 9), columns: 2 };
     const model = await new GaussianMixture({ covarianceType: 'diag' }).fit(rows);
-    const saved = new Clustering(model, ['x', 'y'], { mean: [1.5, 2.5], scale: [3.5, 4.5] });
+    const saved = new Predictor(model, ['x', 'y'], { mean: [1.5, 2.5], scale: [3.5, 4.5] });
     await holds([JSON.stringify(saved), JSON.stringify(model)], async (path) => {
-      const clustering = await loadClustering(path, 'cpu');
+      const clustering = await loadPredictor(path, 'cpu');
       const { probabilities } = await clustering.assign(rows, 0);
       expect([...probabilities, ...clustering.centers.flat()].some(Number.isNaN)).to.equal(false);
     });

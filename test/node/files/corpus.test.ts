@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { Corpus, readGold } from '../../../src/node/files/corpus.js';
+import { CorpusFile, readGold } from '../../../src/node/files/corpus.js';
 import { Input } from '../../../src/node/files/input.js';
 import { Text } from '../../../src/node/files/text.js';
 import { useFolder } from '../../support/command.js';
@@ -8,7 +8,7 @@ import { expectRejection } from '../../support/expect.js';
 describe('the corpus reader', () => {
   const folder = useFolder();
   const textOf = async (content) => Text.of(await Input.open(folder.write('text', content)));
-  const read = async (content) => Corpus.read(await textOf(content));
+  const read = async (content) => CorpusFile.read(await textOf(content));
   const gold = async (content) => {
     const corpus = await read('a b ||| x y z\nc ||| w\n');
     return readGold(await textOf(content), corpus);

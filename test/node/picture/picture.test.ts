@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { openSource } from '../../../src/node/cli/sources.js';
+import { openDataFile } from '../../../src/node/cli/data-files.js';
 import { useFolder } from '../../support/command.js';
 import { expectClose, expectRejection } from '../../support/expect.js';
 import {
@@ -16,7 +16,7 @@ import {
 
 describe('the picture reader', () => {
   const folder = useFolder();
-  const read = async (bytes) => (await openSource(folder.write('picture', bytes), {})).load();
+  const read = async (bytes) => (await openDataFile(folder.write('picture', bytes), {})).load();
   const deep = (color) => color.map((value) => 257 * value);
 
   const FORMS = {

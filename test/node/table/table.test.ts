@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { openSource } from '../../../src/node/cli/sources.js';
+import { openDataFile } from '../../../src/node/cli/data-files.js';
 import { csvOf, useFolder } from '../../support/command.js';
 import { expectRejection } from '../../support/expect.js';
 import { COLUMNS, FORMS, HEADERLESS, VALUES } from '../../support/table-forms.js';
@@ -7,7 +7,7 @@ import { COLUMNS, FORMS, HEADERLESS, VALUES } from '../../support/table-forms.js
 describe('the table reader', () => {
   const folder = useFolder();
   async function read(content, options = {}) {
-    const table = await openSource(folder.write('t.csv', content), options);
+    const table = await openDataFile(folder.write('t.csv', content), options);
     const values = Array.from((await table.load()).data);
     return { values, columns: table.columns, omissions: table.omissions };
   }
@@ -51,7 +51,7 @@ describe('the table reader', () => {
   it('keeps the spaces inside a quoted cell', async () => {
     const cells = ['a, "b", ', '" "', 'c,\n "d"\n ', ' '];
     const rows = cells.map((cell) => [1, `"${cell.replaceAll('"', '""')}"`]);
-    const table = await openSource(folder.write('t.csv', csvOf(rows, ', ')), {});
+    const table = await openDataFile(folder.write('t.csv', csvOf(rows, ', ')), {});
     const { value } = await table.batches().next();
     expect(value.records.map((record) => record.cells[1])).to.deep.equal(cells);
   });

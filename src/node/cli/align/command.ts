@@ -1,14 +1,14 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { type BackendChoice, InputError, WordAligner } from '../../../index.js';
 import { checkOutputs } from '../../files/check-outputs.js';
-import { Corpus, readGold } from '../../files/corpus.js';
-import { Input } from '../../files/input.js';
+import { CorpusFile, readGold } from '../../files/corpus.js';
+import { Input, loadSaved } from '../../files/input.js';
 import { write, writeAll } from '../../files/output.js';
 import { type Status, withProgress } from '../../files/terminal.js';
 import { Text } from '../../files/text.js';
-import { backendOf, type DeviceFlags, deviceOptions } from '../devices.js';
-import { addGroup, examples, flag, number, onWarning, whyUnloadable } from '../flags.js';
-import { encodingOption, following } from '../sources.js';
+import { encodingOption } from '../data-files.js';
+import { backendOf, DEVICE_OPTIONS, type DeviceFlags } from '../devices.js';
+import { addExamples, addGroup, flag, number, onWarning } from '../flags.js';
 import { amount } from '../text-table.js';
 import { lengthScorer, tableLines } from './fast-align.js';
 import { linkLines } from './links.js';
@@ -31,19 +31,13 @@ interface AlignFlags extends TrainingFlags, DeviceFlags {
   readonly load?: string;
 }
 
-async function loadAligner(path: string, backend: BackendChoice): Promise<WordAligner> {
-  const input = await Input.open(path);
-  const bytes = await input.whole();
-  try {
-    return WordAligner.load(bytes, { backend });
-  } catch (error) {
-    throw new InputError(
-      `${input.name} is not a model from "align --save". ${whyUnloadable(error)}`,
-    );
-  }
+function loadAligner(path: string, backend: BackendChoice): Promise<WordAligner> {
+  return loadSaved(path, 'a model from "align --save"', async (input) =>
+    WordAligner.load(await input.whole(), { backend }),
+  );
 }
 
-async function train(aligner: WordAligner, corpus: Corpus): Promise<void> {
+async function train(aligner: WordAligner, corpus: CorpusFile): Promise<void> {
   if (corpus.length === 0) throw new InputError(`${corpus.name} is empty.`);
   let status: Status = { fraction: 0, text: `Indexing ${amount(corpus.length, 'pair')}` };
   const fit = (): Promise<unknown> =>
@@ -64,21 +58,19 @@ async function align(flags: AlignFlags): Promise<void> {
   const aligner = load ? await loadAligner(load, options.backend) : untrained;
 
   const text = await Text.of(await Input.open(input), flags);
-  const reading = following(text.input, `Reading ${text.input.name}`);
-  const corpus = await withProgress(reading, () => Corpus.read(text));
+  const corpus = await text.input.withProgress('Reading', () => CorpusFile.read(text));
   const gold = flags.gold
     ? await readGold(await Text.of(await Input.open(flags.gold)), corpus)
     : [];
 
   if (!load) await train(aligner, corpus);
-  // A saved model does not know its corpus's lengths.
-  const scorer = load ? () => () => 0 : lengthScorer;
-  const lengthScore = flags.scores ? scorer(corpus, options.direction) : undefined;
-  const reporting = { gold, lengthScore, isTrainingText: !load };
+  // A saved model does not know the lengths of its corpus, so its scores leave lengths out.
+  const lengthScore = flags.scores && !load ? lengthScorer(corpus, options.direction) : undefined;
+  const linkOptions = { gold, withScores: flags.scores, lengthScore, isTrainingText: !load };
   await writeAll([
     { path: save, writeTo: (path) => write(path, aligner.save()) },
     { path: table, writeTo: (path) => write(path, tableLines(aligner, beamThreshold)) },
-    { path: out, writeTo: (path) => write(path, linkLines(aligner, corpus, reporting)) },
+    { path: out, writeTo: (path) => write(path, linkLines(aligner, corpus, linkOptions)) },
   ]);
 }
 
@@ -92,16 +84,13 @@ export function addAlign(program: Command): void {
     .description("link the words of a parallel corpus, with fast_align's flags")
     .option('-i, --input <file>', '"source ||| target" lines, or gzip (default: standard input)')
     .addOption(encodingOption())
-    .addHelpText(
-      'after',
-      examples(
-        'align -i corpus.txt -d -o -v > forward.align',
-        'align -i corpus.txt -d -o -v -r > reverse.align',
-        'align -i corpus.txt.gz --model hmm --direction both --save model.bin > both.align',
-        'align --load model.bin < new.txt',
-      ),
-    )
     .action(align);
+  addExamples(command, [
+    'align -i corpus.txt -d -o -v > forward.align',
+    'align -i corpus.txt -d -o -v -r > reverse.align',
+    'align -i corpus.txt.gz --model hmm --direction both --save model.bin > both.align',
+    'align --load model.bin < new.txt',
+  ]);
   const training = [...FAST_ALIGN_OPTIONS, ...MODEL_OPTIONS].map((one) => one.attributeName());
   addGroup(command, "fast_align's training (with none of these, Model 1):", FAST_ALIGN_OPTIONS);
   addGroup(command, "The library's models:", [
@@ -118,5 +107,5 @@ export function addAlign(program: Command): void {
     flag('--gold <file>', "print the error rate against the first pairs' true links"),
     flag('--save <file>', 'keep the model'),
   ]);
-  addGroup(command, 'Where to run:', deviceOptions());
+  addGroup(command, 'Where to run:', DEVICE_OPTIONS);
 }

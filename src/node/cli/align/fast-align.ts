@@ -1,6 +1,6 @@
 // What fast_align writes beside its links.
 import type { SentencePair, WordAligner, WordAlignerOptions } from '../../../index.js';
-import type { Corpus } from '../../files/corpus.js';
+import type { CorpusFile } from '../../files/corpus.js';
 
 const LINES_A_PIECE = 4096;
 
@@ -10,31 +10,38 @@ function logPoisson(count: number, mean: number): number {
   return sum;
 }
 
-/** The part of `-s` that the library's score lacks: how likely the generated side's length is. */
+/**
+ * fast_align's `-s` includes how likely the generated sentence's length is, under a Poisson
+ * distribution whose mean follows the given sentence's length. The library's score does not.
+ */
 export function lengthScorer(
-  corpus: Corpus,
+  corpus: CorpusFile,
   direction: WordAlignerOptions['direction'],
 ): (pair: SentencePair) => number {
-  const givenSides = direction === 'both' ? [0, 1] : [direction === 'reverse' ? 1 : 0];
-  const ratios = [0, 0];
+  const ratioSums = { forward: 0, reverse: 0 };
   let pairs = 0;
   for (const [source, target] of corpus.pairs()) {
     if (source.length === 0 || target.length === 0) continue;
-    ratios[0] += target.length / source.length;
-    ratios[1] += source.length / target.length;
+    ratioSums.forward += target.length / source.length;
+    ratioSums.reverse += source.length / target.length;
     pairs++;
   }
-  const scoreOf = (pair: SentencePair, given: number): number =>
-    logPoisson(pair[1 - given].length, 0.05 + (pair[given].length * ratios[given]) / pairs);
-  return (pair) =>
-    givenSides.reduce((sum, given) => sum + scoreOf(pair, given), 0) / givenSides.length;
+  return ([source, target]) => {
+    const forward = logPoisson(target.length, 0.05 + (source.length * ratioSums.forward) / pairs);
+    const reverse = logPoisson(source.length, 0.05 + (target.length * ratioSums.reverse) / pairs);
+    if (direction === 'both') return (forward + reverse) / 2;
+    return direction === 'reverse' ? reverse : forward;
+  };
 }
 
 export function logarithmText(value: number): string {
   return Number.isFinite(value) ? String(Number(value.toPrecision(6))) : '-inf';
 }
 
-/** `-p`: source, target and log t. A word keeps those down to `-t` times −log of its best. */
+/**
+ * The lines of `-p`: a source word, a target word and the log of their probability. With `-t -4`, a
+ * source word keeps the targets whose log is at least 4 times that of its best target.
+ */
 export function* tableLines(aligner: WordAligner, beam: number): Generator<string> {
   const best = new Map<string | null, number>();
   for (const [source, , probability] of aligner.entries()) {

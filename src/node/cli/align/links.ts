@@ -5,20 +5,21 @@ import {
   type SentencePair,
   type WordAligner,
 } from '../../../index.js';
-import type { Corpus } from '../../files/corpus.js';
+import type { CorpusFile } from '../../files/corpus.js';
 import { note, withProgress } from '../../files/terminal.js';
 import { onWarning } from '../flags.js';
 import { amount } from '../text-table.js';
 import { logarithmText } from './fast-align.js';
 
-/** Links take much more memory than their text, so only this many pairs' are held at once. */
+/** Links take much more memory than their text, so the pairs are aligned in batches. */
 const PAIRS_A_BATCH = 100_000;
 
-interface Reporting {
+interface LinkOptions {
   readonly gold: GoldLinks[];
-  /** If scores are wanted, what to add to the library's. */
+  readonly withScores?: boolean;
+  /** This is added to the library's score of each pair. */
   readonly lengthScore?: (pair: SentencePair) => number;
-  /** Training has then warned of the same pairs. */
+  /** Training has already given the warnings about its own text, so they are not repeated. */
   readonly isTrainingText: boolean;
 }
 
@@ -33,8 +34,8 @@ function noteErrorRate(links: Link[][], gold: GoldLinks[]): void {
 /** A line of `i-j` links for each line of the corpus. */
 export async function* linkLines(
   aligner: WordAligner,
-  corpus: Corpus,
-  { gold, lengthScore, isTrainingText }: Reporting,
+  corpus: CorpusFile,
+  { gold, withScores, lengthScore, isTrainingText }: LinkOptions,
 ): AsyncGenerator<string> {
   const quiet = { onWarning: (): void => undefined };
   const text = `Aligning ${amount(corpus.length, 'pair')}`;
@@ -45,14 +46,15 @@ export async function* linkLines(
       () => ({ fraction: first / corpus.length, text }),
       async () => ({
         links: await aligner.align(pairs(), isTrainingText ? quiet : { onWarning }),
-        scores: lengthScore && (await aligner.score(pairs(), quiet)),
+        scores: withScores && (await aligner.score(pairs(), quiet)),
       }),
     );
     judged = judged.concat(links.slice(0, gold.length - judged.length));
     const lineOf = (own: Link[], at: number): string => {
       const line = own.map(([i, j]) => `${i}-${j}`).join(' ');
-      if (!scores || !lengthScore) return `${line}\n`;
-      return `${line} ||| ${logarithmText(scores[at] + lengthScore(corpus.pair(first + at)))}\n`;
+      if (!scores) return `${line}\n`;
+      const score = scores[at] + (lengthScore?.(corpus.pair(first + at)) ?? 0);
+      return `${line} ||| ${logarithmText(score)}\n`;
     };
     yield links.map(lineOf).join('');
   }

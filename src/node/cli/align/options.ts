@@ -49,24 +49,22 @@ export const MODEL_OPTIONS: Option[] = [
   flag('--no-use-null', 'the same as -N').hideHelp(),
 ];
 
-const LONG_FLAGS = new Map(
-  Object.entries({
-    '--favor_diagonal': '-d',
-    '--optimize_tension': '-o',
-    '--variational_bayes': '-v',
-    '--no_null_word': '-N',
-    '--p0': '-q',
-    '--diagonal_tension': '-T',
-    '--conditional_probabilities': '-p',
-    '--beam_threshold': '-t',
-    '--thread_buffer_size': '-b',
-    '--force_align': '-f',
-  }),
-);
+const LONG_FLAGS: Record<string, string> = {
+  '--favor_diagonal': '-d',
+  '--optimize_tension': '-o',
+  '--variational_bayes': '-v',
+  '--no_null_word': '-N',
+  '--p0': '-q',
+  '--diagonal_tension': '-T',
+  '--conditional_probabilities': '-p',
+  '--beam_threshold': '-t',
+  '--thread_buffer_size': '-b',
+  '--force_align': '-f',
+};
 
-/** One of fast_align's long flags as its letter, and any other argument as it is. */
-export function shortened(argument: string): string {
-  return argument.replace(/^(--\w+)(=|$)/, (whole, name) => LONG_FLAGS.get(name) ?? whole);
+/** Turns a long flag of fast_align, such as `--p0`, into its letter. Other arguments stay. */
+export function toShortFlag(argument: string): string {
+  return argument.replace(/^(--\w+)(=|$)/, (whole, name: string) => LONG_FLAGS[name] ?? whole);
 }
 
 /** Without `--model`, what is not asked for is off, as in fast_align. With it, the library's defaults hold. */

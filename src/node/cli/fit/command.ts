@@ -1,31 +1,29 @@
 import type { Command } from 'commander';
 import { InputError } from '../../../index.js';
 import { checkOutputs } from '../../files/check-outputs.js';
+import type { DataFile } from '../../files/data-file.js';
 import { outputAt } from '../../files/destination.js';
-import type { Source } from '../../files/source.js';
-import { withProgress } from '../../files/terminal.js';
 import type { TableOptions } from '../../table/table.js';
-import { type Clustering, loadClustering } from '../clustering.js';
-import { backendOf, type DeviceFlags, describeDevice, deviceOptions } from '../devices.js';
-import { addGroup, arrayFiles, examples, flag, svgPath } from '../flags.js';
-import type { Method } from '../methods.js';
-import { onWorkers, type ShardFlags, shardOptions } from '../shards.js';
 import {
   checkImputes,
   checkWritable,
-  following,
-  openSource,
+  openDataFile,
+  READING_OPTIONS,
   scoresOption,
-  sourceOptions,
-  weightOption,
-} from '../sources.js';
+  WEIGHT_OPTION,
+} from '../data-files.js';
+import { backendOf, DEVICE_OPTIONS, type DeviceFlags, describeDevice } from '../devices.js';
+import { addExamples, addGroup, flag, jsonArrayFiles, svgPath } from '../flags.js';
+import type { Method } from '../methods.js';
+import { loadPredictor, type Predictor } from '../predictor.js';
+import { onWorkers, type ShardFlags, shardOptions } from '../shards.js';
 import { Checkpoint } from './checkpoint.js';
-import { type OutputFlags, present } from './outcome.js';
-import { countOption, isComparison, type PlanFlags, planOf } from './plan.js';
-import { train } from './training.js';
+import { countOption, isComparison, type SpecFlags, specOf } from './model-spec.js';
+import { type OutputFlags, reportFit } from './report.js';
+import { Trainer } from './training.js';
 import { inMemory, streamed, type TrainingData } from './training-data.js';
 
-interface FitFlags extends PlanFlags, TableOptions, DeviceFlags, OutputFlags, ShardFlags {
+interface FitFlags extends SpecFlags, TableOptions, DeviceFlags, OutputFlags, ShardFlags {
   readonly standardize?: boolean;
   readonly stream?: boolean;
   readonly warmStart?: string;
@@ -42,58 +40,56 @@ async function checkUsage(
   if (flags.resume && !checkpoint) throw new InputError('--resume needs --checkpoint FILE.');
   if (flags.scores && !out) throw new InputError('--scores needs --out FILE.');
   checkImputes(flags.missing, method.command === 'gmm');
-  const kept = checkpoint ? outputAt(checkpoint) : undefined;
-  if (kept?.descriptor !== undefined && kept.stats?.isFile()) {
+  const checkpointFile = checkpoint ? outputAt(checkpoint) : undefined;
+  if (checkpointFile?.descriptor !== undefined && checkpointFile.stats?.isFile()) {
     throw new InputError(
       '--checkpoint rewrites its file, so name one that nothing is redirected to.',
     );
   }
-  const inputs = [shards ? undefined : (path ?? '-'), ...arrayFiles];
+  const inputs = [shards ? undefined : (path ?? '-'), ...jsonArrayFiles];
   const others = { '--out': out, '--plot': plot, '--checkpoint': checkpoint };
   await checkOutputs({ ...others, '--save': save, '--json': json ? '-' : undefined }, inputs);
   // Only --save may replace the model that the fit goes on from.
   if (flags.warmStart) await checkOutputs(others, [...inputs, flags.warmStart]);
 }
 
-/** With `earlier`, the rows take its columns and its scaling. */
+/** With `--warm-start`, the rows take the columns and the scaling of the earlier model. */
 async function readRows(
   path: string | undefined,
   flags: FitFlags,
-  earlier?: Clustering,
-): Promise<{ rows: TrainingData; source?: Source }> {
+  earlier?: Predictor,
+): Promise<{ rows: TrainingData; dataFile?: DataFile }> {
   if (flags.shards) return { rows: await onWorkers(flags) };
-  const source = await openSource(path ?? '-', { ...flags, needs: earlier?.columns });
-  earlier?.checkColumns(source);
-  checkWritable(source, flags.out, flags.scores);
+  const dataFile = await openDataFile(path ?? '-', { ...flags, needs: earlier?.columns });
+  earlier?.checkColumns(dataFile);
+  checkWritable(dataFile, flags.out, flags.scores);
   const scaling = flags.standardize ? 'own' : (earlier?.scaling ?? null);
   const read = flags.stream ? streamed : inMemory;
-  const reading = following(source.input, `Reading ${source.input.name}`);
-  return { source, rows: await withProgress(reading, () => read(source, scaling)) };
+  const rows = await dataFile.input.withProgress('Reading', () => read(dataFile, scaling));
+  return { rows, dataFile };
 }
 
 async function fit(method: Method, path: string | undefined, flags: FitFlags): Promise<void> {
   await checkUsage(method, path, flags);
   const backend = await backendOf(flags);
-  const earlier = flags.warmStart ? await loadClustering(flags.warmStart, backend) : undefined;
-  const plan = planOf(method, flags, backend, earlier?.model);
-  if (flags.shards && flags.plot && !isComparison(plan)) {
+  const earlier = flags.warmStart ? await loadPredictor(flags.warmStart, backend) : undefined;
+  const spec = specOf(method, flags, backend, earlier?.model);
+  if (flags.shards && flags.plot && !isComparison(spec)) {
     throw new InputError('Workers keep their rows, so --plot can only draw a range of -k.');
   }
-  const { rows, source } = await readRows(path, flags, earlier);
+  const { rows, dataFile } = await readRows(path, flags, earlier);
 
-  const checkpoint = flags.checkpoint ? new Checkpoint(flags.checkpoint, plan, rows) : undefined;
-  const rest = checkpoint && flags.resume ? await checkpoint.resume() : plan;
+  const checkpoint = flags.checkpoint ? new Checkpoint(flags.checkpoint, spec, rows) : undefined;
+  const remaining = checkpoint && flags.resume ? await checkpoint.resume() : spec;
   const started = performance.now();
-  const trained = await train(rest, rows, checkpoint);
+  const result = await new Trainer(remaining, rows).train(checkpoint);
   const seconds = (performance.now() - started) / 1000;
 
-  const ran = trained.model.backend;
-  const device = source ? await describeDevice(ran, backend) : `${ran}, on workers`;
-  const iterations = (checkpoint?.done ?? 0) + trained.model.nIter;
-  await present(
-    { ...trained, title: method.title, device, seconds, iterations, rows, source },
-    flags,
-  );
+  const ran = result.model.backend;
+  const device = dataFile ? await describeDevice(ran, backend) : `${ran}, on workers`;
+  const iterations = (checkpoint?.done ?? 0) + result.model.nIter;
+  const { title } = method;
+  await reportFit({ ...result, title, device, seconds, iterations, rows, dataFile }, flags);
 }
 
 export function addFit(program: Command, method: Method): void {
@@ -101,16 +97,16 @@ export function addFit(program: Command, method: Method): void {
     .command(method.command)
     .description(method.description)
     .argument('[file]', 'CSV, TSV, PNG or JPEG (default: standard input)')
-    .addHelpText('after', examples(...method.examples))
     .action((path: string | undefined, flags: FitFlags) => {
       if (command.getOptionValueSource('redis') === 'cli' && !flags.shards) {
         throw new InputError('--redis needs --shards, the names of what the workers serve.');
       }
       return fit(method, path, flags);
     });
+  addExamples(command, method.examples);
   const out = flag('--out <file>', 'the rows with their clusters, or the segmented picture');
   const standardize = flag('--standardize', 'give each column mean 0 and variance 1');
-  const reading = [...sourceOptions(), standardize, weightOption()];
+  const reading = [...READING_OPTIONS, standardize, WEIGHT_OPTION];
   const warmStart = flag('--warm-start <model>', 'go on from a file from --save').conflicts([
     ...['nComponents', 'covarianceType', 'weightsInit', 'meansInit', 'precisionsInit'],
     ...['standardize', 'shards'],
@@ -125,7 +121,7 @@ export function addFit(program: Command, method: Method): void {
     flag('--json', 'print what --save writes, and the summary on standard error'),
   ]);
   addGroup(command, 'Reading:', reading);
-  addGroup(command, 'Where to run:', deviceOptions());
+  addGroup(command, 'Where to run:', DEVICE_OPTIONS);
   // Mean shift compares every row with every other, so it needs them all at hand.
   if (!method.count) return;
   const stream = flag('--stream', 'keep the rows on disk, for a file larger than memory');

@@ -1,11 +1,11 @@
 import { colorOf, hexOf } from '../../picture/colors.js';
 import { numberColumn, percent, textTable } from '../text-table.js';
-import type { Comparison, Figures } from './training.js';
+import type { ComparedModel, Comparison, Diagnostics } from './training.js';
 
 export interface Clusters {
   readonly columns: readonly string[];
   readonly centers: number[][];
-  /** Unknown where the rows are on other machines. */
+  /** The shares may be unknown if workers hold the rows. */
   readonly shares?: number[];
   readonly arePixels: boolean;
 }
@@ -17,20 +17,20 @@ function transpose(rows: string[][]): string[][] {
 }
 
 /** Names and values, one pair a line. */
-export function facts(pairs: Record<string, string | undefined>): string {
+export function keyValueTable(pairs: Record<string, string | undefined>): string {
   const given = Object.entries(pairs).filter(([, value]) => value) as string[][];
   return given.length > 0 ? textTable(given, [0, 1]) : '';
 }
 
-export function figureFacts(figures: Figures): Record<string, string> {
-  const entries = Object.entries(figures).map(([name, value]) => [
+export function formatDiagnostics(diagnostics: Diagnostics): Record<string, string> {
+  const entries = Object.entries(diagnostics).map(([name, value]) => [
     name[0].toUpperCase() + name.slice(1),
     numberColumn([value], 6)[0],
   ]);
   return Object.fromEntries(entries);
 }
 
-/** A line for each cluster or, if that is too wide and the other way is narrower, for each column. */
+/** The table has a line for each cluster. If that is too wide, it is turned on its side. */
 export function clusterTable({ columns, centers, shares, arePixels }: Clusters): string {
   const valuesAt = (d: number): string[] =>
     arePixels
@@ -48,18 +48,15 @@ export function clusterTable({ columns, centers, shares, arePixels }: Clusters):
 }
 
 export function comparisonTable({ candidates, chosen, criterion, best }: Comparison): string {
-  const remark = (candidate: Comparison['chosen']): string =>
-    candidate === chosen ? `<- ${best} ${criterion}` : (candidate.flaw?.split(/(?<=\.) /)[0] ?? '');
+  const remark = (candidate: ComparedModel): string =>
+    candidate === chosen
+      ? `<- ${best} ${criterion}`
+      : (candidate.reason?.split(/(?<=\.) /)[0] ?? '');
+  const valuesOf = (name: string): number[] => candidates.map((one) => one.diagnostics[name]);
   const fields = [
     ['k', ...candidates.map(({ k }) => String(k))],
     ...(chosen.type ? [['covariance', ...candidates.map(({ type }) => String(type))]] : []),
-    ...Object.keys(chosen.figures).map((name) => [
-      name,
-      ...numberColumn(
-        candidates.map(({ figures }) => figures[name]),
-        6,
-      ),
-    ]),
+    ...Object.keys(chosen.diagnostics).map((name) => [name, ...numberColumn(valuesOf(name), 6)]),
     ['', ...candidates.map(remark)],
   ];
   return textTable(transpose(fields), [fields.length - 1]);

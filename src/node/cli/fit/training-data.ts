@@ -1,64 +1,56 @@
 import { writeFile } from 'node:fs/promises';
 import type { Data } from '../../../index.js';
+import { type DataFile, type FlatRows, rowCount } from '../../files/data-file.js';
 import { scratchFile } from '../../files/scratch.js';
-import { type Rows, rowCount, type Source } from '../../files/source.js';
-import { Moments, type Scaling, scaleInPlace } from '../scaling.js';
+import { type Scaling, StandardScaler, scaleInPlace } from '../scaling.js';
 
-/** The rows of a fit, scaled, wherever they are. */
+/** The scaled rows of a fit, which may be in memory, on disk or on workers. */
 export interface TrainingData {
   readonly data: Data;
   readonly sampleWeight?: Float64Array;
   readonly rows: number;
   readonly columns: readonly string[];
   readonly scaling: Scaling | null;
-  /** The same rows, if this process can read them. */
-  readonly chunks?: () => Iterable<Rows> | AsyncIterable<Rows>;
+  /** Reads the same rows in chunks. It is absent if workers hold them. */
+  readonly chunks?: () => Iterable<FlatRows> | AsyncIterable<FlatRows>;
 }
 
 const CHUNK_VALUES = 2 ** 19;
 
 export async function inMemory(
-  source: Source,
+  dataFile: DataFile,
   wanted: Scaling | 'own' | null,
 ): Promise<TrainingData> {
-  const { data, columns, sampleWeight } = await source.load();
-  const rows = { data, columns };
-  const scaling =
-    wanted === 'own' ? new Moments(columns).add({ ...rows, sampleWeight }).scaling : wanted;
+  const { sampleWeight, ...rows } = await dataFile.load();
+  const scaler = new StandardScaler(rows.columns);
+  const scaling = wanted === 'own' ? scaler.partialFit({ ...rows, sampleWeight }).scaling : wanted;
   if (scaling) scaleInPlace(rows, scaling);
-  const { columns: names } = source;
-  return {
-    data: rows,
-    sampleWeight,
-    rows: rowCount(rows),
-    columns: names,
-    scaling,
-    chunks: () => [rows],
-  };
+  const { columns } = dataFile;
+  return { data: rows, sampleWeight, rows: rowCount(rows), columns, scaling, chunks: () => [rows] };
 }
 
 /** Parsing takes far longer than a pass, so it is done once, into a temporary file of numbers. */
 export async function streamed(
-  source: Source,
+  dataFile: DataFile,
   wanted: Scaling | 'own' | null,
 ): Promise<TrainingData> {
-  const columns = source.columns.length;
-  const moments = new Moments(columns);
+  const columns = dataFile.columns.length;
+  const scaler = new StandardScaler(columns);
   const weights: number[] = [];
   let rows = 0;
   async function* bytes(): AsyncGenerator<Uint8Array> {
-    for await (const chunk of source.chunks()) {
-      if (wanted === 'own') moments.add(chunk);
+    for await (const chunk of dataFile.chunks()) {
+      if (wanted === 'own') scaler.partialFit(chunk);
       for (const weight of chunk.sampleWeight ?? []) weights.push(weight);
       rows += rowCount(chunk);
       yield new Uint8Array(new Float64Array(chunk.data).buffer);
     }
   }
   const file = await scratchFile((empty) => writeFile(empty, bytes()));
-  const scaling = wanted === 'own' ? moments.scaling : wanted;
+  const scaling = wanted === 'own' ? scaler.scaling : wanted;
 
   const step = Math.ceil(CHUNK_VALUES / columns);
-  async function* chunks(): AsyncGenerator<Rows> {
+  async function* chunks(): AsyncGenerator<FlatRows> {
     const buffer = new Float64Array(step * columns);
     for (let first = 0; first < rows; first += step) {
       const data = buffer.subarray(0, Math.min(step, rows - first) * columns);
@@ -68,5 +60,5 @@ export async function streamed(
     }
   }
   const sampleWeight = weights.length > 0 ? Float64Array.from(weights.splice(0)) : undefined;
-  return { data: chunks, sampleWeight, rows, columns: source.columns, scaling, chunks };
+  return { data: chunks, sampleWeight, rows, columns: dataFile.columns, scaling, chunks };
 }

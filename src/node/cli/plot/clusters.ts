@@ -1,16 +1,16 @@
 import { GaussianMixture } from '../../../index.js';
 import { colorOf, hexOf } from '../../picture/colors.js';
-import type { Clustering } from '../clustering.js';
-import type { LabelledRow } from '../fit/census.js';
+import type { LabelledRow } from '../fit/label-summary.js';
 import type { Clusters } from '../fit/summary.js';
+import type { Predictor } from '../predictor.js';
 import { unscaled } from '../scaling.js';
 import { percent } from '../text-table.js';
-import { DEVIATIONS, outlines } from './outlines.js';
+import { DEVIATIONS, ellipsesOf } from './ellipses.js';
 import { axis, INK, type Panel, paletteColor } from './panel.js';
 
-export interface Scene extends Clusters {
+export interface ClusterPlot extends Clusters {
   readonly title: string;
-  readonly clustering: Clustering;
+  readonly predictor: Predictor;
   readonly sample: LabelledRow[];
   readonly rows: number;
 }
@@ -25,7 +25,7 @@ const MOST_IN_LEGEND = 16;
 const MOST_BINS = 60;
 const BINS_A_LABEL = 5;
 
-function groupsOf({ centers, shares, sample, columns, arePixels }: Scene): Group[] {
+function groupsOf({ centers, shares, sample, columns, arePixels }: ClusterPlot): Group[] {
   const rowsOf = (k: number): number[][] =>
     sample.filter(({ label }) => label === k).map(({ values }) => values);
   const groups = centers.map((center, k) => ({
@@ -33,12 +33,15 @@ function groupsOf({ centers, shares, sample, columns, arePixels }: Scene): Group
     color: arePixels ? hexOf(colorOf(center, columns)) : paletteColor(k),
     rows: rowsOf(k),
   }));
-  const orphans = { name: 'no cluster', color: '#bbb', rows: rowsOf(-1) };
-  return orphans.rows.length > 0 ? [...groups, orphans] : groups;
+  const unassigned = { name: 'no cluster', color: '#bbb', rows: rowsOf(-1) };
+  return unassigned.rows.length > 0 ? [...groups, unassigned] : groups;
 }
 
-/** The two columns of whose variance the clusters explain the most. */
-function tellingColumns({ sample, centers, columns }: Scene): number[] {
+/** Chooses the two columns in which the clusters explain the greatest share of the variance. */
+function bestSeparatingColumns({ sample, centers, columns }: ClusterPlot): {
+  x: number;
+  y: number;
+} {
   const members = sample.filter(({ label }) => label >= 0);
   const sum = (term: (row: LabelledRow) => number): number =>
     members.reduce((total, row) => total + term(row), 0);
@@ -50,15 +53,16 @@ function tellingColumns({ sample, centers, columns }: Scene): number[] {
     return varies ? within / whole : Number.MAX_VALUE;
   });
   const ranked = [...columns.keys()].sort((a, b) => unexplained[a] - unexplained[b]);
-  return ranked.slice(0, 2).sort((a, b) => a - b);
+  const [x, y] = ranked.slice(0, 2).sort((a, b) => a - b);
+  return { x, y };
 }
 
 type Chart = Pick<Panel, 'xAxis' | 'yAxis' | 'series'> & { readonly remarks: string[] };
 
-function scatter(scene: Scene, groups: Group[]): Chart {
-  const { columns, centers, sample, clustering } = scene;
-  const { model, scaling } = clustering;
-  const [x, y] = tellingColumns(scene);
+function scatter(clusterPlot: ClusterPlot, groups: Group[]): Chart {
+  const { columns, centers, sample, predictor } = clusterPlot;
+  const { model, scaling } = predictor;
+  const { x, y } = bestSeparatingColumns(clusterPlot);
   const project = (row: number[]): number[] => [row[x], row[y]];
   const points = groups.map(({ name, color, rows }) => ({
     type: 'scatter',
@@ -68,7 +72,7 @@ function scatter(scene: Scene, groups: Group[]): Chart {
     itemStyle: { opacity: 0.7 },
     data: rows.map(project),
   }));
-  const shapes = model instanceof GaussianMixture ? outlines(model, x, y) : [];
+  const shapes = model instanceof GaussianMixture ? ellipsesOf(model, x, y) : [];
   const ellipses = shapes.map((corners, k) => ({
     type: 'line',
     color: groups[k].color,
@@ -95,13 +99,13 @@ function scatter(scene: Scene, groups: Group[]): Chart {
   return { xAxis: axis(columns[x]), yAxis: axis(columns[y]), series, remarks };
 }
 
-/** The next of 1, 2, 5, 10, 20 and so on. */
+/** Rounds up to the next of 1, 2, 5, 10, 20 and so on. */
 function roundStep(least: number): number {
   const power = 10 ** Math.floor(Math.log10(least));
   return power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
 }
 
-function histogram({ columns, sample }: Scene, groups: Group[]): Chart {
+function histogram({ columns, sample }: ClusterPlot, groups: Group[]): Chart {
   const values = sample.map((row) => row.values[0]);
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const step = roundStep((most - least) / MOST_BINS || 1);
@@ -124,10 +128,10 @@ function histogram({ columns, sample }: Scene, groups: Group[]): Chart {
 }
 
 /** The rows in their clusters' colours: as points, or as a histogram if they have one column. */
-export function clustersPanel(scene: Scene): Panel {
-  const { title, sample, rows, columns, arePixels } = scene;
-  const groups = groupsOf(scene);
-  const { remarks, ...chart } = (columns.length > 1 ? scatter : histogram)(scene, groups);
+export function clustersPanel(clusterPlot: ClusterPlot): Panel {
+  const { title, sample, rows, columns, arePixels } = clusterPlot;
+  const groups = groupsOf(clusterPlot);
+  const { remarks, ...chart } = (columns.length > 1 ? scatter : histogram)(clusterPlot, groups);
   const [shown, all] = [sample.length, rows].map((number) => number.toLocaleString('en-US'));
   const size = `${shown === all ? all : `${shown} of ${all}`} ${arePixels ? 'pixels' : 'rows'}`;
   const legend = groups.slice(0, MOST_IN_LEGEND).map(({ name }) => name);

@@ -1,11 +1,11 @@
-import type { Candidate, Comparison } from '../fit/training.js';
+import type { ComparedModel, Comparison } from '../fit/training.js';
 import { axis, INK, type Panel, paletteColor } from './panel.js';
 
 /** The criterion against k, with a line for each type of covariance. */
 export function curvePanel({ candidates, chosen, criterion, best }: Comparison): Panel {
-  const pointOf = ({ k, figures }: Candidate): (number | null)[] => [
+  const pointOf = ({ k, diagnostics }: ComparedModel): (number | null)[] => [
     k,
-    Number.isFinite(figures[criterion]) ? figures[criterion] : null,
+    Number.isFinite(diagnostics[criterion]) ? diagnostics[criterion] : null,
   ];
   const types = [...new Set(candidates.map(({ type }) => type))];
   const lines = types.map((type, index) => ({

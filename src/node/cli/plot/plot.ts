@@ -1,15 +1,16 @@
 import type { Comparison } from '../fit/training.js';
-import { clustersPanel, type Scene } from './clusters.js';
+import { type ClusterPlot, clustersPanel } from './clusters.js';
 import { curvePanel } from './curve.js';
 import { drawSvg } from './echarts.js';
 
 const PANEL = { width: 760, height: 520 };
 
-/** The curve that chose the number of clusters, if one did, and the clusters, if their rows are here. */
-export function plot(comparison?: Comparison, scene?: Scene): string {
-  const panels = [comparison && curvePanel(comparison), scene && clustersPanel(scene)].filter(
-    (panel) => panel !== undefined,
-  );
+/** Draws an SVG with up to two panels: the comparison of several `-k`, and the clusters. */
+export function plot(comparison?: Comparison, clusterPlot?: ClusterPlot): string {
+  const panels = [
+    comparison && curvePanel(comparison),
+    clusterPlot && clustersPanel(clusterPlot),
+  ].filter((panel) => panel !== undefined);
   const topOf = (index: number): number => index * PANEL.height;
   const option = {
     title: panels.map(({ title, subtitle }, index) => ({

@@ -1,9 +1,9 @@
 import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
-import { WordAligner } from '../../../src/index.js';
-import { cellsOf, useCommand } from '../../support/command.js';
-import { UDHR } from '../../support/corpus.js';
-import { expectClose } from '../../support/expect.js';
+import { WordAligner } from '../../../../src/index.js';
+import { cellsOf, useCommand } from '../../../support/command.js';
+import { UDHR } from '../../../support/corpus.js';
+import { expectClose } from '../../../support/expect.js';
 
 const textOf = (pairs, separator = ' ||| ') =>
   pairs.map((pair) => `${pair.map((side) => side.join(' ')).join(separator)}\n`).join('');

@@ -1,9 +1,9 @@
 import { appendFileSync } from 'node:fs';
 import { expect } from 'chai';
-import { useCluster } from '../../support/cluster.js';
-import { COMMAND, csvOf, until, useCommand } from '../../support/command.js';
-import { expectClose } from '../../support/expect.js';
-import { COLUMNS, FLOWERS, flowersOf, ROWS } from '../../support/flowers.js';
+import { useCluster } from '../../../support/cluster.js';
+import { COMMAND, csvOf, until, useCommand } from '../../../support/command.js';
+import { expectClose } from '../../../support/expect.js';
+import { COLUMNS, FLOWERS, flowersOf, ROWS } from '../../../support/flowers.js';
 
 const numbersOf = ({ model: { parameters } }) => [
   parameters.centers ?? parameters.means,

@@ -1,37 +1,37 @@
 import { Random } from '../../../core/random.js';
 import { withProgress } from '../../files/terminal.js';
-import type { Clustering } from '../clustering.js';
+import type { Predictor } from '../predictor.js';
 import { unscaled } from '../scaling.js';
 import type { TrainingData } from './training-data.js';
 
-/** More would only make a plot slow to open. */
+/** A larger sample would only make a plot slow to open. */
 const SAMPLE_ROWS = 3000;
 
 export interface LabelledRow {
   readonly label: number;
-  /** In the file's units. */
+  /** The values are in the file's units. */
   readonly values: number[];
 }
 
-export interface Census {
-  /** Of the total weight. Rows in no cluster make up the rest. */
+export interface LabelSummary {
+  /** Each cluster's share of the total weight. Rows in no cluster make up the rest. */
   readonly shares: number[];
   readonly sample: LabelledRow[];
 }
 
-/** Counts each cluster's rows, and draws a random sample of them, if they are here. */
-export async function takeCensus(
+/** Counts each cluster's rows, and draws a random sample of the rows, unless workers hold them. */
+export async function summarizeLabels(
   { chunks, rows, sampleWeight, scaling }: TrainingData,
-  clustering: Clustering,
-): Promise<Census | undefined> {
+  predictor: Predictor,
+): Promise<LabelSummary | undefined> {
   if (!chunks) return undefined;
-  const weights = clustering.centers.map(() => 0);
+  const weights = predictor.centers.map(() => 0);
   const sample: LabelledRow[] = [];
   const random = new Random(0);
   let [first, total] = [0, 0];
   const count = async (): Promise<void> => {
     for await (const { data, columns } of chunks()) {
-      const labels = await clustering.label({ data, columns }, first);
+      const labels = await predictor.label({ data, columns }, first);
       labels.forEach((label, row) => {
         const weight = sampleWeight?.[first + row] ?? 1;
         total += weight;

@@ -15,7 +15,7 @@ function covarianceOf(model: GaussianMixture): (m: number, a: number, b: number)
 }
 
 /** Each component's ellipse in columns `x` and `y`, from its spreads and their correlation. */
-export function outlines(model: GaussianMixture, x: number, y: number): number[][][] {
+export function ellipsesOf(model: GaussianMixture, x: number, y: number): number[][][] {
   const covariance = covarianceOf(model);
   return model.means.map((mean, m) => {
     const [spreadX, spreadY] = [x, y].map((d) => Math.sqrt(covariance(m, d, d)));

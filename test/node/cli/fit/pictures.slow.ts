@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
 import { decode } from 'fast-png';
 import jpeg from 'jpeg-js';
-import { useCommand } from '../../support/command.js';
-import { expectClose } from '../../support/expect.js';
-import { BLUE, jpegOf, pixels, pngOf, RED } from '../../support/pictures.js';
+import { useCommand } from '../../../support/command.js';
+import { expectClose } from '../../../support/expect.js';
+import { BLUE, jpegOf, pixels, pngOf, RED } from '../../../support/pictures.js';
 
 describe('gpu-em on a picture', () => {
   const cli = useCommand();

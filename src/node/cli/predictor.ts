@@ -1,21 +1,20 @@
 import * as v from 'valibot';
 import { count } from '../../core/errors.js';
 import { type BackendChoice, FuzzyCMeans, GaussianMixture, InputError } from '../../index.js';
-import { Input } from '../files/input.js';
-import type { Assignment, Labeller, Rows, Source } from '../files/source.js';
+import type { Assignment, DataFile, FlatRows, Labeller } from '../files/data-file.js';
+import { loadSaved } from '../files/input.js';
 import { Text } from '../files/text.js';
-import { whyUnloadable } from './flags.js';
-import { METHODS, type Model } from './methods.js';
+import { type Estimator, METHODS } from './methods.js';
 import { type Scaling, scaled, unscaled } from './scaling.js';
 
-/** A model with its columns' names and scaling: what `--save` keeps. */
-export class Clustering implements Labeller {
+/** A fitted model with the names and scaling of its columns. This is what `--save` keeps. */
+export class Predictor implements Labeller {
   constructor(
-    readonly model: Model,
-    /** Undefined for a model that the library saved, which knows its columns only by place. */
+    readonly model: Estimator,
+    /** A model that the library saved has no names, and knows its columns only by their order. */
     readonly columns: readonly string[] | undefined,
     readonly scaling: Scaling | null,
-    /** Mean shift's labels from the fit, which are not those of `predict`. */
+    /** Mean shift keeps the labels of its fit here, since `predict` may give others. */
     private readonly labels?: Int32Array,
   ) {}
 
@@ -25,7 +24,7 @@ export class Clustering implements Labeller {
     return centers.map((center) => center.map((value, d) => unscaled(value, d, scaling)));
   }
 
-  checkColumns({ input, columns }: Source): void {
+  checkColumns({ input, columns }: DataFile): void {
     const { nFeatures } = this.model;
     if (columns.length === nFeatures) return;
     throw new InputError(
@@ -34,13 +33,13 @@ export class Clustering implements Labeller {
     );
   }
 
-  /** Of rows that are already scaled. */
-  async label({ data, columns }: Rows, first: number): Promise<Int32Array> {
+  /** Labels rows that are already scaled. */
+  async label({ data, columns }: FlatRows, first: number): Promise<Int32Array> {
     const known = this.labels?.subarray(first, first + data.length / columns);
     return known ?? this.model.predict({ data, columns });
   }
 
-  async assign(rows: Rows, first: number): Promise<Assignment> {
+  async assign(rows: FlatRows, first: number): Promise<Assignment> {
     const { model } = this;
     const data = scaled(rows, this.scaling);
     const labels = await this.label(data, first);
@@ -54,7 +53,7 @@ export class Clustering implements Labeller {
     return { labels, probabilities };
   }
 
-  async impute(rows: Rows): Promise<Rows> {
+  async impute(rows: FlatRows): Promise<FlatRows> {
     const { columns } = rows;
     const filled = await (this.model as GaussianMixture).impute(scaled(rows, this.scaling));
     const data = rows.data.map((value, at) =>
@@ -63,15 +62,12 @@ export class Clustering implements Labeller {
     return { data, columns };
   }
 
-  /** For `--scores`, of a mixture. The density is in the file's units, whatever the scaling. */
-  withScores(): Labeller {
-    const { centers, model, scaling } = this;
+  /** Scaling stretches a density, so its log is corrected to the file's own units. */
+  async score(rows: FlatRows): Promise<Float64Array> {
+    const { model, scaling } = this;
     const stretch = scaling?.scale.reduce((sum, scale) => sum + Math.log(scale), 0) ?? 0;
-    const score = async (rows: Rows): Promise<Float64Array> => {
-      const scores = await (model as GaussianMixture).scoreSamples(scaled(rows, scaling));
-      return scores.map((one) => one - stretch);
-    };
-    return { centers, score, assign: this.assign.bind(this), impute: this.impute.bind(this) };
+    const scores = await (model as GaussianMixture).scoreSamples(scaled(rows, scaling));
+    return scores.map((score) => score - stretch);
   }
 
   toJSON(): object {
@@ -89,7 +85,7 @@ const SAVED = v.object({
   ),
 });
 
-function clusteringOf(json: unknown, backend: BackendChoice): Clustering {
+function predictorOf(json: unknown, backend: BackendChoice): Predictor {
   const isBare = v.is(v.object({ format: v.string() }), json);
   const result = v.safeParse(SAVED, isBare ? { model: json } : json);
   if (!result.success) {
@@ -99,27 +95,22 @@ function clusteringOf(json: unknown, backend: BackendChoice): Clustering {
   const { model: saved, columns, scaling } = result.output;
   const method = METHODS.find(({ algorithm }) => algorithm === saved.algorithm);
   if (!method) throw new Error('Its algorithm is unknown.');
-  const model = method.Model.load(saved, { backend });
-  if (
-    [columns, scaling?.mean, scaling?.scale].some((all) => all && all.length !== model.nFeatures)
-  ) {
+  const model = method.Estimator.load(saved, { backend });
+  const perColumn = [columns, scaling?.mean, scaling?.scale];
+  if (perColumn.some((list) => list && list.length !== model.nFeatures)) {
     throw new Error(`Its columns and scaling must have ${model.nFeatures} entries each.`);
   }
-  return new Clustering(model, columns, scaling);
+  return new Predictor(model, columns, scaling);
 }
 
 /** Reads what `--save` wrote, or what the library's `JSON.stringify(model)` did. */
-export async function loadClustering(path: string, backend: BackendChoice): Promise<Clustering> {
-  // A wrong --backend is not the file's fault.
+export async function loadPredictor(path: string, backend: BackendChoice): Promise<Predictor> {
+  // This checks --backend first, so that a wrong one is not blamed on the file.
   new GaussianMixture({ backend });
-  const input = await Input.open(path);
-  try {
+  return loadSaved(path, 'a model from --save', async (input) => {
     const text = await Text.of(input);
     const { value: start = '' } = await text.blocks().next();
-    if (!start.trimStart().startsWith('{'))
-      throw new Error('It does not start with "{". Name the model first, and then the data.');
-    return clusteringOf(await text.json(), backend);
-  } catch (error) {
-    throw new InputError(`${input.name} is not a model from --save. ${whyUnloadable(error)}`);
-  }
+    if (start.trimStart().startsWith('{')) return predictorOf(await text.json(), backend);
+    throw new Error('It does not start with "{". Name the model first, and then the data.');
+  });
 }

@@ -1,15 +1,15 @@
 import { count } from '../../core/errors.js';
-import type { RowCounts } from '../files/source.js';
-import { type Batch, completeRows } from './batch.js';
+import type { RowCounts } from '../files/data-file.js';
+import { completeRows, type RecordBatch } from './batch.js';
 import type { Layout } from './layout.js';
 
 const NAMED_COLUMNS = 3;
 
 /** Counts the missing cells of one reading of a table. */
-export class Gaps implements RowCounts {
+export class MissingCells implements RowCounts {
   complete = 0;
   incomplete = 0;
-  /** The weights come last. */
+  /** The column of weights, if there is one, comes last. */
   private readonly columns: { name: string; missing: number }[];
 
   constructor({ columns, weights }: Layout) {
@@ -17,7 +17,7 @@ export class Gaps implements RowCounts {
     this.columns = all.map(({ name }) => ({ name, missing: 0 }));
   }
 
-  add(batch: Batch): void {
+  add(batch: RecordBatch): void {
     const { data, columns, records, sampleWeight = [] } = batch;
     const complete = completeRows(batch).length;
     this.complete += complete;

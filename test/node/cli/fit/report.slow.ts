@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { expect } from 'chai';
-import { GaussianMixture } from '../../../src/index.js';
-import { cellsOf, useCommand } from '../../support/command.js';
-import { expectClose } from '../../support/expect.js';
-import { FLOWERS, ROWS } from '../../support/flowers.js';
+import { GaussianMixture } from '../../../../src/index.js';
+import { cellsOf, useCommand } from '../../../support/command.js';
+import { expectClose } from '../../../support/expect.js';
+import { FLOWERS, ROWS } from '../../../support/flowers.js';
 
 describe("the command's outputs", () => {
   const cli = useCommand();

@@ -1,9 +1,9 @@
 import { expect } from 'chai';
-import { FuzzyCMeans, GaussianMixture, KMeans, MeanShift } from '../../../src/index.js';
-import { cellsOf, csvOf, useCommand } from '../../support/command.js';
-import { expectClose } from '../../support/expect.js';
-import { COLUMNS, FLOWERS, flowersOf, ROWS } from '../../support/flowers.js';
-import { FORMS, HEADERLESS, VALUES } from '../../support/table-forms.js';
+import { FuzzyCMeans, GaussianMixture, KMeans, MeanShift } from '../../../../src/index.js';
+import { cellsOf, csvOf, useCommand } from '../../../support/command.js';
+import { expectClose } from '../../../support/expect.js';
+import { COLUMNS, FLOWERS, flowersOf, ROWS } from '../../../support/flowers.js';
+import { FORMS, HEADERLESS, VALUES } from '../../../support/table-forms.js';
 
 const centersOf = ({ model: { parameters } }) => parameters.centers ?? parameters.means;
 const numbersAt = (rows, d) => rows.map((row) => Number(row.at(d)));

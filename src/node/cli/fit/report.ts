@@ -1,0 +1,106 @@
+import { GaussianMixture, MeanShift } from '../../../index.js';
+import type { DataFile } from '../../files/data-file.js';
+import { ownsStandardOutput } from '../../files/destination.js';
+import { type Output, print, write, writeAll } from '../../files/output.js';
+import { note } from '../../files/terminal.js';
+import { writeLabelled } from '../data-files.js';
+import { Predictor } from '../predictor.js';
+import { amount, percent, sizeOf } from '../text-table.js';
+import { summarizeLabels } from './label-summary.js';
+import {
+  type Clusters,
+  clusterTable,
+  comparisonTable,
+  formatDiagnostics,
+  keyValueTable,
+} from './summary.js';
+import { diagnosticsOf, type FitResult } from './training.js';
+import type { TrainingData } from './training-data.js';
+
+export interface OutputFlags {
+  readonly out?: string;
+  readonly save?: string;
+  readonly plot?: string;
+  readonly json?: boolean;
+  readonly scores?: boolean;
+}
+
+/** A finished fit. */
+export interface FinishedFit extends FitResult {
+  readonly title: string;
+  readonly device: string;
+  readonly seconds: number;
+  readonly iterations: number;
+  readonly rows: TrainingData;
+  /** There is no file if workers hold the rows. */
+  readonly dataFile?: DataFile;
+}
+
+function summary(report: FinishedFit, clusters: Clusters, written: string[]): string {
+  const { title, device, seconds, model, comparison, rows, dataFile } = report;
+  const size = sizeOf(rows.rows, dataFile?.noun ?? 'row', rows.columns.length);
+  const unassigned = 1 - (clusters.shares?.reduce((sum, share) => sum + share) ?? 1);
+  const sections = [
+    keyValueTable({
+      Model: title,
+      Data: rows.scaling ? `${size}, standardized` : size,
+      'Left out': dataFile?.omissions.join(', '),
+      Device: device,
+    }),
+    comparison && comparisonTable(comparison),
+    clusterTable(clusters),
+    keyValueTable({
+      'In no cluster': unassigned > 1e-9 ? percent(unassigned) : undefined,
+      ...formatDiagnostics(diagnosticsOf(model)),
+      Iterations: `${report.iterations}, ${model.converged ? 'converged' : 'the limit'}`,
+      Time: `${seconds.toFixed(2)} s, with start-up and seeding`,
+      Wrote: written.join(', '),
+    }),
+  ];
+  return sections.filter(Boolean).join('\n');
+}
+
+/** Writes the outputs, and the summary. That goes to standard error if an output needs its place. */
+export async function reportFit(report: FinishedFit, flags: OutputFlags): Promise<void> {
+  const { model, comparison, rows, dataFile } = report;
+  const { columns, scaling } = rows;
+  const labels = model instanceof MeanShift ? model.labels : undefined;
+  const predictor = new Predictor(model, columns, scaling, labels);
+  const isMixture = model instanceof GaussianMixture;
+  const labelSummary =
+    flags.plot || !isMixture ? await summarizeLabels(rows, predictor) : undefined;
+  const { centers } = predictor;
+  const shares = isMixture ? model.weights : labelSummary?.shares;
+  const clusters = { columns, centers, shares, arePixels: dataFile?.noun === 'pixel' };
+  const title = `${report.title}, ${amount(centers.length, 'cluster')}`;
+
+  const save = (path: string): Promise<void> => {
+    const counts = dataFile?.rowCounts;
+    const used = counts && { fitted: counts.complete, leftOut: counts.incomplete };
+    return write(path, `${JSON.stringify({ ...predictor.toJSON(), rows: used })}\n`);
+  };
+  const draw = async (path: string): Promise<void> => {
+    const { plot } = await import('../plot/plot.js');
+    const sample = labelSummary?.sample;
+    const clusterPlot = sample && { ...clusters, title, predictor, sample, rows: rows.rows };
+    return write(path, plot(comparison, clusterPlot));
+  };
+  const outputs: Output[] = [
+    { path: flags.save, writeTo: save },
+    { path: flags.plot, writeTo: draw },
+    { path: flags.json ? '-' : undefined, writeTo: save },
+  ];
+  if (dataFile) {
+    const label = (path: string): Promise<void> =>
+      writeLabelled(dataFile, predictor, path, flags.scores);
+    outputs.push({ path: flags.out, writeTo: label });
+  }
+  const printed = outputs.find(({ path }) => path && ownsStandardOutput(path));
+  const others = outputs.filter((output) => output !== printed);
+  await writeAll(others);
+  const written = others.flatMap(({ path }) => path ?? []);
+  const text = summary({ ...report, title }, clusters, written);
+  if (!printed) return print(text);
+  note(text.trimEnd());
+  return writeAll([printed]);
+}

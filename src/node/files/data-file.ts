@@ -1,0 +1,52 @@
+import type { Input } from './input.js';
+
+/** Rows one after another in a flat array, which is the form that models read. */
+export interface FlatRows {
+  readonly data: Float64Array | Float32Array;
+  readonly columns: number;
+  readonly sampleWeight?: Float64Array;
+}
+
+export interface Assignment {
+  /** A row that is in no cluster has the label −1. */
+  readonly labels: Int32Array;
+  /** The probability that each row belongs to the cluster of its label. */
+  readonly probabilities: Float64Array;
+}
+
+/** What the writer of `--out` needs from a fitted model. All values are in the file's units. */
+export interface Labeller {
+  readonly centers: number[][];
+  /** `first` counts the complete rows that came before these. */
+  assign(rows: FlatRows, first: number): Promise<Assignment>;
+  /** Returns a copy of the rows with each NaN filled in. */
+  impute(rows: FlatRows): Promise<FlatRows>;
+  /** Gives each row's log density. */
+  score(rows: FlatRows): Promise<Float64Array>;
+}
+
+export interface RowCounts {
+  readonly complete: number;
+  readonly incomplete: number;
+}
+
+/** A table or a picture: rows of numbers under names. Only complete rows come out of it. */
+export interface DataFile {
+  readonly input: Input;
+  readonly noun: 'row' | 'pixel';
+  readonly columns: readonly string[];
+  /** Describes the lines, columns and rows that the latest reading left out. */
+  readonly omissions: readonly string[];
+  /** The latest reading sets these counts, if `--missing` allows missing cells. */
+  readonly rowCounts?: RowCounts;
+  /** Reads the rows afresh, a few at a time. */
+  chunks(): AsyncIterable<FlatRows>;
+  /** Reads all rows into one new array. */
+  load(): Promise<FlatRows>;
+  /** Writes the input again, with each row's cluster and, if asked, its log density. */
+  write(path: string, labeller: Labeller, withScores?: boolean): Promise<void>;
+}
+
+export function rowCount({ data, columns }: FlatRows): number {
+  return data.length / columns;
+}
