@@ -63,7 +63,7 @@ describe('a huge row', () => {
     cli.fails('kmeans', /has more than 4096 numeric columns/, { input: '1,'.repeat(1e6) }));
 
   it('is read if --columns chooses from it', async () => {
-    const input = `${Array.from({ length: 20_000 }, (_, d) => d % 7)}\n`;
+    const input = `${Array.from({ length: 20_000 }, (_, d) => d % 7).join()}\n`;
     const { model } = await cli.json('kmeans -k 1 --columns 2,3,20000', { input });
     expect(model.parameters.centers).to.deep.equal([[1, 2, 0]]);
   });

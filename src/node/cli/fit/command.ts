@@ -20,7 +20,7 @@ import { onWorkers, type ShardFlags, shardOptions } from '../shards.js';
 import { Checkpoint } from './checkpoint.js';
 import { countOption, isComparison, type SpecFlags, specOf } from './model-spec.js';
 import { type OutputFlags, reportFit } from './report.js';
-import { Trainer } from './training.js';
+import { Fitter } from './training.js';
 import { inMemory, streamed, type TrainingData } from './training-data.js';
 
 interface FitFlags extends SpecFlags, TableOptions, DeviceFlags, OutputFlags, ShardFlags {
@@ -82,7 +82,7 @@ async function fit(method: Method, path: string | undefined, flags: FitFlags): P
   const checkpoint = flags.checkpoint ? new Checkpoint(flags.checkpoint, spec, rows) : undefined;
   const remaining = checkpoint && flags.resume ? await checkpoint.resume() : spec;
   const started = performance.now();
-  const result = await new Trainer(remaining, rows).train(checkpoint);
+  const result = await new Fitter(remaining, rows).train(checkpoint);
   const seconds = (performance.now() - started) / 1000;
 
   const ran = result.model.backend;

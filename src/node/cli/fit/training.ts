@@ -58,7 +58,7 @@ async function calinskiHarabasz(
 }
 
 /** Fits the one model of a specification, or fits all its candidates and keeps the best. */
-export class Trainer {
+export class Fitter {
   private status: Status = { fraction: 0, text: 'Starting' };
 
   constructor(
