@@ -56,11 +56,15 @@ export function inCachedBlocks(
   }
 }
 
-export function badValue(row: number, column: number, value: unknown): InputError {
-  const remedy = Number.isFinite(value)
+export function valueRemedy(value: unknown): string {
+  return Number.isFinite(value)
     ? `Rescale the data: values may reach ±${LIMITS.magnitude}`
     : 'Every value must be a finite number: drop the row, or fill in or convert the value. ' +
-      "A mixture's impute() fills in cells that are NaN";
+        "A mixture's impute() fills in cells that are NaN";
+}
+
+export function badValue(row: number, column: number, value: unknown): InputError {
+  const remedy = valueRemedy(value);
   return new RowError(
     (top) =>
       `The data has ${describe(value)} at row ${top + row}, column ${column} (counted from 0). ${remedy}.`,

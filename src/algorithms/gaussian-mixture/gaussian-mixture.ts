@@ -5,6 +5,8 @@ import { Random } from '../../core/random.js';
 import { numberOrNull, parse, wholeNumber } from '../../core/schema.js';
 import { Task } from '../../core/task.js';
 import type { CallOptions, FitOptions, WeightedOptions } from '../../core/types.js';
+import type { Numbers } from '../../data/forms.js';
+import { readRow } from '../../data/one-row.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
 import type { Summary } from '../../data/table.js';
 import type { Data } from '../../sources/data.js';
@@ -20,6 +22,7 @@ import { arrayEntries, readMixture } from './given-parameters.js';
 import { impute } from './impute.js';
 import { learnMixture } from './learn.js';
 import { type Covariances, frameOf, type Mixture, type MixtureParameters } from './mixture.js';
+import { likeliestOfRow, logDensityOfRow } from './one-row.js';
 import {
   checkOptions,
   covarianceTypeSchema,
@@ -98,6 +101,12 @@ export class GaussianMixture extends Model<MixtureSettings, MixtureState, Mixtur
     return this.perRow(data, options, (rows, { gaussians }) => rows.labels(labelPass, gaussians));
   }
 
+  /** One row's likeliest component, at once: in float64, on this thread. */
+  predictOne(row: Numbers): number {
+    const { gaussians, columns } = this.state;
+    return likeliestOfRow(readRow(row, columns), gaussians);
+  }
+
   /** N×M: the probability that each row came from each component. */
   predictProba(data: Data, options?: CallOptions): Promise<ResultMatrix> {
     return this.perRow(data, options, async (rows, { gaussians }) => {
@@ -111,6 +120,12 @@ export class GaussianMixture extends Model<MixtureSettings, MixtureState, Mixtur
     return this.perRow(data, options, (rows, { gaussians }) =>
       rows.collect(logDensityPass, gaussians),
     );
+  }
+
+  /** The logarithm of the mixture's density at one row, at once: in float64, on this thread. */
+  scoreOne(row: Numbers): number {
+    const { gaussians, columns } = this.state;
+    return logDensityOfRow(readRow(row, columns), gaussians);
   }
 
   /** The mean log-likelihood of the rows. */

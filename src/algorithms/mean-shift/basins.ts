@@ -5,7 +5,7 @@ import type { Warning } from '../../core/types.js';
 import { pickRows } from '../../data/table.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
 import type { Rows } from '../../sources/rows.js';
-import { centersOf, findNearest, nearestLabels } from '../shared/distances.js';
+import { centersOf, findNearest, nearestLabels, nearestOfRow } from '../shared/distances.js';
 import { type Cover, cover } from './cover.js';
 import { squaredReach } from './pass.js';
 
@@ -80,6 +80,12 @@ export async function withOrphans(
   const { distances } = await findNearest(data, modes);
   const reach = squaredReach(data, bandwidth);
   return labels.map((label, row) => (distances[row] > reach ? -1 : label));
+}
+
+/** Whether one row is farther than the bandwidth from every mode. */
+export function isOrphan(row: number[], modes: Centers, bandwidth: number): boolean {
+  const host = { backend: { float32: false } };
+  return nearestOfRow(row, modes).distance > squaredReach(host, bandwidth);
 }
 
 export function saveBasins({ points, labels }: Basins, modes: Centers): SavedBasins {

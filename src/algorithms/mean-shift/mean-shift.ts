@@ -2,12 +2,14 @@ import type { Demand } from '../../backends/choice.js';
 import { toRows } from '../../core/arrays.js';
 import { arrayCopy, parse } from '../../core/schema.js';
 import type { CallOptions, FitOptions } from '../../core/types.js';
+import type { Numbers } from '../../data/forms.js';
+import { readRow } from '../../data/one-row.js';
 import type { Summary } from '../../data/table.js';
 import type { Data } from '../../sources/data.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
 import { CentersModel } from '../shared/centers-model.js';
 import { type CentersState, centersState, readCenters } from '../shared/centers-state.js';
-import { centersOf, distanceCost } from '../shared/distances.js';
+import { centersOf, distanceCost, nearestOfRow } from '../shared/distances.js';
 import type { Outcome } from '../shared/iterate.js';
 import { iterate, reportTo, type Step } from '../shared/iterate.js';
 import type { Learned } from '../shared/model.js';
@@ -17,6 +19,7 @@ import { flatBandwidth, gaussianBandwidth } from './bandwidth.js';
 import {
   type Basins,
   basinLabels,
+  isOrphan,
   learnBasins,
   readBasins,
   saveBasins,
@@ -117,6 +120,17 @@ export class MeanShift extends CentersModel<MeanShiftSettings, MeanShiftResults,
       const labels = await basinLabels(rows, parameters.basins as Basins);
       return clusterAll ? labels : withOrphans(rows, labels, job, parameters.bandwidth);
     });
+  }
+
+  /** The label that `predict` gives one row, at once: in float64, on this thread. */
+  override predictOne(row: Numbers): number {
+    const { predictBy, clusterAll } = this.settings;
+    if (predictBy === 'nearest') return super.predictOne(row);
+    const { job, columns, parameters } = this.state;
+    const values = readRow(row, columns);
+    if (!clusterAll && isOrphan(values, job, parameters.bandwidth)) return -1;
+    const { points, labels } = parameters.basins as Basins;
+    return labels[nearestOfRow(values, points).label];
   }
 
   /** The model as `load` reads it. `JSON.stringify(model)` calls this. */

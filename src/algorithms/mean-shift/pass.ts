@@ -10,7 +10,6 @@ import type { Tensor } from '../../gpu/runtime/driver.js';
 import type { Readout } from '../../gpu/runtime/readout.js';
 import { LARGEST_FACTOR, type Tile } from '../../gpu/runtime/tile.js';
 import { kernelWeights, shiftPoints } from '../../kernels/portable/mean-shift/compiled.js';
-import type { Rows } from '../../sources/rows.js';
 import { distanceCost, launchDistances } from '../shared/distances.js';
 import { centerSumLengths, readCenterSums } from '../shared/weighted-sums.js';
 
@@ -21,7 +20,10 @@ const MOST_FUSED_COLUMNS = 12;
 const FLAT_REACH = 1 + 2e-5;
 
 /** The squared distance that still counts as within the bandwidth, on this back end. */
-export function squaredReach({ backend }: Rows, bandwidth: number): number {
+export function squaredReach(
+  { backend }: { backend: { float32: boolean } },
+  bandwidth: number,
+): number {
   return bandwidth ** 2 * (backend.float32 ? FLAT_REACH : 1 + 1e-12);
 }
 

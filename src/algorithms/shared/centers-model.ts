@@ -1,7 +1,9 @@
 import type { CallOptions, FitOptions } from '../../core/types.js';
+import type { Numbers } from '../../data/forms.js';
+import { readRow } from '../../data/one-row.js';
 import type { Data } from '../../sources/data.js';
 import { type CentersState, trainingLabels } from './centers-state.js';
-import { nearestLabels } from './distances.js';
+import { nearestLabels, nearestOfRow } from './distances.js';
 import { Model } from './model.js';
 import type { CommonSettings } from './options.js';
 
@@ -33,5 +35,11 @@ export abstract class CentersModel<
   /** Each row's nearest centre. */
   predict(data: Data, options?: CallOptions): Promise<Int32Array> {
     return this.perRow(data, options, (rows, { job }) => nearestLabels(rows, job));
+  }
+
+  /** The label that `predict` gives one row, at once: in float64, on this thread. */
+  predictOne(row: Numbers): number {
+    const { job, columns } = this.state;
+    return nearestOfRow(readRow(row, columns), job).label;
   }
 }

@@ -197,3 +197,11 @@ export async function nearestLabels(data: Rows, job: Centers): Promise<Int32Arra
   if (job.count > LIMITS.clusters) return (await findNearest(data, job)).labels;
   return data.labels(nearestLabelPass, job);
 }
+
+/** One row's nearest centre and its distance, on this thread. */
+export function nearestOfRow(row: number[], job: Centers): { label: number; distance: number } {
+  const values = new Float64Array(row);
+  const block = { rows: 1, columns: job.columns, values, weights: Float64Array.of(1) };
+  const pair = nearestPass.plain(block, job);
+  return { label: pair[BEST.label], distance: pair[BEST.value] };
+}
