@@ -1,6 +1,6 @@
 import type { Demand } from '../../backends/choice.js';
 import { Placement } from '../../backends/placement.js';
-import { range } from '../../core/arrays.js';
+import { largest, range } from '../../core/arrays.js';
 import { BackendError, count, InputError, messageOf } from '../../core/errors.js';
 import { Task } from '../../core/task.js';
 import type { Progress, Warning } from '../../core/types.js';
@@ -142,6 +142,16 @@ function convergenceWarnings(
   return [{ code: 'not-converged', message }];
 }
 
+/** In units so small that `regCovar` covers all the rows, one component always wins. */
+function blurWarnings({ regCovar }: MixtureSettings, { variance }: Summary): Warning[] {
+  const widest = largest(variance);
+  if (widest === 0 || regCovar < widest) return [];
+  const message =
+    `selectMixture: regCovar is ${regCovar}, but no column has a variance above ` +
+    `${widest.toPrecision(2)}, so it hides any groups. Lower regCovar, or scale the data up.`;
+  return [{ code: 'degenerate', message }];
+}
+
 /** Names the candidates that would have won but for the bound on a collapse, or were not judged. */
 function setAsideWarnings(
   trials: readonly Trial[],
@@ -197,6 +207,7 @@ export async function selectMixture(
     const { settings, learned } = winner;
     convergenceWarnings(results, settings).forEach(warn);
     setAsideWarnings(trials, winner, criterion, rows.summary).forEach(warn);
+    blurWarnings(settings, rows.summary).forEach(warn);
     learned.warnings.forEach(warn);
     const { state, nIter, converged } = learned;
     const fit = { nIter, converged, backend: rows.backend.name, warnings };

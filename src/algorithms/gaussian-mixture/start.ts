@@ -1,5 +1,7 @@
+import { columnOf, total } from '../../core/arrays.js';
 import type { Metric } from '../../core/jobs.js';
-import type { Random } from '../../core/random.js';
+import { Random } from '../../core/random.js';
+import { quantile } from '../../data/bulk.js';
 import { MemoryRows } from '../../sources/memory-rows.js';
 import type { Rows } from '../../sources/rows.js';
 import { using } from '../../sources/rows.js';
@@ -23,6 +25,29 @@ export type StartKind = 'euclidean' | 'diagonal' | 'mahalanobis';
 export function startKinds({ dense, round }: CovarianceModel): StartKind[] {
   if (dense) return ['euclidean', 'mahalanobis', 'diagonal'];
   return round ? ['euclidean'] : ['euclidean', 'diagonal'];
+}
+
+const METRIC_SAMPLE_ROWS = 2048;
+
+/** A row is far if it lies this many times as far from a column's median as 95% of the rows do. */
+const FAR = 5;
+
+/** One far row would set a column's scale by itself, so the metric comes from a sample without them. */
+async function metricOfBulk(kind: StartKind, data: Rows): Promise<Metric> {
+  const { columns } = data.summary;
+  const { values, weights } = await draw(data, METRIC_SAMPLE_ROWS, new Random(0));
+  for (let d = 0; d < columns; d++) {
+    const column = columnOf(values, d, columns);
+    const median = quantile(column, 0.5);
+    const gaps = column.map((value) => Math.abs(value - median));
+    const reach = FAR * quantile(gaps, 0.95);
+    gaps.forEach((gap, row) => {
+      if (reach > 0 && gap > reach) weights[row] = 0;
+    });
+  }
+  // In many columns with long tails, most rows are far in one or another.
+  if (total(weights) < METRIC_SAMPLE_ROWS / 2) weights.fill(1);
+  return using(MemoryRows.beside(data, values, weights), (bulk) => learnMetric(kind, bulk));
 }
 
 /** Whitened rows are equally wide in every direction, so one run of k-means often cuts the wrong way. */
@@ -81,7 +106,7 @@ export async function start(
   if (weights && means && covariances) {
     return { mixture: { ...shape, weights, means, covariances }, lowerBound };
   }
-  const metric = kind === 'euclidean' ? undefined : await learnMetric(kind, data);
+  const metric = kind === 'euclidean' ? undefined : await metricOfBulk(kind, data);
   const centers = await startingCenters(data, settings, means, random, metric);
   const found = await em.fromDivision(centersOf(centers, columns, metric));
   const mixture = {

@@ -36,6 +36,12 @@ export interface DeviceDistances {
   readonly unit: number;
 }
 
+/** The power of two in whose multiples whitened rows are no larger than the frame's own. */
+function whitenedUnit({ frame, columns }: Tile, factor: Float64Array): number {
+  const scaled = factor.map((entry, at) => Math.abs(entry) * frame.unit[at % columns]);
+  return 2 ** Math.ceil(Math.log2(largest(scaled) || 1));
+}
+
 /** The tile's rows and the centres, both as W(x − the frame's origin). */
 function launchWhitened(
   tile: Tile,
@@ -61,10 +67,10 @@ function launchOperands(
   const { gpu, frame } = tile;
   const { columns, metric: { scales, whitening } = {} } = job;
   const points = tile.uploadPoints(job.centers);
-  const [rows, centers] = whitening
-    ? launchWhitened(tile, job, whitening.factor)
-    : [tile.data, points.tensor];
-  const lengths = frame.unit.map((unit, d) => (whitening ? 1 : unit * (scales?.[d] ?? 1)));
+  const whitened = whitening && whitenedUnit(tile, whitening.factor);
+  const factor = whitened && whitening.factor.map((entry) => entry / whitened);
+  const [rows, centers] = factor ? launchWhitened(tile, job, factor) : [tile.data, points.tensor];
+  const lengths = frame.unit.map((unit, d) => whitened ?? unit * (scales?.[d] ?? 1));
   const longest = largest(lengths) || 1;
   const relative = gpu.upload(new Float32Array(lengths.map((length) => length / longest)), [
     columns,

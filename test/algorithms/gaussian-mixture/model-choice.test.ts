@@ -55,6 +55,15 @@ onEach(
     it('finds two slanted bands', async () => {
       expect(await chosen(bands(1), { nComponents: [1, 2], backend })).to.equal(2);
     });
+
+    it('finds them beside a far row too', async () => {
+      for (const far of [1e4, 1e15]) {
+        const data = [...bands(2), [far, 0]];
+        const { best } = await selectMixture(data, { nComponents: [2, 3], backend, ...quiet });
+        const sizes = best.weights.map((weight) => Math.round(weight * data.length));
+        expect(sizes).to.have.members([300, 300, 1]);
+      }
+    });
   },
   ['cpu', 'headlessgl', 'webgpu'],
 );
@@ -91,6 +100,13 @@ describe('the choice of a mixture', () => {
     expect(await chosen(rounded, options)).to.equal(3);
     const model = await new GaussianMixture({ ...options, nComponents: 3 }).fit(rounded, quiet);
     expect(model.warnings).to.deep.equal([]);
+  });
+
+  it('warns when regCovar is wider than the data, and so hides its groups', async () => {
+    const tiny = table(300, (i, random) => inGroups(i, random).map((value) => value * 1e-4));
+    const { best } = await selectMixture(tiny, { nComponents: [1, 3], ...quiet });
+    expect(best.warnings[0].message).to.match(/Lower regCovar/);
+    expect(await chosen(tiny, { regCovar: 1e-14 })).to.equal(3);
   });
 
   it('warns when a candidate that might have won is too large to fit', async () => {
