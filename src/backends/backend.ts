@@ -27,9 +27,9 @@ export interface Resident {
     task: Task,
     visit: Visit<Result>,
   ): Promise<void>;
-  /** The same rows with other weights. Release that before this. */
+  /** The same rows with other weights. They borrow these rows, so release them first. */
   reweighted(weights: Float64Array, task: Task): Promise<Resident>;
-  /** On a GPU that holds all the rows in one tile. */
+  /** The one tile of a GPU that holds all the rows in one. Mean shift keeps its points there. */
   readonly whole?: WholeTile;
   release(): void;
 }

@@ -1,12 +1,6 @@
 import { BackendError } from '../core/errors.js';
 import { type Schema, satisfying, withDefault } from '../core/schema.js';
-import type {
-  BackendChoice,
-  BackendInfo,
-  BackendName,
-  SingleChoice,
-  Warning,
-} from '../core/types.js';
+import type { BackendChoice, BackendInfo, BackendName, Warning } from '../core/types.js';
 import type { Backend } from './backend.js';
 import { cpuBackend } from './host-backend.js';
 import { BACKEND_NAMES, GPU_NAMES, open } from './registry.js';
@@ -17,10 +11,6 @@ const WORTH_A_GPU = 3e8;
 function isDevice(value: unknown): boolean {
   const isName = (name: unknown): boolean => BACKEND_NAMES.indexOf(name as BackendName) >= 0;
   return isName(value) || isName((value as Partial<BackendInfo> | null)?.name);
-}
-
-function isSplit(choice: BackendChoice): choice is Exclude<BackendChoice, SingleChoice> {
-  return Array.isArray(choice);
 }
 
 function choiceSchema(isList: (list: unknown[]) => boolean, lists: string): Schema<BackendChoice> {
@@ -35,7 +25,7 @@ export function backendSchema(): Schema<BackendChoice> {
   return choiceSchema(areDevices, "or a list of those, without 'auto'");
 }
 
-/** For work that cannot be split. */
+/** The `backend` option of a model whose work cannot be split among devices. */
 export function oneBackendSchema(): Schema<BackendChoice> {
   return choiceSchema(() => false, 'this model runs on one device');
 }
@@ -47,8 +37,7 @@ function isMatch(backend: Backend, choice: BackendName | BackendInfo): boolean {
 
 /** The devices that a choice names. `'auto'` names none. */
 export function namedIn(choice: BackendChoice): readonly (BackendName | BackendInfo)[] {
-  if (isSplit(choice)) return choice;
-  return choice === 'auto' ? [] : [choice];
+  return choice === 'auto' ? [] : ([] as (BackendName | BackendInfo)[]).concat(choice);
 }
 
 export function matches(backends: readonly Backend[], choice: BackendChoice): boolean {
@@ -57,7 +46,7 @@ export function matches(backends: readonly Backend[], choice: BackendChoice): bo
   return backends.length === named.length && backends.every((one, i) => isMatch(one, named[i]));
 }
 
-/** The back end asked for, or a rejection: never a substitute. */
+/** Opens the back end that was asked for. If it is missing, this rejects, and never picks another. */
 export async function namedBackend(choice: BackendName | BackendInfo): Promise<Backend> {
   if (typeof choice === 'object' && 'load' in choice) return choice as Backend;
   const name = typeof choice === 'string' ? choice : choice.name;

@@ -1,9 +1,7 @@
 import { BackendError } from '../core/errors.js';
 import type { BackendChoice, Warning } from '../core/types.js';
-import type { Backend } from './backend.js';
-import { jointFacts } from './backend.js';
-import type { Demand } from './choice.js';
-import { fastestBackend, namedBackend, namedIn } from './choice.js';
+import { type Backend, jointFacts } from './backend.js';
+import { type Demand, fastestBackend, namedBackend, namedIn } from './choice.js';
 import { cpuBackend } from './host-backend.js';
 
 /** What is known of the rows that are to be placed. */

@@ -50,16 +50,16 @@ export interface ShiftJob extends Centers {
   readonly flat: boolean;
 }
 
-/** All of such a job but where its points are. */
+/** Such a job without its points. */
 export type ShiftShape = Omit<ShiftJob, 'centers'>;
 
 /** For shares p of the rows: `weight` is Σp (K), and `deviation` is Σp(x − centre) (K×D). */
 export type CenterSums = Statistics<'weight' | 'deviation'>;
 
-/** With one number more. */
+/** Those sums, and the one number that the model minimises. */
 export type CenterStatistics = CenterSums & Statistics<'objective'>;
 
-/** With p = w·u^m. `crispness` is Σw·u². */
+/** For a row of weight w and membership u, c-means' share p is w·u^m. `crispness` is Σw·u². */
 export type FuzzyStatistics = CenterStatistics & Statistics<'crispness'>;
 
 /** A mixture, ready to evaluate: log(α·N(x)) = offset − ½‖W(x − μ)‖². */
@@ -89,7 +89,7 @@ export interface MomentsJob {
  */
 export type Moments = Statistics<'weight' | 'deviation' | 'scatter'>;
 
-/** The moments under an E-step's responsibilities, and one number more. */
+/** The moments under an E-step's responsibilities, and the rows' log-likelihood. */
 export type ExpectedMoments = Moments & Statistics<'logLikelihood'>;
 
 /** Gives each row wholly to its nearest centre, and sums the moments about the M×D `anchors`. */
@@ -99,5 +99,5 @@ export interface DivisionJob extends Centers {
   readonly dense: boolean;
 }
 
-/** One number each. `classified` counts each row under its likeliest component alone. */
+/** Two log-likelihoods, of one number each. `classified` counts each row under its likeliest component alone. */
 export type Likelihoods = Statistics<'logLikelihood' | 'classified'>;

@@ -2,7 +2,7 @@
 export const LIMITS = {
   columns: 4096,
   clusters: 4096,
-  /** With full or tied covariances: a thread's D²/2 loop turns must stay under Mesa's 65,535. */
+  /** Columns with full or tied covariances. A thread loops D²/2 times, and Mesa stops it at 65,535. */
   denseColumns: 256,
   /** Components × columns², with full or tied covariances. */
   denseEntries: 2 ** 24,
@@ -12,10 +12,10 @@ export const LIMITS = {
   hostCells: 2 ** 28,
   /** Rows of a stream whose labels a fit keeps. */
   streamLabels: 2 ** 22,
-  /** Of a value or a weight: squares and their sums then stay finite in float64. */
+  /** The size of a value or a weight. Squares and their sums then stay finite in float64. */
   magnitude: 1e100,
-  /** Of a model's mean or centre, which rounding may put just past its rows. */
+  /** The size of a model's mean or centre, which rounding may put just past its rows. */
   mean: 1e101,
-  /** Of a variance, a precision or a sum of squares. */
+  /** The size of a variance, a precision or a sum of squares. */
   square: 1e250,
 } as const;

@@ -1,8 +1,7 @@
 import * as v from 'valibot';
 import type { Centers, Gaussians, Statistics } from './jobs.js';
 import { LIMITS } from './limits.js';
-import type { Schema } from './schema.js';
-import { wholeNumber } from './schema.js';
+import { type Schema, wholeNumber } from './schema.js';
 
 /** The shapes of what crosses the network. A worker checks each job, and a driver each answer. */
 
@@ -13,7 +12,7 @@ export type JobSchema<Job> = (part: {
 }) => Schema<Job>;
 
 /** A weight of 0, or a row far from every component, has a logarithm of −∞. */
-export const isLogarithm = (value: number): boolean => value < Infinity;
+const isLogarithm = (value: number): boolean => value < Infinity;
 
 /** Finite numbers, unless `isAllowed` says otherwise. Without a `length`, any number of them. */
 export function floats(

@@ -8,7 +8,7 @@ export function mix(hash: number, word: number): number {
   return product ^ (product >>> 15);
 }
 
-/** In (0, 1), and a function of its arguments alone, so that each row can draw its own anywhere. */
+/** A number in (0, 1) that depends on its arguments alone, so a row draws the same on any machine. */
 export function uniformAt(seed: number, place: number): number {
   const hash = mix(mix(mix(seed, place / 2 ** 32), place), seed);
   return ((mix(hash, 0) >>> 0) + 0.5) / 2 ** 32;

@@ -13,11 +13,9 @@ export interface BackendInfo {
   readonly reason?: string;
 }
 
-/** The `backend` option, where it names one device. */
-export type SingleChoice = 'auto' | BackendName | BackendInfo;
-
 /** The `backend` option. A list splits the rows between its devices. */
-export type BackendChoice = SingleChoice | readonly (BackendName | BackendInfo)[];
+export type BackendChoice =
+  'auto' | BackendName | BackendInfo | readonly (BackendName | BackendInfo)[];
 
 /** Something about a finished fit that its user should know. */
 export interface Warning {

@@ -15,7 +15,7 @@ export interface Bulk {
   readonly fill?: number;
 }
 
-/** The lower one, where it falls between two values. */
+/** The value below which that share of the values lie. Between two values, it takes the lower. */
 export function quantile(values: Float64Array, share: number): number {
   return values.slice().sort()[Math.floor((values.length - 1) * share)];
 }
@@ -35,7 +35,7 @@ function otherValues(table: Table, d: number, common: number): Float64Array {
   return new Float64Array(found);
 }
 
-/** Of column `d`, given a sample of the table's rows. */
+/** The bulk of column `d`, from a sample of the table's rows. */
 export function bulkOf(table: Table, sample: Float64Array, d: number): Bulk {
   const column = columnOf(sample, d, table.columns).sort();
   const middle = column[column.length >>> 1];
@@ -48,6 +48,7 @@ export function bulkOf(table: Table, sample: Float64Array, d: number): Bulk {
   const rest = quantile(others, 1 / 2);
   const spread = quantile(distancesFrom(others, rest).filter(Boolean), 1 / 4) ?? 0;
   const size = Math.abs(middle);
+  // A column of 1e30 with a few readings near 20 is such a case.
   const isFill =
     spread > 0 && size > 1000 * (Math.abs(rest) + spread) && quantile(gaps, 0) > size / 2;
   if (isFill) return { middle: rest, deviation: spread, spread, fill: middle };

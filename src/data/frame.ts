@@ -23,16 +23,16 @@ export function frameAround({ mean, variance }: Pick<Summary, 'mean' | 'variance
   return { origin: mean, unit };
 }
 
-/** In units. Float32 rounds the square of a gap much below this to 0. */
+/** Float32 rounds the square of a gap to 0 if the gap is much below this many units. */
 const LEAST_GAP = 2 ** -62;
 
-/** A gap above this leaves room for clusters far finer than itself. */
+/** If typical rows lie this many units apart, float32 can also tell much closer rows apart. */
 const SAFE_GAP = 2 ** -46;
 
 /** Outliers may lie this many units out, a little short of where a device cuts coordinates off. */
 const MOST_UNITS = 2 ** 38;
 
-/** Marks a frame in which the outliers of `column` shrink a gap that matters to `gap` units. */
+/** Sets `tooWide` and `farColumn`, given that `column`'s outliers leave typical rows `gap` units apart. */
 function marked(frame: Frame, gap: number, column: number): Frame {
   return { ...frame, tooWide: gap < SAFE_GAP, farColumn: gap < LEAST_GAP ? column : undefined };
 }
@@ -71,6 +71,7 @@ function typicalDistance(sample: Float64Array, bulks: readonly Bulk[]): number {
   return quantile(distances, 1 / 2);
 }
 
+/** Marks the frame by the smallest gap between typical rows that any model would have to see. */
 function markedForRows(frame: Frame, sample: Float64Array, bulks: readonly Bulk[]): Frame {
   const spreads = Float64Array.from(bulks, ({ spread }) => spread || Infinity);
   const widest = indexOfLargest(frame.unit);
@@ -86,8 +87,9 @@ function markedForRows(frame: Frame, sample: Float64Array, bulks: readonly Bulk[
 }
 
 /**
- * About the mean, or the median where the mean lies so far from most rows that it would blur them.
- * If the table only stands for other rows, `leastUnit` is what their outliers need.
+ * The origin is the mean. But one row of 1e12 among rows near 1 drags the mean so far that float32
+ * would blur the others, and then it is the median. No unit comes out smaller than `leastUnit` for
+ * the sake of such rows.
  */
 export function frameOfRows(table: Table, leastUnit?: Float64Array): Frame {
   const { columns, mean, variance } = table;
@@ -106,7 +108,7 @@ export function frameOfRows(table: Table, leastUnit?: Float64Array): Frame {
   return markedForRows(frameAround({ mean: origin, variance: scale }), sample, bulks);
 }
 
-/** A saved frame has no marks. This gives it those that a model's centres call for. */
+/** `tooWide` and `farColumn` are not saved. This works them out from the gaps between the centres. */
 export function markedForCenters(frame: Frame, centers: Float64Array): Frame {
   const { origin, unit } = frame;
   const between = (a: Float64Array, b: Float64Array): number =>

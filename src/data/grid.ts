@@ -38,7 +38,7 @@ export class RowError extends InputError {
 }
 
 /**
- * Visits the values as float64, in blocks of `columns`' multiples that stay in the cache. The engine
+ * Visits the values as float64, in blocks of whole rows that stay in the cache. The engine
  * widens a whole block several times faster than a loop that reads float32 does.
  */
 export function inCachedBlocks(

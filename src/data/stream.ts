@@ -10,7 +10,7 @@ type Chunks = Iterable<HostData> | AsyncIterable<HostData>;
 /** Gives the same rows anew at each call, in chunks of any size and of any form of data. */
 export type Stream = () => Chunks | PromiseLike<Chunks>;
 
-/** A batch takes 16 MiB, unless its rows are so wide that their summary would weigh on it. */
+/** A batch takes up to 16 MiB. Wide rows get more, so that the batches' summaries stay few. */
 function batchRows(columns: number): number {
   return Math.max(Math.min(Math.floor(2 ** 21 / columns), 2 ** 17), 1024);
 }
@@ -60,7 +60,7 @@ function isEmpty(chunk: unknown): boolean {
 }
 
 /** Makes an error about the rows from `firstRow` on name its place in the whole stream. */
-export function placed(error: unknown, firstRow: number): unknown {
+export function restated(error: unknown, firstRow: number): unknown {
   if (error instanceof RowError) return new InputError(error.countedFrom(firstRow));
   if (!(error instanceof InputError)) return error;
   return new InputError(`In the stream's chunk at row ${firstRow}: ${error.message}`);
@@ -108,7 +108,7 @@ export class Batches {
 
   private async gridOf(chunk: unknown, firstRow: number): Promise<Grid> {
     const grid = await readGrid(chunk, this.task).catch((error: unknown) => {
-      throw placed(error, firstRow);
+      throw restated(error, firstRow);
     });
     this.columns ||= grid.columns;
     if (grid.columns === this.columns) return grid;

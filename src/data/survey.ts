@@ -8,7 +8,7 @@ export interface Survey {
   readonly frame: Frame;
 }
 
-/** Keeps nothing of the table's values. */
+/** The survey holds no reference to the table's values, so they can be freed. */
 export function surveyOf(table: Table): Survey {
   const { rows, columns, weightedRows, totalWeight, mean, variance } = table;
   const summary = { rows, columns, weightedRows, totalWeight, mean, variance };
@@ -32,16 +32,19 @@ function joinSummaries(a: Summary, b: Summary): Summary {
   };
 }
 
-/** The parts share about this many repeats by their lengths, so that a few stray rows are no median. */
+/** About this many copies are shared out by the parts' lengths, so that a long part sets the median. */
 const REPEATS = 40;
 
-/** Three rows stand for each part: its origin, and a unit to either side. A long part repeats them. */
+/**
+ * One frame for all parts, whose rows are not at hand. It is the frame of a small table in which
+ * copies of three rows stand for each part: its origin, and one unit to either side.
+ */
 function joinFrames(parts: readonly Survey[], summary: Summary): Frame {
   if (parts.length === 1) return parts[0].frame;
   const standIns: Float64Array[] = [];
   let leastUnit = new Float64Array(summary.columns);
   for (const { frame, summary: own } of parts) {
-    // A constant column's unit is borrowed.
+    // A constant column has another column's unit, which says nothing of its own rows.
     const unit = frame.unit.map((length, d) => (own.variance[d] > 0 ? length : 0));
     const three = concatenate(
       [-1, 0, 1].map((side) => frame.origin.map((origin, d) => origin + side * unit[d])),

@@ -50,7 +50,7 @@ export function noWeight(): InputError {
   return new InputError('Every sampleWeight is 0. Give at least one row a weight above 0.');
 }
 
-interface Sums {
+interface ColumnSums {
   readonly deviation: Float64Array;
   readonly square: Float64Array;
 }
@@ -64,7 +64,7 @@ function addWeighted(
   weights: Float64Array,
   d: number,
   origin: Float64Array,
-  sums: Sums,
+  sums: ColumnSums,
 ): number {
   const base = origin[d];
   let deviation = 0;
@@ -82,7 +82,7 @@ function addWeighted(
 }
 
 /** The same where every weight is 1, in half the time. */
-function addPlain(block: Float64Array, d: number, origin: Float64Array, sums: Sums): number {
+function addPlain(block: Float64Array, d: number, origin: Float64Array, sums: ColumnSums): number {
   const [base, columns] = [origin[d], origin.length];
   let deviation = 0;
   let square = 0;

@@ -3,14 +3,10 @@ import { cpuBackend } from '../backends/host-backend.js';
 import type { AnyPass, RowPass, SumPass, Visit } from '../backends/pass.js';
 import { combined } from '../backends/pass.js';
 import type { Statistics } from '../core/jobs.js';
-import type { Task } from '../core/task.js';
-import { together } from '../core/task.js';
-import type { Frame } from '../data/frame.js';
-import { frameOfRows } from '../data/frame.js';
-import type { Summary, Table } from '../data/table.js';
-import { summarize } from '../data/table.js';
-import type { Question } from './rows.js';
-import { Rows, using } from './rows.js';
+import { type Task, together } from '../core/task.js';
+import { type Frame, frameOfRows } from '../data/frame.js';
+import { type Summary, summarize, type Table } from '../data/table.js';
+import { type Question, Rows, using } from './rows.js';
 
 /** The rows from `first` to `end`, on one back end. */
 interface Share {
@@ -55,7 +51,7 @@ export class MemoryRows extends Rows {
     this.parts = [table];
   }
 
-  /** Several back ends take equal shares. Shares by speed would change the bits in every run. */
+  /** Several back ends take equal shares. Shares by measured speed would round differently each run. */
   static async load(
     table: Table,
     frame: Frame,
@@ -90,7 +86,7 @@ export class MemoryRows extends Rows {
     return MemoryRows.load(table, frameOfRows(table), backends, task);
   }
 
-  /** The same rows for another call, with the weights of `table`. Their release only calls `done`. */
+  /** Lends these rows to a call, with the weights of `table`. When it releases them, `done` is called. */
   async lend(table: Table, task: Task, done: () => void): Promise<MemoryRows> {
     const place = { frame: this.frame, backends: this.backends, task };
     if (table === this.table) return new MemoryRows(table, place, this.shares, done);

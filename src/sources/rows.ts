@@ -1,7 +1,5 @@
-import type { Backend, BackendFacts } from '../backends/backend.js';
-import { jointFacts } from '../backends/backend.js';
-import type { RowPass, SumPass, Visit } from '../backends/pass.js';
-import { combined } from '../backends/pass.js';
+import { type Backend, type BackendFacts, jointFacts } from '../backends/backend.js';
+import { combined, type RowPass, type SumPass, type Visit } from '../backends/pass.js';
 import type { Statistics } from '../core/jobs.js';
 import type { JobSchema } from '../core/message-schemas.js';
 import type { Schema } from '../core/schema.js';
@@ -26,21 +24,21 @@ export type Question<Job, Answer> = Query<Job, Answer> | SumPass<Job, Answer & S
  * memory, the batches of a stream, or the shards of a cluster.
  */
 export abstract class Rows {
-  /** Of all rows. */
+  /** The summary of all rows. */
   abstract readonly summary: Summary;
-  /** Of each part, in order. */
+  /** The summary of each part, in order. */
   abstract readonly parts: readonly Summary[];
   /** Whether a fit should keep a label for each row. */
   abstract readonly keepsLabels: boolean;
 
   constructor(
     readonly frame: Frame,
-    /** Those in this process. They also take any sample of the rows. */
+    /** The back ends in this process. Any sample of the rows goes to them too. */
     readonly backends: readonly Backend[],
     readonly task: Task,
   ) {}
 
-  /** What runs the passes. */
+  /** The back ends that run the passes, seen as one. */
   get backend(): BackendFacts {
     return jointFacts(this.backends);
   }

@@ -3,24 +3,20 @@ import { isList } from '../core/arrays.js';
 import { InputError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import type { BackendChoice } from '../core/types.js';
-import type { Frame } from '../data/frame.js';
-import { frameOfRows } from '../data/frame.js';
+import { type Frame, frameOfRows } from '../data/frame.js';
 import { readGrid } from '../data/grid.js';
-import type { Stream } from '../data/stream.js';
-import { iteratorMethod } from '../data/stream.js';
-import type { Survey } from '../data/survey.js';
-import { joinSurveys } from '../data/survey.js';
-import type { Table } from '../data/table.js';
-import { summarize } from '../data/table.js';
+import { iteratorMethod, type Stream } from '../data/stream.js';
+import { joinSurveys, type Survey } from '../data/survey.js';
+import { summarize, type Table } from '../data/table.js';
 import type { Data } from './data.js';
 import { MemoryRows } from './memory-rows.js';
 import { Rows } from './rows.js';
 import { StreamedRows } from './streamed-rows.js';
 import { SurveyedStream } from './surveyed-stream.js';
 
-/** Checked rows that are not on a back end yet, or not for this call. */
+/** Checked rows, which `open` puts on back ends for one call. */
 export interface Source<Opened extends Rows = Rows> extends Survey {
-  /** Where they already are. A cluster's rows are on no back end of this process. */
+  /** The back ends that already hold an upload. For a cluster the list is empty. */
   readonly home?: readonly Backend[];
   open(backends: readonly Backend[]): Promise<Opened>;
 }
@@ -30,7 +26,7 @@ export interface DataRequest {
   readonly choice: BackendChoice;
   readonly task: Task;
   readonly sampleWeight?: ArrayLike<number>;
-  /** By default, the data's own. */
+  /** The frame of a fitted model. Without it, the data gets a frame of its own. */
   readonly frame?: Frame;
   /** Whether the call gives a result for each row. */
   readonly perRow?: boolean;

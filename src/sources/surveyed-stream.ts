@@ -3,7 +3,7 @@ import { count, InputError } from '../core/errors.js';
 import { mix } from '../core/random.js';
 import type { Task } from '../core/task.js';
 import type { Grid } from '../data/grid.js';
-import { Batches, placed, type Stream } from '../data/stream.js';
+import { Batches, restated, type Stream } from '../data/stream.js';
 import { type Survey, surveyOf } from '../data/survey.js';
 import { noWeight, readWeights, summarize, type Table } from '../data/table.js';
 
@@ -23,7 +23,7 @@ function fingerprintOf({ values }: Grid): string {
   return `${low} ${high}`;
 }
 
-/** Where threads can read it, so that it is not copied for them at every batch. */
+/** An array that threads can read, so that no batch has to be copied for them. */
 function allocate(length: number): Float64Array {
   const values = new Float64Array(length);
   return threads?.share(values) ?? values;
@@ -109,7 +109,7 @@ export class SurveyedStream {
     const isWeightless = weights?.every((weight) => weight === 0);
     const table = await summarize(grid, isWeightless ? undefined : weights, task).catch(
       (error: unknown) => {
-        throw placed(error, firstRow);
+        throw restated(error, firstRow);
       },
     );
     const { summary, frame } = surveyOf(table);

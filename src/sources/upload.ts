@@ -11,8 +11,7 @@ import { summarize, type Table } from '../data/table.js';
 import type { Upload } from './data.js';
 import { MemoryRows } from './memory-rows.js';
 import { placeLasting } from './place.js';
-import type { DataRequest, Source } from './source.js';
-import { Prepared, tableSource } from './source.js';
+import { type DataRequest, Prepared, type Source, tableSource } from './source.js';
 
 /** Taken by `upload`. */
 export interface UploadOptions extends CallOptions {
@@ -25,7 +24,7 @@ export class UploadedRows extends Prepared implements Upload {
   readonly columns: number;
   readonly backend: string;
   private held?: MemoryRows;
-  /** The calls that are using the rows, and the upload's owner. */
+  /** Counts the calls that are using the rows, and one more until `dispose`. */
   private users = 1;
 
   constructor(held: MemoryRows) {
@@ -82,7 +81,7 @@ export class UploadedRows extends Prepared implements Upload {
   }
 }
 
-/** Checked rows that no caller can change. */
+/** Checks the rows, and copies them if the caller could still change them. */
 export async function ownTable(
   data: HostData,
   sampleWeight: ArrayLike<number> | undefined,

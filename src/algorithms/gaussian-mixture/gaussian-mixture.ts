@@ -6,6 +6,7 @@ import { numberOrNull, parse, wholeNumber } from '../../core/schema.js';
 import { Task } from '../../core/task.js';
 import type { CallOptions, FitOptions, WeightedOptions } from '../../core/types.js';
 import type { Numbers } from '../../data/forms.js';
+import { frameAround } from '../../data/frame.js';
 import { readRow } from '../../data/one-row.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
 import type { Summary } from '../../data/table.js';
@@ -21,7 +22,12 @@ import { criteriaOf } from './criteria.js';
 import { arrayEntries, readMixture } from './given-parameters.js';
 import { impute } from './impute.js';
 import { learnMixture } from './learn.js';
-import { type Covariances, frameOf, type Mixture, type MixtureParameters } from './mixture.js';
+import {
+  type Covariances,
+  columnMoments,
+  type Mixture,
+  type MixtureParameters,
+} from './mixture.js';
 import { likeliestOfRow, logDensityOfRow } from './one-row.js';
 import {
   checkOptions,
@@ -185,13 +191,13 @@ export class GaussianMixture extends Model<MixtureSettings, MixtureState, Mixtur
   }
 
   private get warmState(): MixtureState | undefined {
-    return this.settings.warmStart ? this.earlier : undefined;
+    return this.settings.warmStart ? this.fitted?.state : undefined;
   }
 
   /** Takes on parameters that no fit of this model found. */
   private adopt(mixture: Mixture): this {
     const fit = { nIter: 0, converged: false, backend: 'none', warnings: [] };
-    const frame = frameOf(mixture);
+    const frame = frameAround(columnMoments(mixture));
     return this.restore(mixtureState({ mixture, lowerBound: -Infinity }), { fit, frame });
   }
 }

@@ -11,7 +11,7 @@ const SUM_SLACK = 1e-5;
 /** However many the weights, and however few their digits, a sum this far from 1 is a mistake. */
 const MOST_SUM_SLACK = 0.025;
 
-/** In correlations. A float32 fit loses digits to cancellation, and an inverse to its condition. */
+/** Two mirrored entries may differ by this much as correlations, as they do after a float32 fit. */
 const ASYMMETRY_SLACK = 2e-3;
 
 export function checkSize({ model, count, columns }: MixtureShape): void {
@@ -34,7 +34,7 @@ function sumSlack(weights: Float64Array): number {
   return Math.min((weights.length * 10 ** -places) / 2, MOST_SUM_SLACK);
 }
 
-export function readWeights(nested: unknown, count: number, name: string): Float64Array {
+export function readMixingWeights(nested: unknown, count: number, name: string): Float64Array {
   const weights = flatten(nested, [count], name);
   const sum = total(weights);
   if (weights.some((weight) => weight < 0) || Math.abs(sum - 1) > sumSlack(weights)) {
@@ -64,7 +64,7 @@ function symmetrized(matrix: Float64Array, size: number): Float64Array | undefin
 }
 
 /** Covariances or precisions, which have the same shapes and the same conditions. */
-export function readSpreads(nested: unknown, shape: MixtureShape, name: string): Float64Array {
+export function readCovariances(nested: unknown, shape: MixtureShape, name: string): Float64Array {
   const { model, count, columns } = shape;
   const values = flatten(nested, covarianceShape(shape), name, LIMITS.square);
   const refuse = (component: number, condition: string): never => {
@@ -94,8 +94,8 @@ export function readMixture(given: Given, shape: MixtureShape): Mixture {
   checkSize(shape);
   return {
     ...shape,
-    weights: readWeights(given.weights, shape.count, 'weights'),
+    weights: readMixingWeights(given.weights, shape.count, 'weights'),
     means: flatten(given.means, [shape.count, shape.columns], 'means'),
-    covariances: readSpreads(given.covariances, shape, 'covariances'),
+    covariances: readCovariances(given.covariances, shape, 'covariances'),
   };
 }

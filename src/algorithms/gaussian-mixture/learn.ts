@@ -7,12 +7,9 @@ import type { Learned } from '../shared/model.js';
 import { COVARIANCE_MODELS } from './covariance-models.js';
 import { boundedCriteria } from './criteria.js';
 import { degeneracyWarnings } from './degeneracy.js';
-import type { MixtureHooks } from './em.js';
-import { type EmState, ExpectationMaximization } from './em.js';
-import type { Mixture } from './mixture.js';
-import { type MixtureParameters, toGaussians, toParameters } from './mixture.js';
-import type { MixtureSettings } from './options.js';
-import { shapeOf } from './options.js';
+import { type EmState, ExpectationMaximization, type MixtureHooks } from './em.js';
+import { type Mixture, type MixtureParameters, toGaussians, toParameters } from './mixture.js';
+import { type MixtureSettings, shapeOf } from './options.js';
 import { start, startKinds } from './start.js';
 import { type MixtureState, mixtureState } from './state.js';
 import { maximize } from './update.js';
@@ -36,10 +33,10 @@ function gaussianHooks(settings: MixtureSettings, summary: Summary): MixtureHook
 /** A start that is only on trial gets this many iterations to show that it beats the finished fit. */
 const TRIAL_ITERATIONS = 5;
 
-/** And it must gain this much log-likelihood for each row, which mere further iterations would not. */
+/** It must win by this much log-likelihood for each row. Less could be the same optimum again. */
 const CLEAR_GAIN = 0.01;
 
-export interface LearningOptions {
+interface LearningOptions {
   /** An earlier fit to go on from. */
   readonly warmState?: EmState;
   /** Whether the kinds of start that `nInit` does not reach get a short trial. */

@@ -1,7 +1,7 @@
 import { concatenate, nest, range, rowOf, toRows } from '../../core/arrays.js';
 import type { Gaussians } from '../../core/jobs.js';
 import { cholesky, gram, invertLower } from '../../core/triangular.js';
-import { type Frame, frameAround } from '../../data/frame.js';
+import type { Summary } from '../../data/table.js';
 import type { CovarianceModel } from './covariance-models.js';
 
 /** As in scikit-learn. `'full'`: M×D×D; `'tied'`: D×D; `'diag'`: M×D; `'spherical'`: M. */
@@ -107,8 +107,8 @@ export function toParameters(mixture: Mixture): MixtureParameters {
   };
 }
 
-/** The frame of the mixture's own mean and variance, for one that was fitted elsewhere. */
-export function frameOf(mixture: Mixture): Frame {
+/** The mean and the variance of each column under the whole mixture. */
+export function columnMoments(mixture: Mixture): Pick<Summary, 'mean' | 'variance'> {
   const { columns, weights, means } = mixture;
   const variances = variancesOf(mixture);
   const average = (entry: (at: number, d: number) => number): Float64Array =>
@@ -117,7 +117,7 @@ export function frameOf(mixture: Mixture): Frame {
     );
   const mean = average((at) => means[at]);
   const variance = average((at, d) => variances[at] + (means[at] - mean[d]) ** 2);
-  return frameAround({ mean, variance });
+  return { mean, variance };
 }
 
 export function freeParameters({ model, count, columns }: MixtureShape): number {

@@ -14,9 +14,8 @@ import {
 import type { CommonOptions } from '../../core/types.js';
 import type { Points } from '../../data/forms.js';
 import { type CommonSettings, clusterCount, commonEntries } from '../shared/options.js';
-import type { CovarianceType } from './covariance-models.js';
-import { COVARIANCE_MODELS } from './covariance-models.js';
-import { readSpreads, readWeights } from './given-parameters.js';
+import { COVARIANCE_MODELS, type CovarianceType } from './covariance-models.js';
+import { readCovariances, readMixingWeights } from './given-parameters.js';
 import { type Covariances, invert, type Mixture, type MixtureShape } from './mixture.js';
 
 /** Options of `GaussianMixture`. `maxIter` is 100 by default, and `tol` 1e-3. */
@@ -67,10 +66,10 @@ export function givenStart(
   const { nComponents, weightsInit, meansInit, precisionsInit } = settings;
   const shape = shapeOf(settings, columns);
   return {
-    weights: weightsInit && readWeights(weightsInit, nComponents, 'weightsInit'),
+    weights: weightsInit && readMixingWeights(weightsInit, nComponents, 'weightsInit'),
     means: meansInit && flatten(meansInit, [nComponents, columns], 'meansInit'),
     covariances:
-      precisionsInit && invert(shape, readSpreads(precisionsInit, shape, 'precisionsInit')),
+      precisionsInit && invert(shape, readCovariances(precisionsInit, shape, 'precisionsInit')),
   };
 }
 

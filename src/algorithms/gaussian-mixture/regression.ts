@@ -17,9 +17,9 @@ function positivePivot(pivot: number, diagonal: number): number {
  * It reuses its arrays, since in wide data nearly every row may lack different columns.
  */
 export class Regression {
-  /** M, as the last `condition` left them. */
+  /** The M components' weights, given the row of the last call of `condition`. */
   readonly weights: Float64Array;
-  /** M×D, likewise. Only the columns that were not given are set. */
+  /** Their M×D means, given that row. Only the columns that were not given are set. */
   readonly means: Float64Array;
   /** Each Σ and its L: one if tied, and none if diagonal. */
   private readonly matrices: Float64Array[];

@@ -41,7 +41,7 @@ export interface MixtureSelection {
   readonly results: CandidateResult[];
 }
 
-interface Trial {
+interface Attempt {
   readonly settings: MixtureSettings;
   readonly result: CandidateResult;
   /** Only if it was fitted. */
@@ -50,7 +50,7 @@ interface Trial {
   readonly unbounded?: Criteria;
 }
 
-function unusable(settings: MixtureSettings, reason: string): Trial {
+function unusable(settings: MixtureSettings, reason: string): Attempt {
   const { nComponents, covarianceType } = settings;
   const criteria = { bic: Infinity, aic: Infinity, icl: Infinity };
   return {
@@ -80,13 +80,13 @@ export function assessSearch({ candidates }: Search, summary: Summary): Demand {
   };
 }
 
-/** Overflow or a lack of memory. With `'auto'`, a device's failure moves the search to the next. */
+/** An overflow or a lack of memory ends one candidate. Under `'auto'`, another device tries again. */
 function endsOneCandidate(error: unknown, data: Rows, { backend }: Search): boolean {
   if (error instanceof BackendError) return backend !== 'auto' && !data.backend.lost;
   return error instanceof RangeError;
 }
 
-async function tryCandidate(data: Rows, search: Search, index: number): Promise<Trial> {
+async function tryCandidate(data: Rows, search: Search, index: number): Promise<Attempt> {
   const settings = search.candidates[index];
   const { refusal } = assessCandidate(settings, data.summary);
   if (refusal) return unusable(settings, refusal);
@@ -112,7 +112,7 @@ async function tryCandidate(data: Rows, search: Search, index: number): Promise<
     const result = { nComponents, covarianceType, bic, aic, icl, converged, ...reason };
     return { settings, learned, unbounded, result };
   } catch (error) {
-    // An abort's reason may be of any kind.
+    // An abort ends the whole search, even if its reason looks like a candidate's failure.
     await data.task.checkpoint();
     if (inCallback || !endsOneCandidate(error, data, search)) throw error;
     return unusable(settings, messageOf(error));
@@ -154,14 +154,14 @@ function blurWarnings({ regCovar }: MixtureSettings, { variance }: Summary): War
 
 /** Names the candidates that would have won but for the bound on a collapse, or were not judged. */
 function setAsideWarnings(
-  trials: readonly Trial[],
-  winner: Trial,
+  attempts: readonly Attempt[],
+  winner: Attempt,
   criterion: Criterion,
   { weightedRows }: Summary,
 ): Warning[] {
-  const others = trials.filter(({ result }) => result !== winner.result);
+  const others = attempts.filter(({ result }) => result !== winner.result);
   const least = Math.min(winner.result[criterion], winner.unbounded?.[criterion] ?? Infinity);
-  const findings: [Trial[], string][] = [
+  const findings: [Attempt[], string][] = [
     [
       others.filter(({ unbounded }) => unbounded && unbounded[criterion] < least),
       'would win, but only by a component that has collapsed onto repeated values or a few ' +
@@ -193,20 +193,20 @@ export async function selectMixture(
   const source = await read(data, { choice, task: new Task(search.signal), sampleWeight });
   const placement = new Placement(choice, assessSearch(search, source.summary), warn);
   return withPlaced(source, placement, async (rows) => {
-    const trials: Trial[] = [];
-    let winner: Trial | undefined;
+    const attempts: Attempt[] = [];
+    let winner: Attempt | undefined;
     for (const index of range(candidates.length)) {
-      const trial = await tryCandidate(rows, search, index);
-      if (!winner || trial.result[criterion] < winner.result[criterion]) winner = trial;
+      const attempt = await tryCandidate(rows, search, index);
+      if (!winner || attempt.result[criterion] < winner.result[criterion]) winner = attempt;
       // Only the winner's parameters are kept.
-      trials.push({ ...trial, learned: undefined });
+      attempts.push({ ...attempt, learned: undefined });
     }
-    const results = trials.map(({ result }) => result);
+    const results = attempts.map(({ result }) => result);
     await rows.task.checkpoint();
     if (!winner?.learned) throw noneUsable(results);
     const { settings, learned } = winner;
     convergenceWarnings(results, settings).forEach(warn);
-    setAsideWarnings(trials, winner, criterion, rows.summary).forEach(warn);
+    setAsideWarnings(attempts, winner, criterion, rows.summary).forEach(warn);
     blurWarnings(settings, rows.summary).forEach(warn);
     learned.warnings.forEach(warn);
     const { state, nIter, converged } = learned;
@@ -220,9 +220,6 @@ export async function selectMixture(
     const ranks = range(results.length).sort(
       (a, b) => results[a][criterion] - results[b][criterion] || a - b,
     );
-    return {
-      best,
-      results: ranks.map((i) => results[i]),
-    };
+    return { best, results: ranks.map((i) => results[i]) };
   });
 }

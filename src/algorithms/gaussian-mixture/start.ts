@@ -3,8 +3,7 @@ import type { Metric } from '../../core/jobs.js';
 import { Random } from '../../core/random.js';
 import { quantile } from '../../data/bulk.js';
 import { MemoryRows } from '../../sources/memory-rows.js';
-import type { Rows } from '../../sources/rows.js';
-import { using } from '../../sources/rows.js';
+import { type Rows, using } from '../../sources/rows.js';
 import { lloyd } from '../k-means/lloyd.js';
 import { LLOYD_DEFAULTS } from '../k-means/options.js';
 import { centersOf } from '../shared/distances.js';
@@ -13,13 +12,12 @@ import { learnMetric } from '../shared/metric.js';
 import { draw, randomRows, sampleSize } from '../shared/sampling.js';
 import { kMeansPlusPlus } from '../shared/seeding.js';
 import type { CovarianceModel } from './covariance-models.js';
-import type { ExpectationMaximization } from './em.js';
-import { type EmState } from './em.js';
+import { type EmState, type ExpectationMaximization } from './em.js';
 import type { Mixture } from './mixture.js';
 import { givenStart, type MixtureSettings, shapeOf } from './options.js';
 
 /** The distance by which a start divides the rows: as they are, scaled, or whitened. */
-export type StartKind = 'euclidean' | 'diagonal' | 'mahalanobis';
+type StartKind = 'euclidean' | 'diagonal' | 'mahalanobis';
 
 /** A mixture that ignores units, or slant as well, is also started in a way that does. */
 export function startKinds({ dense, round }: CovarianceModel): StartKind[] {

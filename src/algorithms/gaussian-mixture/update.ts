@@ -13,7 +13,7 @@ const LEAST_PIVOT = 1e-12;
 /** Subtracting a mean's move of more than ten standard deviations costs float32 too many digits. */
 const MOST_SQUARED_MOVE = 100;
 
-/** What the moments say, before the covariance type and `regCovar` have their say. */
+/** Each component's size, mean and covariance, before the covariance type and `regCovar` apply. */
 export interface Estimates {
   /** n_m = Σp. */
   readonly sizes: Float64Array;
@@ -59,7 +59,7 @@ export function estimate(
   return { sizes, means, spreads, movedFar };
 }
 
-/** Rounding can leave a correlation far past ±1, which only a vast inflation would outweigh. */
+/** Cuts correlations back to ±1. Rounding can leave them too far out for larger variances to mend. */
 function boundCorrelations(matrix: Float64Array, columns: number): void {
   const spreads = new Float64Array(columns).map((_, d) => Math.sqrt(matrix[d * columns + d]));
   for (let a = 0; a < columns; a++) {
@@ -70,7 +70,10 @@ function boundCorrelations(matrix: Float64Array, columns: number): void {
   }
 }
 
-/** Raises thin directions to a steady floor. If rounding has made one negative, inflates them all. */
+/**
+ * Makes a covariance positive definite, in place. A direction with almost no variance is raised to
+ * `LEAST_PIVOT`. If rounding has made one negative, all variances grow until none is.
+ */
 export function makeDefinite(matrix: Float64Array, columns: number): void {
   for (let inflation = LEAST_PIVOT; inflation < 1e300; inflation *= 4) {
     const deficits = new Float64Array(columns);

@@ -25,7 +25,7 @@ export function centerReport(
 export interface CentersState<Results> extends Fitted {
   readonly job: Centers;
   readonly parameters: Results & { readonly centers: number[][] };
-  /** Of the training rows. A loaded model has none, nor one of a long stream or a cluster. */
+  /** The training rows' labels. They are not saved, nor kept for a long stream or a cluster. */
   readonly labels?: Int32Array;
 }
 

@@ -41,7 +41,7 @@ export function scatterSums(columns: number): number {
   return 4 * squaresAbove(roundUp(columns, 2));
 }
 
-/** runs × squares × 4·padded(M). */
+/** Records the sums Σpδδᵀ of each run of rows, as runs × squares × 4·padded(M). */
 export function launchScatter(
   tile: Tile,
   shares: Tensor,
@@ -52,7 +52,7 @@ export function launchScatter(
   const [, width] = shares.shape;
   const corners = squaresOf(columns);
   const squares = gpu.upload(corners, [corners.length / 4, 4]);
-  const shape = [tile.runs, squares.shape[0], 4 * width];
+  const shape = [tile.runs, corners.length / 4, 4 * width];
   if (!whitening) {
     return gpu.launch(sumProducts, shape, { run: RUN }, data, shares, anchors, squares);
   }

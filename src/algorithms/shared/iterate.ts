@@ -34,7 +34,7 @@ export function reportTo<State, Parameters>(
     onProgress?.({ iteration, maxIter, objective, parameters: async () => parametersOf(state) });
 }
 
-/** The one loop of every model: it steps, reports, and stops when converged, spent or aborted. */
+/** The one loop of every model: it steps, reports, and stops at `tol`, `maxIter` or an abort. */
 export async function iterate<State>(
   start: State,
   step: (state: State) => Promise<Step<State>>,

@@ -7,9 +7,9 @@ import type { Rows } from '../../sources/rows.js';
 import { centersOf } from './distances.js';
 import { hostDivisionPass } from './division-pass.js';
 
-export type MetricName = 'euclidean' | 'diagonal' | 'mahalanobis' | 'manhattan';
+type MetricName = 'euclidean' | 'diagonal' | 'mahalanobis' | 'manhattan';
 
-/** On the host, since float32 sums could not tell which columns depend on others. */
+/** This runs on the host, since float32 sums could not tell which columns depend on others. */
 async function covarianceOf(data: Rows): Promise<Float64Array> {
   const { columns, mean, variance, totalWeight } = data.summary;
   const job = { ...centersOf(mean, columns), anchors: mean, dense: true };

@@ -6,8 +6,7 @@ import { count, InputError } from '../../core/errors.js';
 import { parse } from '../../core/schema.js';
 import { Task } from '../../core/task.js';
 import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../core/types.js';
-import type { Frame } from '../../data/frame.js';
-import { markedForCenters } from '../../data/frame.js';
+import { type Frame, markedForCenters } from '../../data/frame.js';
 import type { Summary } from '../../data/table.js';
 import type { Data } from '../../sources/data.js';
 import { withPlaced } from '../../sources/place.js';
@@ -17,20 +16,20 @@ import { Fittable, warnOnConsole } from './fittable.js';
 import type { CommonSettings } from './options.js';
 import { type FitReport, type SavedModel, save } from './saving.js';
 
-/** What every fitted state tells the shared code. */
+/** What the shared code needs to know of any model's fitted state. */
 export interface Fitted {
   readonly columns: number;
   /** Its centres or means, row by row. */
   readonly points: Float64Array;
   /** Multiply-adds to evaluate one row. */
   readonly rowWork: number;
-  /** What is saved, built anew, since callers may have changed the arrays that they were given. */
+  /** The parameters to save. They are built anew, since a caller may have changed earlier ones. */
   describe(): object;
 }
 
 interface FramedState<State> {
   readonly state: State;
-  /** Of the training rows. New rows use it too, and so are rounded alike. */
+  /** The training rows' frame. New rows use it too, so that a GPU rounds them in the same way. */
   readonly frame: Frame;
 }
 
@@ -74,7 +73,7 @@ export abstract class Model<
     onProgress: FitOptions<Parameters>['onProgress'],
   ): Promise<Learned<State>>;
 
-  /** If `learn` must be given a `MemoryRows`, the name of what needs it. */
+  /** A model that cannot learn from a stream or a cluster returns its name, for the error. */
   protected needsMemory?(): string | undefined;
 
   /** The number of columns that the model was fitted on. */
@@ -99,12 +98,7 @@ export abstract class Model<
     return this.current.state;
   }
 
-  /** The state of an earlier fit, if there was one. */
-  protected get earlier(): State | undefined {
-    return this.fitted?.state;
-  }
-
-  /** Takes on a state that no fit of this model found. A saved frame has lost its marks. */
+  /** Takes on a state from elsewhere. Its centres tell whether float32 is enough for it. */
   protected restore(state: State, { fit, frame }: { fit: FitReport; frame: Frame }): this {
     if (frame.origin.length !== state.columns) {
       throw new InputError(

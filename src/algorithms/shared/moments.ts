@@ -3,11 +3,9 @@ import type { Gaussians, Moments } from '../../core/jobs.js';
 import { RUN } from '../../gpu/runtime/device-rows.js';
 import type { Tensor } from '../../gpu/runtime/driver.js';
 import type { Readout } from '../../gpu/runtime/readout.js';
-import type { DevicePoints, Tile } from '../../gpu/runtime/tile.js';
-import { padded } from '../../gpu/runtime/tile.js';
+import { type DevicePoints, padded, type Tile } from '../../gpu/runtime/tile.js';
 import { sumMoments } from '../../kernels/portable/mixture/compiled.js';
-import type { Whitening } from './dense-scatter.js';
-import { launchScatter, scatterSums, unpackScatter } from './dense-scatter.js';
+import { launchScatter, scatterSums, unpackScatter, type Whitening } from './dense-scatter.js';
 import {
   centerSumLengths,
   inDataUnits,

@@ -11,11 +11,9 @@ import type { Centers } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
 import { centersSchema, floats } from '../../core/message-schemas.js';
 import { indicesAt, type Random, uniformAt } from '../../core/random.js';
-import type { Schema } from '../../core/schema.js';
-import { nonNegative, wholeNumber } from '../../core/schema.js';
+import { nonNegative, type Schema, wholeNumber } from '../../core/schema.js';
 import type { Values } from '../../data/grid.js';
-import type { Summary } from '../../data/table.js';
-import { pickRows } from '../../data/table.js';
+import { pickRows, type Summary } from '../../data/table.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
 import type { Query, Rows } from '../../sources/rows.js';
 import { findNearest } from './distances.js';
@@ -54,7 +52,7 @@ function joined(samples: readonly Sample[]): Sample {
   };
 }
 
-/** All the rows, which had better be few. */
+/** Copies all the rows into memory. It is only for small data. */
 export async function gather(data: Rows): Promise<Sample> {
   const samples: Sample[] = [];
   await data.ask(
@@ -66,11 +64,11 @@ export async function gather(data: Rows): Promise<Sample> {
 }
 
 /** A row's odds are its weight w, or, at a distance d from some centres, w·(1 + d / the mean d). */
-export interface DrawJob {
-  /** Of the part's total odds: where each draw falls. */
+interface DrawJob {
+  /** Where each draw falls, as a fraction of the part's total odds. */
   readonly fractions: Float64Array;
   readonly from?: Centers;
-  /** By default, the part's own. */
+  /** The mean d of all rows. By default it is that of the part's rows. */
   readonly meanDistance?: number;
 }
 
@@ -83,7 +81,7 @@ async function oddsOf(part: MemoryRows, { from, meanDistance }: DrawJob): Promis
   return distances;
 }
 
-/** Some rows of a part, each with the weight that undoes its odds. */
+/** Draws rows of a part. A row that was twice as likely to be drawn gets half the weight. */
 export const drawQuery: Query<DrawJob, Sample> = {
   name: 'draw',
   jobSchema: (part) =>
@@ -164,7 +162,7 @@ export async function draw(
   return sample;
 }
 
-export interface KeyJob {
+interface KeyJob {
   readonly amount: number;
   readonly seed: number;
   readonly firstRow: number;

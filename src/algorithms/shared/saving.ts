@@ -6,7 +6,7 @@ import { type Entries, parse, type Schema } from '../../core/schema.js';
 import type { BackendChoice, Warning } from '../../core/types.js';
 import type { Frame } from '../../data/frame.js';
 
-/** Raised only with a migration from every earlier version. */
+/** Raise this only together with code that reads every earlier version. */
 export const FORMAT_VERSION = 1;
 
 /** How a fit went. */

@@ -5,7 +5,8 @@ import type { Readout } from '../../gpu/runtime/readout.js';
 import { type DevicePoints, padded, type Tile } from '../../gpu/runtime/tile.js';
 import { estimateAlpha, estimateMean } from '../../kernels/portable/mixture/compiled.js';
 
-/** Whatever the N×K `shares` are (responsibilities, memberships, assignments), a centre needs these. */
+// The sums that move a centre. The N×K `shares` p say how much of each row belongs to each centre:
+// they are a mixture's responsibilities, c-means' memberships, or k-means' assignments.
 
 /** runs × K: Σp. After those, the sums of each row's four `rowTerms`, if there are any. */
 export function launchWeights({ gpu, runs }: Tile, shares: Tensor, rowTerms?: Tensor): Tensor {

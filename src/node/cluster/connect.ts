@@ -70,7 +70,7 @@ class ShardSet extends Prepared implements Cluster {
   readonly rows: number;
   readonly columns: number;
   readonly columnNames?: readonly string[];
-  // Private in earnest, so that logging a cluster shows no password.
+  // Unlike `private` fields, these are hidden when a cluster is logged, and so is the password.
   readonly #address: Address;
   readonly #replies: readonly Answered<Description>[];
   readonly #survey: Survey;
