@@ -2,6 +2,7 @@ import { columnOf, total } from '../../core/arrays.js';
 import type { Metric } from '../../core/jobs.js';
 import { Random } from '../../core/random.js';
 import { quantile } from '../../data/bulk.js';
+import { summarize } from '../../data/table.js';
 import { MemoryRows } from '../../sources/memory-rows.js';
 import { type Rows, using } from '../../sources/rows.js';
 import { lloyd } from '../k-means/lloyd.js';
@@ -30,9 +31,13 @@ const METRIC_SAMPLE_ROWS = 2048;
 /** A row is far if it lies this many times as far from a column's median as 95% of the rows do. */
 const FAR = 5;
 
-/** One far row would set a column's scale by itself, so the metric comes from a sample without them. */
+/** Far rows matter once they multiply a column's variance by more than this. */
+const MOST_STRETCH = 1.2;
+
+/** One far row can set a column's scale by itself. The metric then comes from a sample without it. */
 async function metricOfBulk(kind: StartKind, data: Rows): Promise<Metric> {
-  const { columns } = data.summary;
+  const { summary, task } = data;
+  const { columns } = summary;
   const { values, weights } = await draw(data, METRIC_SAMPLE_ROWS, new Random(0));
   for (let d = 0; d < columns; d++) {
     const column = columnOf(values, d, columns);
@@ -44,7 +49,10 @@ async function metricOfBulk(kind: StartKind, data: Rows): Promise<Metric> {
     });
   }
   // In many columns with long tails, most rows are far in one or another.
-  if (total(weights) < METRIC_SAMPLE_ROWS / 2) weights.fill(1);
+  if (total(weights) < METRIC_SAMPLE_ROWS / 2) return learnMetric(kind, data);
+  const { variance } = await summarize({ rows: weights.length, columns, values }, weights, task);
+  const isStretched = summary.variance.some((all, d) => all > MOST_STRETCH * variance[d]);
+  if (!isStretched) return learnMetric(kind, data);
   return using(MemoryRows.beside(data, values, weights), (bulk) => learnMetric(kind, bulk));
 }
 
