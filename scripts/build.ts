@@ -1,5 +1,6 @@
 // Builds dist/: the library for Node, for bundlers and for a script tag, its types, and the command.
 import './build-kernels.js';
+import './build-wasm.js';
 import './build-worker.js';
 import { rmSync } from 'node:fs';
 import { buildCommand } from './build-command.js';

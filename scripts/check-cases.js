@@ -7,3 +7,12 @@ for (const backend of ['reference', 'cpu', 'headlessgl', 'webgpu']) {
   check();
   check('--only', 'covarianceType=diag', '--set', 'pipeline=staged');
 }
+
+// Without WebAssembly, 'cpu' runs its plain loops.
+runNode([
+  '--import',
+  'data:text/javascript,delete globalThis.WebAssembly',
+  checker,
+  '--backend',
+  'cpu',
+]);

@@ -1,8 +1,5 @@
 import { expect } from 'chai';
 import * as v from 'valibot';
-import { COVARIANCE_MODELS } from '../src/algorithms/gaussian-mixture/covariance-models.js';
-import { toGaussians } from '../src/algorithms/gaussian-mixture/mixture.js';
-import { centersOf } from '../src/algorithms/shared/distances.js';
 import { Task } from '../src/core/task.js';
 import { frameOfRows } from '../src/data/frame.js';
 import { summarize } from '../src/data/table.js';
@@ -11,39 +8,8 @@ import { MemoryRows } from '../src/sources/memory-rows.js';
 import { using } from '../src/sources/rows.js';
 import { FAST, isFloat64, onEach } from './support/backends.js';
 import { expectClose } from './support/expect.js';
-import { grid, problem, SHAPES } from './support/tile.js';
-
-function gaussiansOf({ count, columns, centers }, type) {
-  const entry = (m, i, j) => (i === j ? 1 + (m + i) / 4 : 0.1);
-  const covariances = grid(count, columns, (m, i) =>
-    type === 'diag' ? entry(m, i, i) : grid(1, columns, (_, j) => entry(m, i, j)),
-  );
-  return toGaussians({
-    model: COVARIANCE_MODELS[type],
-    count,
-    columns,
-    weights: Float64Array.from(grid(1, count, (_, m) => (2 * (m + 1)) / (count * (count + 1)))),
-    means: centers,
-    covariances: Float64Array.from(covariances.flat()),
-  });
-}
-
-/** A job of every kind. Each pass is tried on those that its schema takes. */
-function jobsFor(made) {
-  const { centers: means, columns } = made;
-  const centers = centersOf(means, columns);
-  const anchors = means.map((value) => value + 0.25);
-  const gaussians = ['diag', 'full'].map((type) => gaussiansOf(made, type));
-  return [
-    undefined,
-    centers,
-    { ...centers, fuzziness: 1.7 },
-    ...[true, false].map((flat) => ({ ...centers, bandwidth: 1.1 * Math.sqrt(columns), flat })),
-    ...[true, false].map((dense) => ({ ...centers, anchors, dense })),
-    ...gaussians,
-    ...gaussians.map((one) => ({ gaussians: one, anchors })),
-  ];
-}
+import { jobsFor } from './support/jobs.js';
+import { problem, SHAPES } from './support/tile.js';
 
 async function expectReference(backend, pass, made) {
   const isSum = 'statistics' in pass;
@@ -79,7 +45,7 @@ onEach(
       });
     }
   },
-  FAST,
+  [...FAST, 'cpu in plain loops'],
 );
 
 describe('the list of passes and queries', () => {

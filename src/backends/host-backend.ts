@@ -1,34 +1,85 @@
 import { threads } from '#threads';
 import type { Task } from '../core/task.js';
-import { runBlocks, type Threads, type WeightedValues } from '../cpu/blocks.js';
+import { type Form, runBlocks, type Threads, type WeightedValues } from '../cpu/blocks.js';
+import { BoundsKeeper } from '../cpu/bounds.js';
+import { type Plan, planOf } from '../cpu/plan.js';
+import { loadWasm } from '../cpu/wasm/module.js';
 import type { Backend, Resident } from './backend.js';
 import type { Pass, Visit } from './pass.js';
 
-/** A few milliseconds of work. Fixed, not timed, so that the sums have the same bits in every run. */
-const BLOCK_WORK = 2 ** 22;
-const MOST_BLOCK_ROWS = 4096;
-
-/** Threads take about this much work to start, and a tenth of it to be worth a message. */
+/** Threads take about this much work to start. */
 const WORTH_THREADS = 2 ** 25;
-const MOST_BLOCKS_A_MESSAGE = 8;
 
 /** Since the threads last ran. It spans calls, because a stream's batches are each too small to start them. */
 let workAlone = 0;
 
-function repaysThreads({ awake }: Threads, work: number): boolean {
-  if (work <= WORTH_THREADS / 10) return false;
+function repaysThreads({ awake, usable }: Threads, work: number): boolean {
+  if (!usable) return false;
   workAlone = awake ? 0 : workAlone + work;
   return awake || workAlone > WORTH_THREADS;
+}
+
+/** One pass over some rows. */
+interface Run<Job, Result> {
+  readonly pass: Pass<Job, Result>;
+  readonly job: Job;
+  readonly plan: Plan;
+  readonly task: Task;
+  readonly visit: Visit<Result>;
+}
+
+async function runHere<Job, Result>(
+  rows: WeightedValues,
+  { pass, job, plan: { form, step }, task, visit }: Run<Job, Result>,
+): Promise<void> {
+  const { length } = rows.weights;
+  for (let first = 0; first < length; first += step) {
+    await task.checkpoint();
+    const end = Math.min(first + step, length);
+    visit(runBlocks(pass, rows, job, { first, end, step, form })[0], first);
+  }
+}
+
+/** The same blocks, visited in the same order. Up to three messages wait for each thread. */
+async function runOnThreads<Job, Result>(
+  pool: Threads,
+  rows: WeightedValues,
+  { pass, job, plan: { form, step, mostBlocksAMessage }, task, visit }: Run<Job, Result>,
+): Promise<void> {
+  const { length } = rows.weights;
+  const stride = step * Math.min(Math.ceil(length / step / pool.count), mostBlocksAMessage);
+  const running: Promise<Result[]>[] = [];
+  try {
+    for (let first = 0, sent = 0; first < length; first += stride) {
+      await task.checkpoint();
+      for (; sent < length && running.length < 3 * pool.count; sent += stride) {
+        const end = Math.min(sent + stride, length);
+        const results = pool.run(pass, rows, job, { first: sent, end, step, form });
+        // It may fail before its turn to be awaited.
+        results.catch(() => undefined);
+        running.push(results);
+      }
+      (await running.shift())?.forEach((result, block) => {
+        visit(result, first + block * step);
+      });
+    }
+  } finally {
+    // Threads write to the bounds, whose memory is about to be used again.
+    if (rows.bounds) await Promise.all(running.map((results) => results.catch(() => undefined)));
+  }
 }
 
 /** Rows in the host's memory. Passes take them a block at a time, on threads where that pays. */
 class HostResident implements Resident {
   private shared?: WeightedValues;
+  private readonly keeper: BoundsKeeper;
 
   constructor(
-    private readonly form: 'plain' | 'reference',
+    private readonly form: Form,
     private readonly rows: WeightedValues,
-  ) {}
+  ) {
+    this.keeper = new BoundsKeeper(rows.weights.length);
+  }
 
   async run<Job, Result>(
     pass: Pass<Job, Result>,
@@ -36,19 +87,20 @@ class HostResident implements Resident {
     task: Task,
     visit: Visit<Result>,
   ): Promise<void> {
-    const { form, rows } = this;
-    const { length } = rows.weights;
-    const { work } = pass.cost(job, rows.columns);
-    const step = Math.min(Math.ceil(BLOCK_WORK / work), MOST_BLOCK_ROWS);
-    const maySpread = form === 'plain' && length > step && threads?.usable;
-    if (maySpread && repaysThreads(threads as Threads, work * length)) {
-      return this.inThreads(threads as Threads, pass, job, step, task, visit);
-    }
-    for (let first = 0; first < length; first += step) {
-      await task.checkpoint();
-      const end = Math.min(first + step, length);
-      const [result] = runBlocks(pass[form], rows, job, { first, end, step });
-      visit(result, first);
+    const { length } = this.rows.weights;
+    const { work } = pass.cost(job, this.rows.columns);
+    const form = pass[this.form] ? this.form : 'plain';
+    const run = { pass, job, task, visit, plan: planOf(form, length, work) };
+    const maySpread = form !== 'reference' && length > run.plan.step;
+    const pool =
+      maySpread && threads && repaysThreads(threads, work * length) ? threads : undefined;
+    const centers = form === 'wasm' ? pass.nearestOf?.(job) : undefined;
+    const bounds = centers && this.keeper.take(centers, pool);
+    try {
+      if (pool) await runOnThreads(pool, { ...this.sharedWith(pool), bounds }, run);
+      else await runHere({ ...this.rows, bounds }, run);
+    } finally {
+      if (bounds) this.keeper.giveBack();
     }
   }
 
@@ -61,48 +113,32 @@ class HostResident implements Resident {
     const { shared, rows } = this;
     if (shared && shared.values !== rows.values) threads?.recycle(shared.values);
     if (shared && shared.weights !== rows.weights) threads?.recycle(shared.weights);
+    if (this.keeper.shared) threads?.recycle(this.keeper.shared);
   }
 
-  /** The same blocks, visited in the same order. Two messages wait for each thread. */
-  private async inThreads<Job, Result>(
-    pool: Threads,
-    pass: Pass<Job, Result>,
-    job: Job,
-    step: number,
-    task: Task,
-    visit: Visit<Result>,
-  ): Promise<void> {
+  private sharedWith(pool: Threads): WeightedValues {
     const { columns, values, weights } = this.rows;
     this.shared ??= { columns, values: pool.share(values), weights: pool.share(weights) };
-    const { length } = weights;
-    const stride =
-      step * Math.min(Math.ceil(length / step / (4 * pool.count)), MOST_BLOCKS_A_MESSAGE);
-    const running: Promise<Result[]>[] = [];
-    for (let first = 0, sent = 0; first < length; first += stride) {
-      await task.checkpoint();
-      for (; sent < length && running.length < 2 * pool.count; sent += stride) {
-        const results = pool.run(pass, this.shared, job, {
-          first: sent,
-          end: Math.min(sent + stride, length),
-          step,
-        });
-        // After an abort, nothing awaits it.
-        results.catch(() => undefined);
-        running.push(results);
-      }
-      (await running.shift())?.forEach((result, block) => {
-        visit(result, first + block * step);
-      });
-    }
+    return this.shared;
   }
 }
 
 /** Float64 makes no use of the frame: every pass works with differences from nearby points. */
-function hostBackend(name: 'cpu' | 'reference', device: string): Backend {
-  const form = name === 'cpu' ? 'plain' : 'reference';
-  const load = async (rows: WeightedValues): Promise<Resident> => new HostResident(form, rows);
+export function hostBackend(
+  name: 'cpu' | 'reference',
+  device: string,
+  formOf: () => Promise<Form>,
+): Backend {
+  const load = async (rows: WeightedValues): Promise<Resident> =>
+    new HostResident(await formOf(), rows);
   return { name, device, available: true, hardware: false, float32: false, lost: false, load };
 }
 
-export const cpuBackend: Backend = hostBackend('cpu', 'CPU (float64 loops)');
-export const referenceBackend: Backend = hostBackend('reference', 'CPU (ml-matrix)');
+export const cpuBackend: Backend = hostBackend('cpu', 'CPU (float64 loops)', async () =>
+  (await loadWasm()) ? 'wasm' : 'plain',
+);
+export const referenceBackend: Backend = hostBackend(
+  'reference',
+  'CPU (ml-matrix)',
+  async () => 'reference',
+);

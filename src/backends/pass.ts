@@ -1,6 +1,6 @@
-import type { Cost, Statistics } from '../core/jobs.js';
+import type { Centers, Cost, Statistics } from '../core/jobs.js';
 import type { JobSchema } from '../core/message-schemas.js';
-import type { Loop } from '../cpu/blocks.js';
+import type { CpuForms } from '../cpu/blocks.js';
 import type { Readout } from '../gpu/runtime/readout.js';
 import type { Tile } from '../gpu/runtime/tile.js';
 
@@ -8,16 +8,14 @@ import type { Tile } from '../gpu/runtime/tile.js';
  * One computation over the rows, in each form that a back end can run. A pass that is listed in
  * src/passes.ts also runs on threads and on a cluster, and is tested against its reference form.
  */
-export interface Pass<Job, Result> {
+export interface Pass<Job, Result> extends CpuForms<Job, Result> {
   /** By this, threads and a cluster's workers find it. */
   readonly name: string;
   /** What a job must look like when it comes over the network. */
   readonly jobSchema: JobSchema<Job>;
   cost(job: Job, columns: number): Cost;
-  /** A few lines of ml-matrix. */
-  readonly reference: Loop<Job, Result>;
-  /** Float64 loops. */
-  readonly plain: Loop<Job, Result>;
+  /** The centres, if it seeks each row's nearest by Euclid. The `wasm` form then gets bounds. */
+  nearestOf?(job: Job): Centers | undefined;
   /** Records GPU.js kernels for one tile of rows. A pass without this form runs on the host. */
   portable?(tile: Tile, job: Job): Readout<Result>;
 }

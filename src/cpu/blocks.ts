@@ -3,23 +3,50 @@ import type { Values } from '../data/grid.js';
 
 export type Loop<Job, Result> = (block: Block, job: Job) => Result;
 
+/**
+ * Hamerly, "Making k-means even faster" (2010). A row keeps its centre while that is nearer than any
+ * other can have come. Bounds only save time: they never change a result.
+ */
+export interface Bounds {
+  /** The longest move of a centre, summed over all the passes so far. */
+  readonly drift: number;
+  /**
+   * N×2: a row's centre, and a distance to all the others plus the drift when that was found. So an
+   * entry stays true however many passes leave it alone, and zeros are always true.
+   */
+  readonly entries: Float64Array;
+}
+
 export interface WeightedValues {
   readonly columns: number;
   readonly values: Values;
   readonly weights: Float64Array;
+  readonly bounds?: Bounds;
 }
+
+/** The ways to run a pass on the CPU. */
+export interface CpuForms<Job, Result> {
+  /** A few lines of ml-matrix. */
+  readonly reference: Loop<Job, Result>;
+  /** Float64 loops, for where WebAssembly is missing or forbidden. */
+  readonly plain: Loop<Job, Result>;
+  /** WebAssembly with vector instructions. A pass without this form runs its plain one. */
+  readonly wasm?: (block: WeightedValues, job: Job) => Result;
+}
+
+export type Form = keyof CpuForms<unknown, unknown>;
 
 /** The rows from `first` to `end`, to be taken `step` at a time. */
 export interface Span {
   readonly first: number;
   readonly end: number;
   readonly step: number;
+  readonly form: Form;
 }
 
 /** What threads need of a pass. */
-export interface NamedLoop<Job, Result> {
+export interface NamedLoop<Job, Result> extends CpuForms<Job, Result> {
   readonly name: string;
-  readonly plain: Loop<Job, Result>;
 }
 
 /** A message to a thread, which answers with each block's result. */
@@ -49,22 +76,38 @@ export interface Threads {
   ): Promise<Result[]>;
 }
 
-/** The loop's result for each block of the span. */
+/** The rows from `first` to `end`, not copied. */
+function blockOf(
+  { columns, values, weights, bounds }: WeightedValues,
+  first: number,
+  end: number,
+): WeightedValues {
+  return {
+    columns,
+    values: values.subarray(first * columns, end * columns),
+    weights: weights.subarray(first, end),
+    bounds: bounds && { ...bounds, entries: bounds.entries.subarray(2 * first, 2 * end) },
+  };
+}
+
+/** Loops that only ever meet one kind of array run faster. */
+function widened({ columns, values, weights }: WeightedValues): Block {
+  const wide = values instanceof Float32Array ? new Float64Array(values) : values;
+  return { rows: weights.length, columns, values: wide, weights };
+}
+
+/** The pass's result for each block of the span. */
 export function runBlocks<Job, Result>(
-  loop: Loop<Job, Result>,
-  { columns, values, weights }: WeightedValues,
+  { reference, plain, wasm }: CpuForms<Job, Result>,
+  rows: WeightedValues,
   job: Job,
-  { first, end, step }: Span,
+  { first, end, step, form }: Span,
 ): Result[] {
+  const loop = form === 'reference' ? reference : plain;
   const results: Result[] = [];
   for (let top = first; top < end; top += step) {
-    const rows = Math.min(step, end - top);
-    const source = values.subarray(top * columns, (top + rows) * columns);
-    // Loops that only ever meet one kind of array run faster.
-    const wide = source instanceof Float32Array ? new Float64Array(source) : source;
-    results.push(
-      loop({ rows, columns, values: wide, weights: weights.subarray(top, top + rows) }, job),
-    );
+    const block = blockOf(rows, top, Math.min(top + step, end));
+    results.push(form === 'wasm' && wasm ? wasm(block, job) : loop(widened(block), job));
   }
   return results;
 }

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import * as library from '../../src/index.js';
-import { GPUS, onEach } from '../support/backends.js';
+import { FAST, GPUS, onEach } from '../support/backends.js';
 import { CASES, checkCase, withOptions } from '../support/cases.js';
 import { runCase } from '../support/run-case.js';
 
@@ -12,11 +12,15 @@ function passes(reference, options) {
   });
 }
 
-onEach('reference cases', (backend) => {
-  // Many passes over these 5,000 rows take ml-matrix half a minute.
-  const quick = ({ name }) => backend.name !== 'reference' || !/china-(quality|bins)/.test(name);
-  for (const reference of CASES.filter(quick)) passes(reference, { backend });
-});
+onEach(
+  'reference cases',
+  (backend) => {
+    // Many passes over these 5,000 rows take ml-matrix half a minute.
+    const quick = ({ name }) => backend.name !== 'reference' || !/china-(quality|bins)/.test(name);
+    for (const reference of CASES.filter(quick)) passes(reference, { backend });
+  },
+  ['reference', ...FAST, 'cpu in plain loops'],
+);
 
 onEach(
   'the staged pipeline',

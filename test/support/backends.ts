@@ -1,4 +1,5 @@
 import { GpuBackend } from '../../src/backends/gpu-backend.js';
+import { hostBackend } from '../../src/backends/host-backend.js';
 import { open } from '../../src/backends/registry.js';
 import { Device } from '../../src/gpu/runtime/device.js';
 import { GlDriver } from '../../src/gpu/webgl/driver.js';
@@ -30,6 +31,7 @@ function inBlocks({ devices: [plain], reason }) {
 const OPENED = {
   reference: await open('reference'),
   cpu: await open('cpu'),
+  'cpu in plain loops': { devices: [hostBackend('cpu', 'CPU (plain)', async () => 'plain')] },
   headlessgl: await open('headlessgl'),
   'headlessgl without float textures': await withoutFloatTextures(await open('headlessgl')),
   webgpu: await open('webgpu'),

@@ -5,6 +5,7 @@ import type { JobSchema } from '../../core/message-schemas.js';
 import { centersWith } from '../../core/message-schemas.js';
 import * as plain from '../../cpu/plain/fuzzy.js';
 import * as reference from '../../cpu/reference/centers.js';
+import * as wasm from '../../cpu/wasm/fuzzy.js';
 import type { Tensor } from '../../gpu/runtime/driver.js';
 import type { Tile } from '../../gpu/runtime/tile.js';
 import { membershipMatrix, membershipTotals } from '../../kernels/portable/fuzzy/compiled.js';
@@ -59,6 +60,7 @@ export const membershipPass: RowPass<FuzzyJob> = {
   cost,
   reference: reference.memberships,
   plain: plain.memberships,
+  wasm: wasm.memberships,
   portable: (tile, job) => tile.readColumns(launchMemberships(tile, job).shares, 0, job.count),
 };
 
@@ -70,6 +72,7 @@ export const hostFuzzyPass: SumPass<FuzzyJob, FuzzyStatistics> = {
   cost,
   reference: reference.fuzzyStatistics,
   plain: plain.fuzzyStatistics,
+  wasm: wasm.fuzzyStatistics,
 };
 
 /** The same by the four kernels of Pangborn and von Laszewski's c-means. */

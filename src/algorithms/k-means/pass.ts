@@ -4,11 +4,18 @@ import type { CenterStatistics, Centers } from '../../core/jobs.js';
 import { centersSchema } from '../../core/message-schemas.js';
 import * as plain from '../../cpu/plain/centers.js';
 import * as reference from '../../cpu/reference/centers.js';
+import * as wasm from '../../cpu/wasm/centers.js';
 import { RUN } from '../../gpu/runtime/device-rows.js';
 import type { Readout } from '../../gpu/runtime/readout.js';
 import { padded, type Tile } from '../../gpu/runtime/tile.js';
 import { assignRows, sumAssigned } from '../../kernels/portable/centers/compiled.js';
-import { BEST, distanceCost, FEW_COLUMNS, launchNearest } from '../shared/distances.js';
+import {
+  BEST,
+  distanceCost,
+  euclideanCenters,
+  FEW_COLUMNS,
+  launchNearest,
+} from '../shared/distances.js';
 import {
   centerSumLengths,
   inDataUnits,
@@ -58,6 +65,8 @@ export const lloydPass: SumPass<Centers, CenterStatistics> = {
   cost: distanceCost,
   reference: reference.lloydStatistics,
   plain: plain.lloydStatistics,
+  wasm: wasm.lloydStatistics,
+  nearestOf: euclideanCenters,
   portable: (tile, job) =>
     job.columns > FEW_COLUMNS ? storedSums(tile, job) : fusedSums(tile, job),
 };

@@ -5,6 +5,7 @@ import { centersWith } from '../../core/message-schemas.js';
 import { nonNegative } from '../../core/schema.js';
 import * as plain from '../../cpu/plain/mean-shift.js';
 import * as reference from '../../cpu/reference/centers.js';
+import * as wasm from '../../cpu/wasm/mean-shift.js';
 import { RUN } from '../../gpu/runtime/device-rows.js';
 import type { Tensor } from '../../gpu/runtime/driver.js';
 import type { Readout } from '../../gpu/runtime/readout.js';
@@ -121,5 +122,6 @@ export const shiftPass: SumPass<ShiftJob, CenterSums> = {
   cost: shiftCost,
   reference: reference.shiftSums,
   plain: plain.shiftSums,
+  wasm: wasm.shiftSums,
   portable: (tile, job) => (isFused(job) ? fusedSums(tile, job) : storedSums(tile, job)),
 };

@@ -6,6 +6,7 @@ import { centersSchema } from '../../core/message-schemas.js';
 import { whiten } from '../../core/triangular.js';
 import * as plain from '../../cpu/plain/centers.js';
 import * as reference from '../../cpu/reference/centers.js';
+import * as wasm from '../../cpu/wasm/centers.js';
 import { FARTHEST, RUN } from '../../gpu/runtime/device-rows.js';
 import type { Tensor } from '../../gpu/runtime/driver.js';
 import type { Readout } from '../../gpu/runtime/readout.js';
@@ -20,6 +21,10 @@ export const BEST = { label: 0, value: 1, weighted: 3 } as const;
 
 export function centersOf(centers: Float64Array, columns: number, metric?: Metric): Centers {
   return { count: (centers.length / columns) | 0, columns, centers, metric };
+}
+
+export function euclideanCenters(job: Centers): Centers | undefined {
+  return job.metric ? undefined : job;
 }
 
 export function distanceCost({ count, columns, metric }: Omit<Centers, 'centers'>): Cost {
@@ -131,6 +136,7 @@ export const distancesPass: RowPass<Centers> = {
   cost: distanceCost,
   reference: reference.distances,
   plain: plain.distances,
+  wasm: wasm.distances,
   portable(tile, job) {
     const { matrix, unit } = launchDistances(tile, job);
     return tile.readFours(matrix, job.count, unit);
@@ -145,6 +151,8 @@ export const nearestLabelPass: RowPass<Centers> = {
   cost: distanceCost,
   reference: reference.nearestLabels,
   plain: plain.nearestLabels,
+  wasm: wasm.nearestLabels,
+  nearestOf: euclideanCenters,
   portable: (tile, job) => readLabels(tile, launchNearest(tile, job).matrix),
 };
 
@@ -156,6 +164,7 @@ export const nearestPass: RowPass<Centers> = {
   cost: distanceCost,
   reference: reference.nearestPairs,
   plain: plain.nearestPairs,
+  wasm: wasm.nearestPairs,
   portable(tile, job) {
     const { matrix, unit } = launchNearest(tile, job);
     return tile.readColumns(matrix, BEST.label, 2).map((pairs) => {

@@ -5,8 +5,9 @@ import { LIMITS } from '../../core/limits.js';
 import { centersWith, floats } from '../../core/message-schemas.js';
 import * as plain from '../../cpu/plain/mixture.js';
 import * as reference from '../../cpu/reference/mixture.js';
+import * as wasm from '../../cpu/wasm/mixture.js';
 import { assignRows } from '../../kernels/portable/centers/compiled.js';
-import { distanceCost, launchNearest } from './distances.js';
+import { distanceCost, euclideanCenters, launchNearest } from './distances.js';
 import { momentLengths, momentScratch, readMoments } from './moments.js';
 
 /** The moments of the rows that lie nearest to each centre, in float64 whatever the back end. */
@@ -26,6 +27,8 @@ export const hostDivisionPass: SumPass<DivisionJob, Moments> = {
   },
   reference: reference.divisionMoments,
   plain: plain.divisionMoments,
+  wasm: wasm.divisionMoments,
+  nearestOf: euclideanCenters,
 };
 
 /** The same on any back end. A mixture starts from these. */

@@ -1,6 +1,6 @@
 import type { Block, FuzzyJob, FuzzyStatistics } from '../../core/jobs.js';
 import { distances } from './centers.js';
-import { centerSums } from './cluster-rows.js';
+import { CenterSummer } from './moments.js';
 
 /** Spares the slow general power for the usual fuzziness, 2. */
 function power(base: number, exponent: number): number {
@@ -36,7 +36,7 @@ export function fuzzyStatistics(block: Block, job: FuzzyJob): FuzzyStatistics {
   const { count, fuzziness } = job;
   const matrix = distances(block, job);
   const shares = membershipsFrom(matrix, job);
-  const pulls = new Float64Array(count * rows);
+  const summer = new CenterSummer(block, job.centers);
   let objective = 0;
   let crispness = 0;
   for (let i = 0, at = 0; i < rows; i++) {
@@ -44,13 +44,13 @@ export function fuzzyStatistics(block: Block, job: FuzzyJob): FuzzyStatistics {
     for (let k = 0; k < count; k++, at++) {
       const u = shares[at];
       const pull = power(u, fuzziness);
-      pulls[k * rows + i] = pull;
+      summer.add(i, k, weight * pull);
       objective += weight * pull * matrix[at];
       crispness += weight * u * u;
     }
   }
   return {
-    ...centerSums(block, pulls, job),
+    ...summer.sums,
     objective: Float64Array.of(objective),
     crispness: Float64Array.of(crispness),
   };

@@ -1,33 +1,25 @@
 import type { Block, CenterSums, ShiftJob } from '../../core/jobs.js';
-import { expOfNegative, expTable } from './exp.js';
+import { distances } from './centers.js';
+import { CenterSummer } from './moments.js';
 
 /** In squared bandwidths: where a Gaussian weight falls out of float32, and so is 0 on GPUs too. */
 const GAUSSIAN_REACH = 174;
 
-export function shiftSums({ rows, columns, values, weights }: Block, job: ShiftJob): CenterSums {
-  const { count, centers, flat } = job;
-  const squaredBandwidth = job.bandwidth ** 2;
-  const reach = squaredBandwidth * (flat ? 1 : GAUSSIAN_REACH);
-  const decay = -0.5 / squaredBandwidth;
-  const table = expTable();
-  const weight = new Float64Array(count);
-  const deviation = new Float64Array(count * columns);
-  for (let k = 0, point = 0; k < count; k++, point += columns) {
-    let sum = 0;
-    for (let i = 0, row = 0; i < rows; i++, row += columns) {
-      let distance = 0;
-      for (let d = 0; d < columns; d++) {
-        const gap = values[(row + d) | 0] - centers[(point + d) | 0];
-        distance += gap * gap;
-      }
-      if (distance > reach) continue;
-      const p = flat ? weights[i] : weights[i] * expOfNegative(decay * distance, table);
-      sum += p;
-      for (let d = 0; d < columns; d++) {
-        deviation[(point + d) | 0] += p * (values[(row + d) | 0] - centers[(point + d) | 0]);
-      }
+/** A row at a squared distance d² has the weight e^(decay·d²), or 0 if d² is past `reach`. */
+export function kernelOf({ bandwidth, flat }: ShiftJob): { reach: number; decay: number } {
+  const square = bandwidth ** 2;
+  if (flat) return { reach: square, decay: 0 };
+  return { reach: square * GAUSSIAN_REACH, decay: Math.max(-0.5 / square, -Number.MAX_VALUE) };
+}
+
+export function shiftSums(block: Block, job: ShiftJob): CenterSums {
+  const { reach, decay } = kernelOf(job);
+  const matrix = distances(block, job);
+  const summer = new CenterSummer(block, job.centers);
+  for (let i = 0, at = 0; i < block.rows; i++) {
+    for (let k = 0; k < job.count; k++, at++) {
+      if (matrix[at] <= reach) summer.add(i, k, block.weights[i] * Math.exp(decay * matrix[at]));
     }
-    weight[k] = sum;
   }
-  return { weight, deviation };
+  return summer.sums;
 }

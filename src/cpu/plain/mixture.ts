@@ -1,4 +1,4 @@
-import { rowOf } from '../../core/arrays.js';
+import { columnOf, dot } from '../../core/arrays.js';
 import type {
   Block,
   DivisionJob,
@@ -8,117 +8,97 @@ import type {
   Moments,
   MomentsJob,
 } from '../../core/jobs.js';
-import { nearestLabels } from './centers.js';
-import { ClusterRows } from './cluster-rows.js';
-import { expOfNegative, expTable } from './exp.js';
-import { computeBasis } from './mixture-basis.js';
-import { hasThreeColumnsAtMost, momentsInThreeColumns } from './three-columns.js';
+import { nearestLabels, smallestOfRows } from './centers.js';
+import { MomentSummer } from './moments.js';
 
-/** A responsibility is a row's cell over its total. */
-interface Densities extends Likelihoods {
-  /** M×N: the densities, relative to each row's largest. */
-  readonly cells: Float64Array;
-  readonly totals: Float64Array;
-  readonly logDensities: Float64Array;
-}
+/** Infinities would become NaN further on. */
+const FARTHEST = 1e200;
 
-/** Turns one component's log densities into relative ones, and adds those to `totals`. */
-function exponentiate(cells: Float64Array, peaks: Float64Array, totals: Float64Array): void {
-  const NEGLIGIBLE = -60;
-  const table = expTable();
-  for (let i = 0; i < cells.length; i++) {
-    const relative = cells[i] - peaks[i];
-    const density = relative > NEGLIGIBLE ? expOfNegative(relative, table) : 0;
-    cells[i] = density;
-    totals[i] += density;
-  }
-}
+/** A density this far below its row's largest, in logarithms, counts as 0. */
+const NEGLIGIBLE = -60;
 
-function expectation(block: Block, gaussians: Gaussians): Densities {
-  const { rows, weights } = block;
-  const { cells, peaks } = computeBasis(block, gaussians);
-  const totals = new Float64Array(rows);
-  for (let m = 0; m < gaussians.count; m++) exponentiate(rowOf(cells, m, rows), peaks, totals);
-  const densities = new Float64Array(rows);
-  let logLikelihood = 0;
-  let classified = 0;
+/** N×M: −log(α·N(x)). */
+function costs({ rows, columns, values }: Block, gaussians: Gaussians): Float64Array {
+  const { count, dense, means, factors, offsets } = gaussians;
+  const matrix = new Float64Array(rows * count);
+  const gaps = new Float64Array(columns);
   for (let i = 0; i < rows; i++) {
-    densities[i] = peaks[i] + Math.log(totals[i]);
-    logLikelihood += weights[i] * densities[i];
-    classified += weights[i] * peaks[i];
+    for (let m = 0; m < count; m++) {
+      let distance = 0;
+      for (let j = 0, own = m * columns; j < columns; j++, own++) {
+        gaps[j] = values[i * columns + j] - means[own];
+        let z = 0;
+        if (!dense) z = factors[own] * gaps[j];
+        else for (let d = 0; d <= j; d++) z += factors[own * columns + d] * gaps[d];
+        distance += z * z;
+      }
+      matrix[i * count + m] = 0.5 * (distance < FARTHEST ? distance : FARTHEST) - offsets[m];
+    }
   }
-  return {
-    cells,
-    totals,
-    logDensities: densities,
-    logLikelihood: Float64Array.of(logLikelihood),
-    classified: Float64Array.of(classified),
-  };
+  return matrix;
 }
 
-/** N×M. */
+interface Expectation {
+  /** N×M. */
+  readonly shares: Float64Array;
+  /** Each row's largest log(α·N(x)). */
+  readonly peaks: Float64Array;
+  readonly logs: Float64Array;
+}
+
+function expectation(block: Block, gaussians: Gaussians): Expectation {
+  const { count } = gaussians;
+  const shares = costs(block, gaussians);
+  const peaks = columnOf(smallestOfRows(shares, count), 1, 2).map((cost) => -cost);
+  const logs = peaks.map((peak, i) => {
+    let sum = 0;
+    for (let at = i * count; at < (i + 1) * count; at++) {
+      const relative = -shares[at] - peak;
+      shares[at] = relative > NEGLIGIBLE ? Math.exp(relative) : 0;
+      sum += shares[at];
+    }
+    for (let at = i * count; at < (i + 1) * count; at++) shares[at] /= sum;
+    return peak + Math.log(sum);
+  });
+  return { shares, peaks, logs };
+}
+
 export function responsibilities(block: Block, gaussians: Gaussians): Float64Array {
-  const { rows } = block;
-  const { cells, totals } = expectation(block, gaussians);
-  const shares = new Float64Array(cells.length);
-  for (let i = 0, at = 0; i < rows; i++) {
-    for (let m = 0; m < gaussians.count; m++) shares[at++] = cells[m * rows + i] / totals[i];
-  }
-  return shares;
+  return expectation(block, gaussians).shares;
 }
 
 export function logDensities(block: Block, gaussians: Gaussians): Float64Array {
-  return expectation(block, gaussians).logDensities;
+  return expectation(block, gaussians).logs;
 }
 
 export function likelihoods(block: Block, gaussians: Gaussians): Likelihoods {
-  const { logLikelihood, classified } = expectation(block, gaussians);
-  return { logLikelihood, classified };
+  const { peaks, logs } = expectation(block, gaussians);
+  return {
+    logLikelihood: Float64Array.of(dot(block.weights, logs)),
+    classified: Float64Array.of(dot(block.weights, peaks)),
+  };
 }
 
 export function likeliestLabels(block: Block, gaussians: Gaussians): Float64Array {
-  return computeBasis(block, gaussians).labels;
+  return columnOf(smallestOfRows(costs(block, gaussians), gaussians.count), 0, 2);
 }
 
 export function moments(block: Block, { gaussians, anchors }: MomentsJob): ExpectedMoments {
-  const { cells, totals: scales, logLikelihood } = expectation(block, gaussians);
-  for (let i = 0; i < block.rows; i++) scales[i] = block.weights[i] / scales[i];
-  return { ...momentsUnder(block, cells, scales, anchors, gaussians.dense), logLikelihood };
+  const { rows, weights } = block;
+  const { shares, logs } = expectation(block, gaussians);
+  const summer = new MomentSummer(block, anchors, gaussians.dense);
+  for (let i = 0, at = 0; i < rows; i++) {
+    for (let m = 0; m < gaussians.count; m++, at++) {
+      if (shares[at] > 0) summer.add(i, m, weights[i] * shares[at]);
+    }
+  }
+  return { ...summer.moments(), logLikelihood: Float64Array.of(dot(weights, logs)) };
 }
 
 export function divisionMoments(block: Block, job: DivisionJob): Moments {
-  const cells = new Float64Array(job.count * block.rows);
+  const summer = new MomentSummer(block, job.anchors, job.dense);
   nearestLabels(block, job).forEach((label, i) => {
-    cells[label * block.rows + i] = 1;
+    summer.add(i, label, block.weights[i]);
   });
-  return momentsUnder(block, cells, block.weights, job.anchors, job.dense);
-}
-
-/** A row's share of a component is its entry of the M×N `cells`, times its scale. */
-function momentsUnder(
-  block: Block,
-  cells: Float64Array,
-  scales: Float64Array,
-  anchors: Float64Array,
-  dense: boolean,
-): Moments {
-  const { rows, columns } = block;
-  const count = anchors.length / columns;
-  const cluster = new ClusterRows(block);
-  const size = dense ? columns * columns : columns;
-  const weight = new Float64Array(count);
-  const deviation = new Float64Array(count * columns);
-  const scatter = new Float64Array(count * size);
-  for (let m = 0; m < count; m++) {
-    const [shares, anchor] = [rowOf(cells, m, rows), rowOf(anchors, m, columns)];
-    const own = { deviation: rowOf(deviation, m, columns), scatter: rowOf(scatter, m, size) };
-    if (dense && hasThreeColumnsAtMost(columns)) {
-      weight[m] = momentsInThreeColumns(block, shares, scales, anchor, own);
-      continue;
-    }
-    weight[m] = cluster.select(shares, scales);
-    cluster.sumMoments(anchor, own.deviation, own.scatter);
-    if (dense) cluster.sumProducts(anchor, own.scatter);
-  }
-  return { weight, deviation, scatter };
+  return summer.moments();
 }

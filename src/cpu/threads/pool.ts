@@ -82,18 +82,18 @@ class ThreadPool implements Threads {
   }
 
   async run<Job, Result>(
-    { name, plain }: NamedLoop<Job, Result>,
+    pass: NamedLoop<Job, Result>,
     rows: WeightedValues,
     job: Job,
     span: Span,
   ): Promise<Result[]> {
     const freest = this.pool.reduce((a, b) => (b.waiting.length < a.waiting.length ? b : a));
     try {
-      return (await freest.run({ pass: name, rows, job, span })) as Result[];
+      return (await freest.run({ pass: pass.name, rows, job, span })) as Result[];
     } catch {
       // Some hosts forbid threads. This one gives the same result.
       this.broken = true;
-      return runBlocks(plain, rows, job, span);
+      return runBlocks(pass, rows, job, span);
     }
   }
 }

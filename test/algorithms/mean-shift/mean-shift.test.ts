@@ -157,12 +157,12 @@ describe('MeanShift', () => {
   });
 
   it('spends nothing on points that have settled', async () => {
-    const cpu = shiftPass.plain;
+    const cpu = shiftPass.wasm;
     const moved = [];
-    shiftPass.plain = (block, job) => moved.push(job.count) && cpu(block, job);
+    shiftPass.wasm = (block, job) => moved.push(job.count) && cpu(block, job);
     await new MeanShift({ bandwidth: 1 })
       .fit([0, 1.5, 100, 200])
-      .finally(() => (shiftPass.plain = cpu));
+      .finally(() => (shiftPass.wasm = cpu));
     expect(moved.slice(0, 3)).to.deep.equal([4, 2, 2]);
   });
 

@@ -6,6 +6,7 @@ import { LIMITS } from '../../../core/limits.js';
 import { floats, gaussiansSchema } from '../../../core/message-schemas.js';
 import * as plain from '../../../cpu/plain/mixture.js';
 import * as reference from '../../../cpu/reference/mixture.js';
+import * as wasm from '../../../cpu/wasm/mixture.js';
 import { padded } from '../../../gpu/runtime/tile.js';
 import { momentLengths, momentScratch, readMoments } from '../../shared/moments.js';
 import { EVIDENCE, expectationCost, launchExpectation } from './expectation.js';
@@ -41,6 +42,7 @@ export const momentsPass: SumPass<MomentsJob, ExpectedMoments> = {
   },
   reference: reference.moments,
   plain: plain.moments,
+  wasm: wasm.moments,
   portable(tile, { gaussians, anchors }) {
     const { means, factors, apriori, evidence, level } = launchExpectation(tile, gaussians);
     const points = anchors === gaussians.means ? means : tile.uploadPoints(anchors);

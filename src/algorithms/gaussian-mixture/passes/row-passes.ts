@@ -3,6 +3,7 @@ import type { Gaussians, Likelihoods } from '../../../core/jobs.js';
 import { gaussiansSchema } from '../../../core/message-schemas.js';
 import * as plain from '../../../cpu/plain/mixture.js';
 import * as reference from '../../../cpu/reference/mixture.js';
+import * as wasm from '../../../cpu/wasm/mixture.js';
 import { reshape } from '../../../gpu/runtime/commands.js';
 import { launchBest, readLabels } from '../../shared/distances.js';
 import { launchWeights } from '../../shared/weighted-sums.js';
@@ -24,6 +25,7 @@ export const labelPass: RowPass<Gaussians> = {
   cost: expectationCost,
   reference: reference.likeliestLabels,
   plain: plain.likeliestLabels,
+  wasm: wasm.likeliestLabels,
   portable(tile, gaussians) {
     const { basis } = launchBasis(tile, gaussians);
     return readLabels(tile, launchBest(tile, basis, gaussians.count, 1));
@@ -37,6 +39,7 @@ export const responsibilityPass: RowPass<Gaussians> = {
   cost: expectationCost,
   reference: reference.responsibilities,
   plain: plain.responsibilities,
+  wasm: wasm.responsibilities,
   portable: (tile, gaussians) =>
     tile.readColumns(launchExpectation(tile, gaussians).apriori, 0, gaussians.count),
 };
@@ -48,6 +51,7 @@ export const logDensityPass: RowPass<Gaussians> = {
   cost: expectationCost,
   reference: reference.logDensities,
   plain: plain.logDensities,
+  wasm: wasm.logDensities,
   portable(tile, gaussians) {
     const { basis, level } = launchBasis(tile, gaussians);
     const evidence = launchEvidence(tile, basis, gaussians.count);
@@ -65,6 +69,7 @@ export const likelihoodPass: SumPass<Gaussians, Likelihoods> = {
   cost: expectationCost,
   reference: reference.likelihoods,
   plain: plain.likelihoods,
+  wasm: wasm.likelihoods,
   portable(tile, gaussians) {
     const { basis, level } = launchBasis(tile, gaussians);
     const weights = reshape(tile.weights, [tile.paddedRows, 1]);

@@ -1,0 +1,48 @@
+import { roundUp } from '../core/arrays.js';
+import type { Form } from './blocks.js';
+
+/**
+ * How a pass cuts the rows into blocks. It depends on neither the clock nor the number of threads, so
+ * the sums have the same bits in every run.
+ */
+export interface Plan {
+  readonly form: Form;
+  /** The rows of a block. */
+  readonly step: number;
+  readonly mostBlocksAMessage: number;
+}
+
+/** The other forms keep N×K numbers for a block, and take a few milliseconds over this much work. */
+const PLAIN = { work: 2 ** 22, rows: 4096, blocksAMessage: 8 } as const;
+
+/** Less work than this is not worth a block's setting up, or a message. */
+const LEAST_WORK = 2 ** 19;
+/** Some tens of milliseconds. */
+const MOST_WORK = 2 ** 25;
+
+/** A block of fewer rows spends much of its time on copying the job and the sums. */
+const ENOUGH_ROWS = 512;
+/** But no block may hold a thread for longer than this takes. */
+const MOST_WORK_FOR_ROWS = 2 ** 27;
+
+/** Numbers of blocks that the usual numbers of threads share evenly. More come in multiples of the first. */
+const EVEN_COUNTS = [48, 16, 8, 4, 2];
+
+/** Few blocks, since one thread adds up their sums, but enough to keep every thread busy. */
+function tunedStep(rows: number, work: number): number {
+  const enough = Math.min(ENOUGH_ROWS, Math.ceil(MOST_WORK_FOR_ROWS / work));
+  const [shortest, longest] = [LEAST_WORK, MOST_WORK].map((all) => Math.max(all / work, enough));
+  const needed = Math.ceil(rows / longest);
+  const even = EVEN_COUNTS.find((count) => rows / count >= shortest) ?? 1;
+  return roundUp(rows / roundUp(needed, even), 8);
+}
+
+/** For a pass that spends `work` multiply-adds on each row. */
+export function planOf(form: Form, rows: number, work: number): Plan {
+  if (form !== 'wasm') {
+    const step = Math.min(Math.ceil(PLAIN.work / work), PLAIN.rows);
+    return { form, step, mostBlocksAMessage: PLAIN.blocksAMessage };
+  }
+  const step = tunedStep(rows, work);
+  return { form, step, mostBlocksAMessage: Math.ceil(MOST_WORK / (step * work)) };
+}

@@ -1,0 +1,23 @@
+// This folder is AssemblyScript, which scripts/build-wasm.ts compiles. Arrays are passed by address.
+export { manhattanDistances, scaledDistances, squaredDistances } from './distances';
+export { toRowTerms, toShares } from './fuzzy';
+export { addShifts } from './mean-shift';
+export { allocate } from './memory';
+export { normalize, toCosts, toDensities, weightsOver } from './mixture';
+export { addDeviations, addMoments, fillByLabel, mirror, prepareDenseScatter } from './moments';
+export { addAssigned, findNearest } from './nearest';
+export { prepareScreen } from './screen';
+export {
+  begin,
+  fillPanels,
+  findSmallest,
+  panels,
+  rows,
+  setSize,
+  TILE,
+  transpose,
+  weightedSum,
+  weights,
+  widen,
+} from './tile';
+export { packFactors, whitenedDistances, whitenPanels } from './whitening';

@@ -1,0 +1,206 @@
+// Lower bounds on squared distances, from ‖x‖² + ‖c‖² − 2x·c with x and c as 16-bit whole numbers,
+// of which one instruction multiplies eight. Both are measured from the centres' mean, scaled to a
+// length of LENGTH, and rounded. That moves each by at most √D / 2, and so their product by at most
+// LENGTH·√D + D/4. The bounds allow for this, and for every other rounding.
+import { ROUNDER } from './math';
+import { add, allocate, get, getPair, sumOfLanes } from './memory';
+import { columns } from './tile';
+
+const LENGTH = 32700.0;
+
+/** Under every root, so that a length whose square underflows is not underrated. */
+const TINY = 1e-300;
+
+/** A row that is more units than this from the origin would overflow float32, and gets no bounds. */
+const MOST_UNITS = 1e15;
+
+let count = 0;
+let pairs = 0;
+let origin = 0;
+/** The length of the longest centre. Float32 works in this unit. */
+let unit: f64 = 0;
+let slack: i32 = 0;
+/** In groups of four centres, each ⌈D/2⌉ × 4 pairs. */
+let roundedCenters = 0;
+/** Two float32 for each centre: ‖c‖², and 2‖c‖ / LENGTH². */
+let centerTerms = 0;
+/** ⌈D/2⌉ × 8 pairs. */
+let roundedRows = 0;
+/** K×8: the products, and then the scores ‖c‖² − 2x·c in float32. */
+let scores = 0;
+
+// For each of the eight rows that are screened together.
+const SQUARES = <i32>memory.data(64, 16);
+const LENGTHS = <i32>memory.data(32, 16);
+const FAVOURITES = <i32>memory.data(32, 16);
+const RUNNERS_UP = <i32>memory.data(32, 16);
+
+function squaredGaps(a: v128, b: v128): v128 {
+  const gaps = f64x2.sub(a, b);
+  return f64x2.mul(gaps, gaps);
+}
+
+/** The exact form. */
+export function squaredDistance(a: i32, b: i32): f64 {
+  let left = f64x2.splat(0);
+  let right = left;
+  const width = columns;
+  for (const end = a + 8 * (width & ~3); a < end; a += 32, b += 32) {
+    left = f64x2.add(left, squaredGaps(v128.load(a), v128.load(b)));
+    right = f64x2.add(right, squaredGaps(v128.load(a, 16), v128.load(b, 16)));
+  }
+  if (width & 2) left = f64x2.add(left, squaredGaps(v128.load(a), v128.load(b)));
+  if (width & 1) {
+    const last = 8 * (width & 2);
+    right = f64x2.add(right, squaredGaps(v128.load64_zero(a + last), v128.load64_zero(b + last)));
+  }
+  return sumOfLanes(f64x2.add(left, right));
+}
+
+/** Writes the point's pairs of columns, `stride` bytes apart. */
+function round(point: i32, length: f64, target: i32, stride: i32): void {
+  const width = columns;
+  const from = origin;
+  const scale = f64x2.splat(LENGTH / length);
+  for (let d = 0; d < width; d += 2, target += stride) {
+    const scaled = f64x2.mul(f64x2.sub(getPair(point, d), getPair(from, d)), scale);
+    const bits = f64x2.add(scaled, f64x2.splat(ROUNDER));
+    const pair = i8x16.swizzle(bits, i8x16(0, 1, 8, 9, 0, 1, 8, 9, 0, 1, 8, 9, 0, 1, 8, 9));
+    v128.store32_lane(target, pair, 0);
+  }
+  if (width & 1) store<i16>(target - stride, 0, 2);
+}
+
+export function prepareScreen(centers: i32, centerCount: i32): void {
+  const width = columns;
+  const padded = (centerCount + 3) & ~3;
+  count = centerCount;
+  pairs = (width + 1) >> 1;
+  slack = <i32>(LENGTH * Math.sqrt(<f64>width) + <f64>width / 4 + 1e-6 * LENGTH * LENGTH);
+  origin = allocate(width);
+  roundedCenters = allocate((padded * pairs) >> 1);
+  centerTerms = allocate(padded);
+  roundedRows = allocate(4 * pairs);
+  scores = allocate(4 * padded);
+  const share = 1 / <f64>count;
+  for (let k = 0; k < count; k++) {
+    for (let d = 0; d < width; d++) add(origin, d, share * get(centers, k * width + d));
+  }
+  const squares = allocate(count);
+  unit = 0;
+  for (let k = 0; k < count; k++) {
+    add(squares, k, squaredDistance(centers + 8 * k * width, origin));
+    unit = max(unit, Math.sqrt(get(squares, k) + TINY));
+  }
+  for (let k = 0; k < count; k++) {
+    const length = Math.sqrt(get(squares, k) + TINY);
+    round(centers + 8 * k * width, length, roundedCenters + 4 * ((k & ~3) * pairs + (k & 3)), 16);
+    store<f32>(centerTerms + 8 * k, <f32>((get(squares, k) / (unit * unit)) * (1 - 1e-6)));
+    store<f32>(centerTerms + 8 * k, <f32>((2 * length) / unit / (LENGTH * LENGTH)), 4);
+  }
+}
+
+/** Puts a row in one of the eight places. */
+export function placeRow(place: i32, row: i32): void {
+  const square = inline.always(squaredDistance(row, origin));
+  const length = Math.sqrt(square + TINY);
+  const isNear = length < MOST_UNITS * unit;
+  inline.always(round(row, length, roundedRows + 4 * place, 32));
+  store<f64>(SQUARES + 8 * place, isNear ? square * (1 - 1e-10) : -Infinity);
+  store<f32>(LENGTHS + 4 * place, isNear ? <f32>(length / unit) : 0);
+}
+
+function addProducts(sums: v128, a: v128, b: v128): v128 {
+  return i32x4.add(sums, i32x4.dot_i16x8_s(a, b));
+}
+
+/** The most that x·c can be, for the eight rows and each centre. Four centres share each read. */
+function multiplyAll(): void {
+  const start = i32x4.splat(slack);
+  const first = roundedRows;
+  const end = first + 32 * pairs;
+  let centers = roundedCenters;
+  for (let target = scores, last = target + 32 * count; target < last; target += 128) {
+    let left0 = start;
+    let left1 = start;
+    let left2 = start;
+    let left3 = start;
+    let right0 = start;
+    let right1 = start;
+    let right2 = start;
+    let right3 = start;
+    let x = first;
+    do {
+      const left = v128.load(x);
+      const right = v128.load(x, 16);
+      const center0 = v128.load32_splat(centers);
+      left0 = addProducts(left0, center0, left);
+      right0 = addProducts(right0, center0, right);
+      const center1 = v128.load32_splat(centers, 4);
+      left1 = addProducts(left1, center1, left);
+      right1 = addProducts(right1, center1, right);
+      const center2 = v128.load32_splat(centers, 8);
+      left2 = addProducts(left2, center2, left);
+      right2 = addProducts(right2, center2, right);
+      const center3 = v128.load32_splat(centers, 12);
+      left3 = addProducts(left3, center3, left);
+      right3 = addProducts(right3, center3, right);
+      centers += 16;
+      x += 32;
+    } while (x < end);
+    v128.store(target, left0);
+    v128.store(target, right0, 16);
+    v128.store(target, left1, 32);
+    v128.store(target, right1, 48);
+    v128.store(target, left2, 64);
+    v128.store(target, right2, 80);
+    v128.store(target, left3, 96);
+    v128.store(target, right3, 112);
+  }
+}
+
+/** Scores the four rows from `place` on, and finds each one's lowest two. */
+function rank(place: i32): void {
+  const lengths = v128.load(LENGTHS + 4 * place);
+  let lowest = f32x4.splat(Infinity);
+  let second = lowest;
+  let favourite = i32x4.splat(0);
+  let label = favourite;
+  let at = scores + 4 * place;
+  for (let terms = centerTerms, end = terms + 8 * count; terms < end; terms += 8, at += 32) {
+    const factor = f32x4.mul(lengths, v128.load32_splat(terms, 4));
+    const product = f32x4.mul(f32x4.convert_i32x4_s(v128.load(at)), factor);
+    const score = f32x4.sub(v128.load32_splat(terms), product);
+    v128.store(at, score);
+    favourite = i32x4.max_s(favourite, v128.and(label, f32x4.lt(score, lowest)));
+    second = f32x4.pmin(second, f32x4.pmax(score, lowest));
+    lowest = f32x4.pmin(lowest, score);
+    label = i32x4.add(label, i32x4.splat(1));
+  }
+  v128.store(FAVOURITES + 4 * place, favourite);
+  v128.store(RUNNERS_UP + 4 * place, second);
+}
+
+export function screenRows(): void {
+  multiplyAll();
+  rank(0);
+  rank(4);
+}
+
+function boundOf(place: i32, score: f32): f64 {
+  return get(SQUARES, place) + (<f64>score - 1e-20) * (unit * unit);
+}
+
+/** The centre with the lowest bound. */
+export function favouriteOf(place: i32): i32 {
+  return load<i32>(FAVOURITES + 4 * place);
+}
+
+/** No other centre's squared distance is less than this. */
+export function boundOnOthers(place: i32): f64 {
+  return inline.always(boundOf(place, load<f32>(RUNNERS_UP + 4 * place)));
+}
+
+export function boundOn(place: i32, center: i32): f64 {
+  return inline.always(boundOf(place, load<f32>(scores + 32 * center + 4 * place)));
+}

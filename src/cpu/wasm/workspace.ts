@@ -1,0 +1,90 @@
+import type { WeightedValues } from '../blocks.js';
+import type { Kernels } from './compiled.js';
+import { kernels } from './module.js';
+
+/** Where an array begins in the module's memory. */
+export type Address = number;
+
+/**
+ * The module's memory, for one pass over one block. The rows go through it a tile at a time, so there
+ * may be any number of them. A line is an array with one number for each row of a tile.
+ */
+export class Workspace {
+  readonly kernels: Kernels = kernels();
+  readonly tileRows: number = this.kernels.TILE.value;
+  /** The address of the tile's weights. */
+  readonly weights: Address;
+  private heap = new Float64Array(0);
+
+  constructor(readonly block: WeightedValues) {
+    this.kernels.begin(block.columns);
+    this.weights = this.kernels.weights.value;
+  }
+
+  zeros(length: number): Address {
+    return this.kernels.allocate(length);
+  }
+
+  lines(count = 1): Address {
+    return this.zeros(count * this.tileRows);
+  }
+
+  copyOf(values: Float64Array): Address {
+    const address = this.zeros(values.length);
+    this.write(address, values);
+    return address;
+  }
+
+  write(address: Address, values: Float64Array): void {
+    this.numbers().set(values, address / 8);
+  }
+
+  /** Good until the next allocation. */
+  view(address: Address, length: number): Float64Array {
+    return this.numbers().subarray(address / 8, address / 8 + length);
+  }
+
+  read(address: Address, length: number): Float64Array {
+    return this.view(address, length).slice();
+  }
+
+  /** Loads each tile in turn, and tells `visit` which of the block's rows it holds. */
+  eachTile(visit: (first: number, end: number) => void): void {
+    const { columns, values, weights } = this.block;
+    const rows = this.kernels.rows.value;
+    const panels = this.kernels.panels.value;
+    for (let first = 0; first < weights.length; first += this.tileRows) {
+      const end = Math.min(first + this.tileRows, weights.length);
+      const tile = values.subarray(first * columns, end * columns);
+      this.kernels.setSize(end - first);
+      this.write(this.weights, weights.subarray(first, end));
+      if (tile instanceof Float64Array) {
+        this.write(rows, tile);
+      } else {
+        // Shared memory is copied byte by byte unless both sides are aligned alike.
+        const narrow = panels + (tile.byteOffset % 8);
+        new Float32Array(this.heap.buffer, narrow, tile.length).set(tile);
+        this.kernels.widen(narrow);
+      }
+      visit(first, end);
+    }
+  }
+
+  /** N×`count`, from the lines that `fill` writes for each tile. */
+  collect(lines: Address, count: number, fill: (first: number, end: number) => void): Float64Array {
+    const results = new Float64Array(this.block.weights.length * count);
+    const byRows = this.lines(count);
+    this.eachTile((first, end) => {
+      fill(first, end);
+      this.kernels.transpose(lines, count, byRows);
+      results.set(this.view(byRows, (end - first) * count), first * count);
+    });
+    return results;
+  }
+
+  /** A memory that grows leaves its old views empty. */
+  private numbers(): Float64Array {
+    if (this.heap.length === 0) this.heap = new Float64Array(this.kernels.memory.buffer);
+    return this.heap;
+  }
+}

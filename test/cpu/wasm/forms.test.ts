@@ -1,0 +1,147 @@
+import { expect } from 'chai';
+import fc from 'fast-check';
+import * as v from 'valibot';
+import { lloydPass } from '../../../src/algorithms/k-means/pass.js';
+import { centersOf, nearestLabelPass } from '../../../src/algorithms/shared/distances.js';
+import { Random } from '../../../src/core/random.js';
+import { BoundsKeeper } from '../../../src/cpu/bounds.js';
+import { loadWasm } from '../../../src/cpu/wasm/module.js';
+import { PASSES } from '../../../src/passes.js';
+import { expectClose } from '../../support/expect.js';
+import { jobsFor } from '../../support/jobs.js';
+
+await loadWasm();
+
+const shapes = fc.record({
+  rows: fc.integer({ min: 1, max: 300 }),
+  columns: fc.integer({ min: 1, max: 21 }),
+  count: fc.integer({ min: 1, max: 13 }),
+  seed: fc.nat(),
+});
+
+const check = (numRuns, ...parts) => fc.assert(fc.property(...parts), { seed: 17, numRuns });
+const filled = (length, entry) => Float64Array.from({ length }, (_, at) => entry(at));
+
+/** Ways to spoil a value of unit noise. */
+const SCALINGS = {
+  'unit noise': (x) => x,
+  'a far origin': (x) => 1.7e9 + x,
+  'unlike columns': (x, d) => x * 1000 ** ((d % 5) - 2),
+  'a few outliers': (x) => (x > 2.5 ? 1e60 * x : x),
+  'huge values': (x) => 1e99 * x,
+  'values whose squares underflow': (x) => 1e-161 * x,
+  ties: (x) => Math.round(x),
+  'near ties': (x) => Math.round(x) + 1e-7 * x,
+};
+
+/** Rows, and centres that are drawn as the rows are, or are rows. */
+function sample({ rows, columns, count, seed }, scaling) {
+  const random = new Random(seed);
+  const points = (amount) =>
+    filled(amount * columns, (at) => scaling(random.normal(), at % columns));
+  const [values, centers] = [points(rows), points(count)];
+  centers.set(values.subarray(0, columns), (seed % count) * columns);
+  const weights = filled(rows, (i) => (i % 5) / 2);
+  return { rows, columns, count, values, weights, centers, random };
+}
+
+function metricsFor({ columns, random }) {
+  const scales = filled(columns, () => 0.5 + random.uniform());
+  const factor = filled(columns ** 2, (at) => (at % columns <= at / columns ? random.normal() : 0));
+  const whitening = { factor, origin: filled(columns, () => random.normal()) };
+  return [{ manhattan: true }, { scales }, { whitening }];
+}
+
+/** Entries that cancel are judged by the largest of their kind. */
+function expectSame(actual, expected) {
+  if (!ArrayBuffer.isView(expected)) {
+    expect(actual).to.have.all.keys(Object.keys(expected));
+    for (const name of Object.keys(expected)) expectSame(actual[name], expected[name]);
+    return;
+  }
+  const largest = expected.reduce((most, value) => Math.max(most, Math.abs(value)), 1e-300);
+  expectClose(actual, expected, 1e-11, largest);
+}
+
+function expectPlain(made, jobs) {
+  for (const pass of PASSES.filter(({ wasm }) => wasm)) {
+    for (const job of jobs.filter((one) => v.is(pass.jobSchema(made), one))) {
+      expectSame(pass.wasm(made, job), pass.plain(made, job));
+    }
+  }
+}
+
+describe('the tuned forms', () => {
+  for (const name of ['unit noise', 'a far origin', 'unlike columns', 'huge values', 'ties']) {
+    it(`agree with the plain ones at any shape, on ${name}`, () => {
+      check(12, shapes, (shape) => {
+        const made = sample(shape, SCALINGS[name]);
+        expectPlain(made, jobsFor(made));
+      });
+    });
+  }
+
+  it('agree with them in every metric, and at any fuzziness', () => {
+    check(12, shapes, fc.constantFrom(1.001, 1.5, 2, 30), (shape, fuzziness) => {
+      const made = sample(shape, SCALINGS['unit noise']);
+      const jobs = metricsFor(made).map((metric) => centersOf(made.centers, made.columns, metric));
+      expectPlain(made, [...jobs, ...jobs.map((job) => ({ ...job, fuzziness }))]);
+    });
+  });
+
+  it('read float32 rows wherever they begin', () => {
+    check(20, shapes, fc.nat(3), (shape, offset) => {
+      const made = sample(shape, Math.fround);
+      const narrow = Float32Array.of(...filled(offset, () => NaN), ...made.values).subarray(offset);
+      const job = centersOf(made.centers, made.columns);
+      expect(lloydPass.wasm({ ...made, values: narrow }, job)).to.deep.equal(
+        lloydPass.wasm(made, job),
+      );
+    });
+  });
+});
+
+describe('the screen and the bounds', () => {
+  /** Alone, a centre is measured exactly, by the same sum as among others. */
+  function labelsOneByOne(made, centers) {
+    const [nearest] = PASSES.filter(({ name }) => name === 'nearest');
+    const { columns, count } = made;
+    const pairs = Array.from({ length: count }, (_, k) =>
+      nearest.wasm(made, centersOf(centers.subarray(k * columns, (k + 1) * columns), columns)),
+    );
+    return filled(made.rows, (i) => {
+      const distances = pairs.map((own) => own[2 * i + 1]);
+      return distances.indexOf(Math.min(...distances));
+    });
+  }
+
+  for (const [name, scaling] of Object.entries(SCALINGS)) {
+    it(`change no label and no sum while centres move, on ${name}`, () => {
+      check(15, shapes, (shape) => {
+        const made = sample(shape, scaling);
+        const keeper = new BoundsKeeper(made.rows);
+        let { centers } = made;
+        for (const share of [0, 0, 1e-9, 0.01, 0.1, 0, 1, 0.03]) {
+          const { centers: targets } = sample(
+            { ...shape, seed: (made.random.uniform() * 1e9) | 0 },
+            scaling,
+          );
+          centers = centers.map((value, at) => value + share * (targets[at] - value));
+          const job = centersOf(centers, made.columns);
+          const bounded = { ...made, bounds: keeper.take(job) };
+          expect(nearestLabelPass.wasm(bounded, job)).to.deep.equal(labelsOneByOne(made, centers));
+          expect(lloydPass.wasm(bounded, job)).to.deep.equal(lloydPass.wasm(made, job));
+          keeper.giveBack();
+        }
+      });
+    });
+  }
+
+  it('hold where every column rounds the same way, at the most columns', () => {
+    const made = sample({ rows: 40, columns: 4096, count: 6, seed: 1 }, (x) => 1 + 1e-4 * x);
+    made.centers = made.centers.map((value, at) => (at < 3 * 4096 ? value : -value));
+    expect(nearestLabelPass.wasm(made, centersOf(made.centers, 4096))).to.deep.equal(
+      labelsOneByOne(made, made.centers),
+    );
+  });
+});
