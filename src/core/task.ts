@@ -1,4 +1,5 @@
-const TURN_MILLISECONDS = 50;
+/** With the piece of work that overruns it, a turn stays under the 50 ms of a browser's long task. */
+const TURN_MILLISECONDS = 20;
 
 // Shared by all tasks, so that twenty of them hold the thread no longer than one.
 let lastTurn = 0;

@@ -1,5 +1,7 @@
 import { runCase } from './run-case.js';
 
+export * from './on-workers.js';
+
 /** Each case's results, or its error. */
 export async function cases(references) {
   const outcomes = [];

@@ -1,0 +1,164 @@
+import { Task } from '../../core/task.js';
+import type { Values } from '../../data/grid.js';
+import type { NamedLoop, Span, Threads, WeightedValues } from '../blocks.js';
+import { runBlocks } from '../blocks.js';
+import { type PieceOrder, WebWorker } from './web-worker.js';
+
+const MOST_WORKERS = 16;
+
+/** The workers end when they have been idle this long, which frees the rows that they keep. */
+const IDLE_MILLISECONDS = 1000;
+
+type Order = Pick<PieceOrder, 'pass' | 'job'>;
+
+/** A span of rows that a worker keeps. */
+interface Piece {
+  readonly id: number;
+  readonly worker: WebWorker;
+}
+
+/** By the span's first and last row. */
+type Pieces = Map<string, Piece>;
+
+function copyOf(
+  { columns, values, weights }: WeightedValues,
+  { first, end }: Span,
+): WeightedValues {
+  return {
+    columns,
+    values: values.slice(first * columns, end * columns),
+    weights: weights.slice(first, end),
+  };
+}
+
+function forgetAll(pieces: Pieces): void {
+  pieces.forEach(({ id, worker }) => worker.forget(id));
+  pieces.clear();
+}
+
+/**
+ * Ordinary pages cannot share memory between threads. So the spans of a pass are dealt out to the
+ * workers in turn, and each keeps a copy of its own for the passes that follow.
+ */
+class WorkerPool implements Threads {
+  private workers: WebWorker[] = [];
+  private readonly tables = new Map<Values, Pieces>();
+  private readonly page = new Task();
+  /** The work on the page's thread, which goes one step at a time. */
+  private queue: Promise<unknown> = Promise.resolve();
+  private starting?: Promise<void>;
+  private idle?: ReturnType<typeof setTimeout>;
+  private running = 0;
+  private dealt = 0;
+  private broken = false;
+
+  get count(): number {
+    const cores = typeof navigator === 'undefined' ? 1 : navigator.hardwareConcurrency;
+    return Math.min(cores || 1, MOST_WORKERS);
+  }
+
+  get awake(): boolean {
+    return this.starting !== undefined;
+  }
+
+  get usable(): boolean {
+    return typeof Worker !== 'undefined' && this.count > 1 && !this.broken;
+  }
+
+  /** Copies nothing yet. The view that it returns stands for the table until `recycle`. */
+  share<Numbers extends Values>(values: Numbers): Numbers {
+    const view = values.subarray(0) as Numbers;
+    this.tables.set(view, new Map());
+    return view;
+  }
+
+  recycle(view: Values): void {
+    const pieces = this.tables.get(view);
+    if (pieces) forgetAll(pieces);
+    this.tables.delete(view);
+  }
+
+  async run<Job, Result>(
+    pass: NamedLoop<Job, Result>,
+    rows: WeightedValues,
+    job: Job,
+    span: Span,
+  ): Promise<Result[]> {
+    if (!this.broken) {
+      try {
+        return (await this.onWorker({ pass: pass.name, job }, rows, span)) as Result[];
+      } catch {
+        // The page forbids workers, or one ran out of memory. This thread gives the same result.
+        this.broken = true;
+        this.stop();
+      }
+    }
+    const results: Result[] = [];
+    for (let first = span.first; first < span.end; first += span.step) {
+      const block = { ...span, first, end: Math.min(first + span.step, span.end) };
+      await this.inTurn(() => results.push(...runBlocks(pass.plain, rows, job, block)));
+    }
+    return results;
+  }
+
+  private async onWorker(order: Order, rows: WeightedValues, span: Span): Promise<unknown[]> {
+    clearTimeout(this.idle);
+    this.running++;
+    try {
+      this.starting ??= this.start();
+      await this.starting;
+      // Wrapped, so that the queue does not wait for the reply.
+      const { reply } = await this.inTurn(() => ({ reply: this.send(order, rows, span) }));
+      return await reply;
+    } finally {
+      if (--this.running === 0) this.idle = setTimeout(() => this.stop(), IDLE_MILLISECONDS);
+    }
+  }
+
+  private send(order: Order, rows: WeightedValues, span: Span): Promise<unknown[]> {
+    const { first, end, step } = span;
+    const pieces = this.tables.get(rows.values);
+    const key = `${first}-${end}`;
+    const kept = pieces?.get(key);
+    if (kept) return kept.worker.run({ ...order, step, piece: kept.id });
+    // This pass cuts the rows otherwise than the last one did.
+    if (pieces && first === 0) forgetAll(pieces);
+    const id = this.dealt++;
+    const worker = this.workers[id % this.workers.length];
+    const reply = worker.run({ ...order, step, piece: id, rows: copyOf(rows, span) });
+    // An aborted call may have released its rows already.
+    if (pieces) pieces.set(key, { id, worker });
+    else worker.forget(id);
+    return reply;
+  }
+
+  /** Lets the page paint between steps. */
+  private inTurn<Value>(step: () => Value): Promise<Value> {
+    const done = this.queue.then(() => this.page.checkpoint()).then(step);
+    this.queue = done.catch(() => undefined);
+    return done;
+  }
+
+  /** One worker starts before the others, so that a page that forbids them is asked only once. */
+  private async start(): Promise<void> {
+    // A bundler makes this a file of its own, which a page that needs no workers never loads.
+    const { workerSource } = await import('./web/compiled.js');
+    const url = URL.createObjectURL(new Blob([workerSource], { type: 'text/javascript' }));
+    try {
+      this.workers = [new WebWorker(url)];
+      await this.workers[0].started;
+      while (this.workers.length < this.count) this.workers.push(new WebWorker(url));
+      await Promise.all(this.workers.map(({ started }) => started));
+    } finally {
+      URL.revokeObjectURL(url);
+    }
+  }
+
+  private stop(): void {
+    for (const worker of this.workers) worker.end();
+    this.tables.forEach((pieces) => pieces.clear());
+    this.starting = undefined;
+  }
+}
+
+export const threads: Threads | undefined = /* @__PURE__ */ new WorkerPool();

@@ -1,0 +1,70 @@
+import type { WeightedValues } from '../blocks.js';
+
+/** Runs a pass on a piece of the rows. The rows come only the first time, and the worker keeps them. */
+export interface PieceOrder {
+  readonly pass: string;
+  readonly job: unknown;
+  readonly step: number;
+  readonly piece: number;
+  readonly rows?: WeightedValues;
+}
+
+/** A worker answers an order with each block's result. It answers nothing to `forget`. */
+export type WorkerMessage = PieceOrder | { readonly forget: number };
+
+/** Some browsers refuse a worker without saying so. */
+const STARTING_MILLISECONDS = 10_000;
+
+interface PendingReply {
+  resolve(results: unknown[]): void;
+  reject(error: unknown): void;
+}
+
+/** A Web Worker, and the replies that it owes. */
+export class WebWorker {
+  /** Its first message says that it has started. */
+  readonly started: Promise<unknown>;
+  private readonly worker: Worker;
+  private readonly waiting: PendingReply[] = [];
+  private ended = false;
+
+  constructor(url: string) {
+    this.worker = new Worker(url, { name: 'gpu-em' });
+    this.worker.onmessage = ({ data }): void => this.waiting.shift()?.resolve(data);
+    this.worker.onmessageerror = (): void => this.end();
+    this.worker.onerror = (event): void => {
+      // Or the page would see it as an error of its own.
+      event.preventDefault();
+      this.end();
+    };
+    const timer = setTimeout(() => this.end(), STARTING_MILLISECONDS);
+    const stopTimer = (): void => clearTimeout(timer);
+    this.started = this.reply();
+    this.started.then(stopTimer, stopTimer);
+  }
+
+  /** The order's rows move to the worker, so they must be a copy. */
+  run(order: PieceOrder): Promise<unknown[]> {
+    const moved = order.rows ? [order.rows.values.buffer, order.rows.weights.buffer] : [];
+    this.worker.postMessage(order, moved);
+    return this.reply();
+  }
+
+  forget(piece: number): void {
+    this.worker.postMessage({ forget: piece });
+  }
+
+  /** Frees its rows, and rejects the replies that it owes. */
+  end(): void {
+    this.ended = true;
+    this.worker.terminate();
+    for (const reply of this.waiting.splice(0)) reply.reject(new Error('The worker has ended.'));
+  }
+
+  private reply(): Promise<unknown[]> {
+    return new Promise((resolve, reject) => {
+      this.waiting.push({ resolve, reject });
+      if (this.ended) this.end();
+    });
+  }
+}
