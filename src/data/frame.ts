@@ -1,4 +1,5 @@
 import { indexOfLargest, largest, range, rowOf } from '../core/arrays.js';
+import type { Task } from '../core/task.js';
 import { type Bulk, bulkOf, quantile, SAMPLE_ROWS } from './bulk.js';
 import { pickRows, type Summary, type Table } from './table.js';
 
@@ -46,6 +47,10 @@ function inFloat32(origin: number, leeway: number): number {
 function sampleOf(table: Table): Float64Array {
   const { rows, weights, weightedRows } = table;
   const step = Math.ceil(weightedRows / SAMPLE_ROWS);
+  if (weightedRows === rows) {
+    const evenlySpaced = range(Math.ceil(rows / step)).map((i) => i * step);
+    return pickRows(table, evenlySpaced);
+  }
   const chosen: number[] = [];
   for (let row = 0, seen = 0; row < rows; row++) {
     if (weights[row] > 0 && seen++ % step === 0) chosen.push(row);
@@ -86,26 +91,53 @@ function markedForRows(frame: Frame, sample: Float64Array, bulks: readonly Bulk[
   return marked(frame, hasOutliers ? own[finest] : Math.max(own[finest], LEAST_GAP), finest);
 }
 
+interface ColumnFrame {
+  readonly bulk: Bulk;
+  readonly origin: number;
+  /** The square of the unit, before that is rounded. */
+  readonly scale: number;
+}
+
 /**
  * The origin is the mean. But one row of 1e12 among rows near 1 drags the mean so far that float32
  * would blur the others, and then it is the median. No unit comes out smaller than `leastUnit` for
  * the sake of such rows.
  */
+function frameOfColumn(table: Table, sample: Float64Array, d: number, leastUnit = 0): ColumnFrame {
+  const [mean, variance] = [table.mean[d], table.variance[d]];
+  const bulk = bulkOf(table, sample, d);
+  const { middle, deviation, spread } = bulk;
+  const isDragged = Math.abs(mean - middle) > 1000 * deviation;
+  const origin = inFloat32(isDragged ? middle : mean, deviation);
+  const standardDeviation = Math.sqrt(variance);
+  if (spread === 0 || standardDeviation <= 1000 * spread) return { bulk, origin, scale: variance };
+  // A smaller unit keeps the squared distances between the other rows from underflowing.
+  const reaching = Math.max(farthestFrom(table, d, middle) / MOST_UNITS, leastUnit);
+  return { bulk, origin, scale: Math.max(spread, standardDeviation / 2 ** 24, reaching) ** 2 };
+}
+
+function frameOfColumns(sample: Float64Array, columns: readonly ColumnFrame[]): Frame {
+  const mean = Float64Array.from(columns, ({ origin }) => origin);
+  const variance = Float64Array.from(columns, ({ scale }) => scale);
+  const bulks = columns.map(({ bulk }) => bulk);
+  return markedForRows(frameAround({ mean, variance }), sample, bulks);
+}
+
 export function frameOfRows(table: Table, leastUnit?: Float64Array): Frame {
-  const { columns, mean, variance } = table;
   const sample = sampleOf(table);
-  const bulks = range(columns).map((d) => bulkOf(table, sample, d));
-  const [origin, scale] = [mean.slice(), variance.slice()];
-  bulks.forEach(({ middle, deviation, spread }, d) => {
-    const isDragged = Math.abs(mean[d] - middle) > 1000 * deviation;
-    origin[d] = inFloat32(isDragged ? middle : mean[d], deviation);
-    const standardDeviation = Math.sqrt(variance[d]);
-    if (spread === 0 || standardDeviation <= 1000 * spread) return;
-    // A smaller unit keeps the squared distances between the other rows from underflowing.
-    const reaching = Math.max(farthestFrom(table, d, middle) / MOST_UNITS, leastUnit?.[d] ?? 0);
-    scale[d] = Math.max(spread, standardDeviation / 2 ** 24, reaching) ** 2;
-  });
-  return markedForRows(frameAround({ mean: origin, variance: scale }), sample, bulks);
+  const columns = range(table.columns).map((d) => frameOfColumn(table, sample, d, leastUnit?.[d]));
+  return frameOfColumns(sample, columns);
+}
+
+/** The same for a long table, in which each column with outliers or rare values takes a sweep. */
+export async function frameInTurns(table: Table, task: Task): Promise<Frame> {
+  const sample = sampleOf(table);
+  const columns: ColumnFrame[] = [];
+  for (let d = 0; d < table.columns; d++) {
+    await task.checkpoint();
+    columns.push(frameOfColumn(table, sample, d));
+  }
+  return frameOfColumns(sample, columns);
 }
 
 /** `tooWide` and `farColumn` are not saved. This works them out from the gaps between the centres. */

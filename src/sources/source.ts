@@ -3,7 +3,7 @@ import { isList } from '../core/arrays.js';
 import { InputError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import type { BackendChoice } from '../core/types.js';
-import { type Frame, frameOfRows } from '../data/frame.js';
+import { type Frame, frameInTurns } from '../data/frame.js';
 import { readGrid } from '../data/grid.js';
 import { iteratorMethod, type Stream } from '../data/stream.js';
 import { joinSurveys, type Survey } from '../data/survey.js';
@@ -40,11 +40,7 @@ export abstract class Prepared {
   abstract sourceFor(request: DataRequest): Promise<Source>;
 }
 
-export function tableSource(
-  table: Table,
-  task: Task,
-  frame: Frame = frameOfRows(table),
-): Source<MemoryRows> {
+export function tableSource(table: Table, task: Task, frame: Frame): Source<MemoryRows> {
   return {
     summary: table,
     frame,
@@ -83,5 +79,6 @@ export async function read(data: Data, request: DataRequest): Promise<Source> {
         'a new iterable of chunks at each call: () => chunks().',
     );
   }
-  return tableSource(await summarize(await readGrid(data, task), sampleWeight, task), task, frame);
+  const table = await summarize(await readGrid(data, task), sampleWeight, task);
+  return tableSource(table, task, frame ?? (await frameInTurns(table, task)));
 }

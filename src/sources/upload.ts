@@ -6,6 +6,7 @@ import { parse } from '../core/schema.js';
 import { Task } from '../core/task.js';
 import type { BackendChoice, CallOptions } from '../core/types.js';
 import type { HostData } from '../data/forms.js';
+import { frameInTurns } from '../data/frame.js';
 import { readGrid } from '../data/grid.js';
 import { summarize, type Table } from '../data/table.js';
 import type { Upload } from './data.js';
@@ -102,5 +103,6 @@ export async function upload(data: HostData, options?: UploadOptions): Promise<U
   );
   const task = new Task(signal);
   const table = await ownTable(data, undefined, task);
-  return new UploadedRows(await placeLasting(tableSource(table, task), choice));
+  const source = tableSource(table, task, await frameInTurns(table, task));
+  return new UploadedRows(await placeLasting(source, choice));
 }

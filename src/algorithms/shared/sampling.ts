@@ -12,7 +12,7 @@ import { LIMITS } from '../../core/limits.js';
 import { centersSchema, floats } from '../../core/message-schemas.js';
 import { indicesAt, type Random, uniformAt } from '../../core/random.js';
 import { nonNegative, type Schema, wholeNumber } from '../../core/schema.js';
-import type { Values } from '../../data/grid.js';
+import { inSlices, type Values } from '../../data/grid.js';
 import { pickRows, type Summary } from '../../data/table.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
 import type { Query, Rows } from '../../sources/rows.js';
@@ -76,8 +76,11 @@ async function oddsOf(part: MemoryRows, { from, meanDistance }: DrawJob): Promis
   const { rows, weights, totalWeight } = part.table;
   if (!from) return weights;
   const { distances } = await findNearest(part, from);
+  await part.task.checkpoint();
   const unit = (meanDistance ?? dot(weights, distances) / totalWeight) || 1;
-  for (let i = 0; i < rows; i++) distances[i] = weights[i] * (1 + distances[i] / unit);
+  await inSlices({ rows, columns: 1 }, part.task, (first, end) => {
+    for (let i = first; i < end; i++) distances[i] = weights[i] * (1 + distances[i] / unit);
+  });
   return distances;
 }
 
@@ -95,9 +98,11 @@ export const drawQuery: Query<DrawJob, Sample> = {
     }),
   answerSchema: ({ fractions }, part) => sampleSchema(fractions.length, part),
   async answer(part, job) {
-    const { table } = part;
+    const { table, task } = part;
     const odds = await oddsOf(part, job);
+    await task.checkpoint();
     const drawn = indicesAt(odds, job.fractions);
+    await task.checkpoint();
     const weights = Float64Array.from(drawn, (row) => table.weights[row] / odds[row]);
     return { values: pickRows(table, drawn), weights };
   },
@@ -186,11 +191,15 @@ export const largestKeysQuery: Query<KeyJob, Sample> = {
       firstRow: wholeNumber(0),
     }),
   answerSchema: ({ amount }, part) => sampleSchema(Math.min(amount, part.rows), part),
-  async answer({ table }, { amount, seed, firstRow }) {
-    const keys = table.weights.map(
-      (weight, i) => weight / -Math.log(uniformAt(seed, firstRow + i)),
-    );
-    return heaviest(table.values, keys, amount);
+  async answer({ table: { rows, values, weights }, task }, { amount, seed, firstRow }) {
+    const keys = new Float64Array(rows);
+    // A key takes about as long as reading eight values.
+    await inSlices({ rows, columns: 8 }, task, (first, end) => {
+      for (let i = first; i < end; i++)
+        keys[i] = weights[i] / -Math.log(uniformAt(seed, firstRow + i));
+    });
+    await task.checkpoint();
+    return heaviest(values, keys, amount);
   },
 };
 
