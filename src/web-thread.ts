@@ -1,21 +1,39 @@
 // The program of a CPU thread in a browser.
-import { type Loop, runBlocks, type WeightedValues } from './cpu/blocks.js';
-import type { WorkerMessage } from './cpu/threads/web-worker.js';
+import { type Bounds, runBlocks, type WeightedValues } from './cpu/blocks.js';
+import type { PieceOrder, WorkerMessage } from './cpu/threads/web-worker.js';
+import { loadWasm } from './cpu/wasm/module.js';
 import { PASSES } from './passes.js';
 
-const pieces = new Map<number, WeightedValues>();
+interface Piece {
+  readonly rows: WeightedValues;
+  bounds?: Bounds;
+}
 
-onmessage = ({ data: message }: MessageEvent<WorkerMessage>): void => {
-  if ('forget' in message) {
-    pieces.delete(message.forget);
-    return;
-  }
-  const { pass, job, step, piece } = message;
-  if (message.rows) pieces.set(piece, message.rows);
-  const rows = pieces.get(piece) as WeightedValues;
-  const [{ plain }] = PASSES.filter(({ name }) => name === pass);
-  const span = { first: 0, end: rows.weights.length, step };
-  postMessage(runBlocks(plain as Loop<unknown, unknown>, rows, job, span));
+const pieces = new Map<number, Piece>();
+
+/** The entries that the piece's last passes left, or zeros, which are always true. */
+function boundsOf(piece: Piece, { bounds }: PieceOrder): Bounds | undefined {
+  if (!bounds) return undefined;
+  const kept = piece.bounds?.epoch === bounds.epoch ? piece.bounds.entries : undefined;
+  piece.bounds = { ...bounds, entries: kept ?? new Float64Array(2 * piece.rows.weights.length) };
+  return piece.bounds;
+}
+
+async function start(withWasm: boolean): Promise<void> {
+  if (withWasm) await loadWasm();
+  postMessage([]);
+}
+
+function run(order: PieceOrder): unknown[] {
+  if (order.rows) pieces.set(order.piece, { rows: order.rows });
+  const piece = pieces.get(order.piece) as Piece;
+  const rows = { ...piece.rows, bounds: boundsOf(piece, order) };
+  const [forms] = PASSES.filter(({ name }) => name === order.pass);
+  return runBlocks(forms, rows, order.job as never, order.span);
+}
+
+onmessage = ({ data }: MessageEvent<WorkerMessage>): void => {
+  if ('start' in data) void start(data.start.withWasm);
+  else if ('forget' in data) pieces.delete(data.forget);
+  else postMessage(run(data));
 };
-
-postMessage([]);

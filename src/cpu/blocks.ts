@@ -10,6 +10,8 @@ export type Loop<Job, Result> = (block: Block, job: Job) => Result;
 export interface Bounds {
   /** The longest move of a centre, summed over all the passes so far. */
   readonly drift: number;
+  /** Counts the times that the drift began again from 0. Entries from before the last are void. */
+  readonly epoch: number;
   /**
    * N×2: a row's centre, and a distance to all the others plus the drift when that was found. So an
    * entry stays true however many passes leave it alone, and zeros are always true.

@@ -20,6 +20,7 @@ export class BoundsKeeper {
   private entries?: Float64Array;
   private centers?: Float64Array;
   private drift = 0;
+  private epoch = 0;
   private taken = false;
 
   constructor(private readonly rows: number) {}
@@ -38,10 +39,11 @@ export class BoundsKeeper {
     } else {
       this.entries = this.entries?.fill(0) ?? new Float64Array(2 * this.rows);
       this.drift = 0;
+      this.epoch++;
     }
     if (pool) this.entries = this.shared ??= pool.share(this.entries);
     this.taken = true;
-    return { entries: this.entries, drift: this.drift };
+    return { entries: this.entries, drift: this.drift, epoch: this.epoch };
   }
 
   giveBack(): void {

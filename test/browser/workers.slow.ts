@@ -8,7 +8,7 @@ const watched = (browser, scenario, input, { headers } = {}) =>
   visit(browser, scenario, input, { before: ['watch-workers'], headers });
 
 /** Registers the tests of bits, and returns a function that gives those of the page's own thread. */
-function testBits(browser, counts) {
+function testBits(browser, counts, form) {
   let alone;
   before(async () => {
     alone = await watched(browser, 'fitsOnCores', { cores: 1, models });
@@ -21,7 +21,7 @@ function testBits(browser, counts) {
       expect(outcome.isolated).to.equal(false);
       expect(Math.min(...outcome.answers)).to.be.above(0);
       expect(outcome.seen.started).to.be.at.least(cores);
-      expect(outcome.seen).to.include({ errors: 0, kept: 0 });
+      expect(outcome.seen).to.include({ form, errors: 0, kept: 0 });
       expect(outcome.bits).to.deep.equal(alone.bits);
     });
   }
@@ -30,7 +30,7 @@ function testBits(browser, counts) {
 
 describe("the CPU's workers in Chromium", () => {
   const browser = useChromium();
-  const bitsAlone = testBits(browser, [2, 5]);
+  const bitsAlone = testBits(browser, [2, 5], 'wasm');
 
   it('keep their rows between iterations, end when idle, and start again', async () => {
     const rows = 400_000;
@@ -72,11 +72,12 @@ describe("the CPU's workers in Chromium", () => {
     });
   }
 
-  it('run under worker-src blob:', async () => {
+  it('run their plain loops under a policy that allows them, but no WebAssembly', async () => {
     const input = { cores: 2, models: [] };
-    const { seen } = await watched(browser, 'fitsOnCores', input, underPolicy('worker-src blob:'));
+    const headers = { 'content-security-policy': "default-src 'self'; worker-src blob:" };
+    const { seen } = await watched(browser, 'fitsOnCores', input, { headers });
     expect(seen.answers).to.be.above(0);
-    expect(seen).to.include({ errors: 0, violations: 0 });
+    expect(seen).to.include({ form: 'plain', errors: 0, violations: 0 });
   });
 
   it('leave a page that forbids them free to paint and abort', async () => {
@@ -88,5 +89,5 @@ describe("the CPU's workers in Chromium", () => {
 });
 
 describe("the CPU's workers in Firefox 68", () => {
-  testBits(useFirefox68(), [3]);
+  testBits(useFirefox68(), [3], 'plain');
 });

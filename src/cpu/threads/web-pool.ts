@@ -1,7 +1,8 @@
 import { Task } from '../../core/task.js';
-import type { Values } from '../../data/grid.js';
+import { inSlices, type Values } from '../../data/grid.js';
 import type { NamedLoop, Span, Threads, WeightedValues } from '../blocks.js';
 import { runBlocks } from '../blocks.js';
+import { loadWasm } from '../wasm/module.js';
 import { type PieceOrder, WebWorker } from './web-worker.js';
 
 const MOST_WORKERS = 16;
@@ -20,15 +21,17 @@ interface Piece {
 /** By the span's first and last row. */
 type Pieces = Map<string, Piece>;
 
-function copyOf(
+async function copyOf(
   { columns, values, weights }: WeightedValues,
   { first, end }: Span,
-): WeightedValues {
-  return {
-    columns,
-    values: values.slice(first * columns, end * columns),
-    weights: weights.slice(first, end),
-  };
+  task: Task,
+): Promise<WeightedValues> {
+  const source = values.subarray(first * columns, end * columns);
+  const copy = new (values instanceof Float32Array ? Float32Array : Float64Array)(source.length);
+  await inSlices({ rows: end - first, columns }, task, (top, bottom) =>
+    copy.set(source.subarray(top * columns, bottom * columns), top * columns),
+  );
+  return { columns, values: copy, weights: weights.slice(first, end) };
 }
 
 function forgetAll(pieces: Pieces): void {
@@ -96,7 +99,7 @@ class WorkerPool implements Threads {
     const results: Result[] = [];
     for (let first = span.first; first < span.end; first += span.step) {
       const block = { ...span, first, end: Math.min(first + span.step, span.end) };
-      await this.inTurn(() => results.push(...runBlocks(pass.plain, rows, job, block)));
+      await this.inTurn(() => results.push(...runBlocks(pass, rows, job, block)));
     }
     return results;
   }
@@ -107,33 +110,41 @@ class WorkerPool implements Threads {
     try {
       this.starting ??= this.start();
       await this.starting;
-      // Wrapped, so that the queue does not wait for the reply.
-      const { reply } = await this.inTurn(() => ({ reply: this.send(order, rows, span) }));
+      const { reply } = await this.inTurn(() => this.send(order, rows, span));
       return await reply;
     } finally {
       if (--this.running === 0) this.idle = setTimeout(() => this.stop(), IDLE_MILLISECONDS);
     }
   }
 
-  private send(order: Order, rows: WeightedValues, span: Span): Promise<unknown[]> {
-    const { first, end, step } = span;
-    const pieces = this.tables.get(rows.values);
+  /** The reply is wrapped, so that the queue does not wait for it. */
+  private async send(
+    { pass, job }: Order,
+    rows: WeightedValues,
+    span: Span,
+  ): Promise<{ reply: Promise<unknown[]> }> {
+    const { first, end } = span;
+    const bounds = rows.bounds && { drift: rows.bounds.drift, epoch: rows.bounds.epoch };
+    const order = { pass, job, bounds, span: { ...span, first: 0, end: end - first } };
     const key = `${first}-${end}`;
-    const kept = pieces?.get(key);
-    if (kept) return kept.worker.run({ ...order, step, piece: kept.id });
+    const kept = this.tables.get(rows.values)?.get(key);
+    if (kept) return { reply: kept.worker.run({ ...order, piece: kept.id }) };
+
+    const copy = await copyOf(rows, span, this.page);
+    const pieces = this.tables.get(rows.values);
     // This pass cuts the rows otherwise than the last one did.
     if (pieces && first === 0) forgetAll(pieces);
     const id = this.dealt++;
     const worker = this.workers[id % this.workers.length];
-    const reply = worker.run({ ...order, step, piece: id, rows: copyOf(rows, span) });
+    const reply = worker.run({ ...order, piece: id, rows: copy });
     // An aborted call may have released its rows already.
     if (pieces) pieces.set(key, { id, worker });
     else worker.forget(id);
-    return reply;
+    return { reply };
   }
 
   /** Lets the page paint between steps. */
-  private inTurn<Value>(step: () => Value): Promise<Value> {
+  private inTurn<Value>(step: () => Value | Promise<Value>): Promise<Value> {
     const done = this.queue.then(() => this.page.checkpoint()).then(step);
     this.queue = done.catch(() => undefined);
     return done;
@@ -143,11 +154,12 @@ class WorkerPool implements Threads {
   private async start(): Promise<void> {
     // A bundler makes this a file of its own, which a page that needs no workers never loads.
     const { workerSource } = await import('./web/compiled.js');
+    const withWasm = await loadWasm();
     const url = URL.createObjectURL(new Blob([workerSource], { type: 'text/javascript' }));
     try {
-      this.workers = [new WebWorker(url)];
+      this.workers = [new WebWorker(url, withWasm)];
       await this.workers[0].started;
-      while (this.workers.length < this.count) this.workers.push(new WebWorker(url));
+      while (this.workers.length < this.count) this.workers.push(new WebWorker(url, withWasm));
       await Promise.all(this.workers.map(({ started }) => started));
     } finally {
       URL.revokeObjectURL(url);

@@ -1,16 +1,19 @@
-import type { WeightedValues } from '../blocks.js';
+import type { Bounds, Span, WeightedValues } from '../blocks.js';
 
 /** Runs a pass on a piece of the rows. The rows come only the first time, and the worker keeps them. */
 export interface PieceOrder {
   readonly pass: string;
   readonly job: unknown;
-  readonly step: number;
+  readonly span: Span;
+  /** Each worker has entries of its own. */
+  readonly bounds?: Omit<Bounds, 'entries'>;
   readonly piece: number;
   readonly rows?: WeightedValues;
 }
 
-/** A worker answers an order with each block's result. It answers nothing to `forget`. */
-export type WorkerMessage = PieceOrder | { readonly forget: number };
+/** A worker answers `start` once it is ready, an order with each block's result, and `forget` never. */
+export type WorkerMessage =
+  { readonly start: { readonly withWasm: boolean } } | PieceOrder | { readonly forget: number };
 
 /** Some browsers refuse a worker without saying so. */
 const STARTING_MILLISECONDS = 10_000;
@@ -22,13 +25,12 @@ interface PendingReply {
 
 /** A Web Worker, and the replies that it owes. */
 export class WebWorker {
-  /** Its first message says that it has started. */
   readonly started: Promise<unknown>;
   private readonly worker: Worker;
   private readonly waiting: PendingReply[] = [];
   private ended = false;
 
-  constructor(url: string) {
+  constructor(url: string, withWasm: boolean) {
     this.worker = new Worker(url, { name: 'gpu-em' });
     this.worker.onmessage = ({ data }): void => this.waiting.shift()?.resolve(data);
     this.worker.onmessageerror = (): void => this.end();
@@ -39,6 +41,7 @@ export class WebWorker {
     };
     const timer = setTimeout(() => this.end(), STARTING_MILLISECONDS);
     const stopTimer = (): void => clearTimeout(timer);
+    this.worker.postMessage({ start: { withWasm } });
     this.started = this.reply();
     this.started.then(stopTimer, stopTimer);
   }

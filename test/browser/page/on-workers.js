@@ -25,6 +25,10 @@ function create(name, options) {
   return new gpuEm[name]({ backend: 'cpu', ...(sized[name] || { nClusters: 8 }), ...options });
 }
 
+function firstRows({ data, columns }, length) {
+  return Array.from({ length }, (_, i) => data.subarray(i * columns, (i + 1) * columns));
+}
+
 function hashOf({ buffer }) {
   return new Int32Array(buffer).reduce((hash, word) => (Math.imul(hash, 31) + word) | 0, 0);
 }
@@ -55,6 +59,16 @@ export async function fitsOnCores({ cores, models, answersBeforeFailure }) {
   // Two calls at once cut the same rows in different ways.
   const calls = [['KMeans'], ['GaussianMixture'], ['KMeans', { sampleWeight }]];
   bits.push(await Promise.all(calls.map(([name, options]) => bitsOf(name, uploaded, options))));
+  // Fewer centres void the bounds that the workers hold.
+  for (const nClusters of [9, 8]) {
+    const model = create('KMeans', {
+      maxIter: 4,
+      tol: 0,
+      centersInit: firstRows(data, nClusters),
+      nClusters,
+    });
+    bits.push(JSON.stringify(await model.fit(uploaded, quiet)));
+  }
   uploaded.dispose();
   bits.push(await bitsOf('KMeans', () => [data]));
   return { bits, answers, seen, isolated: Boolean(window.crossOriginIsolated) };

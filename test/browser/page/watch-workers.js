@@ -19,6 +19,7 @@
         seen.rowsSent += message.rows.weights.length;
         seen.kept++;
       }
+      if (message.span) seen.form = message.span.form;
       if ('forget' in message) seen.kept--;
       const isDoomed = message.pass && seen.answers >= window.answersBeforeFailure;
       super.postMessage(isDoomed ? { ...message, pass: 'no such pass' } : message, moved);
