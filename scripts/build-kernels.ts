@@ -2,8 +2,7 @@
 // GPU.js reads a kernel's text, which bundlers, minifiers and coverage tools would rewrite.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
-import type { Block } from '../src/core/kernel.js';
+import { fileURLToPath } from 'node:url';
 import { kernelSource } from './kernel-source.js';
 
 const root = fileURLToPath(new URL('../src/kernels/portable', import.meta.url));
@@ -15,8 +14,7 @@ for (const folder of readdirSync(root)) {
   ];
   for (const file of readdirSync(join(root, folder)).filter((name) => name !== 'compiled.ts')) {
     const path = join(root, folder, file);
-    const { block } = (await import(pathToFileURL(path).href)) as { block?: Block };
-    const kernel = { ...kernelSource(readFileSync(path, 'utf8')), block };
+    const kernel = kernelSource(readFileSync(path, 'utf8'));
     const type = `Kernel<typeof import('./${file.replace(/ts$/, 'js')}').${kernel.name}>`;
     lines.push(`export const ${kernel.name}: ${type} = ${JSON.stringify(kernel)};`);
   }

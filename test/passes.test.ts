@@ -45,7 +45,7 @@ onEach(
       });
     }
   },
-  [...FAST, 'cpu in plain loops'],
+  [...FAST, 'cpu in plain loops', 'webgpu with portable kernels'],
 );
 
 describe('the list of passes and queries', () => {

@@ -3,7 +3,7 @@ import type { BackendInfo } from '../core/types.js';
 import type { WeightedValues } from '../cpu/blocks.js';
 import type { Frame } from '../data/frame.js';
 import type { Device } from '../gpu/runtime/device.js';
-import type { WholeTile } from '../gpu/runtime/tiling.js';
+import type { TunedRows, WholeTile } from '../gpu/runtime/tiling.js';
 import type { Pass, Visit } from './pass.js';
 
 /** A device that is open and ready, and what it can do. */
@@ -31,6 +31,8 @@ export interface Resident {
   reweighted(weights: Float64Array, task: Task): Promise<Resident>;
   /** The one tile of a GPU that holds all the rows in one. Mean shift keeps its points there. */
   readonly whole?: WholeTile;
+  /** Where tuned shaders run, and so a whole iteration can. */
+  readonly tuned?: TunedRows;
   release(): void;
 }
 

@@ -1,19 +1,22 @@
 import { BackendError, messageOf } from '../core/errors.js';
+import { LEAST_SCREENED_COLUMNS } from '../core/kernel.js';
 import type { Task } from '../core/task.js';
 import type { BackendName } from '../core/types.js';
 import type { WeightedValues } from '../cpu/blocks.js';
 import type { Frame } from '../data/frame.js';
 import type { Device } from '../gpu/runtime/device.js';
-import type { DeviceRows } from '../gpu/runtime/device-rows.js';
-import { uploadRows } from '../gpu/runtime/device-rows.js';
-import type { DeviceWeights } from '../gpu/runtime/device-weights.js';
-import { uploadWeights } from '../gpu/runtime/device-weights.js';
-import { computesCorrectly } from '../gpu/runtime/soundness.js';
+import { type DeviceRows, uploadRows } from '../gpu/runtime/device-rows.js';
+import { type DeviceWeights, uploadWeights } from '../gpu/runtime/device-weights.js';
+import type { Readout } from '../gpu/runtime/readout.js';
+import { computesCorrectly, tensorCoresWork } from '../gpu/runtime/soundness.js';
 import { Store } from '../gpu/runtime/store.js';
-import type { WholeTile } from '../gpu/runtime/tiling.js';
-import { Tiling } from '../gpu/runtime/tiling.js';
+import type { Tile } from '../gpu/runtime/tile.js';
+import { Tiling, type TunedRows, type WholeTile } from '../gpu/runtime/tiling.js';
 import type { Backend, Resident } from './backend.js';
 import type { Pass, Visit } from './pass.js';
+
+/** Fewer values than this do not repay checking the tensor cores, nor compiling for them. */
+const WORTH_TENSOR_CORES = 2 ** 22;
 
 export class GpuBackend implements Backend {
   readonly available = true;
@@ -22,6 +25,7 @@ export class GpuBackend implements Backend {
   readonly device: string;
   readonly hardware: boolean;
   private sound?: Promise<boolean>;
+  private tensorCheck?: Promise<void>;
 
   constructor(readonly gpu: Device) {
     this.name = gpu.name;
@@ -45,6 +49,16 @@ export class GpuBackend implements Backend {
     }
   }
 
+  private checkTensorCores(): Promise<void> | undefined {
+    const { gpu } = this;
+    const offered = gpu.driver.traits;
+    if (!offered?.tensorCores) return undefined;
+    this.tensorCheck ??= tensorCoresWork(gpu).then((tensorCores) => {
+      gpu.traits = { ...offered, tensorCores };
+    });
+    return this.tensorCheck;
+  }
+
   async load(
     { columns, values, weights }: WeightedValues,
     frame: Frame,
@@ -60,6 +74,8 @@ export class GpuBackend implements Backend {
     const grid = { rows: weights.length, columns, values };
     const store = new Store(this.gpu, task);
     return releasedOnFailure(store, async () => {
+      if (columns >= LEAST_SCREENED_COLUMNS && values.length >= WORTH_TENSOR_CORES)
+        await this.checkTensorCores();
       const rows = await uploadRows(store, grid, frame);
       return new GpuResident(store, rows, await uploadWeights(store, weights, rows.tileRows));
     });
@@ -82,6 +98,10 @@ class GpuResident implements Resident {
     return this.tiling.whole;
   }
 
+  get tuned(): TunedRows | undefined {
+    return this.tiling.tuned;
+  }
+
   /** For each tile, the pass records its kernels. They are then submitted, and their result is read. */
   async run<Job, Result>(
     pass: Pass<Job, Result>,
@@ -90,12 +110,16 @@ class GpuResident implements Resident {
     visit: Visit<Result>,
   ): Promise<void> {
     const { tiling, store } = this;
-    const record = pass.portable?.bind(pass) as NonNullable<typeof pass.portable>;
-    for (const span of tiling.spans(pass.cost(job, this.rows.frame.origin.length))) {
+    const { tuned } = tiling;
+    const shaders = tuned && pass.wgsl?.(job, tuned.target);
+    const record =
+      shaders?.record ?? ((tile: Tile) => pass.portable?.(tile, job) as Readout<Result>);
+    const spans = shaders
+      ? tuned.spans(shaders.cost)
+      : tiling.spans(pass.cost(job, this.rows.frame.origin.length));
+    for (const span of spans) {
       await task.checkpoint();
-      const result = await store.device.turn((gpu) =>
-        gpu.readOut(record(tiling.tile(gpu, span), job)),
-      );
+      const result = await store.device.turn((gpu) => gpu.readOut(record(tiling.tile(gpu, span))));
       visit(result, span.first);
     }
   }

@@ -3,6 +3,7 @@ import type { JobSchema } from '../core/message-schemas.js';
 import type { CpuForms } from '../cpu/blocks.js';
 import type { Readout } from '../gpu/runtime/readout.js';
 import type { Tile } from '../gpu/runtime/tile.js';
+import type { Target } from '../gpu/runtime/tiling.js';
 
 /**
  * One computation over the rows, in each form that a back end can run. A pass that is listed in
@@ -18,6 +19,14 @@ export interface Pass<Job, Result> extends CpuForms<Job, Result> {
   nearestOf?(job: Job): Centers | undefined;
   /** Records GPU.js kernels for one tile of rows. A pass without this form runs on the host. */
   portable?(tile: Tile, job: Job): Readout<Result>;
+  /** Tuned shaders for WebGPU. For a job that they do not suit, the portable form runs. */
+  wgsl?(job: Job, target: Target): TunedForm<Result> | undefined;
+}
+
+/** A pass's tuned shaders, made for one job. */
+export interface TunedForm<Result> {
+  readonly cost: Cost;
+  record(tile: Tile): Readout<Result>;
 }
 
 /** A pass that yields a few statistics of all rows. */

@@ -4,6 +4,11 @@ import type { Platform } from './platform.js';
 import type { Driver } from './runtime/driver.js';
 import { openAdapters } from './webgpu/adapters.js';
 
+/** With these, Dawn offers the tensor cores of the adapters that have them. */
+export const DAWN_FLAGS = [
+  'enable-dawn-features=allow_unsafe_apis,vulkan_enable_f16_on_nvidia,use_vulkan_memory_model',
+];
+
 /** Never released: Dawn crashes the process if it is collected while a device lives. */
 let dawn: GPU | undefined;
 
@@ -13,7 +18,7 @@ async function webgpu(): Promise<Driver[]> {
   });
   // npm may hoist GPU.js's own, older copy of the package to where this import finds it.
   if (!create) throw new Error('The webgpu package is too old. Run: npm install webgpu');
-  dawn ??= create([]);
+  dawn ??= create(DAWN_FLAGS);
   return openAdapters(
     dawn,
     "Install the GPU's Vulkan, Metal or Direct3D 12 driver. Without a GPU, install chromium and " +

@@ -1,7 +1,12 @@
 import type { Backend, Resident } from '../backends/backend.js';
 import { cpuBackend } from '../backends/host-backend.js';
-import type { AnyPass, RowPass, SumPass, Visit } from '../backends/pass.js';
-import { combined } from '../backends/pass.js';
+import {
+  type AnyPass,
+  combined,
+  type RowPass,
+  type SumPass,
+  type Visit,
+} from '../backends/pass.js';
 import type { Statistics } from '../core/jobs.js';
 import { type Task, together } from '../core/task.js';
 import { type Frame, frameOfRows } from '../data/frame.js';
@@ -98,6 +103,10 @@ export class MemoryRows extends Rows {
       releaseAll(shares);
       done();
     });
+  }
+
+  override get tuned(): Resident['tuned'] {
+    return this.shares.length === 1 ? this.shares[0].resident.tuned : undefined;
   }
 
   async each<Job>(pass: RowPass<Job>, job: Job, visit: Visit<Float64Array>): Promise<void> {

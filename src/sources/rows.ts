@@ -1,4 +1,4 @@
-import { type Backend, type BackendFacts, jointFacts } from '../backends/backend.js';
+import { type Backend, type BackendFacts, jointFacts, type Resident } from '../backends/backend.js';
 import { combined, type RowPass, type SumPass, type Visit } from '../backends/pass.js';
 import type { Statistics } from '../core/jobs.js';
 import type { JobSchema } from '../core/message-schemas.js';
@@ -41,6 +41,11 @@ export abstract class Rows {
   /** The back ends that run the passes, seen as one. */
   get backend(): BackendFacts {
     return jointFacts(this.backends);
+  }
+
+  /** Only if all the rows lie on one device, and that runs tuned shaders. */
+  get tuned(): Resident['tuned'] {
+    return undefined;
   }
 
   /** Hands over the answers in the parts' order. A part with no weight is not asked. */

@@ -21,11 +21,16 @@ async function withoutFloatTextures({ devices: [modern], reason }) {
   return { devices: [await alteredGl(hideFloats, `${modern.device}, 8-bit textures`)] };
 }
 
-/** WebGPU as a real GPU runs large launches, whatever the size and the renderer. */
-function inBlocks({ devices: [plain], reason }) {
+/** The same WebGPU device, with other traits. Without any, it runs the portable kernels alone. */
+function withTraits({ devices: [plain], reason }, changes) {
   if (!plain) return { reason };
-  const driver = Object.create(plain.gpu.driver, { enoughThreads: { value: 0 } });
-  return { devices: [new GpuBackend(new Device('webgpu', driver))] };
+  const { driver } = plain.gpu;
+  const traits = changes && { ...driver.traits, ...changes };
+  return {
+    devices: [
+      new GpuBackend(new Device('webgpu', Object.create(driver, { traits: { value: traits } }))),
+    ],
+  };
 }
 
 const OPENED = {
@@ -35,7 +40,9 @@ const OPENED = {
   headlessgl: await open('headlessgl'),
   'headlessgl without float textures': await withoutFloatTextures(await open('headlessgl')),
   webgpu: await open('webgpu'),
-  'webgpu in blocks': inBlocks(await open('webgpu')),
+  'webgpu with portable kernels': withTraits(await open('webgpu')),
+  'webgpu with fast forms': withTraits(await open('webgpu'), { fastFormWork: 0 }),
+  'webgpu with large tiles': withTraits(await open('webgpu'), { hardware: true, fastFormWork: 0 }),
 };
 
 for (const [title, { reason }] of Object.entries(OPENED)) {
@@ -44,8 +51,6 @@ for (const [title, { reason }] of Object.entries(OPENED)) {
 
 export const GPUS = ['headlessgl', 'headlessgl without float textures', 'webgpu'];
 export const FAST = ['cpu', ...GPUS];
-/** Blocks compile slowly in software, so only the kernels' own tests run in them. */
-export const KERNEL_FORMS = [...GPUS, 'webgpu in blocks'];
 
 /** The same device, with other limits on a tile. */
 export function withTile(backend, tile) {

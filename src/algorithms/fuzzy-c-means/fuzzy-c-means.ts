@@ -20,13 +20,14 @@ import {
   readCenters,
 } from '../shared/centers-state.js';
 import { centersOf, nearestLabels } from '../shared/distances.js';
-import { bestOf, iterate } from '../shared/iterate.js';
+import { bestOf } from '../shared/iterate.js';
+import { Iterations } from '../shared/iterations.js';
 import { learnMetric, metricRows, readMetric } from '../shared/metric.js';
 import type { Learned } from '../shared/model.js';
 import { checkEnoughRows, fitWork } from '../shared/options.js';
 import { type LoadOptions, load } from '../shared/saving.js';
 import { kMeansPlusPlus } from '../shared/seeding.js';
-import { fuzzyStep, fuzzySums } from './iteration.js';
+import { fuzzyIteration, fuzzySums } from './iteration.js';
 import { checkOptions, type FuzzyCMeansOptions, type FuzzySettings } from './options.js';
 import { membershipPass } from './passes.js';
 import { type Validity, validity } from './validity.js';
@@ -113,14 +114,14 @@ export class FuzzyCMeans extends CentersModel<FuzzySettings, FuzzyResults, Cente
   ): Promise<Learned<CentersState<FuzzyResults>>> {
     const { centersInit, fuzziness, nInit, maxIter, tol, randomState } = this.settings;
     const metric = await learnMetric(this.settings.metric, data);
-    const step = await fuzzyStep(data, metric.manhattan ? (data as MemoryRows) : undefined);
-    const control = { maxIter, tol, task: data.task, report: centerReport(onProgress, maxIter) };
+    const forms = await fuzzyIteration(data, metric.manhattan ? (data as MemoryRows) : undefined);
+    const report = centerReport(onProgress, maxIter);
     const random = new Random(randomState);
     const best = await bestOf(
       centersInit ? 1 : nInit,
       async () => {
         const start = { ...(await this.start(data, metric, random)), fuzziness };
-        const outcome = await iterate(start, step, control);
+        const outcome = await new Iterations(data, start, forms, { maxIter, tol }).run(report);
         return { ...outcome, sums: await fuzzySums(data, outcome.state) };
       },
       ({ sums }) => sums.objective[0],

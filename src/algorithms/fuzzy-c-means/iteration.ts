@@ -1,63 +1,82 @@
 import { total } from '../../core/arrays.js';
-import type { CenterSums, FuzzyJob, FuzzyStatistics } from '../../core/jobs.js';
+import type { FuzzyJob, FuzzyStatistics } from '../../core/jobs.js';
 import type { Summary } from '../../data/table.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
 import type { Rows } from '../../sources/rows.js';
-import type { Step } from '../shared/iterate.js';
+import type { IterationForms } from '../shared/iterations.js';
+import { weightedMeans } from '../shared/weighted-sums.js';
 import { medians, rankColumns } from './medians.js';
 import { fuzzyPass, hostFuzzyPass } from './passes.js';
-
-/** c = Σw·u^m·x / Σw·u^m. A centre that no row pulls stays where it is. */
-function means({ columns, centers }: FuzzyJob, { weight, deviation }: CenterSums): Float64Array {
-  const moved = centers.slice();
-  for (let k = 0; k < weight.length; k++) {
-    if (weight[k] === 0) continue;
-    for (let at = k * columns; at < (k + 1) * columns; at++) moved[at] += deviation[at] / weight[k];
-  }
-  return moved;
-}
-
-/** The largest move of a coordinate, over its column's spread. */
-function largestMove(from: Float64Array, to: Float64Array, spreads: Float64Array): number {
-  let most = 0;
-  for (let at = 0; at < from.length; at++)
-    most = Math.max(most, Math.abs(to[at] - from[at]) / spreads[at % spreads.length]);
-  return most;
-}
+import { type FuzzyMoves, fuzzyOnDevice } from './tuned.js';
 
 /** A column counts as at most this many times as wide as the clusters are. */
 const MOST_SPREAD = 100;
 
-/** The columns' standard deviations, but bounded, so that one far row cannot loosen `tol`. */
-function spreadsOf({ variance }: Summary, job: FuzzyJob, sums: FuzzyStatistics): Float64Array {
-  const { manhattan, scales, whitening } = job.metric ?? {};
-  const meanDistance = sums.objective[0] / total(sums.weight);
+/** The largest move over its column's spread, which is bounded so that one far row cannot loosen `tol`. */
+function changeOf({ metric }: FuzzyJob, moves: FuzzyMoves): number {
+  const { manhattan, scales, whitening } = metric ?? {};
+  const meanDistance = moves.objective / total(moves.pulls);
   const bound = MOST_SPREAD * (manhattan ? meanDistance : Math.sqrt(meanDistance)) || Infinity;
-  return variance.map((value) => {
-    const deviation = Math.sqrt(value) || Infinity;
-    return Math.min(deviation, scales || whitening ? bound * deviation : bound);
-  });
+  const inMetric = scales || whitening ? moves.largestRelativeMove : moves.largestMove;
+  return Math.max(moves.largestRelativeMove, inMetric / bound);
+}
+
+function movesOf(
+  job: FuzzyJob,
+  moved: Float64Array,
+  sums: FuzzyStatistics,
+  { variance }: Summary,
+): FuzzyMoves {
+  const deviations = variance.map((value) => Math.sqrt(value) || Infinity);
+  let [largestMove, largestRelativeMove] = [0, 0];
+  for (let at = 0; at < moved.length; at++) {
+    const move = Math.abs(moved[at] - job.centers[at]);
+    largestMove = Math.max(largestMove, move);
+    largestRelativeMove = Math.max(largestRelativeMove, move / deviations[at % job.columns]);
+  }
+  return { objective: sums.objective[0], pulls: sums.weight, largestMove, largestRelativeMove };
 }
 
 /** A pull this faint comes from a stranded centre or an extreme fuzziness, and is lost in float32. */
 const FAINTEST_PULL = 1e-28;
 
-export async function fuzzySums(data: Rows, job: FuzzyJob): Promise<FuzzyStatistics> {
-  const sums = await data.sum(fuzzyPass, job);
-  const isFaint = sums.weight.some((pull) => pull < FAINTEST_PULL * data.summary.totalWeight);
-  return isFaint && data.backend.float32 ? data.sum(hostFuzzyPass, job) : sums;
+function isFaint(pulls: Float64Array, { totalWeight }: Summary): boolean {
+  return pulls.some((pull) => pull < FAINTEST_PULL * totalWeight);
 }
 
-/** One iteration: memberships from the centres, then centres from the memberships. */
-export async function fuzzyStep(
+export async function fuzzySums(data: Rows, job: FuzzyJob): Promise<FuzzyStatistics> {
+  const sums = await data.sum(fuzzyPass, job);
+  return data.backend.float32 && isFaint(sums.weight, data.summary)
+    ? data.sum(hostFuzzyPass, job)
+    : sums;
+}
+
+/**
+ * Bezdek, "Pattern recognition with fuzzy objective function algorithms" (1981): memberships from the
+ * centres, then c = Σw·u^m·x / Σw·u^m, or with Manhattan distances the weighted medians.
+ */
+export async function fuzzyIteration(
   data: Rows,
   forMedians?: MemoryRows,
-): Promise<(job: FuzzyJob) => Promise<Step<FuzzyJob>>> {
+): Promise<IterationForms<FuzzyJob>> {
+  const { summary } = data;
   const ranked = forMedians && (await rankColumns(forMedians));
-  return async (job) => {
-    const sums = await fuzzySums(data, job);
-    const centers = ranked ? await medians(forMedians, ranked, job) : means(job, sums);
-    const change = largestMove(job.centers, centers, spreadsOf(data.summary, job, sums));
-    return { state: { ...job, centers }, objective: sums.objective[0], change };
+  return {
+    async onHost(job) {
+      const sums = await fuzzySums(data, job);
+      const centers = ranked
+        ? await medians(forMedians, ranked, job)
+        : weightedMeans(job.centers, sums);
+      const moves = movesOf(job, centers, sums, summary);
+      return {
+        state: { ...job, centers },
+        objective: moves.objective,
+        change: changeOf(job, moves),
+      };
+    },
+    onDevice: (job, target, mayBeFast) =>
+      fuzzyOnDevice(job, target, summary, mayBeFast, (moves) =>
+        isFaint(moves.pulls, summary) ? undefined : changeOf(job, moves),
+      ),
   };
 }

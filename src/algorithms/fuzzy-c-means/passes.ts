@@ -1,8 +1,7 @@
 import * as v from 'valibot';
 import type { RowPass, SumPass } from '../../backends/pass.js';
 import type { Cost, FuzzyJob, FuzzyStatistics } from '../../core/jobs.js';
-import type { JobSchema } from '../../core/message-schemas.js';
-import { centersWith } from '../../core/message-schemas.js';
+import { centersWith, type JobSchema } from '../../core/message-schemas.js';
 import * as plain from '../../cpu/plain/fuzzy.js';
 import * as reference from '../../cpu/reference/centers.js';
 import * as wasm from '../../cpu/wasm/fuzzy.js';
@@ -11,6 +10,7 @@ import type { Tile } from '../../gpu/runtime/tile.js';
 import { membershipMatrix, membershipTotals } from '../../kernels/portable/fuzzy/compiled.js';
 import { type DeviceDistances, distanceCost, launchDistances } from '../shared/distances.js';
 import { centerSumLengths, readCenterSums } from '../shared/weighted-sums.js';
+import { liftOf, tunedFuzzyPass, tunedMemberships } from './tuned.js';
 
 /** The columns of `membershipTotals`'s output. */
 const TOTALS = { objective: 2, crispness: 3 } as const;
@@ -62,6 +62,7 @@ export const membershipPass: RowPass<FuzzyJob> = {
   plain: plain.memberships,
   wasm: wasm.memberships,
   portable: (tile, job) => tile.readColumns(launchMemberships(tile, job).shares, 0, job.count),
+  wgsl: tunedMemberships,
 };
 
 /** The sums of an iteration, in float64 whatever the back end. */
@@ -80,8 +81,7 @@ export const fuzzyPass: SumPass<FuzzyJob, FuzzyStatistics> = {
   ...hostFuzzyPass,
   name: 'fuzzy',
   portable(tile, job) {
-    // u^m can be as small as K^−m in every row, so it is lifted back into float32's range.
-    const lift = Math.min(job.fuzziness * Math.log(job.count), Math.log(1e12));
+    const lift = liftOf(job);
     const lower = Math.exp(-lift);
     const { points, unit, totals: rowTotals, shares } = launchMemberships(tile, job, lift);
     // ClusterSizes and UpdateCenters are the mixture's ESTIMATE-ALPHA and ESTIMATE-MEAN.
@@ -91,4 +91,5 @@ export const fuzzyPass: SumPass<FuzzyJob, FuzzyStatistics> = {
       crispness: Float64Array.of(totals[TOTALS.crispness]),
     }));
   },
+  wgsl: tunedFuzzyPass,
 };

@@ -1,16 +1,17 @@
 import type { Centers, Gaussians, Moments } from '../../core/jobs.js';
+import type { Target } from '../../gpu/runtime/tiling.js';
 import type { Rows } from '../../sources/rows.js';
 import { divisionPass } from '../shared/division-pass.js';
 import type { Control, Outcome, Step } from '../shared/iterate.js';
-import { iterate } from '../shared/iterate.js';
+import { type Deferred, Iterations } from '../shared/iterations.js';
+import type { TunedIteration } from '../shared/tuned/device-iteration.js';
 import { COVARIANCE_MODELS } from './covariance-models.js';
 import type { Mixture } from './mixture.js';
-import type { MixtureSettings } from './options.js';
-import { shapeOf } from './options.js';
+import { type MixtureSettings, shapeOf } from './options.js';
 import { momentsPass } from './passes/moments-pass.js';
 import { stagedPass } from './passes/staged-pass.js';
-import type { Estimates } from './update.js';
-import { estimate } from './update.js';
+import { mixtureOnDevice } from './passes/tuned.js';
+import { type Estimates, estimate } from './update.js';
 
 /** What tells one kind of mixture from another, as in scikit-learn's `BaseMixture`. */
 export interface MixtureHooks<Parameters> {
@@ -20,6 +21,8 @@ export interface MixtureHooks<Parameters> {
   mStep(estimates: Estimates): Parameters;
   /** What EM raises, given the E-step's log-likelihood and the M-step's parameters. */
   lowerBound(logLikelihood: number, parameters: Parameters): number;
+  /** Whether these are the hooks of plain maximum likelihood, which a device can run by itself. */
+  readonly isMaximumLikelihood?: boolean;
 }
 
 /** A mixture, and the lower bound of the iteration that it came from. */
@@ -54,30 +57,60 @@ export class ExpectationMaximization<Parameters> {
    */
   run(
     first: EmState<Parameters>,
-    control: Control<EmState<Parameters>>,
+    control: Control<Deferred<EmState<Parameters>>>,
   ): Promise<Outcome<EmState<Parameters>>> {
-    const ahead: EmState<Parameters>[] = [];
-    const isPlateau = async (state: EmState<Parameters>, change: number): Promise<boolean> => {
-      let [last, lastGain] = [state, change];
-      for (let i = 0; i < LOOK_AHEAD && lastGain > this.noiseOf(last.lowerBound); i++) {
-        ahead[i] ??= await this.next(last);
-        const gain = ahead[i].lowerBound - last.lowerBound;
+    const forms = { onHost: this.onHost.bind(this), onDevice: this.onDevice.bind(this) };
+    const iterations = new Iterations(this.data, first, forms, control);
+    const ahead: Step<Deferred<EmState<Parameters>>>[] = [];
+    const isPlateau = async (lowerBound: number, change: number): Promise<boolean> => {
+      let [last, lastGain] = [lowerBound, change];
+      for (let i = 0; i < LOOK_AHEAD && lastGain > this.noiseOf(last); i++) {
+        ahead[i] ??= await iterations.next();
+        const gain = ahead[i].objective - last;
         if (gain >= lastGain) return true;
-        [last, lastGain] = [ahead[i], gain];
+        [last, lastGain] = [ahead[i].objective, gain];
       }
       return false;
     };
-    const step = async (before: EmState<Parameters>): Promise<Step<EmState<Parameters>>> => {
-      const state = ahead.shift() ?? (await this.next(before));
-      const change = Math.abs(state.lowerBound - before.lowerBound);
-      const goesOn = change <= control.tol && (await isPlateau(state, change));
-      return { state, objective: state.lowerBound, change: goesOn ? Infinity : change };
-    };
-    return iterate(first, step, control);
+    let before = first.lowerBound;
+    return iterations.run(control.report, async () => {
+      const { state, objective } = ahead.shift() ?? (await iterations.next());
+      const change = Math.abs(objective - before);
+      before = objective;
+      if (control.tol === 0 || !(change <= control.tol)) return { state, objective, change };
+      // Looking ahead may take the fit off its device.
+      await state();
+      return { state, objective, change: (await isPlateau(objective, change)) ? Infinity : change };
+    });
+  }
+
+  private onDevice(
+    state: EmState<Parameters>,
+    target: Target,
+    mayBeFast: boolean,
+  ): TunedIteration<EmState<Parameters>> | undefined {
+    const {
+      hooks,
+      settings,
+      data: { summary },
+    } = this;
+    if (!hooks.isMaximumLikelihood || settings.pipeline === 'staged') return undefined;
+    const shape = shapeOf(settings, summary.columns);
+    const { regCovar } = settings;
+    const facts = { model: shape.model, regCovar, summary, mayBeFast };
+    return mixtureOnDevice(
+      hooks.eStep(state.mixture),
+      target,
+      facts,
+      (moments, anchors, lowerBound) => ({
+        mixture: hooks.mStep(estimate(shape, moments, anchors, regCovar, summary)),
+        lowerBound,
+      }),
+    );
   }
 
   /** One E-step and one M-step. */
-  private async next(state: EmState<Parameters>): Promise<EmState<Parameters>> {
+  private async onHost(state: EmState<Parameters>): Promise<Step<EmState<Parameters>>> {
     const { data, hooks } = this;
     const pass = this.settings.pipeline === 'staged' ? stagedPass : momentsPass;
     const gaussians = hooks.eStep(state.mixture);
@@ -85,7 +118,8 @@ export class ExpectationMaximization<Parameters> {
       data.sum(pass, { gaussians, anchors }),
     );
     const mixture = hooks.mStep(estimates);
-    return { mixture, lowerBound: hooks.lowerBound(moments.logLikelihood[0], mixture) };
+    const lowerBound = hooks.lowerBound(moments.logLikelihood[0], mixture);
+    return { state: { mixture, lowerBound }, objective: lowerBound, change: Infinity };
   }
 
   /** Sums the moments about `anchors`, and again about the new means if those lie far from them. */

@@ -3,6 +3,7 @@ import type { FitOptions, Warning } from '../../core/types.js';
 import type { Summary } from '../../data/table.js';
 import type { Rows } from '../../sources/rows.js';
 import { type Outcome, reportTo } from '../shared/iterate.js';
+import type { Deferred } from '../shared/iterations.js';
 import type { Learned } from '../shared/model.js';
 import { COVARIANCE_MODELS } from './covariance-models.js';
 import { boundedCriteria } from './criteria.js';
@@ -24,6 +25,7 @@ const STAGED_WITHOUT_GPU: Warning = {
 function gaussianHooks(settings: MixtureSettings, summary: Summary): MixtureHooks<Mixture> {
   const shape = shapeOf(settings, summary.columns);
   return {
+    isMaximumLikelihood: true,
     eStep: toGaussians,
     mStep: (estimates) => maximize(shape, estimates, settings.regCovar, summary),
     lowerBound: (logLikelihood) => logLikelihood / summary.totalWeight,
@@ -54,7 +56,9 @@ export async function learnMixture(
   const random = new Random(settings.randomState);
   const kinds = startKinds(COVARIANCE_MODELS[settings.covarianceType]);
   const em = new ExpectationMaximization(data, settings, gaussianHooks(settings, data.summary));
-  const report = reportTo(onProgress, maxIter, ({ mixture }: EmState) => toParameters(mixture));
+  const report = reportTo(onProgress, maxIter, async (state: Deferred<EmState>) =>
+    toParameters((await state()).mixture),
+  );
   const control = { maxIter, tol, task: data.task, report };
   const trial = { maxIter: Math.min(maxIter, TRIAL_ITERATIONS), tol: 0, task: data.task };
   const meritOf = async ({ state }: Outcome<EmState>): Promise<number> =>

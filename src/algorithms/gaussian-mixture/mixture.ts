@@ -28,7 +28,7 @@ export interface Mixture extends MixtureShape {
 }
 
 /** A direction with less than this share of its column's variance needs more than float32 sums. */
-const COLLINEAR = 1e-3;
+export const COLLINEAR = 1e-3;
 
 export function covarianceShape({ model, count, columns }: MixtureShape): number[] {
   return model.shape(count, columns);

@@ -11,7 +11,7 @@ const TOKEN_ROWS = 10 * Number.EPSILON;
 const LEAST_PIVOT = 1e-12;
 
 /** Subtracting a mean's move of more than ten standard deviations costs float32 too many digits. */
-const MOST_SQUARED_MOVE = 100;
+export const MOST_SQUARED_MOVE = 100;
 
 /** Each component's size, mean and covariance, before the covariance type and `regCovar` apply. */
 export interface Estimates {

@@ -2,44 +2,43 @@ import { indexOfLargest, range, rowOf, total } from '../../core/arrays.js';
 import type { CenterStatistics, Centers } from '../../core/jobs.js';
 import { distances } from '../../cpu/plain/centers.js';
 import type { Summary } from '../../data/table.js';
+import type { Target } from '../../gpu/runtime/tiling.js';
 import type { Rows } from '../../sources/rows.js';
 import { centersOf } from '../shared/distances.js';
-import { type Control, iterate, type Outcome, type Step } from '../shared/iterate.js';
+import type { Control, Outcome, Step } from '../shared/iterate.js';
+import { type Deferred, Iterations } from '../shared/iterations.js';
+import type { TunedIteration } from '../shared/tuned/device-iteration.js';
+import { weightedMeans } from '../shared/weighted-sums.js';
 import { farthestRows } from './farthest.js';
 import { lloydPass } from './pass.js';
+import { type LloydMoves, lloydOnDevice } from './tuned.js';
 
 /** Each centre moves to the mean of its rows. One that has none joins the heaviest. */
-function means(
-  { columns, centers }: Centers,
-  { weight, deviation }: CenterStatistics,
-): Float64Array {
-  const heaviest = indexOfLargest(weight);
-  const moved = new Float64Array(centers.length);
-  for (let own = 0; own < weight.length; own++) {
-    const k = weight[own] > 0 ? own : heaviest;
-    for (let d = 0; d < columns; d++) {
-      moved[own * columns + d] = centers[k * columns + d] + deviation[k * columns + d] / weight[k];
-    }
-  }
+function means({ columns, centers }: Centers, sums: CenterStatistics): Float64Array {
+  const moved = weightedMeans(centers, sums);
+  const heaviest = rowOf(moved, indexOfLargest(sums.weight), columns);
+  sums.weight.forEach((weight, k) => {
+    if (weight === 0) moved.set(heaviest, k * columns);
+  });
   return moved;
 }
 
-function squaredMoves(from: Float64Array, to: Float64Array): number {
-  let sum = 0;
-  for (let at = 0; at < from.length; at++) sum += (to[at] - from[at]) ** 2;
-  return sum;
+/** Each centre's squared move, in the metric. */
+function squaredMovesOf({ columns, centers, metric }: Centers, moved: Float64Array): Float64Array {
+  const moves = new Float64Array(moved.length);
+  for (let at = 0; at < moves.length; at++) moves[at] = moved[at] - centers[at];
+  const origin = new Float64Array(columns);
+  const { whitening } = metric ?? {};
+  const aboutZero = { ...metric, whitening: whitening && { ...whitening, origin } };
+  return distances({ values: moves }, centersOf(origin, columns, aboutZero));
 }
 
 /** The share of the inertia that moving the centres takes away. */
-function relativeGain(job: Centers, moved: Float64Array, sums: CenterStatistics): number {
-  const { columns, centers, metric } = job;
-  const [inertia] = sums.objective;
-  const gains = sums.weight.map((weight, k) => {
-    const from = centersOf(rowOf(centers, k, columns), columns, metric);
-    const [squaredMove] = distances({ values: rowOf(moved, k, columns) }, from);
-    // An empty cluster that moves has found rows, and what they gain is not known yet.
-    return weight === 0 && squaredMove > 0 ? inertia : weight * squaredMove;
-  });
+function relativeGain({ inertia, weights, squaredMoves }: LloydMoves): number {
+  // An empty cluster that moves has found rows, and what they gain is not known yet.
+  const gains = squaredMoves.map((move, k) =>
+    weights[k] === 0 && move > 0 ? inertia : weights[k] * move,
+  );
   return inertia > 0 ? total(gains) / inertia : 0;
 }
 
@@ -50,18 +49,13 @@ const MOST_SLACK = 10;
  * scikit-learn measures the centres' squared moves against the columns' mean variance. One far row
  * can make that variance so large that any move passes, and then the gain must be small too.
  */
-function changeOf(
-  { variance, totalWeight }: Summary,
-  job: Centers,
-  moved: Float64Array,
-  sums: CenterStatistics,
-): number {
-  if (job.metric) return relativeGain(job, moved, sums);
+function changeOf({ variance, totalWeight }: Summary, job: Centers, moves: LloydMoves): number {
+  if (job.metric) return relativeGain(moves);
   const meanVariance = total(variance) / job.columns;
   if (meanVariance === 0) return 0;
-  const change = squaredMoves(job.centers, moved) / meanVariance;
-  const isLoose = (meanVariance * totalWeight) / job.count > MOST_SLACK * sums.objective[0];
-  return isLoose ? Math.max(change, relativeGain(job, moved, sums)) : change;
+  const change = total(moves.squaredMoves) / meanVariance;
+  const isLoose = (meanVariance * totalWeight) / job.count > MOST_SLACK * moves.inertia;
+  return isLoose ? Math.max(change, relativeGain(moves)) : change;
 }
 
 /** As in scikit-learn, the rows farthest from their centres leave them to found the empty clusters. */
@@ -92,14 +86,18 @@ async function reseed(
 export function lloyd(
   data: Rows,
   start: Centers,
-  control: Control<Centers>,
+  control: Control<Deferred<Centers>>,
 ): Promise<Outcome<Centers>> {
-  const step = async (job: Centers): Promise<Step<Centers>> => {
+  const change = (moves: LloydMoves): number => changeOf(data.summary, start, moves);
+  const onHost = async (job: Centers): Promise<Step<Centers>> => {
     const sums = await data.sum(lloydPass, job);
     const empty = range(job.count).filter((k) => sums.weight[k] === 0);
     const centers = empty.length > 0 ? await reseed(data, job, sums, empty) : means(job, sums);
-    const change = changeOf(data.summary, job, centers, sums);
-    return { state: { ...job, centers }, objective: sums.objective[0], change };
+    const [inertia] = sums.objective;
+    const moves = { inertia, weights: sums.weight, squaredMoves: squaredMovesOf(job, centers) };
+    return { state: { ...job, centers }, objective: inertia, change: change(moves) };
   };
-  return iterate(start, step, control);
+  const onDevice = (job: Centers, target: Target): TunedIteration<Centers> | undefined =>
+    lloydOnDevice(job, target, change);
+  return new Iterations(data, start, { onHost, onDevice }, control).run(control.report);
 }

@@ -22,6 +22,7 @@ import {
   readCenterSums,
   shiftDeviations,
 } from '../shared/weighted-sums.js';
+import { tunedLloydPass } from './tuned.js';
 
 /** For few columns: one kernel picks out each centre's rows as it sums them. */
 function fusedSums(tile: Tile, job: Centers): Readout<CenterStatistics> {
@@ -69,4 +70,5 @@ export const lloydPass: SumPass<Centers, CenterStatistics> = {
   nearestOf: euclideanCenters,
   portable: (tile, job) =>
     job.columns > FEW_COLUMNS ? storedSums(tile, job) : fusedSums(tile, job),
+  wgsl: tunedLloydPass,
 };

@@ -12,6 +12,9 @@ import type { Readout } from '../../gpu/runtime/readout.js';
 import { LARGEST_FACTOR, type Tile } from '../../gpu/runtime/tile.js';
 import { kernelWeights, shiftPoints } from '../../kernels/portable/mean-shift/compiled.js';
 import { distanceCost, launchDistances } from '../shared/distances.js';
+import { PackedParameters } from '../shared/tuned/parameters.js';
+import { scoringOf } from '../shared/tuned/scoring.js';
+import { softSumming, sumForm } from '../shared/tuned/summing.js';
 import { centerSumLengths, readCenterSums } from '../shared/weighted-sums.js';
 
 /** `shiftPoints` measures a distance anew for every three columns. Past this, storing it is faster. */
@@ -124,4 +127,13 @@ export const shiftPass: SumPass<ShiftJob, CenterSums> = {
   plain: plain.shiftSums,
   wasm: wasm.shiftSums,
   portable: (tile, job) => (isFused(job) ? fusedSums(tile, job) : storedSums(tile, job)),
+  wgsl(job, target) {
+    if (isFused(job)) return undefined;
+    const scoring = scoringOf('distance', 'nearest', job, target, { keepsScores: true });
+    const parameters = new PackedParameters(scoring.plan, target.frame, job);
+    const scale = Math.min((parameters.longest / job.bandwidth) ** 2, LARGEST_FACTOR);
+    const settings = { scale, reach: job.flat ? FLAT_REACH : 0 };
+    const summing = softSumming({ ...scoring, settings }, 'kernel', 'none');
+    return sumForm(summing, parameters, ({ weight, deviation }) => ({ weight, deviation }));
+  },
 };

@@ -5,6 +5,7 @@ import { LIMITS } from '../../core/limits.js';
 import type { FitOptions } from '../../core/types.js';
 import { centersOf, distanceCost } from './distances.js';
 import { type Control, reportTo } from './iterate.js';
+import type { Deferred } from './iterations.js';
 import type { Fitted } from './model.js';
 
 /** What `onProgress` can read during the fit of a model with centres. */
@@ -15,10 +16,11 @@ export interface CenterParameters {
 export function centerReport(
   onProgress: FitOptions<CenterParameters>['onProgress'],
   maxIter: number,
-): Control<Centers>['report'] {
-  return reportTo(onProgress, maxIter, ({ centers, columns }: Centers) => ({
-    centers: toRows(centers, columns),
-  }));
+): Control<Deferred<Centers>>['report'] {
+  return reportTo(onProgress, maxIter, async (state: Deferred<Centers>) => {
+    const { centers, columns } = await state();
+    return { centers: toRows(centers, columns) };
+  });
 }
 
 /** The fitted state of a model that is a set of centres and some `Results`. */

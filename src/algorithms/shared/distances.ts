@@ -7,14 +7,24 @@ import { whiten } from '../../core/triangular.js';
 import * as plain from '../../cpu/plain/centers.js';
 import * as reference from '../../cpu/reference/centers.js';
 import * as wasm from '../../cpu/wasm/centers.js';
+import { reshape } from '../../gpu/runtime/commands.js';
 import { FARTHEST, RUN } from '../../gpu/runtime/device-rows.js';
 import type { Tensor } from '../../gpu/runtime/driver.js';
-import type { Readout } from '../../gpu/runtime/readout.js';
+import { Readout } from '../../gpu/runtime/readout.js';
 import { type DevicePoints, padded, type Tile } from '../../gpu/runtime/tile.js';
 import { distanceMatrix, nearestCenter } from '../../kernels/portable/centers/compiled.js';
 import { bestColumn } from '../../kernels/portable/matrix/compiled.js';
 import { whitenRows } from '../../kernels/portable/mixture/compiled.js';
 import type { Rows } from '../../sources/rows.js';
+import { PackedParameters } from './tuned/parameters.js';
+import {
+  hasTunedMetric,
+  labelling,
+  readFirst,
+  readShares,
+  rowForm,
+  scoringOf,
+} from './tuned/scoring.js';
 
 /** The columns of `bestColumn`'s output. */
 export const BEST = { label: 0, value: 1, weighted: 3 } as const;
@@ -141,6 +151,14 @@ export const distancesPass: RowPass<Centers> = {
     const { matrix, unit } = launchDistances(tile, job);
     return tile.readFours(matrix, job.count, unit);
   },
+  wgsl(job, target) {
+    if (!hasTunedMetric(job)) return undefined;
+    const scoring = scoringOf('distance', 'nearest', job, target, { keepsScores: true });
+    const parameters = new PackedParameters(scoring.plan, target.frame, job);
+    return rowForm(scoring, parameters, (tile, scored) =>
+      readShares(tile, scoring, scored, 'score', parameters.longest ** 2),
+    );
+  },
 };
 
 /** Each row's nearest centre. */
@@ -154,6 +172,11 @@ export const nearestLabelPass: RowPass<Centers> = {
   wasm: wasm.nearestLabels,
   nearestOf: euclideanCenters,
   portable: (tile, job) => readLabels(tile, launchNearest(tile, job).matrix),
+  wgsl(job, target) {
+    if (!hasTunedMetric(job)) return undefined;
+    const scoring = labelling(job, target);
+    return rowForm(scoring, new PackedParameters(scoring.plan, target.frame, job), readFirst);
+  },
 };
 
 /** Each row's nearest centre, and its distance. */
@@ -171,6 +194,25 @@ export const nearestPass: RowPass<Centers> = {
       for (let at = BEST.value; at < pairs.length; at += 2) pairs[at] *= unit;
       return pairs;
     });
+  },
+  wgsl(job, target) {
+    if (!hasTunedMetric(job)) return undefined;
+    const scoring = scoringOf('distance', 'nearest', job, target);
+    const parameters = new PackedParameters(scoring.plan, target.frame, job);
+    const unit = parameters.longest ** 2;
+    return rowForm(
+      scoring,
+      parameters,
+      ({ rows }, { first, second }) =>
+        new Readout([reshape(first, [rows]), reshape(second, [rows])], ([labels, distances]) => {
+          const pairs = new Float64Array(2 * rows);
+          for (let i = 0; i < rows; i++) {
+            pairs[2 * i] = labels[i];
+            pairs[2 * i + 1] = distances[i] * unit;
+          }
+          return pairs;
+        }),
+    );
   },
 };
 

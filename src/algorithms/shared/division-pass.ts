@@ -9,6 +9,9 @@ import * as wasm from '../../cpu/wasm/mixture.js';
 import { assignRows } from '../../kernels/portable/centers/compiled.js';
 import { distanceCost, euclideanCenters, launchNearest } from './distances.js';
 import { momentLengths, momentScratch, readMoments } from './moments.js';
+import { PackedParameters } from './tuned/parameters.js';
+import { hasTunedMetric, labelling } from './tuned/scoring.js';
+import { softSumming, sumForm, sumsFit } from './tuned/summing.js';
 
 /** The moments of the rows that lie nearest to each centre, in float64 whatever the back end. */
 export const hostDivisionPass: SumPass<DivisionJob, Moments> = {
@@ -40,5 +43,12 @@ export const divisionPass: SumPass<DivisionJob, Moments> = {
     const shares = tile.gpu.launch(assignRows, tile.shapeFor(job.count), {}, rowTerms);
     const anchors = tile.uploadPoints(job.anchors);
     return readMoments(tile, job, { shares, rowTerms }, anchors).map(({ moments }) => moments);
+  },
+  wgsl(job, target) {
+    const second = job.dense ? 'dense' : 'diagonal';
+    if (!hasTunedMetric(job) || !sumsFit(job, second)) return undefined;
+    const scoring = labelling(job, target);
+    const parameters = new PackedParameters(scoring.plan, target.frame, job, job.anchors);
+    return sumForm(softSumming(scoring, 'label', second), parameters, (moments) => moments);
   },
 };

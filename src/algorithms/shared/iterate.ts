@@ -28,7 +28,7 @@ export interface Control<State> {
 export function reportTo<State, Parameters>(
   onProgress: FitOptions<Parameters>['onProgress'],
   maxIter: number,
-  parametersOf: (state: State) => Parameters,
+  parametersOf: (state: State) => Parameters | Promise<Parameters>,
 ): Control<State>['report'] {
   return (iteration, { state, objective }) =>
     onProgress?.({ iteration, maxIter, objective, parameters: async () => parametersOf(state) });

@@ -3,8 +3,7 @@ import type { Metric } from '../../core/jobs.js';
 import type { Random } from '../../core/random.js';
 import { pickRows } from '../../data/table.js';
 import { MemoryRows } from '../../sources/memory-rows.js';
-import type { Rows } from '../../sources/rows.js';
-import { using } from '../../sources/rows.js';
+import { type Rows, using } from '../../sources/rows.js';
 import { centersOf, distancesPass } from './distances.js';
 import { draw, gather, type Sample, sampleSize } from './sampling.js';
 

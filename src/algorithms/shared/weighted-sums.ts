@@ -80,3 +80,17 @@ export function centerSumLengths({
 }: Pick<Centers, 'count' | 'columns'>): Record<keyof CenterSums, number> {
   return { weight: count, deviation: count * columns };
 }
+
+/** anchor + Σpδ / Σp. A cluster with no weight stays at its anchor. */
+export function weightedMeans(
+  anchors: Float64Array,
+  { weight, deviation }: CenterSums,
+): Float64Array {
+  const columns = anchors.length / weight.length;
+  const means = anchors.slice();
+  for (let k = 0; k < weight.length; k++) {
+    if (weight[k] === 0) continue;
+    for (let at = k * columns; at < (k + 1) * columns; at++) means[at] += deviation[at] / weight[k];
+  }
+  return means;
+}

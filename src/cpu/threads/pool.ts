@@ -1,8 +1,14 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import type { Values } from '../../data/grid.js';
-import type { NamedLoop, ThreadOrder } from '../blocks.js';
-import { runBlocks, type Span, type Threads, type WeightedValues } from '../blocks.js';
+import {
+  type NamedLoop,
+  runBlocks,
+  type Span,
+  type ThreadOrder,
+  type Threads,
+  type WeightedValues,
+} from '../blocks.js';
 import { workerSource } from './compiled.js';
 import { SharedCopies } from './shared-copies.js';
 

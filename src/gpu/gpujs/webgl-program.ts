@@ -1,8 +1,7 @@
 import { WebGLKernel } from 'gpu.js/src/backend/web-gl/kernel.js';
 import { WebGL2Kernel } from 'gpu.js/src/backend/web-gl2/kernel.js';
 import { product } from '../../core/arrays.js';
-import type { Launch, Program } from '../runtime/driver.js';
-import { axesOf } from '../runtime/driver.js';
+import { axesOf, type Launch, type Program } from '../runtime/driver.js';
 import type { GlTextures, TextureMemory } from '../webgl/textures.js';
 import { oneLaneAThread, withExactCodec } from './byte-textures.js';
 import { patched } from './patched.js';

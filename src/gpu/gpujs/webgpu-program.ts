@@ -1,19 +1,10 @@
 import { WebGPUContext } from 'gpu.js/src/backend/web-gpu/context.js';
 import { WebGPUKernel } from 'gpu.js/src/backend/web-gpu/kernel.js';
-import { axesOf, type Launch, type Memory, type Program, type Tensor } from '../runtime/driver.js';
-import { type Arrangement, threadsOf } from '../webgpu/threads.js';
+import { axesOf, type Launch, type Tensor } from '../runtime/driver.js';
+import { type BufferMemory, nextId, type WebGpuProgram } from '../webgpu/program.js';
+import { threadsOf, workgroupOf } from '../webgpu/threads.js';
+import { patched } from './patched.js';
 import { commonSettings } from './settings.js';
-import { inBlocks, withVectorStore } from './wgsl.js';
-
-export interface BufferMemory extends Memory {
-  readonly id: number;
-  readonly buffer: GPUBuffer;
-}
-
-/** Room for one launch's uniforms, and the alignment that WebGPU asks of them. */
-export const UNIFORM_BYTES = 256;
-
-let programsMade = 0;
 
 /** The device as GPU.js builds on it. It would compile a pass's kernels one after another. */
 function compilingAsync(device: GPUDevice): object {
@@ -47,35 +38,26 @@ function buildOn(device: GPUDevice, kernel: WebGPUKernel, args: unknown[]): Prom
 }
 
 /** A pipeline that GPU.js compiled. Its own `run` would submit each launch alone, into its own buffer. */
-export class WebGpuProgram implements Program {
-  readonly id = programsMade++;
+export class PortableProgram implements WebGpuProgram<Launch<BufferMemory>> {
+  readonly id = nextId();
 
   private constructor(
     private readonly kernel: WebGPUKernel,
-    private readonly pipeline: GPUComputePipeline,
-    private readonly arrangement: Arrangement,
+    readonly pipeline: GPUComputePipeline,
+    private readonly workgroup: readonly number[],
   ) {}
 
-  static async compile(
-    device: GPUDevice,
-    launch: Launch,
-    arrangement: Arrangement,
-  ): Promise<WebGpuProgram> {
+  static async compile(device: GPUDevice, launch: Launch): Promise<PortableProgram> {
     const argumentTypes = launch.args.map((arg) => (typeof arg === 'number' ? 'Float' : 'Array'));
     const settings = { ...commonSettings(launch), argumentTypes };
     const kernel = new WebGPUKernel(launch.kernel.source, settings);
-    const { block, workgroup } = arrangement;
+    const workgroup = workgroupOf(launch);
     const assemble = kernel.assembleWGSL.bind(kernel);
-    kernel.assembleWGSL = (): string => {
-      const plain = assemble().replace(
-        '@workgroup_size(8, 8, 1)',
-        `@workgroup_size(${workgroup.join()})`,
-      );
-      const shader = launch.kernel.lanes === 4 ? withVectorStore(plain) : plain;
-      return block ? inBlocks(shader, block) : shader;
-    };
+    // GPU.js has no setting for the workgroup.
+    kernel.assembleWGSL = (): string =>
+      patched(assemble(), '@workgroup_size(8, 8, 1)', `@workgroup_size(${workgroup.join()})`);
     await buildOn(device, kernel, launch.args.slice());
-    return new WebGpuProgram(kernel, await kernel.computePipeline, arrangement);
+    return new PortableProgram(kernel, await kernel.computePipeline, workgroup);
   }
 
   writeUniforms({ kernel, args, output }: Launch, view: DataView, start: number): void {
@@ -97,14 +79,12 @@ export class WebGpuProgram implements Program {
     return this.kernel.bindGroupLayout;
   }
 
-  dispatch(pass: GPUComputePassEncoder, launch: Launch, group: GPUBindGroup): void {
-    const { block, workgroup } = this.arrangement;
-    const [x, y, z] = threadsOf(launch, block).map((length, axis) =>
-      Math.ceil(length / workgroup[axis]),
-    );
-    pass.setPipeline(this.pipeline);
-    pass.setBindGroup(0, group);
-    pass.dispatchWorkgroups(x, y, z);
+  tensorsOf({ args, output }: Launch<BufferMemory>): Tensor<BufferMemory>[] {
+    return [...args.filter((arg) => typeof arg !== 'number'), output];
+  }
+
+  groupsOf(launch: Launch): number[] {
+    return threadsOf(launch).map((length, axis) => Math.ceil(length / this.workgroup[axis]));
   }
 
   destroy(): void {

@@ -1,6 +1,6 @@
 import { product, roundUp } from '../../core/arrays.js';
-import type { Kernel } from '../../core/kernel.js';
-import type { Driver, Launch, Memory, Tensor } from './driver.js';
+import type { Kernel, Shader } from '../../core/kernel.js';
+import type { Dispatch, Driver, Launch, Memory, Tensor } from './driver.js';
 import type { MemoryPool } from './memory-pool.js';
 import type { ProgramCache } from './program-cache.js';
 import type { Readout } from './readout.js';
@@ -17,8 +17,8 @@ type ConstantsOf<F> = F extends (
 type Tensors<Args> = { [I in keyof Args]: Args[I] extends number ? number : Tensor };
 
 /** The same floats, read with another shape. */
-export function reshape({ memory }: Tensor, shape: readonly number[]): Tensor {
-  return { memory, shape };
+export function reshape(tensor: Tensor, shape: readonly number[]): Tensor {
+  return { ...tensor, shape };
 }
 
 /** A whole number of rows in any of our textures. */
@@ -45,7 +45,7 @@ export function partOf({ memory }: Tensor, offset: number, shape: readonly numbe
  */
 export class Commands {
   readonly borrowed: Memory[] = [];
-  private readonly launches: Launch[] = [];
+  private readonly launches: (Launch | Dispatch)[] = [];
 
   constructor(
     private readonly driver: Driver,
@@ -80,12 +80,26 @@ export class Commands {
     return output;
   }
 
+  dispatch(
+    shader: Shader,
+    groups: Dispatch['groups'],
+    tensors: Dispatch['tensors'],
+    settings: Dispatch['settings'] = {},
+  ): void {
+    this.launches.push({ shader, groups, tensors, settings });
+  }
+
   /** Runs the launches so far, and reads all of `tensors` in one round trip. */
-  async read(...tensors: Tensor[]): Promise<Float32Array<ArrayBuffer>[]> {
+  read(...tensors: Tensor[]): Promise<Float32Array<ArrayBuffer>[]> {
+    return this.repeatAndRead(1, tensors);
+  }
+
+  /** The same, running the launches several times over. */
+  async repeatAndRead(repeats: number, tensors: Tensor[]): Promise<Float32Array<ArrayBuffer>[]> {
     const launches = this.launches.splice(0);
     const programs = await this.programs.get(launches);
     const steps = launches.map((launch, i) => ({ launch, program: programs[i] }));
-    return this.driver.execute(steps, tensors);
+    return this.driver.execute(steps, tensors, repeats);
   }
 
   async readOut<Result>({ tensors, decode }: Readout<Result>): Promise<Result> {

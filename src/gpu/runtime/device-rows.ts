@@ -85,7 +85,8 @@ export interface DeviceRows {
 
 export async function uploadRows(store: Store, grid: Grid, frame: Frame): Promise<DeviceRows> {
   const { columns } = grid;
-  const tileRows = rowsWithin(store.device.tile.floats, columns);
+  const { stored, floats } = store.device.tile;
+  const tileRows = rowsWithin(stored ?? floats, columns);
   const tiles: Tensor[] = [];
   for (let first = 0; first < grid.rows; first += tileRows) {
     const rows = Math.min(tileRows, grid.rows - first);

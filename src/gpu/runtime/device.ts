@@ -1,4 +1,5 @@
 import { BackendError, messageOf } from '../../core/errors.js';
+import type { AdapterTraits } from '../../core/kernel.js';
 import type { BackendName } from '../../core/types.js';
 import { Commands } from './commands.js';
 import type { Driver, TileLimits } from './driver.js';
@@ -12,6 +13,8 @@ const SOFTWARE_TILE: TileLimits = { floats: 2 ** 21, work: 2 ** 23 };
 export class Device {
   readonly pool: MemoryPool;
   readonly programs: ProgramCache;
+  /** Only where tuned shaders run. Tensor cores count once they have been checked. */
+  traits?: AdapterTraits;
   private lastTurn: Promise<unknown> = Promise.resolve();
   private users = 0;
 
@@ -20,6 +23,7 @@ export class Device {
     readonly driver: Driver,
     readonly tile: TileLimits = driver.hardware ? driver.tile : SOFTWARE_TILE,
   ) {
+    this.traits = driver.traits && { ...driver.traits, tensorCores: false };
     this.pool = new MemoryPool(driver);
     this.programs = new ProgramCache(driver);
   }

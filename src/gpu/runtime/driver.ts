@@ -1,4 +1,4 @@
-import type { Kernel } from '../../core/kernel.js';
+import type { AdapterTraits, Kernel, Shader } from '../../core/kernel.js';
 
 /** Room for floats on a device: a buffer or a texture. */
 export interface Memory {
@@ -10,7 +10,7 @@ export interface Memory {
 export interface Tensor<M extends Memory = Memory> {
   readonly memory: M;
   readonly shape: readonly number[];
-  /** Only for an output: the floats before it in the memory. See `partOf`. */
+  /** The floats before it in the memory. WebGL takes this only for an output: see `partOf`. */
   readonly offset?: number;
 }
 
@@ -22,14 +22,22 @@ export interface Launch<M extends Memory = Memory> {
   readonly output: Tensor<M>;
 }
 
-/** A compiled kernel. */
+/** One run of a tuned shader. It takes the tensors and settings that it names, and ignores the rest. */
+export interface Dispatch<M extends Memory = Memory> {
+  readonly shader: Shader;
+  readonly groups: readonly number[];
+  readonly tensors: Readonly<Record<string, Tensor<M> | undefined>>;
+  readonly settings: Readonly<Record<string, number>>;
+}
+
+/** A compiled kernel or shader. */
 export interface Program {
   destroy(): void;
 }
 
 export interface CompiledLaunch<M extends Memory = Memory, P extends Program = Program> {
   readonly program: P;
-  readonly launch: Launch<M>;
+  readonly launch: Launch<M> | Dispatch<M>;
 }
 
 /** What differs between WebGPU and WebGL. GPU.js compiles the kernels; we own the memory. */
@@ -38,19 +46,22 @@ export interface Driver<M extends Memory = Memory, P extends Program = Program> 
   readonly hardware: boolean;
   /** The most floats in a tile's tensor, and the most multiply-adds in a launch, on a real GPU. */
   readonly tile: TileLimits;
+  /** Only where tuned shaders run. */
+  readonly traits?: AdapterTraits;
   readonly lost: boolean;
   allocate(floats: number): M;
   /** `offset` is a multiple of `WRITE_STEP`. */
   write(memory: M, values: Float32Array<ArrayBuffer>, offset: number): void;
   /** What tells this launch's program apart, besides its kernel and constants. */
   variant(launch: Launch<M>): string;
-  compile(launch: Launch<M>): Promise<P>;
+  compile(launch: Launch<M> | Dispatch<M>): Promise<P>;
   /** Runs `work`, and rejects if the device reported an error or was lost meanwhile. */
   guard<Result>(work: () => Promise<Result>): Promise<Result>;
-  /** Runs the steps in order, then reads the tensors. */
+  /** Runs the steps in order, `repeats` times, then reads the tensors. Only WebGPU repeats. */
   execute(
     steps: readonly CompiledLaunch<M, P>[],
     tensors: readonly Tensor<M>[],
+    repeats: number,
   ): Promise<Float32Array<ArrayBuffer>[]>;
   /** Frees what the driver keeps between reads. */
   rest(): void;
@@ -59,6 +70,8 @@ export interface Driver<M extends Memory = Memory, P extends Program = Program> 
 export interface TileLimits {
   readonly floats: number;
   readonly work: number;
+  /** The most floats of rows in one piece of memory, if that is more than `floats`. */
+  readonly stored?: number;
 }
 
 /** Long arrays go up in pieces of this many floats, which bounds the drivers' own copies. */

@@ -1,4 +1,4 @@
-import type { Driver, Launch, Program } from './driver.js';
+import type { Dispatch, Driver, Launch, Program } from './driver.js';
 
 const MOST_PROGRAMS = 128;
 
@@ -13,20 +13,22 @@ export class ProgramCache {
   }
 
   /** The programs of some launches, far fewer than `MOST_PROGRAMS`, compiled side by side. */
-  get(launches: readonly Launch[]): Promise<Program[]> {
+  get(launches: readonly (Launch | Dispatch)[]): Promise<Program[]> {
     return Promise.all(launches.map((launch) => this.find(launch)));
   }
 
-  private find(launch: Launch): Promise<Program> {
-    const { kernel, constants } = launch;
-    const key = kernel.name + JSON.stringify(constants) + this.driver.variant(launch);
+  private find(launch: Launch | Dispatch): Promise<Program> {
+    const key =
+      'shader' in launch
+        ? launch.shader.key
+        : launch.kernel.name + JSON.stringify(launch.constants) + this.driver.variant(launch);
     const program = this.programs.get(key) ?? this.compile(key, launch);
     this.programs.delete(key);
     this.programs.set(key, program);
     return program;
   }
 
-  private async compile(key: string, launch: Launch): Promise<Program> {
+  private async compile(key: string, launch: Launch | Dispatch): Promise<Program> {
     try {
       // Evict first: GL programs draw with the vertices of whichever was built last.
       await this.evict();

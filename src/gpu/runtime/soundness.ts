@@ -1,5 +1,7 @@
 import { range, total } from '../../core/arrays.js';
 import { knownAnswers } from '../../kernels/portable/matrix/compiled.js';
+import { tensorKnownAnswer } from '../../kernels/wgsl/product/tensor-screen.js';
+import type { Commands } from './commands.js';
 import type { Device } from './device.js';
 import { RUN } from './device-rows.js';
 
@@ -34,4 +36,37 @@ export async function computesCorrectly(device: Device): Promise<boolean> {
       (expected, lane) => Math.abs(answers[4 * thread + lane] / expected - 1) <= TOLERANCE,
     ),
   );
+}
+
+/** The half float of a whole number from 1 to 1,024, as its bits. */
+function halfBits(value: number): number {
+  const exponent = 31 - Math.clz32(value);
+  return ((15 + exponent) << 10) | ((value << (10 - exponent)) & 1023);
+}
+
+/** WebGPU's matrices are experimental, so their shaders may not even compile. */
+export async function tensorCoresWork(device: Device): Promise<boolean> {
+  const SIDE = 16;
+  const [rows, centers] = [7, 11].map((step) =>
+    range(SIDE * SIDE).map((at) => 1 + ((step * at * at) % 1021)),
+  );
+  const asHalves = (values: number[]): Float32Array<ArrayBuffer> =>
+    new Float32Array(Uint16Array.from(values, halfBits).buffer);
+  const multiply = (gpu: Commands): Promise<Float32Array[]> => {
+    const [halfRows, halfCenters] = [rows, centers].map((values) =>
+      gpu.upload(asHalves(values), [values.length / 2]),
+    );
+    const products = gpu.scratch([SIDE * SIDE]);
+    gpu.dispatch(tensorKnownAnswer(undefined), [1], { halfRows, halfCenters, products });
+    return gpu.read(products);
+  };
+  const expected = (row: number, center: number): number =>
+    total(range(SIDE).map((d) => rows[row * SIDE + d] * centers[center * SIDE + d]));
+  return device
+    .use(() => device.turn(multiply))
+    .then(
+      ([products]) =>
+        products.every((product, at) => product === expected(at % SIDE, Math.floor(at / SIDE))),
+      () => false,
+    );
 }

@@ -1,5 +1,7 @@
 import { roundUp } from '../../core/arrays.js';
 import type { Cost } from '../../core/jobs.js';
+import type { AdapterTraits } from '../../core/kernel.js';
+import type { Frame } from '../../data/frame.js';
 import { sliceMatrix } from '../../kernels/portable/matrix/compiled.js';
 import { type Commands, reshape } from './commands.js';
 import type { Device } from './device.js';
@@ -9,9 +11,16 @@ import type { Tensor } from './driver.js';
 import { Tile } from './tile.js';
 
 /** `rows` rows of a stored tile. A pass that needs much scratch memory takes less than a whole one. */
-function window(gpu: Commands, stored: Tensor, first: number, rows: number): Tensor {
-  const shape = [roundUp(rows, RUN), stored.shape[1]];
-  if (first === 0) return reshape(stored, shape);
+function window(
+  { driver }: Device,
+  gpu: Commands,
+  stored: Tensor,
+  { first, rows }: TileSpan,
+): Tensor {
+  const [, columns] = stored.shape;
+  const shape = [roundUp(rows, RUN), columns];
+  // Only WebGPU can read from the middle of its memory.
+  if (first === 0 || driver.traits) return { ...stored, shape, offset: first * columns };
   return gpu.launch(sliceMatrix, shape, {}, stored, first, 0);
 }
 
@@ -27,6 +36,23 @@ export interface TileSpan {
   readonly rows: number;
 }
 
+/** What tuned shaders are made for. */
+export interface Target {
+  readonly traits: AdapterTraits;
+  readonly frame: Frame;
+  readonly rows: number;
+  /** The device's weights are in multiples of this. */
+  readonly weightUnit: number;
+}
+
+/** Rows on a device that runs tuned shaders. */
+export interface TunedRows {
+  readonly device: Device;
+  readonly target: Target;
+  spans(cost: Cost): TileSpan[];
+  tile(gpu: Commands, span: TileSpan): Tile;
+}
+
 /** Weighted rows on a device, cut for each pass into tiles that fit its memory and its watchdog. */
 export class Tiling {
   constructor(
@@ -36,13 +62,15 @@ export class Tiling {
   ) {}
 
   /** The tiles for a pass of this cost, in order. */
-  spans(cost: Cost): TileSpan[] {
+  spans(cost: Cost, work = this.device.tile.work): TileSpan[] {
     const { count, tileRows } = this.data;
-    const { floats, work } = this.device.tile;
+    const { floats } = this.device.tile;
     const most = Math.min(rowsWithin(floats, cost.scratch), rowsWithin(work, cost.work));
     const spans: TileSpan[] = [];
     for (let first = 0, rows = 0; first < count; first += rows) {
-      rows = Math.min(most, tileRows - (first % tileRows), count - first);
+      // A short last tile would leave most of the device idle, so the tiles of a stored one are equal.
+      const left = Math.min(tileRows - (first % tileRows), count - first);
+      rows = Math.min(roundUp(left / Math.ceil(left / most), RUN), left);
       spans.push({ first, rows });
     }
     return spans;
@@ -51,10 +79,23 @@ export class Tiling {
   tile(gpu: Commands, { first, rows }: TileSpan): Tile {
     const { tileRows, frame } = this.data;
     const stored = Math.floor(first / tileRows);
-    const data = window(gpu, this.data.tiles[stored], first % tileRows, rows);
-    const column = window(gpu, this.weights.tiles[stored], first % tileRows, rows);
+    const within = { first: first % tileRows, rows };
+    const data = window(this.device, gpu, this.data.tiles[stored], within);
+    const column = window(this.device, gpu, this.weights.tiles[stored], within);
     const weights = reshape(column, [column.shape[0]]);
     return new Tile(gpu, rows, data, frame, weights, this.weights.unit);
+  }
+
+  get tuned(): TunedRows | undefined {
+    const { device, data, weights } = this;
+    const { traits } = device;
+    if (!traits) return undefined;
+    return {
+      device,
+      target: { traits, frame: data.frame, rows: data.count, weightUnit: weights.unit },
+      spans: (cost) => this.spans(cost, traits.work),
+      tile: (gpu, span) => this.tile(gpu, span),
+    };
   }
 
   /** Where the rows are stored as one tile. */

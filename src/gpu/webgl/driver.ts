@@ -66,7 +66,7 @@ export class GlDriver implements Driver<TextureMemory, WebGlProgram> {
     steps: readonly CompiledLaunch<TextureMemory, WebGlProgram>[],
     tensors: readonly Tensor<TextureMemory>[],
   ): Promise<Float32Array<ArrayBuffer>[]> {
-    for (const { program, launch } of steps) program.run(launch);
+    for (const { program, launch } of steps) program.run(launch as Launch<TextureMemory>);
     return tensors.map((tensor) => this.textures.read(tensor));
   }
 

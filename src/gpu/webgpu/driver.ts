@@ -1,15 +1,19 @@
-import { product, total } from '../../core/arrays.js';
-import { type BufferMemory, UNIFORM_BYTES, WebGpuProgram } from '../gpujs/webgpu-program.js';
+import { product, roundUp, total } from '../../core/arrays.js';
+import type { AdapterTraits } from '../../core/kernel.js';
+import { PortableProgram } from '../gpujs/webgpu-program.js';
 import {
   type CompiledLaunch,
+  type Dispatch,
   type Driver,
   isSoftware,
   type Launch,
   type Tensor,
   type TileLimits,
 } from '../runtime/driver.js';
+import { type BufferMemory, nextId, UNIFORM_BYTES, type WebGpuProgram } from './program.js';
 import { Recorder } from './recorder.js';
-import { arrange } from './threads.js';
+import { workgroupOf } from './threads.js';
+import { TunedProgram } from './tuned-program.js';
 
 // GPUBufferUsage and GPUMapMode are not globals in Node. The standard fixes their values.
 const MAP_READ = 0x1;
@@ -18,21 +22,62 @@ const COPY_DESTINATION = 0x8;
 const UNIFORM = 0x40;
 const STORAGE = 0x80;
 
-let buffersMade = 0;
-
 export function describeAdapter({ info }: GPUAdapter): string {
   const names = [info?.vendor, info?.device || info?.architecture].filter(Boolean).join(' ');
   return names || info?.description || 'WebGPU adapter';
 }
 
+const TENSOR_FEATURES = [
+  'shader-f16',
+  'subgroups',
+  'chromium-experimental-subgroup-matrix',
+] as GPUFeatureName[];
+
+/** One shape of matrix product that an adapter lists. */
+interface MatrixConfig {
+  readonly componentType: string;
+  readonly resultComponentType: string;
+  readonly M: number;
+  readonly N: number;
+  readonly K: number;
+}
+
+function hasTensorCores({ features, info, limits }: GPUAdapter): boolean {
+  if (limits.maxComputeWorkgroupStorageSize < 2 ** 15) return false;
+  if (!TENSOR_FEATURES.every((feature) => features.has(feature))) return false;
+  const { subgroupMatrixConfigs = [] } = info as { subgroupMatrixConfigs?: MatrixConfig[] };
+  const isOurs = ({ componentType, resultComponentType, M, N, K }: MatrixConfig): boolean =>
+    componentType === 'f16' && resultComponentType === 'f32' && M === 16 && N === 16 && K === 16;
+  return (
+    info.subgroupMinSize === 32 &&
+    info.subgroupMaxSize === 32 &&
+    Array.from(subgroupMatrixConfigs).some(isOurs)
+  );
+}
+
+/** All of it is optional. An aligner's table is one buffer, and can pass the default 128 MiB. */
+export function wishesOf(adapter: GPUAdapter): GPUDeviceDescriptor {
+  const { maxBufferSize, maxStorageBufferBindingSize, maxComputeWorkgroupStorageSize } =
+    adapter.limits;
+  return {
+    requiredLimits: { maxBufferSize, maxStorageBufferBindingSize, maxComputeWorkgroupStorageSize },
+    requiredFeatures: hasTensorCores(adapter) ? TENSOR_FEATURES : [],
+  };
+}
+
+/** WebGPU does not tell a GPU's speed. The slowest of each kind does this work in about half a second. */
+function traitsOf({ info }: GPUAdapter, { features }: GPUDevice, hardware: boolean): AdapterTraits {
+  const work = !hardware ? 2 ** 25 : info?.vendor === 'nvidia' ? 2 ** 38 : 2 ** 35;
+  const tensorCores = TENSOR_FEATURES.every((feature) => features.has(feature));
+  return { hardware, work, fastFormWork: hardware ? 2 ** 29 : Infinity, tensorCores };
+}
+
 export class WebGpuDriver implements Driver<BufferMemory, WebGpuProgram> {
   readonly description: string;
   readonly hardware: boolean;
-  /** 128 MiB, the largest buffer that every adapter takes. */
-  readonly tile: TileLimits = { floats: 2 ** 25, work: 2 ** 33 };
+  readonly tile: TileLimits;
+  readonly traits: AdapterTraits;
   lost = false;
-  /** What keeps a large GPU busy. A software renderer would only compile its blocks slowly. */
-  readonly enoughThreads: number;
   private readonly recorder: Recorder;
   private readonly kept = new Map<string, GPUBuffer>();
 
@@ -42,7 +87,11 @@ export class WebGpuDriver implements Driver<BufferMemory, WebGpuProgram> {
   ) {
     this.description = describeAdapter(adapter);
     this.hardware = !adapter.info?.isFallbackAdapter && !isSoftware(this.description);
-    this.enoughThreads = this.hardware ? 2 ** 16 : Infinity;
+    // Every adapter takes buffers of 128 MiB. Rows may use larger ones, which leaves fewer tiles.
+    const stored =
+      Math.min(device.limits.maxStorageBufferBindingSize, device.limits.maxBufferSize, 2 ** 30) / 4;
+    this.tile = { floats: 2 ** 25, work: 2 ** 33, stored };
+    this.traits = traitsOf(adapter, device, this.hardware);
     this.recorder = new Recorder(device);
     void device.lost.then(() => {
       this.lost = true;
@@ -51,8 +100,9 @@ export class WebGpuDriver implements Driver<BufferMemory, WebGpuProgram> {
 
   allocate(capacity: number): BufferMemory {
     const usage = STORAGE | COPY_SOURCE | COPY_DESTINATION;
-    const buffer = this.device.createBuffer({ size: 4 * capacity, usage });
-    return { id: buffersMade++, buffer, capacity, destroy: () => buffer.destroy() };
+    // Tuned shaders read whole vectors of four floats.
+    const buffer = this.device.createBuffer({ size: 4 * roundUp(capacity, 4), usage });
+    return { id: nextId(), buffer, capacity, destroy: () => buffer.destroy() };
   }
 
   write({ buffer }: BufferMemory, values: Float32Array<ArrayBuffer>, offset: number): void {
@@ -60,12 +110,13 @@ export class WebGpuDriver implements Driver<BufferMemory, WebGpuProgram> {
   }
 
   variant(launch: Launch): string {
-    const { block, workgroup } = arrange(launch, this.enoughThreads);
-    return `${block?.x} ${block?.y} ${workgroup.join()}`;
+    return workgroupOf(launch).join();
   }
 
-  compile(launch: Launch<BufferMemory>): Promise<WebGpuProgram> {
-    return WebGpuProgram.compile(this.device, launch, arrange(launch, this.enoughThreads));
+  compile(launch: Launch | Dispatch): Promise<WebGpuProgram> {
+    if ('shader' in launch)
+      return TunedProgram.compile(this.device, launch.shader) as Promise<WebGpuProgram>;
+    return PortableProgram.compile(this.device, launch) as Promise<WebGpuProgram>;
   }
 
   async guard<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -86,12 +137,13 @@ export class WebGpuDriver implements Driver<BufferMemory, WebGpuProgram> {
   async execute(
     steps: readonly CompiledLaunch<BufferMemory, WebGpuProgram>[],
     results: readonly Tensor<BufferMemory>[],
+    repeats: number,
   ): Promise<Float32Array<ArrayBuffer>[]> {
     const sizes = results.map(({ shape }) => product(shape));
     const bytes = 4 * total(sizes);
     const uniforms = this.writeUniforms(steps);
     const staging = this.reuse('staging', bytes, MAP_READ | COPY_DESTINATION);
-    this.recorder.submit({ steps, uniforms, results, staging });
+    this.recorder.submit({ steps, repeats, uniforms, results, staging });
     await staging.mapAsync(MAP_READ, 0, bytes);
     const copy = staging.getMappedRange(0, bytes).slice(0);
     staging.unmap();
@@ -120,7 +172,7 @@ export class WebGpuDriver implements Driver<BufferMemory, WebGpuProgram> {
       program.writeUniforms(launch, values, UNIFORM_BYTES * i);
     });
     const uniforms = this.reuse('uniforms', values.byteLength, UNIFORM | COPY_DESTINATION);
-    this.device.queue.writeBuffer(uniforms, 0, values.buffer);
+    if (steps.length > 0) this.device.queue.writeBuffer(uniforms, 0, values.buffer);
     return uniforms;
   }
 }

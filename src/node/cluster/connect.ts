@@ -1,6 +1,16 @@
 import type { BackendChoice, Cluster } from '../../index.js';
-import type { DataRequest, Rows, Source, Survey } from '../library.js';
-import { count, InputError, joinSurveys, namedIn, Prepared, Task } from '../library.js';
+import {
+  count,
+  type DataRequest,
+  InputError,
+  joinSurveys,
+  namedIn,
+  Prepared,
+  type Rows,
+  type Source,
+  type Survey,
+  Task,
+} from '../library.js';
 import { type ConnectOptions, checkConnect } from './options.js';
 import { Connection } from './redis.js';
 import { ShardQueue, Unserved } from './shard-queue.js';

@@ -1,23 +1,33 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Schema } from '../../core/schema.js';
-import type { BackendChoice, Frame, MemoryRows, Question, Table } from '../library.js';
 import {
+  type BackendChoice,
   count,
+  type Frame,
   InputError,
   inSlices,
+  type MemoryRows,
   messageOf,
   ownTable,
   PASSES,
   placeLasting,
   QUERIES,
+  type Question,
   surveyOf,
+  type Table,
   Task,
   tableSource,
 } from '../library.js';
 import type { Shard } from './options.js';
-import type { Description, Order, Reply } from './wire.js';
-import { decode, frameSchema, requestSchema } from './wire.js';
+import {
+  type Description,
+  decode,
+  frameSchema,
+  type Order,
+  type Reply,
+  requestSchema,
+} from './wire.js';
 
 async function digestOf(table: Table, names: Shard['columnNames'], task: Task): Promise<string> {
   const { columns, values, weights } = table;

@@ -4,8 +4,15 @@ import type { Queue, QueueEvents } from 'bullmq';
 import type { Schema } from '../../core/schema.js';
 import { BackendError, InputError, messageOf } from '../library.js';
 import { type Connection, PREFIX, within } from './redis.js';
-import type { Answered, Order, Reply } from './wire.js';
-import { decode, encode, PROTOCOL, replySchema } from './wire.js';
+import {
+  type Answered,
+  decode,
+  encode,
+  type Order,
+  PROTOCOL,
+  type Reply,
+  replySchema,
+} from './wire.js';
 
 /** How often a driver looks after a job that has not ended. */
 const LOOK_MILLISECONDS = 500;

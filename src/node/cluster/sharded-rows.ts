@@ -1,6 +1,14 @@
 import type { Schema } from '../../core/schema.js';
-import type { Frame, Question, Summary, Task } from '../library.js';
-import { cpuBackend, InputError, Rows, statisticsSchema } from '../library.js';
+import {
+  cpuBackend,
+  type Frame,
+  InputError,
+  type Question,
+  Rows,
+  type Summary,
+  statisticsSchema,
+  type Task,
+} from '../library.js';
 import type { ShardQueue } from './shard-queue.js';
 import type { Answered, Description } from './wire.js';
 

@@ -5,7 +5,7 @@ import {
 } from '../../../src/algorithms/shared/distances.js';
 import * as reference from '../../../src/cpu/reference/centers.js';
 import { assignRows } from '../../../src/kernels/portable/centers/compiled.js';
-import { KERNEL_FORMS, onEach } from '../../support/backends.js';
+import { GPUS, onEach } from '../../support/backends.js';
 import { expectClose } from '../../support/expect.js';
 import { grid, onTile, problem, SHAPES } from '../../support/tile.js';
 
@@ -43,5 +43,5 @@ onEach(
       });
     }
   },
-  KERNEL_FORMS,
+  GPUS,
 );

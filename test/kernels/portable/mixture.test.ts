@@ -15,7 +15,7 @@ import {
   computeVariance,
   sumMoments,
 } from '../../../src/kernels/portable/mixture/compiled.js';
-import { KERNEL_FORMS, onEach } from '../../support/backends.js';
+import { GPUS, onEach } from '../../support/backends.js';
 import { expectClose } from '../../support/expect.js';
 import { grid, onTile, problem, SHAPES } from '../../support/tile.js';
 
@@ -166,5 +166,5 @@ onEach(
     kernel('sumProducts', 'full', scatter(false));
     kernel('whitenRows and sumWhitenedProducts', 'full', scatter(true));
   },
-  KERNEL_FORMS,
+  GPUS,
 );

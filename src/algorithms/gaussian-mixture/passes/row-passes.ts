@@ -14,6 +14,12 @@ import {
   launchEvidence,
   launchExpectation,
 } from './expectation.js';
+import {
+  tunedLabels,
+  tunedLikelihoods,
+  tunedLogDensities,
+  tunedResponsibilities,
+} from './tuned.js';
 
 // The passes of a fitted mixture's methods. Those with a result for each row expect weights of 1.
 
@@ -30,6 +36,7 @@ export const labelPass: RowPass<Gaussians> = {
     const { basis } = launchBasis(tile, gaussians);
     return readLabels(tile, launchBest(tile, basis, gaussians.count, 1));
   },
+  wgsl: tunedLabels,
 };
 
 export const responsibilityPass: RowPass<Gaussians> = {
@@ -42,6 +49,7 @@ export const responsibilityPass: RowPass<Gaussians> = {
   wasm: wasm.responsibilities,
   portable: (tile, gaussians) =>
     tile.readColumns(launchExpectation(tile, gaussians).apriori, 0, gaussians.count),
+  wgsl: tunedResponsibilities,
 };
 
 export const logDensityPass: RowPass<Gaussians> = {
@@ -60,6 +68,7 @@ export const logDensityPass: RowPass<Gaussians> = {
       return densities;
     });
   },
+  wgsl: tunedLogDensities,
 };
 
 export const likelihoodPass: SumPass<Gaussians, Likelihoods> = {
@@ -82,4 +91,5 @@ export const likelihoodPass: SumPass<Gaussians, Likelihoods> = {
       };
     });
   },
+  wgsl: tunedLikelihoods,
 };

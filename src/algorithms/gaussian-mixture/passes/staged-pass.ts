@@ -74,4 +74,5 @@ export const stagedPass: SumPass<MomentsJob, ExpectedMoments> = {
     scratch: padded(gaussians.count) * gaussians.columns,
   }),
   portable: sixKernels,
+  wgsl: undefined,
 };

@@ -1,4 +1,4 @@
-import type { Block, Lanes, Thread } from '../../../core/kernel.js';
+import type { Lanes, Thread } from '../../../core/kernel.js';
 
 /** DistanceMatrix, N×K by fours: Σ|scale·(x − c)|^power, the power being 1 or 2. */
 export function distanceMatrix(
@@ -26,5 +26,3 @@ export function distanceMatrix(
   }
   return [sum0, sum1, sum2, sum3];
 }
-
-export const block: Block = { x: 4, y: 1 };

@@ -1,4 +1,4 @@
-import type { Block, Lanes, Thread } from '../../../core/kernel.js';
+import type { Lanes, Thread } from '../../../core/kernel.js';
 
 /**
  * COMPUTE-BASIS, N×M by fours: the logarithm of each weighted, diagonal component's density at
@@ -38,5 +38,3 @@ export function computeBasis(
     offset - 0.5 * Math.min(distance3, 1e30),
   ];
 }
-
-export const block: Block = { x: 4, y: 2 };

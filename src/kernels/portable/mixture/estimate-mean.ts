@@ -1,4 +1,4 @@
-import type { Block, Lanes, Thread } from '../../../core/kernel.js';
+import type { Lanes, Thread } from '../../../core/kernel.js';
 
 /** ESTIMATE-MEAN, runs × D × M: PᵀX, with X measured from each component's anchor. */
 export function estimateMean(
@@ -25,5 +25,3 @@ export function estimateMean(
   }
   return [sum0, sum1, sum2, sum3];
 }
-
-export const block: Block = { x: 2, y: 4 };

@@ -1,0 +1,210 @@
+import type { TunedForm } from '../../../backends/pass.js';
+import { largest, total } from '../../../core/arrays.js';
+import type {
+  ExpectedMoments,
+  Gaussians,
+  Likelihoods,
+  Moments,
+  MomentsJob,
+} from '../../../core/jobs.js';
+import type { Frame } from '../../../data/frame.js';
+import type { Summary } from '../../../data/table.js';
+import { Readout } from '../../../gpu/runtime/readout.js';
+import type { Target } from '../../../gpu/runtime/tiling.js';
+import type { SecondMoments } from '../../../kernels/wgsl/layout.js';
+import type { FoldName } from '../../../kernels/wgsl/product/folds.js';
+import { sideFor, updateGaussians } from '../../../kernels/wgsl/updates/update-gaussians.js';
+import {
+  columnThreads,
+  type DeviceUpdate,
+  deviceIteration,
+  readPage,
+  reported,
+  type TunedIteration,
+} from '../../shared/tuned/device-iteration.js';
+import { PackedParameters } from '../../shared/tuned/parameters.js';
+import {
+  readFirst,
+  readShares,
+  repaysFastForm,
+  rowForm,
+  type Scoring,
+  scoringOf,
+} from '../../shared/tuned/scoring.js';
+import { recordTotals, softSumming, sumForm, sumsFit } from '../../shared/tuned/summing.js';
+import type { CovarianceModel } from '../covariance-models.js';
+import { COLLINEAR } from '../mixture.js';
+import { MOST_SQUARED_MOVE } from '../update.js';
+
+/** The entries of the terms that the fold of evidence sums. */
+const TERMS = { logLikelihood: 0, classified: 1, weight: 2 } as const;
+
+interface TunedMixture {
+  readonly scoring: Scoring;
+  readonly parameters: PackedParameters;
+  /** Kept on the host, in float64, so that float32 spends no digits on what all components share. */
+  readonly level: number;
+}
+
+function tunedMixture(
+  gaussians: Gaussians,
+  target: Target,
+  fold: FoldName,
+  { keepsScores = false, isFast = false, anchors = gaussians.means } = {},
+): TunedMixture {
+  const { count, columns, dense, means } = gaussians;
+  const measure = dense ? 'triangular' : isFast ? 'shifted' : 'diagonal';
+  const scoring = scoringOf(measure, fold, gaussians, target, { keepsScores });
+  const parameters = new PackedParameters(
+    scoring.plan,
+    target.frame,
+    { count, columns, centers: means },
+    anchors,
+  );
+  const level = largest(gaussians.offsets);
+  parameters.setGaussians(gaussians, level);
+  return { scoring, parameters, level };
+}
+
+export function tunedLabels(gaussians: Gaussians, target: Target): TunedForm<Float64Array> {
+  const { scoring, parameters } = tunedMixture(gaussians, target, 'nearest');
+  return rowForm(scoring, parameters, readFirst);
+}
+
+export function tunedResponsibilities(
+  gaussians: Gaussians,
+  target: Target,
+): TunedForm<Float64Array> {
+  const { scoring, parameters } = tunedMixture(gaussians, target, 'evidence', {
+    keepsScores: true,
+  });
+  return rowForm(scoring, parameters, (tile, scored) =>
+    readShares(tile, scoring, scored, 'responsibility'),
+  );
+}
+
+export function tunedLogDensities(gaussians: Gaussians, target: Target): TunedForm<Float64Array> {
+  const { scoring, parameters, level } = tunedMixture(gaussians, target, 'logDensity');
+  return rowForm(scoring, parameters, (tile, scored) => readFirst(tile, scored, level));
+}
+
+export function tunedLikelihoods(gaussians: Gaussians, target: Target): TunedForm<Likelihoods> {
+  const { scoring, parameters, level } = tunedMixture(gaussians, target, 'evidence');
+  return rowForm(
+    scoring,
+    parameters,
+    ({ gpu, weightUnit }, { terms }) =>
+      new Readout([recordTotals(gpu, target.traits, terms)], ([sums]) => {
+        const restored = (term: number): Float64Array =>
+          Float64Array.of((sums[term] + level * sums[TERMS.weight]) * weightUnit);
+        return {
+          logLikelihood: restored(TERMS.logLikelihood),
+          classified: restored(TERMS.classified),
+        };
+      }),
+  );
+}
+
+const secondOf = ({ dense }: Gaussians): SecondMoments => (dense ? 'dense' : 'diagonal');
+
+/** Flat components need the portable form's whitened sums. */
+function hasTunedSums(gaussians: Gaussians): boolean {
+  return !gaussians.collinear && sumsFit(gaussians, secondOf(gaussians));
+}
+
+export function tunedMoments(
+  { gaussians, anchors }: MomentsJob,
+  target: Target,
+): TunedForm<ExpectedMoments> | undefined {
+  if (!hasTunedSums(gaussians)) return undefined;
+  const { scoring, parameters, level } = tunedMixture(gaussians, target, 'evidence', {
+    keepsScores: true,
+    anchors,
+  });
+  return sumForm(
+    softSumming(scoring, 'responsibility', secondOf(gaussians)),
+    parameters,
+    (moments, terms) => ({
+      ...moments,
+      logLikelihood: Float64Array.of(terms[TERMS.logLikelihood] + level * terms[TERMS.weight]),
+    }),
+  );
+}
+
+/** Whether every mean lies so near the origin, in its own variances, that sums may be taken about that. */
+function isNearOrigin({ columns, dense, means, factors }: Gaussians, { origin }: Frame): boolean {
+  const isNear = (factor: number, at: number): boolean => {
+    const d = at % columns;
+    const mean = means[dense ? Math.floor(at / columns ** 2) * columns + d : at];
+    return ((mean - origin[d]) * factor) ** 2 <= MOST_SQUARED_MOVE / 2;
+  };
+  return factors.every(isNear);
+}
+
+/** A component with less than this share of a row's weight is left to the host. */
+const LEAST_ROWS = 1e-4;
+
+/** An iteration of maximum likelihood on the device. `maximized` is the host's own M-step. */
+export function mixtureOnDevice<State>(
+  gaussians: Gaussians,
+  target: Target,
+  {
+    model,
+    regCovar,
+    summary,
+    mayBeFast,
+  }: { model: CovarianceModel; regCovar: number; summary: Summary; mayBeFast: boolean },
+  maximized: (moments: Moments, anchors: Float64Array, lowerBound: number) => State,
+): TunedIteration<State> | undefined {
+  if (!hasTunedSums(gaussians)) return undefined;
+  const { columns, dense } = gaussians;
+  const { frame, weightUnit } = target;
+  const isFast =
+    mayBeFast &&
+    repaysFastForm(
+      { count: gaussians.count, columns: gaussians.factors.length / gaussians.count },
+      target,
+    ) &&
+    isNearOrigin(gaussians, frame);
+  const { scoring, parameters, level } = tunedMixture(gaussians, target, 'evidence', {
+    keepsScores: true,
+    isFast,
+  });
+  const summing = softSumming(scoring, 'responsibility', secondOf(gaussians), !isFast);
+  parameters.setColumnFacts(
+    'regCovar',
+    frame.unit.map((unit) => Math.min(regCovar / unit ** 2, 1e30)),
+  );
+  const totalWeight = summary.totalWeight / weightUnit;
+  const { shared, round } = model;
+  const update: DeviceUpdate = {
+    shader: (plan) =>
+      updateGaussians({
+        ...plan,
+        shared,
+        round,
+        mostSquaredMove: MOST_SQUARED_MOVE,
+        collinear: COLLINEAR,
+      }),
+    threads: dense ? sideFor(columns, target.traits) ** 2 : columnThreads(columns, target),
+    settings: {
+      totalWeight,
+      leastWeight: (LEAST_ROWS * totalWeight) / summary.weightedRows,
+      level: level + (columns / 2) * Math.log(2 * Math.PI) + total(frame.unit.map(Math.log)),
+    },
+  };
+  return {
+    ...deviceIteration(summing, parameters, update),
+    review(report) {
+      if (total(reported(report, 0)) !== 0) return undefined;
+      return {
+        objective: report[TERMS.logLikelihood] / report[TERMS.weight] + level,
+        change: Infinity,
+      };
+    },
+    stateOf(page, lowerBound) {
+      const { moments, anchors } = readPage(page, summing, target);
+      return maximized(moments, anchors, lowerBound);
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import type { TunedForm } from '../../backends/pass.js';
+import type { CenterStatistics, Centers } from '../../core/jobs.js';
+import type { Target } from '../../gpu/runtime/tiling.js';
+import { CENTER_REPORT, moveCenters } from '../../kernels/wgsl/updates/move-centers.js';
+import {
+  columnThreads,
+  deviceIteration,
+  readPage,
+  reported,
+  type TunedIteration,
+} from '../shared/tuned/device-iteration.js';
+import { PackedParameters } from '../shared/tuned/parameters.js';
+import { hasTunedMetric, labelling } from '../shared/tuned/scoring.js';
+import { hardSumming, type Summing, sumForm, sumsFit } from '../shared/tuned/summing.js';
+import { weightedMeans } from '../shared/weighted-sums.js';
+
+function summingFor(
+  job: Centers,
+  target: Target,
+): { summing: Summing; parameters: PackedParameters } | undefined {
+  if (!hasTunedMetric(job) || !sumsFit(job, 'none')) return undefined;
+  const scoring = labelling(job, target);
+  return {
+    summing: hardSumming(scoring),
+    parameters: new PackedParameters(scoring.plan, target.frame, job),
+  };
+}
+
+export function tunedLloydPass(
+  job: Centers,
+  target: Target,
+): TunedForm<CenterStatistics> | undefined {
+  const tuned = summingFor(job, target);
+  if (!tuned) return undefined;
+  const { summing, parameters } = tuned;
+  return sumForm(summing, parameters, ({ weight, deviation }, [inertia]) => ({
+    weight,
+    deviation,
+    objective: Float64Array.of(inertia * parameters.longest ** 2),
+  }));
+}
+
+/** What an iteration did, from which follows whether to stop. */
+export interface LloydMoves {
+  readonly inertia: number;
+  /** For each centre: its rows' weight, and its squared move in the metric. */
+  readonly weights: Float64Array;
+  readonly squaredMoves: Float64Array;
+}
+
+/** An empty cluster is left to the host, which finds a row for it. */
+export function lloydOnDevice(
+  job: Centers,
+  target: Target,
+  changeOf: (moves: LloydMoves) => number,
+): TunedIteration<Centers> | undefined {
+  const tuned = summingFor(job, target);
+  if (!tuned) return undefined;
+  const { summing, parameters } = tuned;
+  const area = parameters.longest ** 2;
+  const update = { shader: moveCenters, threads: columnThreads(job.columns, target) };
+  return {
+    ...deviceIteration(summing, parameters, update),
+    review(report) {
+      const weights = reported(report, CENTER_REPORT.weight).map((sum) => sum * target.weightUnit);
+      if (weights.indexOf(0) >= 0) return undefined;
+      const squaredMoves = reported(report, CENTER_REPORT.squaredMove).map((move) => move * area);
+      const [scaledInertia] = report;
+      const inertia = scaledInertia * target.weightUnit * area;
+      return { objective: inertia, change: changeOf({ inertia, weights, squaredMoves }) };
+    },
+    stateOf(page) {
+      const { moments, anchors } = readPage(page, summing, target);
+      return { ...job, centers: weightedMeans(anchors, moments) };
+    },
+  };
+}

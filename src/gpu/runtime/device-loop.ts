@@ -1,0 +1,121 @@
+import { range } from '../../core/arrays.js';
+import type { Cost } from '../../core/jobs.js';
+import type { Task } from '../../core/task.js';
+import { partOf } from './commands.js';
+import type { Tensor } from './driver.js';
+import { Store } from './store.js';
+import type { Tile } from './tile.js';
+import type { TunedRows } from './tiling.js';
+
+/** An iteration that runs wholly on a device: a pass over all tiles, and then the update. */
+export interface DeviceIteration {
+  readonly cost: Cost;
+  readonly parameters: Float32Array<ArrayBuffer>;
+  readonly clusters: number;
+  /** The floats that the update writes to its journal each time. */
+  readonly pageSize: number;
+  record(tiles: readonly Tile[], tensors: LoopTensors, pages: number): void;
+}
+
+/** What lasts from one iteration to the next. `kernels/wgsl/updates/journal.ts` describes them. */
+export type LoopTensors = Readonly<Record<'parameters' | 'journal' | 'reports' | 'clocks', Tensor>>;
+
+/** What one iteration left. */
+export interface JournalEntry {
+  readonly report: Float32Array;
+  /** Its page of the journal. A large one stays on the device, and is gone some iterations later. */
+  page(): Promise<Float32Array | undefined>;
+}
+
+const MOST_PAGES = 64;
+const JOURNAL_FLOATS = 2 ** 25;
+
+/** A fit may still want the pages of this many iterations before the newest that it has seen. */
+const KEPT_PAGES = 5;
+
+/** Pages up to this size come back with the reports, since that costs less than a round trip. */
+const SMALL_PAGE = 2 ** 13;
+
+/** Iterations on a device, several to one read-back. */
+export class DeviceLoop {
+  private done = 0;
+  private isReleased = false;
+
+  private constructor(
+    private readonly rows: TunedRows,
+    private readonly iteration: DeviceIteration,
+    private readonly store: Store,
+    private readonly tensors: LoopTensors,
+    private readonly pages: number,
+  ) {}
+
+  /** Undefined if one iteration is too long for a submission, or its journal too large. */
+  static async start(
+    rows: TunedRows,
+    iteration: DeviceIteration,
+    task: Task,
+  ): Promise<DeviceLoop | undefined> {
+    const { parameters, clusters, pageSize, cost } = iteration;
+    const pages = Math.min(Math.floor(JOURNAL_FLOATS / pageSize), MOST_PAGES);
+    if (pages <= KEPT_PAGES || cost.work * rows.target.rows > rows.target.traits.work)
+      return undefined;
+    const store = new Store(rows.device, task);
+    try {
+      const tensors = {
+        parameters: await store.copy(parameters, [parameters.length]),
+        clocks: await store.copy(new Float32Array(clusters), [clusters]),
+        journal: await store.allocate([pages, pageSize]),
+        reports: await store.allocate([pages, 4 * (clusters + 1)]),
+      };
+      return new DeviceLoop(rows, iteration, store, tensors, pages);
+    } catch (error) {
+      store.release();
+      throw error;
+    }
+  }
+
+  /** Runs up to `wanted` more iterations. Their results do not depend on how many run at once. */
+  async advance(wanted: number): Promise<JournalEntry[]> {
+    const { rows, iteration, tensors, pages, done } = this;
+    const first = done % pages;
+    const amount = Math.min(wanted, pages - first, pages - KEPT_PAGES);
+    const isSmall = iteration.pageSize <= SMALL_PAGE;
+    const wantedTensors = isSmall ? [tensors.reports, tensors.journal] : [tensors.reports];
+    const [reports, journal] = await rows.device.turn((gpu) => {
+      iteration.record(
+        rows.spans(iteration.cost).map((span) => rows.tile(gpu, span)),
+        tensors,
+        pages,
+      );
+      return gpu.repeatAndRead(
+        amount,
+        wantedTensors.map((tensor) => linesOf(tensor, first, amount)),
+      );
+    });
+    this.done += amount;
+    const lineOf = (values: Float32Array, i: number): Float32Array =>
+      values.subarray((i * values.length) / amount, ((i + 1) * values.length) / amount);
+    return range(amount).map((i) => ({
+      report: lineOf(reports, i),
+      page: async () => (isSmall ? lineOf(journal, i) : this.readPage(done + i)),
+    }));
+  }
+
+  release(): void {
+    this.isReleased = true;
+    this.store.release();
+  }
+
+  private readPage(number: number): Promise<Float32Array | undefined> {
+    return this.rows.device.turn(async (gpu) => {
+      if (this.isReleased || number + this.pages < this.done) return undefined;
+      const [page] = await gpu.read(linesOf(this.tensors.journal, number % this.pages, 1));
+      return page;
+    });
+  }
+}
+
+function linesOf(tensor: Tensor, first: number, amount: number): Tensor {
+  const [, length] = tensor.shape;
+  return partOf(tensor, first * length, [amount, length]);
+}

@@ -1,0 +1,111 @@
+import { range } from '../../../core/arrays.js';
+import { type Factors, factorRows, type ParameterShape, parameterLayout } from '../layout.js';
+import { each } from '../text.js';
+
+/**
+ * How a row is measured against a cluster. A lower score is always a better one.
+ *
+ * - `distance`: ‖x − c‖².
+ * - `dot`: ‖c‖² − 2x·c, in half the time, but with an error that grows with ‖x‖ and ‖c‖.
+ * - `diagonal` and `triangular`: bias + ‖W(x − μ)‖², which is −2 times a log density.
+ * - `shifted`: `diagonal` by Wx − Wμ, in two thirds of the time, for means near the origin.
+ */
+export type MeasureName = 'distance' | 'dot' | 'diagonal' | 'shifted' | 'triangular';
+
+export const FACTORS_OF: Readonly<Record<MeasureName, Factors>> = {
+  distance: 'none',
+  dot: 'none',
+  diagonal: 'diagonal',
+  shifted: 'diagonal',
+  triangular: 'triangular',
+};
+
+/** A measure's parts, as WGSL. A thread's clusters begin at `k`, and it has come to column `d`. */
+export interface Measure {
+  /** What is fetched of the parameters for a thread, in each column. `scalars` is them as single floats. */
+  readonly loads: readonly string[];
+  /** The vectors that are made of those, `load0`, `load1` and so on, for shared memory. */
+  readonly operands: readonly string[];
+  /** The sums that a thread keeps for each row. */
+  readonly sums: number;
+  /** Whether the rows' values are multiplied by their columns' scales. */
+  readonly isScaled: boolean;
+  /** Where the scores' first terms lie. */
+  readonly start: number;
+  /** Adds column d of four rows, `x`, to their sums `${sum}0`, `${sum}1` and so on. */
+  step(x: string, sum: string): string;
+}
+
+/** Entry j of the operands from number `first` on. */
+const operand = (first: number, j: number): string => `operand${first + (j >> 2)}[${j % 4}]`;
+
+export function measureOf(name: MeasureName, shape: ParameterShape, clusters: number): Measure {
+  const { columns, width } = shape;
+  const layout = parameterLayout(shape);
+  const vectors = clusters / 4;
+  const rowOf = (part: number): string[] =>
+    range(vectors).map((i) => `parameters[${part + i} + d * ${width / 4} + k / 4]`);
+  const [points, factors] = [rowOf(layout.points), rowOf(layout.factors)];
+  const scale = `scalars[${4 * layout.columnFacts} + d]`;
+  const loaded = (first: number): string[] => range(vectors).map((i) => `load${first + i}`);
+  const squares = (
+    term: (x: string, j: number) => string,
+  ): Pick<Measure, 'sums' | 'start' | 'step'> => ({
+    sums: clusters,
+    start: layout.biases,
+    step: (x, sum) =>
+      each(clusters, (j) => `{ let z = ${term(x, j)}; ${sum}${j} = fma(z, z, ${sum}${j}); }`),
+  });
+  switch (name) {
+    case 'distance':
+      return {
+        ...squares((x, j) => `${x} - ${operand(0, j)}`),
+        loads: [...points, scale],
+        operands: loaded(0).map((point) => `${point} * load${vectors}`),
+        isScaled: true,
+      };
+    case 'dot':
+      return {
+        loads: [...points, scale],
+        operands: loaded(0).map((point) => `-2 * load${vectors} * ${point}`),
+        sums: clusters,
+        isScaled: true,
+        start: layout.norms,
+        step: (x, sum) =>
+          each(clusters, (j) => `${sum}${j} = fma(${x}, vec4f(${operand(0, j)}), ${sum}${j});`),
+      };
+    case 'diagonal':
+      return {
+        ...squares((x, j) => `(${x} - ${operand(0, j)}) * ${operand(vectors, j)}`),
+        loads: [...points, ...factors],
+        operands: [...loaded(0), ...loaded(vectors)],
+        isScaled: false,
+      };
+    case 'shifted':
+      return {
+        ...squares((x, j) => `fma(${x}, vec4f(${operand(vectors, j)}), vec4f(${operand(0, j)}))`),
+        loads: [...points, ...factors],
+        operands: [
+          ...loaded(0).map((point, i) => `-${point} * load${vectors + i}`),
+          ...loaded(vectors),
+        ],
+        isScaled: false,
+      };
+    case 'triangular': {
+      // A thread has one cluster, and its sums are a block of the entries of W(x − μ).
+      const rows = factorRows(columns);
+      const first = `((block * ${columns} + d) * ${width} + k) * ${rows / 4}`;
+      const entries = range(rows / 4).map((i) => `parameters[${layout.factors + i} + ${first}]`);
+      const add = (sum: string, j: number): string =>
+        `${sum}${j} = fma(gap, vec4f(${operand(1, j)}), ${sum}${j});`;
+      return {
+        loads: [`scalars[d * ${width} + k]`, ...entries],
+        operands: ['vec4f(load0)', ...entries.map((_, i) => `load${1 + i}`)],
+        sums: rows,
+        isScaled: false,
+        start: layout.biases,
+        step: (x, sum) => `{ let gap = ${x} - operand0.x; ${each(rows, (j) => add(sum, j))} }`,
+      };
+    }
+  }
+}

@@ -1,0 +1,239 @@
+import { range } from '../../../core/arrays.js';
+import { NEVER, type ParameterShape, parameterLayout } from '../layout.js';
+import { dealt, each, main, shaderOf } from '../text.js';
+import { type Fold, type FoldName, foldOf } from './folds.js';
+import { FACTORS_OF, type Measure, type MeasureName, measureOf } from './measures.js';
+import { type ProductTiles, rowsOf } from './tiles.js';
+
+// Every tuned pass begins by scoring each row against each cluster. A workgroup takes some rows
+// through all the clusters, a tile at a time, and folds the scores as they come. The rows and the
+// parameters go through shared memory a few columns at a time, while the next few are being fetched.
+
+export interface ProductPlan extends ParameterShape {
+  readonly measure: MeasureName;
+  readonly fold: FoldName;
+  readonly tiles: ProductTiles;
+  /** How many tiles the clusters take. */
+  readonly tileCount: number;
+  /** Whether the scores are written out too, by fours. */
+  readonly keepsScores: boolean;
+}
+
+/** Fetching into registers, and storing from them into shared memory. */
+function staging(
+  plan: ProductPlan,
+  { loads, operands, isScaled }: Measure,
+): { declare: string; fetch: string; store: string; size: number } {
+  const { columns, width, tiles } = plan;
+  const { fours, clusters, across, down, depth } = tiles;
+  const threads = across * down;
+  // The odd length keeps the threads that store one row's columns out of each other's banks.
+  const line = fours * down + 1;
+  // A thread keeps to one column, so that its addresses differ by constants.
+  const foursAtOnce = Math.floor(threads / depth);
+  const rowTurns = Math.ceil((fours * down) / foursAtOnce);
+  const eachFour = (body: (turn: number) => string): string =>
+    each(rowTurns, (i) => {
+      const isAll = foursAtOnce * depth === threads && (i + 1) * foursAtOnce <= fours * down;
+      const isInside = isAll ? 'true' : `four < ${Math.min((i + 1) * foursAtOnce, fours * down)}`;
+      return `{ let four = thread / ${depth} + ${i * foursAtOnce}; if (${isInside}) { ${body(i)} } }`;
+    });
+  const value = (r: number): string => `data[rowAt(top + 4 * four + ${r}) * ${columns} + d]`;
+  const clusterItems = depth * across;
+  // Nothing is computed while fetching, since that would wait for the memory.
+  const fetchClusters = (i: number): string => `
+    let d = min(chunk * ${depth} + item / ${across}, ${columns - 1});
+    let k = min((tile * ${across} + item % ${across}) * ${clusters}, ${width - clusters});
+    ${each(loads.length, (n) => `next${i}_${n} = ${loads[n]};`)}`;
+  const storeClusters = (i: number): string => `
+    ${each(loads.length, (n) => `let load${n} = next${i}_${n};`)}
+    ${each(operands.length, (n) => `stage[${depth * line + n * clusterItems} + item] = ${operands[n]};`)}`;
+  const zeroOf = (load: string): string => (/^scalars/.test(load) ? '0.0' : 'vec4f()');
+  return {
+    size: depth * (line + operands.length * across),
+    declare: `
+      var scale = 1.0;
+      ${each(rowTurns, (i) => `var rows${i} = vec4f();`)}
+      ${each(Math.ceil(clusterItems / threads), (i) => each(loads.length, (n) => `var next${i}_${n} = ${zeroOf(loads[n])};`))}`,
+    fetch: `{
+        let d = min(chunk * ${depth} + thread % ${depth}, ${columns - 1});
+        ${isScaled ? `scale = scalars[${4 * parameterLayout(plan).columnFacts} + d];` : ''}
+        ${eachFour((i) => `rows${i} = vec4f(${range(4).map(value).join(', ')});`)}
+      }
+      ${dealt(clusterItems, threads, fetchClusters)}`,
+    store: `
+      ${eachFour((i) => `stage[thread % ${depth} * ${line} + four] = rows${i} * scale;`)}
+      ${dealt(clusterItems, threads, storeClusters)}`,
+  };
+}
+
+/** Adds the columns in shared memory to a thread's sums. */
+function multiplying({ columns, tiles, measure: name }: ProductPlan, measure: Measure): string {
+  const { fours, across, down, depth } = tiles;
+  const line = fours * down + 1;
+  const rowsAt = (q: number): string => `stage[d * ${line} + ${q * down} + down]`;
+  const operandAt = (n: number): string =>
+    `stage[${depth * (line + n * across)} + d * ${across} + across]`;
+  const isEven = columns % depth === 0;
+  const end = isEven ? depth : `min(${depth}, ${columns} - chunk * ${depth})`;
+  const norms = `
+    if (tile == 0) {
+      for (var d = 0u; d < ${end}; d++) {
+        ${each(fours, (q) => `{ let x = ${rowsAt(q)}; norm${q} = fma(x, x, norm${q}); }`)}
+      }
+    }`;
+  const body = `
+      ${each(measure.operands.length, (n) => `let operand${n} = ${operandAt(n)};`)}
+      ${each(fours, (q) => `{ let x = ${rowsAt(q)}; ${measure.step('x', `sum${q}_`)} }`)}`;
+  return `
+    ${tiles.isUnrolled && isEven ? each(depth, (d) => `{ const d = ${d}u; ${body} }`) : `for (var d = 0u; d < ${end}; d++) { ${body} }`}
+    ${name === 'dot' ? norms : ''}`;
+}
+
+/** Scores a thread's rows against its clusters of one tile, into `sum…` or, if triangular, `square…`. */
+function scoring(
+  plan: ProductPlan,
+  measure: Measure,
+  { fetch, store }: ReturnType<typeof staging>,
+): string {
+  const { columns, tiles } = plan;
+  const isTriangular = plan.measure === 'triangular';
+  const blocks = isTriangular ? Math.ceil(columns / measure.sums) : 1;
+  const chunks = isTriangular ? 'block + 1' : Math.ceil(columns / tiles.depth);
+  const sums = (line: (sum: string, q: number, j: number) => string): string =>
+    each(tiles.fours, (q) => each(measure.sums, (j) => line(`sum${q}_${j}`, q, j)));
+  const product = `
+    for (var chunk = 0u; chunk < ${chunks}; chunk++) {
+      workgroupBarrier();
+      ${store}
+      workgroupBarrier();
+      var next = vec3u(chunk + 1, block, tile);
+      if (next.x == ${chunks}) { next = vec3u(0, block + 1, tile); }
+      if (next.y == ${blocks}) { next = vec3u(0, 0, tile + 1); }
+      if (next.z < TILES) { let chunk = next.x; let block = next.y; let tile = next.z; ${fetch} }
+      ${multiplying(plan, measure)}
+    }`;
+  if (!isTriangular)
+    return `let block = 0u; ${sums((sum, _, j) => `var ${sum} = vec4f(start${j});`)} ${product}`;
+  return `
+    ${each(tiles.fours, (q) => `var square${q} = vec4f(start0);`)}
+    for (var block = 0u; block < ${blocks}; block++) {
+      ${sums((sum) => `var ${sum} = vec4f();`)}
+      ${product}
+      ${sums((sum, q) => `square${q} = fma(${sum}, ${sum}, square${q});`)}
+    }`;
+}
+
+/** Hands a tile's scores to the fold. */
+function folding(plan: ProductPlan, fold: Fold): string {
+  const { measure, width, tiles } = plan;
+  const scoreOf = (q: number, j: number): string => {
+    const sum = measure === 'triangular' ? `square${q}` : `sum${q}_${j}`;
+    // An infinite density would become NaN further on.
+    if (FACTORS_OF[measure] !== 'none') return `min(${sum}, vec4f(max(start${j}, 1e30)))`;
+    return measure === 'dot' && plan.fold !== 'screen' ? `max(${sum} + rowNorm, vec4f())` : sum;
+  };
+  const keep = (q: number, j: number): string =>
+    `scores[(top / 4 + ${q * tiles.down} + down) * ${width} + k + ${j}] = score${j};`;
+  return each(
+    tiles.fours,
+    (q) => `{
+    let rowNorm = norm${q};
+    ${each(tiles.clusters, (j) => `let score${j} = ${scoreOf(q, j)}; ${plan.keepsScores ? keep(q, j) : ''}`)}
+    var state = state${q};
+    ${fold.take(tiles.clusters)}
+    state${q} = state;
+  }`,
+  );
+}
+
+/** Joins the states of the threads that share rows, and writes the rows' results. */
+function finishing({ tiles: { fours, across, down } }: ProductPlan, fold: Fold): string {
+  const fields = Object.keys(fold.state);
+  const threads = across * down;
+  const fourOf = (q: number): string => `let four = top / 4 + ${q * down} + thread;`;
+  if (across === 1) {
+    return each(
+      fours,
+      (q) => `{ let state = state${q}; let rowNorm = norm${q}; ${fourOf(q)} ${fold.finish} }`,
+    );
+  }
+  return each(
+    fours,
+    (q) => `
+    workgroupBarrier();
+    ${each(fields.length, (n) => `stage[${n * threads} + across * ${down} + down] = state${q}.${fields[n]};`)}
+    if (across == 0) { stage[${fields.length * threads} + down] = norm${q}; }
+    workgroupBarrier();
+    if (thread < ${down}) {
+      var state = stateAt(thread);
+      for (var i = 1u; i < ${across}; i++) { let other = stateAt(i * ${down} + thread); ${fold.merge} }
+      ${fourOf(q)}
+      let rowNorm = stage[${fields.length * threads} + thread];
+      ${fold.finish}
+    }`,
+  );
+}
+
+export const tiledProduct = shaderOf('product', (plan: ProductPlan) => {
+  const { width, tiles } = plan;
+  const { fours, clusters, across, down } = tiles;
+  const threads = across * down;
+  const measure = measureOf(plan.measure, plan, clusters);
+  const fold = foldOf(plan.fold, plan.measure, plan);
+  const fields = Object.keys(fold.state);
+  const stages = staging(plan, measure);
+  const isSecondLook = plan.fold === 'secondLook';
+  const startOf = (j: number): string =>
+    `select(${NEVER}, scalars[${4 * measure.start} + k + ${j}], k + ${j} < ${width})`;
+  const reads: Record<string, string> = {
+    data: 'f32',
+    weights: 'vec4f',
+    scalars: 'f32',
+    parameters: 'vec4f',
+  };
+  const writes: Record<string, string> = {
+    first: isSecondLook ? 'f32' : 'vec4f',
+    second: 'vec4f',
+    terms: 'vec4f',
+  };
+  if (isSecondLook) reads.doubtful = 'u32';
+  if (plan.fold === 'screen') writes.doubtful = 'atomic<u32>';
+  if (plan.keepsScores) writes.scores = 'vec4f';
+  const sumTerms = `
+    workgroupBarrier();
+    stage[thread] = rowTerms;
+    workgroupBarrier();
+    if (thread == 0) {
+      for (var i = 1u; i < ${down}; i++) { rowTerms += stage[i]; }
+      terms[u32(settings.firstTerm) + group.x] = rowTerms;
+    }`;
+  const code = `
+    const TILES = ${plan.tileCount}u;
+    struct State { ${fields.map((field) => `${field}: vec4f`).join(', ')} }
+    var<workgroup> stage: array<vec4f, ${Math.max(stages.size, fields.length * threads + down)}>;
+    fn stateAt(at: u32) -> State {
+      return State(${fields.map((_, n) => `stage[${n * threads} + at]`).join(', ')});
+    }
+    fn rowAt(place: u32) -> u32 { return ${isSecondLook ? 'doubtful[min(place + 1, doubtful[0])]' : 'place'}; }
+    ${fold.functions ?? ''}
+    ${main(threads)} {
+      let across = thread % ${across};
+      let down = thread / ${across};
+      let top = group.x * ${rowsOf(tiles)};
+      ${isSecondLook ? 'if (top >= doubtful[0]) { return; }' : ''}
+      ${each(fours, (q) => `var state${q} = State(${fields.map((field) => fold.state[field]).join(', ')}); var norm${q} = vec4f();`)}
+      ${stages.declare}
+      { let chunk = 0u; let block = 0u; let tile = 0u; ${stages.fetch} }
+      for (var tile = 0u; tile < TILES; tile++) {
+        let k = (tile * ${across} + across) * ${clusters};
+        ${each(clusters, (j) => `let start${j} = ${startOf(j)};`)}
+        ${scoring(plan, measure, stages)}
+        ${folding(plan, fold)}
+      }
+      var rowTerms = vec4f();
+      ${finishing(plan, fold)}
+      ${fold.hasTerms ? sumTerms : ''}
+    }`;
+  return { reads, writes, settings: ['firstTerm', ...(fold.settings ?? [])], code };
+});

@@ -1,0 +1,21 @@
+import { range } from '../../../core/arrays.js';
+
+/** Defines `vectorAt(row, vector)`. Past a row's end, it repeats the last column. */
+export function rowReader(columns: number): { type: string; code: string } {
+  const isAligned = columns % 4 === 0;
+  const value = (i: number): string =>
+    `data[row * ${columns} + min(4 * vector + ${i}, ${columns - 1})]`;
+  const vector = isAligned
+    ? `data[row * ${columns / 4} + min(vector, ${columns / 4 - 1})]`
+    : `vec4f(${range(4).map(value).join(', ')})`;
+  return {
+    type: isAligned ? 'vec4f' : 'f32',
+    code: `fn vectorAt(row: u32, vector: u32) -> vec4f { return ${vector}; }`,
+  };
+}
+
+/** Defines `addTo`. The first tile of rows begins the partial sums, and later ones add to them. */
+export const ADD_TO = `
+  fn addTo(at: u32, sum: vec4f) {
+    if (settings.isFirst > 0) { partials[at] = sum; } else { partials[at] += sum; }
+  }`;

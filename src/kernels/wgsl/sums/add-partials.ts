@@ -1,0 +1,49 @@
+import type { AdapterTraits } from '../../../core/kernel.js';
+import { each, main, shaderOf } from '../text.js';
+
+export interface AddPlan {
+  /** The threads along the sums, and along their parts. */
+  readonly across: number;
+  readonly lanes: number;
+}
+
+/** Many parts of few sums are shared among more threads. */
+export function addPlan(width: number, { hardware }: AdapterTraits): AddPlan {
+  if (!hardware) return { across: 4, lanes: 1 };
+  const across = width === 1 ? 1 : width < 2 ** 13 ? 4 : width < 2 ** 16 ? 32 : 256;
+  return { across, lanes: 256 / across };
+}
+
+/** Adds up `parts` rows of `width` vectors, and writes the sums from `totals[place]` on. */
+export const addPartials = shaderOf('add', ({ across, lanes }: AddPlan) => ({
+  reads: { partials: 'vec4f' },
+  writes: { totals: 'vec4f' },
+  settings: ['parts', 'width', 'place'],
+  code: `
+    var<workgroup> sums: array<vec4f, ${across * lanes}>;
+    ${main(across * lanes)} {
+      let width = u32(settings.width);
+      let parts = u32(settings.parts);
+      let column = min(group.x * ${across} + thread % ${across}, width - 1);
+      var sum = vec4f();
+      for (var part = thread / ${across}; part < parts; part += ${4 * lanes}) {
+        ${each(4, (i) => `let term${i} = select(vec4f(), partials[min(part + ${i * lanes}, parts - 1) * width + column], part + ${i * lanes} < parts);`)}
+        sum += (term0 + term1) + (term2 + term3);
+      }
+      sums[thread] = sum;
+      for (var half = ${(across * lanes) / 2}u; half >= ${across}; half /= 2) {
+        workgroupBarrier();
+        if (thread < half) { sums[thread] += sums[thread + half]; }
+      }
+      if (thread < ${across} && group.x * ${across} + thread < width) {
+        totals[u32(settings.place) + column] = sums[thread];
+      }
+    }`,
+}));
+
+/** Empties the list of rows that need a second look. */
+export const clearList = shaderOf('clear', () => ({
+  reads: {},
+  writes: { doubtful: 'u32' },
+  code: `${main(1)} { doubtful[0] = 0; }`,
+}));

@@ -1,0 +1,80 @@
+import type { AdapterTraits } from '../../../core/kernel.js';
+import { blocksIn, type ParameterShape, type SecondMoments, vectorsIn } from '../layout.js';
+import { evenPart, powerOfTwoWithin, SHARED_VECTORS } from '../product/tiles.js';
+import type { ShareName } from './shares.js';
+
+export interface SumTiles {
+  /** A thread takes this many clusters, and this many vectors of columns, or one 4×4 block. */
+  readonly clusters: number;
+  readonly vectors: number;
+  /** The threads along the columns or blocks, along the clusters, and along the rows. */
+  readonly across: number;
+  readonly down: number;
+  readonly lanes: number;
+  /** The fours of rows that are in shared memory at a time. */
+  readonly fours: number;
+}
+
+export interface SumPlan extends ParameterShape {
+  readonly share: ShareName;
+  readonly second: SecondMoments;
+  /** Whether the sums are about the anchors. About the origin they take half the time. */
+  readonly anchored: boolean;
+  readonly tiles: SumTiles;
+}
+
+type SumShape = Omit<SumPlan, 'tiles'>;
+
+/** What the threads across divide among them. */
+function cellsOf({ columns, second }: SumShape): number {
+  return second === 'dense' ? blocksIn(vectorsIn(columns)) : vectorsIn(columns);
+}
+
+/** The vectors of each row that a workgroup needs. */
+export function stagedVectors(
+  { columns, second }: SumShape,
+  { across, vectors }: Pick<SumTiles, 'across' | 'vectors'>,
+): number {
+  return second === 'dense' ? vectorsIn(columns) : across * vectors;
+}
+
+/** What one thread takes. It keeps about 64 sums and anchors in registers. */
+function threadTile(shape: SumShape, count: number): Pick<SumTiles, 'clusters' | 'vectors'> {
+  if (shape.second === 'dense') return { clusters: evenPart(count, 2), vectors: 1 };
+  return {
+    clusters: evenPart(count, shape.anchored || count <= 64 ? 4 : 8),
+    vectors: shape.second === 'none' && cellsOf(shape) >= 8 ? 2 : 1,
+  };
+}
+
+/** A thread fetches about this many vectors at a time. */
+const FETCHED = 4;
+
+export function sumTiles(shape: SumShape, count: number, { hardware }: AdapterTraits): SumTiles {
+  const isDense = shape.second === 'dense';
+  const threads = !hardware ? 16 : isDense ? 256 : 128;
+  const { clusters, vectors } = hardware ? threadTile(shape, count) : { clusters: 1, vectors: 1 };
+  const across = evenPart(
+    Math.ceil(cellsOf(shape) / vectors),
+    Math.min(threads, isDense ? 32 : 16),
+  );
+  const down = evenPart(Math.ceil(count / clusters), Math.min(Math.floor(threads / across), 32));
+  // Where the clusters and columns are few, the spare threads take other rows.
+  const lanes = hardware
+    ? Math.min(powerOfTwoWithin(Math.max(threads, 160) / (across * down)), 32)
+    : 1;
+  const perFour = 4 * stagedVectors(shape, { across, vectors }) + clusters * down;
+  const used = across * down * lanes;
+  const fetched = Math.max(((hardware ? FETCHED : 1) * used) / perFour, lanes);
+  const fours = powerOfTwoWithin(Math.min(fetched, SHARED_VECTORS / perFour, used, 64));
+  return { clusters, vectors, across, down, lanes: Math.min(lanes, fours), fours };
+}
+
+/** The workgroups along the columns and along the clusters. */
+export function sumGroups(plan: SumPlan, count: number): { x: number; y: number } {
+  const { across, vectors, down, clusters } = plan.tiles;
+  return {
+    x: Math.ceil(cellsOf(plan) / (across * vectors)),
+    y: Math.ceil(count / (down * clusters)),
+  };
+}
