@@ -7,7 +7,7 @@ import { type BuildOptions, build, type Plugin, transform } from 'esbuild';
 import MagicString from 'magic-string';
 
 const FORMS = ['plain', 'portable'];
-const UNUSED_BY_THREADS = ['jobSchema', 'cost', 'statistics', 'reference', 'portable'];
+const UNUSED_BY_THREADS = ['jobSchema', 'cost', 'statistics', 'reference', 'portable', 'wgsl'];
 
 /** Cuts from each pass what a thread never reads, so that the code behind it drops out. */
 function withoutOtherForms(code: string): string {

@@ -1,7 +1,12 @@
 import { Task } from '../../core/task.js';
 import { inSlices, type Values } from '../../data/grid.js';
-import type { NamedLoop, Span, Threads, WeightedValues } from '../blocks.js';
-import { runBlocks } from '../blocks.js';
+import {
+  type NamedLoop,
+  runBlocks,
+  type Span,
+  type Threads,
+  type WeightedValues,
+} from '../blocks.js';
 import { loadWasm } from '../wasm/module.js';
 import { type PieceOrder, WebWorker } from './web-worker.js';
 
