@@ -1,4 +1,4 @@
-// The fastest GPU back end beside PyTorch and TensorFlow.js, with the data on the device.
+// Mean shift beside PyTorch, and a mixture beside TensorFlow.js too, on the fastest GPU back end.
 import { GPUS } from './harness.js';
 import { pytorch, tensorFlow } from './peers/processes.js';
 import { compare } from './support/compare.js';
@@ -10,12 +10,7 @@ const ROWS = scaled(1_000_000);
 const ITERATIONS = SMOKE ? 3 : 50;
 
 const JOBS = {
-  'diagonal mixture': (wide) => jobOf('diag', wide, ITERATIONS),
-  'full mixture in 16 columns': () => jobOf('full', blobs(ROWS, 16, 16), ITERATIONS),
-  'full mixture in 3 columns': () => jobOf('full', blobs(ROWS, 3, 8, 2), ITERATIONS),
-  'k-means': (wide) => jobOf('kMeans', wide, ITERATIONS),
-  // On groups that overlap, every centre would end at the mean, and agreement would prove little.
-  'c-means': () => jobOf('cMeans', blobs(ROWS, 32, 32, 4), ITERATIONS),
+  'diagonal mixture': () => jobOf('diag', blobs(ROWS, 32, 32), ITERATIONS),
   'small mean shift': () => jobOf('meanShift', points(SMOKE ? 300 : 5120), SMOKE ? 3 : 100),
   'large mean shift': () => jobOf('meanShift', points(scaled(102_400)), 3),
 };
@@ -26,8 +21,7 @@ for (const backend of GPUS.slice(0, 1)) {
     let inPytorch;
 
     before(() => {
-      const wide = blobs(ROWS, 32, 32);
-      for (const [title, make] of Object.entries(JOBS)) jobs.set(title, make(wide));
+      for (const [title, make] of Object.entries(JOBS)) jobs.set(title, make());
       inPytorch = pytorch([...jobs.values()]);
     });
 

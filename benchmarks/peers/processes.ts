@@ -30,7 +30,7 @@ function runPeer(name, command, args, jobs) {
     const { stdout, stderr, error, status, signal } = spawnSync(
       command,
       [...args, writeRequest(folder, jobs)],
-      { encoding: 'utf8', maxBuffer: 2 ** 26 },
+      { encoding: 'utf8', maxBuffer: 2 ** 28 },
     );
     const lines = (stdout ?? '').split('\n').filter((line) => line.startsWith('{'));
     const results = lines.map((line) => JSON.parse(line));

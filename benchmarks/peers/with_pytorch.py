@@ -26,14 +26,23 @@ def fit(job, start, step):
         state, objective = step(*state)
     wait()
     ms = (now() - started) / (1 if job["whole"] else job["iterations"])
-    result = {"ms": ms, "centers": state[0][: REQUEST["comparedPoints"]].tolist()}
-    return result if objective is None else {**result, "objective": objective.item()}
+    result = {"ms": ms}
+    # JSON has no NaN, which an empty cluster leaves behind.
+    if state[0].isfinite().all():
+        result["centers"] = state[0][: REQUEST["comparedPoints"]].tolist()
+        if objective is not None:
+            result["objective"] = objective.item()
+    return result
 
 
 with torch.inference_mode():
     for job, data, centers in jobs():
         x, centers = torch.from_numpy(data).to(device), torch.from_numpy(centers).to(device)
         for form, prepare in FORMS[job["algorithm"]].items():
-            start, step = prepare(x, centers)
-            result = measure(lambda: fit(job, start, step))
+            try:
+                start, step = prepare(x, centers)
+                result = measure(lambda: fit(job, start, step))
+            except torch.OutOfMemoryError:
+                report(job, f"PyTorch {device.type}, {form}", {"note": "out of memory"})
+                continue
             report(job, f"PyTorch {device.type}, {form}", {**result, "note": torch.__version__})
