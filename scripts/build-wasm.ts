@@ -11,7 +11,7 @@ const OUTPUT = 'src/cpu/wasm/compiled.ts';
 
 // Warning 112 is about vectors that pass between files, and none of those reaches JavaScript.
 const FLAGS =
-  '--bindings raw --runtime stub --use abort= --enable simd --optimizeLevel 3 --shrinkLevel 1 ' +
+  '--bindings raw --runtime stub --use abort= --enable simd --optimizeLevel 3 ' +
   '--noAssert --disableWarning 112';
 
 function compile(): string {

@@ -47,11 +47,12 @@ export function assigner(space: Workspace, job: Centers): Assigner {
     return { labels, least, centers, assign: assignInMetric };
   }
   const bounds = space.lines(2);
+  const unknown = new Float64Array(2 * tileRows);
   kernels.prepareScreen(centers, count);
   const assign = (first: number, end: number): void => {
     const known = block.bounds?.entries.subarray(2 * first, 2 * end);
     if (known) space.write(bounds, known);
-    else space.view(bounds, 2 * tileRows).fill(0);
+    else space.write(bounds, unknown);
     kernels.findNearest(centers, count, bounds, block.bounds?.drift ?? 0, labels, least);
     known?.set(space.view(bounds, known.length));
   };

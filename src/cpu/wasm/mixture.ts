@@ -14,7 +14,6 @@ import { type Address, Workspace } from './workspace.js';
 class Expectation {
   /** M lines: costs, −log(α·N(x)), and then densities relative to each row's largest. */
   readonly cells: Address;
-  readonly labels: Address;
   readonly leastCosts: Address;
   readonly totals: Address;
   readonly logDensities: Address;
@@ -32,25 +31,23 @@ class Expectation {
     this.means = space.copyOf(gaussians.means);
     this.offsets = space.copyOf(gaussians.offsets);
     this.cells = space.lines(count);
-    this.labels = space.lines();
     this.leastCosts = space.lines();
     this.totals = space.lines();
     this.logDensities = space.lines();
   }
 
-  findLikeliest(): void {
+  findCosts(): void {
     const { kernels } = this.space;
     const { count, columns, dense } = this.gaussians;
     kernels.fillPanels();
     if (dense) kernels.whitenedDistances(this.means, count, this.factors, this.cells);
     else kernels.scaledDistances(this.means, count, this.factors, columns, this.cells);
-    kernels.toCosts(this.cells, count, this.offsets);
-    kernels.findSmallest(this.cells, count, this.labels, this.leastCosts);
+    kernels.toCosts(this.cells, count, this.offsets, this.leastCosts);
   }
 
   findDensities(): void {
     const { space, gaussians, cells, leastCosts, totals } = this;
-    this.findLikeliest();
+    this.findCosts();
     space.kernels.toDensities(cells, gaussians.count, leastCosts, totals, this.logDensities);
   }
 }
@@ -82,7 +79,11 @@ function momentSums(
 export function likeliestLabels(block: WeightedValues, gaussians: Gaussians): Float64Array {
   const space = new Workspace(block);
   const step = new Expectation(space, gaussians);
-  return space.collect(step.labels, 1, () => step.findLikeliest());
+  const labels = space.lines();
+  return space.collect(labels, 1, () => {
+    step.findCosts();
+    space.kernels.findSmallest(step.cells, gaussians.count, labels, step.leastCosts);
+  });
 }
 
 export function logDensities(block: WeightedValues, gaussians: Gaussians): Float64Array {
@@ -138,6 +139,7 @@ export function divisionMoments(block: WeightedValues, job: DivisionJob): Moment
   const shares = space.lines(job.count);
   space.eachTile((first, end) => {
     assign(first, end);
+    space.kernels.fillPanels();
     space.kernels.fillByLabel(labels, job.count, shares);
     sums.add(shares, space.weights);
   });

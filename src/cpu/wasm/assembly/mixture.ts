@@ -8,14 +8,17 @@ const FARTHEST = 1e200;
 /** A density this far below its row's largest, in logarithms, counts as 0. */
 const NEGLIGIBLE = -60.0;
 
-/** Turns lines of ‖W(x − μ)‖² into costs: −log(α·N(x)). */
-export function toCosts(lines: i32, count: i32, offsets: i32): void {
+/** Turns lines of ‖W(x − μ)‖² into costs, −log(α·N(x)), and finds each row's least. */
+export function toCosts(lines: i32, count: i32, offsets: i32, least: i32): void {
   const height = size;
+  for (let i = 0; i < height; i += 2) setPair(least, i, f64x2.splat(Infinity));
   for (let m = 0; m < count; m++, lines += LINE) {
     const offset = f64x2.splat(get(offsets, m));
     for (let i = 0; i < height; i += 2) {
       const distance = f64x2.pmin(f64x2.splat(FARTHEST), getPair(lines, i));
-      setPair(lines, i, f64x2.sub(f64x2.mul(distance, f64x2.splat(0.5)), offset));
+      const cost = f64x2.sub(f64x2.mul(distance, f64x2.splat(0.5)), offset);
+      setPair(lines, i, cost);
+      setPair(least, i, f64x2.pmin(getPair(least, i), cost));
     }
   }
 }
@@ -56,6 +59,7 @@ export function normalize(lines: i32, count: i32, totals: i32): void {
 
 /** Each row's weight over its total. */
 export function weightsOver(totals: i32, scales: i32): void {
+  memory.fill(scales, 0, LINE);
   for (let i = 0; i < size; i += 2) {
     setPair(scales, i, f64x2.div(getPair(weights, i), getPair(totals, i)));
   }

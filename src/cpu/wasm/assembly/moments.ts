@@ -1,6 +1,7 @@
 // Σp, Σpδ and Σpδδᵀ for each cluster, where δ = x − anchor. Rows whose p is 0 cost next to nothing.
 import { add, allocate, get, getPair, set, setPair } from './memory';
 import { multiply, PRODUCT } from './product';
+import { addMomentsInThree } from './three-columns';
 import { columns, LINE, rows, size, TILE } from './tile';
 
 /** What is summed of δδᵀ. */
@@ -129,7 +130,7 @@ export function prepareDenseScatter(): void {
   weightedGaps = allocate(length);
 }
 
-/** The same as `addDeviations`, with Σpδδᵀ or its diagonal. */
+/** The same as `addDeviations`, with Σpδδᵀ or its diagonal. It needs the panels too. */
 export function addMoments(
   lines: i32,
   scales: i32,
@@ -140,10 +141,18 @@ export function addMoments(
   scatter: i32,
   dense: bool,
 ): void {
-  for (let k = 0; k < count; k++) {
-    add(weight, k, selectMembers(lines + k * LINE, scales));
-    if (memberCount === 0) continue;
+  for (let k = 0; k < count; k++, lines += LINE) {
     const own = 8 * k * columns;
+    if (dense && columns <= 3) {
+      add(
+        weight,
+        k,
+        addMomentsInThree(lines, scales, anchors + own, deviation + own, scatter + own * columns),
+      );
+      continue;
+    }
+    add(weight, k, selectMembers(lines, scales));
+    if (memberCount === 0) continue;
     if (dense) {
       inline.always(sumColumns(Scatter.Dense, anchors + own, deviation + own, 0));
       sumProducts(scatter + own * columns);

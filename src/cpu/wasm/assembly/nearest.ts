@@ -1,6 +1,7 @@
 // Each row's nearest centre, the first of equals, and its squared distance. Bounds only rule centres
 // out, so the answer is that of measuring them all.
-import { add, get, getPair, set, setPair } from './memory';
+import { toIndex } from './math';
+import { add, get, set } from './memory';
 import {
   boundOn,
   boundOnOthers,
@@ -26,7 +27,7 @@ function listUnsettled(centers: i32, bounds: i32, drift: f64, labels: i32, dista
     const bound = get(bounds, 2 * i + 1) - drift;
     let distance = Infinity;
     if (bound > 0) {
-      distance = inline.always(squaredDistance(rows + i * bytes, centers + <i32>label * bytes));
+      distance = inline.always(squaredDistance(rows + i * bytes, centers + toIndex(label) * bytes));
     }
     set(labels, i, bound > 0 ? label : -1);
     set(distances, i, distance);
@@ -95,19 +96,25 @@ export function findNearest(
   }
 }
 
+function addGaps(sums: i32, x: v128, center: v128, weight: v128): void {
+  v128.store(sums, f64x2.add(v128.load(sums), f64x2.mul(f64x2.sub(x, center), weight)));
+}
+
 /** Adds each row's w and w·(x − c) to the sums of the centre that it is labelled with. */
 export function addAssigned(centers: i32, labels: i32, weight: i32, deviation: i32): void {
   const width = columns;
-  for (let i = 0, row = rows; i < size; i++, row += 8 * width) {
-    const k = <i32>get(labels, i);
-    const w = get(weights, i);
-    const center = centers + 8 * k * width;
-    const sums = deviation + 8 * k * width;
-    add(weight, k, w);
-    for (let d = 0; d + 1 < width; d += 2) {
-      const gaps = f64x2.sub(getPair(row, d), getPair(center, d));
-      setPair(sums, d, f64x2.add(getPair(sums, d), f64x2.mul(gaps, f64x2.splat(w))));
+  const toSums = deviation - centers;
+  for (let i = 0, x = rows, height = size; i < height; i++) {
+    const k = toIndex(get(labels, i));
+    const w = f64x2.splat(get(weights, i));
+    let center = centers + 8 * k * width;
+    add(weight, k, get(weights, i));
+    for (const end = x + 8 * (width & ~3); x < end; x += 32, center += 32) {
+      addGaps(center + toSums, v128.load(x), v128.load(center), w);
+      addGaps(center + toSums + 16, v128.load(x, 16), v128.load(center, 16), w);
     }
-    if (width & 1) add(sums, width - 1, w * (get(row, width - 1) - get(center, width - 1)));
+    for (const end = x + 8 * (width & 3); x < end; x += 8, center += 8) {
+      add(center + toSums, 0, get(weights, i) * (load<f64>(x) - load<f64>(center)));
+    }
   }
 }

@@ -3,7 +3,7 @@
 // length of LENGTH, and rounded. That moves each by at most √D / 2, and so their product by at most
 // LENGTH·√D + D/4. The bounds allow for this, and for every other rounding.
 import { ROUNDER } from './math';
-import { add, allocate, get, getPair, sumOfLanes } from './memory';
+import { add, allocate, get, sumOfLanes } from './memory';
 import { columns } from './tile';
 
 const LENGTH = 32700.0;
@@ -35,6 +35,8 @@ const LENGTHS = <i32>memory.data(32, 16);
 const FAVOURITES = <i32>memory.data(32, 16);
 const RUNNERS_UP = <i32>memory.data(32, 16);
 
+const ONE = <i32>memory.data<i32>([1]);
+
 function squaredGaps(a: v128, b: v128): v128 {
   const gaps = f64x2.sub(a, b);
   return f64x2.mul(gaps, gaps);
@@ -57,18 +59,27 @@ export function squaredDistance(a: i32, b: i32): f64 {
   return sumOfLanes(f64x2.add(left, right));
 }
 
-/** Writes the point's pairs of columns, `stride` bytes apart. */
+function scaledBits(x: v128, from: v128, scale: v128, rounder: v128): v128 {
+  return f64x2.add(f64x2.mul(f64x2.sub(x, from), scale), rounder);
+}
+
+/** Writes the point's pairs of columns, `stride` bytes apart, and perhaps one pair of nonsense more. */
 function round(point: i32, length: f64, target: i32, stride: i32): void {
-  const width = columns;
-  const from = origin;
   const scale = f64x2.splat(LENGTH / length);
-  for (let d = 0; d < width; d += 2, target += stride) {
-    const scaled = f64x2.mul(f64x2.sub(getPair(point, d), getPair(from, d)), scale);
-    const bits = f64x2.add(scaled, f64x2.splat(ROUNDER));
-    const pair = i8x16.swizzle(bits, i8x16(0, 1, 8, 9, 0, 1, 8, 9, 0, 1, 8, 9, 0, 1, 8, 9));
-    v128.store32_lane(target, pair, 0);
+  const rounder = f64x2.splat(ROUNDER);
+  let from = origin;
+  for (
+    const end = point + 8 * columns;
+    point < end;
+    point += 32, from += 32, target += 2 * stride
+  ) {
+    const left = scaledBits(v128.load(point), v128.load(from), scale, rounder);
+    const right = scaledBits(v128.load(point, 16), v128.load(from, 16), scale, rounder);
+    const lows = v128.shuffle<i32>(left, right, 0, 2, 4, 6);
+    const narrow = i16x8.narrow_i32x4_s(lows, lows);
+    v128.store32_lane(target, narrow, 0);
+    v128.store32_lane(target + stride, narrow, 1);
   }
-  if (width & 1) store<i16>(target - stride, 0, 2);
 }
 
 export function prepareScreen(centers: i32, centerCount: i32): void {
@@ -80,7 +91,7 @@ export function prepareScreen(centers: i32, centerCount: i32): void {
   origin = allocate(width);
   roundedCenters = allocate((padded * pairs) >> 1);
   centerTerms = allocate(padded);
-  roundedRows = allocate(4 * pairs);
+  roundedRows = allocate(4 * (pairs + 1));
   scores = allocate(4 * padded);
   const share = 1 / <f64>count;
   for (let k = 0; k < count; k++) {
@@ -94,7 +105,12 @@ export function prepareScreen(centers: i32, centerCount: i32): void {
   }
   for (let k = 0; k < count; k++) {
     const length = Math.sqrt(get(squares, k) + TINY);
-    round(centers + 8 * k * width, length, roundedCenters + 4 * ((k & ~3) * pairs + (k & 3)), 16);
+    // Only the true columns are kept, so that a row's nonsense is multiplied by 0.
+    round(centers + 8 * k * width, length, roundedRows, 4);
+    const target = roundedCenters + 4 * ((k & ~3) * pairs + (k & 3));
+    for (let d = 0; d < width; d++) {
+      store<i16>(target + 8 * (d & ~1) + 2 * (d & 1), load<i16>(roundedRows + 2 * d));
+    }
     store<f32>(centerTerms + 8 * k, <f32>((get(squares, k) / (unit * unit)) * (1 - 1e-6)));
     store<f32>(centerTerms + 8 * k, <f32>((2 * length) / unit / (LENGTH * LENGTH)), 4);
   }
@@ -166,6 +182,7 @@ function rank(place: i32): void {
   let second = lowest;
   let favourite = i32x4.splat(0);
   let label = favourite;
+  const one = v128.load32_splat(ONE);
   let at = scores + 4 * place;
   for (let terms = centerTerms, end = terms + 8 * count; terms < end; terms += 8, at += 32) {
     const factor = f32x4.mul(lengths, v128.load32_splat(terms, 4));
@@ -175,7 +192,7 @@ function rank(place: i32): void {
     favourite = i32x4.max_s(favourite, v128.and(label, f32x4.lt(score, lowest)));
     second = f32x4.pmin(second, f32x4.pmax(score, lowest));
     lowest = f32x4.pmin(lowest, score);
-    label = i32x4.add(label, i32x4.splat(1));
+    label = i32x4.add(label, one);
   }
   v128.store(FAVOURITES + 4 * place, favourite);
   v128.store(RUNNERS_UP + 4 * place, second);

@@ -24,8 +24,15 @@ export function begin(width: i32): void {
   weights = allocate(TILE);
 }
 
+/** The rest of the tile has weight 0. */
 export function setSize(count: i32): void {
   size = count;
+  memory.fill(weights + 8 * count, 0, 8 * (TILE - count));
+}
+
+/** Where a row's first column lies in its panel. The others follow 64 bytes apart. */
+export function panelOf(row: i32): i32 {
+  return panels + 8 * ((row & ~7) * columns + (row & 7));
 }
 
 /** Fills the rows from float32 values. */
@@ -44,7 +51,7 @@ export function fillPanels(): void {
   for (let i = 0; i < ((size + 7) & ~7); i += 2) {
     const first = rows + 8 * width * min(i, size - 1);
     const second = rows + 8 * width * min(i + 1, size - 1);
-    let target = panels + 8 * ((i & ~7) * width + (i & 7));
+    let target = panelOf(i);
     for (let d = 0; d + 1 < width; d += 2, target += 128) {
       const a = getPair(first, d);
       const b = getPair(second, d);

@@ -1,7 +1,8 @@
 // W(x − μ), for lower triangular W.
 import { allocate, get, getPair, set } from './memory';
 import { multiply, PRODUCT } from './product';
-import { columns, LINE, panels, size } from './tile';
+import { whitenedDistancesInThree } from './three-columns';
+import { columns, LINE, panelOf, size } from './tile';
 
 /** D×4: x − μ for four rows. */
 let gaps = 0;
@@ -24,11 +25,6 @@ export function packFactors(factors: i32, count: i32): i32 {
 function packedLength(): i32 {
   const strips = (columns + 3) >> 2;
   return 8 * strips * (strips + 1);
-}
-
-/** Where the four rows from `row` on begin in their panel. */
-function halfPanel(row: i32): i32 {
-  return panels + 8 * ((row & ~7) * columns + (row & 7));
 }
 
 function subtract(x: i32, mean: i32): void {
@@ -55,12 +51,16 @@ function sumOfSquares(first: i32): v128 {
 export function whitenedDistances(means: i32, count: i32, packed: i32, lines: i32): void {
   const width = columns;
   for (let m = 0; m < count; m++, means += 8 * width, lines += LINE) {
+    const factor = packed + 8 * m * packedLength();
+    if (width <= 3) {
+      whitenedDistancesInThree(means, factor, lines);
+      continue;
+    }
     for (let i = 0; i < size; i += 4) {
-      inline.always(subtract(halfPanel(i), means));
+      inline.always(subtract(panelOf(i), means));
       let left = f64x2.splat(0);
       let right = left;
-      let strip = packed + 8 * m * packedLength();
-      for (let j = 0; j < width; j += 4, strip += 32 * j) {
+      for (let j = 0, strip = factor; j < width; j += 4, strip += 32 * j) {
         inline.always(multiply(strip, gaps, min(j + 4, width)));
         left = f64x2.add(left, sumOfSquares(0));
         right = f64x2.add(right, sumOfSquares(2));
@@ -75,7 +75,7 @@ export function whitenedDistances(means: i32, count: i32, packed: i32, lines: i3
 export function whitenPanels(origin: i32, packed: i32): void {
   const width = columns;
   for (let i = 0; i < size; i += 4) {
-    const x = halfPanel(i);
+    const x = panelOf(i);
     subtract(x, origin);
     for (let j = 0, strip = packed; j < width; j += 4, strip += 32 * j) {
       const end = min(j + 4, width);
