@@ -23,6 +23,12 @@ export function blobs(rows, columns, groups, gap = 0.5) {
   return { name, rows, columns, values: data.data, start: centers };
 }
 
+/** One cloud of noise, so that no row is far from any cluster. The start is its first rows. */
+export function cloud(rows, columns, clusters) {
+  const data = blobs(rows, columns, clusters, 0);
+  return { ...data, start: nestedRows({ ...data, rows: clusters }) };
+}
+
 /** Points for mean shift, which needs no start. */
 export function points(rows) {
   return { ...blobs(rows, 2, 5, 4), name: `${count(rows)} points` };
