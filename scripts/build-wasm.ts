@@ -10,9 +10,10 @@ const COMPILER = 'node_modules/assemblyscript';
 const OUTPUT = 'src/cpu/wasm/compiled.ts';
 
 // Warning 112 is about vectors that pass between files, and none of those reaches JavaScript.
+// The memory begins at 16 MiB, since its first growth makes V8 discard all its optimised code.
 const FLAGS =
   '--bindings raw --runtime stub --use abort= --enable simd --optimizeLevel 3 ' +
-  '--noAssert --disableWarning 112';
+  '--noAssert --initialMemory 256 --disableWarning 112';
 
 function compile(): string {
   const folder = mkdtempSync(join(tmpdir(), 'gpu-em-'));

@@ -16,7 +16,7 @@ export interface Plan {
 const PLAIN = { work: 2 ** 22, rows: 4096, blocksAMessage: 8 } as const;
 
 /** Less work than this is not worth a block's setting up, or a message. */
-const LEAST_WORK = 2 ** 19;
+const LEAST_WORK = 2 ** 20;
 /** Some tens of milliseconds. */
 const MOST_WORK = 2 ** 25;
 

@@ -20,14 +20,30 @@ function potentials(
   closest: Float64Array,
   weights: Float64Array,
 ): Float64Array {
-  const trials = distances.length / closest.length;
-  const sums = new Float64Array(trials);
-  for (let i = 0; i < closest.length; i++) {
-    for (let t = 0; t < trials; t++) {
-      sums[t] += weights[i] * Math.min(closest[i], distances[i * trials + t]);
+  const sums = new Float64Array(distances.length / closest.length);
+  const trials = sums.length;
+  for (let t = 0; t < trials; t++) {
+    let sum = 0;
+    for (let i = 0, at = t; i < closest.length; i++, at += trials) {
+      sum += weights[i] * (distances[at] < closest[i] ? distances[at] : closest[i]);
     }
+    sums[t] = sum;
   }
   return sums;
+}
+
+/** Brings each row's distance to its closest centre, and its odds, up to date with candidate `best`. */
+function addCenter(
+  distances: Float64Array,
+  best: number,
+  weights: Float64Array,
+  { closest, odds }: Record<'closest' | 'odds', Float64Array>,
+): void {
+  const trials = (distances.length / closest.length) | 0;
+  for (let i = 0, at = best; i < closest.length; i++, at += trials) {
+    if (distances[at] < closest[i]) closest[i] = distances[at];
+    odds[i] = weights[i] * closest[i];
+  }
 }
 
 /** Arthur and Vassilvitskii's seeding: each centre is the best of `trials` rows drawn by w·D². */
@@ -39,6 +55,7 @@ async function plusPlus(
   const { rows, columns, weights } = table;
   const closest = new Float64Array(rows).fill(Infinity);
   const odds = weights.slice();
+  const distances = new Float64Array(rows * trials);
   const chosen: number[] = [];
   while (chosen.length < clusters) {
     // Once every row lies on a centre, any row will do.
@@ -46,13 +63,10 @@ async function plusPlus(
     // The first centre is one plain draw. Its copies keep the kernels' shapes the same.
     if (chosen.length === 0) candidates.fill(candidates[0]);
     const job = centersOf(pickRows(table, candidates), columns, metric);
-    const distances = await data.collect(distancesPass, job);
+    await data.each(distancesPass, job, (part, first) => distances.set(part, first * trials));
     const best = indexOfLargest(potentials(distances, closest, weights).map((sum) => -sum));
     chosen.push(candidates[best]);
-    for (let i = 0; i < rows; i++) {
-      closest[i] = Math.min(closest[i], distances[i * trials + best]);
-      odds[i] = weights[i] * closest[i];
-    }
+    addCenter(distances, best, weights, { closest, odds });
   }
   return pickRows(table, chosen);
 }

@@ -15,7 +15,7 @@ async function compile(): Promise<boolean> {
     // A bundler makes this a file of its own. Browsers limit compiling that is not awaited.
     const { binary } = await import('./compiled.js');
     const { instance } = await WebAssembly.instantiate(fromBase64(binary));
-    loaded = instance.exports as unknown as Kernels;
+    loaded = { ...instance.exports } as unknown as Kernels;
     return true;
   } catch {
     // There is no WebAssembly, or it has no vector instructions, or the page's policy forbids it.

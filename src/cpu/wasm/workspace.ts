@@ -30,7 +30,7 @@ export class Workspace {
   }
 
   copyOf(values: Float64Array): Address {
-    const address = this.zeros(values.length);
+    const address = this.kernels.reserve(values.length);
     this.write(address, values);
     return address;
   }

@@ -2,7 +2,7 @@
 export { manhattanDistances, scaledDistances, squaredDistances } from './distances';
 export { toRowTerms, toShares } from './fuzzy';
 export { addShifts } from './mean-shift';
-export { allocate } from './memory';
+export { allocate, reserve } from './memory';
 export { normalize, toCosts, toDensities, weightsOver } from './mixture';
 export { addDeviations, addMoments, fillByLabel, mirror, prepareDenseScatter } from './moments';
 export { addAssigned, findNearest } from './nearest';

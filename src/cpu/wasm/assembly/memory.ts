@@ -7,13 +7,20 @@ export function freeAll(): void {
   top = (<i32>__heap_base + 63) & ~63;
 }
 
-/** Room for `length` float64 zeros, until `freeAll`. */
-export function allocate(length: i32): i32 {
+/** Room for `length` float64, until `freeAll`. */
+export function reserve(length: i32): i32 {
   const start = top;
   top += (8 * length + OVERHANG + 63) & ~63;
   const missingPages = (top >> 16) + 1 - memory.size();
   if (missingPages > 0) memory.grow(missingPages);
-  memory.fill(start, 0, top - start);
+  memory.fill(start + 8 * length, 0, OVERHANG);
+  return start;
+}
+
+/** The same, filled with zeros. */
+export function allocate(length: i32): i32 {
+  const start = reserve(length);
+  memory.fill(start, 0, 8 * length);
   return start;
 }
 

@@ -1,5 +1,5 @@
 // Σp, Σpδ and Σpδδᵀ for each cluster, where δ = x − anchor. Rows whose p is 0 cost next to nothing.
-import { add, allocate, get, getPair, set, setPair } from './memory';
+import { add, get, getPair, reserve, set, setPair } from './memory';
 import { multiply, PRODUCT } from './product';
 import { addMomentsInThree } from './three-columns';
 import { columns, LINE, rows, size, TILE } from './tile';
@@ -126,8 +126,8 @@ export function addDeviations(
 /** Call it before `addMoments` with dense scatter. */
 export function prepareDenseScatter(): void {
   const length = (((columns + 3) >> 2) * STRIP) >> 3;
-  gaps = allocate(length);
-  weightedGaps = allocate(length);
+  gaps = reserve(length);
+  weightedGaps = reserve(length);
 }
 
 /** The same as `addDeviations`, with Σpδδᵀ or its diagonal. It needs the panels too. */

@@ -3,7 +3,7 @@
 // length of LENGTH, and rounded. That moves each by at most √D / 2, and so their product by at most
 // LENGTH·√D + D/4. The bounds allow for this, and for every other rounding.
 import { ROUNDER } from './math';
-import { add, allocate, get, sumOfLanes } from './memory';
+import { add, allocate, get, getPair, setPair, sumOfLanes } from './memory';
 import { columns } from './tile';
 
 const LENGTH = 32700.0;
@@ -35,6 +35,7 @@ const LENGTHS = <i32>memory.data(32, 16);
 const FAVOURITES = <i32>memory.data(32, 16);
 const RUNNERS_UP = <i32>memory.data(32, 16);
 
+/** In memory, for the reason that math.ts gives. */
 const ONE = <i32>memory.data<i32>([1]);
 
 function squaredGaps(a: v128, b: v128): v128 {
@@ -93,9 +94,15 @@ export function prepareScreen(centers: i32, centerCount: i32): void {
   centerTerms = allocate(padded);
   roundedRows = allocate(4 * (pairs + 1));
   scores = allocate(4 * padded);
-  const share = 1 / <f64>count;
+  const share = f64x2.splat(1 / <f64>count);
   for (let k = 0; k < count; k++) {
-    for (let d = 0; d < width; d++) add(origin, d, share * get(centers, k * width + d));
+    for (let d = 0; d < width; d += 2) {
+      setPair(
+        origin,
+        d,
+        f64x2.add(getPair(origin, d), f64x2.mul(share, getPair(centers, k * width + d))),
+      );
+    }
   }
   const squares = allocate(count);
   unit = 0;
@@ -108,9 +115,8 @@ export function prepareScreen(centers: i32, centerCount: i32): void {
     // Only the true columns are kept, so that a row's nonsense is multiplied by 0.
     round(centers + 8 * k * width, length, roundedRows, 4);
     const target = roundedCenters + 4 * ((k & ~3) * pairs + (k & 3));
-    for (let d = 0; d < width; d++) {
-      store<i16>(target + 8 * (d & ~1) + 2 * (d & 1), load<i16>(roundedRows + 2 * d));
-    }
+    if (width & 1) store<i16>(roundedRows + 2 * width, 0);
+    for (let j = 0; j < pairs; j++) store<i32>(target + 16 * j, load<i32>(roundedRows + 4 * j));
     store<f32>(centerTerms + 8 * k, <f32>((get(squares, k) / (unit * unit)) * (1 - 1e-6)));
     store<f32>(centerTerms + 8 * k, <f32>((2 * length) / unit / (LENGTH * LENGTH)), 4);
   }

@@ -58,7 +58,8 @@ export function addMomentsInThree(
   let zy = weight;
   let zz = weight;
   for (let first = 0; first < size; first += 8) {
-    for (let i = first, rows = panelOf(first); i < first + 8; i += 2, rows += 16) {
+    const end = min(first + 8, size);
+    for (let i = first, rows = panelOf(first); i < end; i += 2, rows += 16) {
       const p = f64x2.mul(getPair(shares, i), getPair(scales, i));
       const x = f64x2.sub(v128.load(rows), anchorX);
       const y = f64x2.sub(v128.load(rows + 64 * second), anchorY);

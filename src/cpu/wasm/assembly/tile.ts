@@ -1,4 +1,4 @@
-import { allocate, freeAll, get, getPair, set, setPair } from './memory';
+import { freeAll, get, getPair, reserve, set, setPair } from './memory';
 
 /** The rows that are worked on at a time. They, and a line of results for each cluster, stay in the cache. */
 export const TILE = 128;
@@ -19,9 +19,9 @@ export let panels = 0;
 export function begin(width: i32): void {
   freeAll();
   columns = width;
-  rows = allocate(TILE * width);
-  panels = allocate(TILE * width);
-  weights = allocate(TILE);
+  rows = reserve(TILE * width);
+  panels = reserve(TILE * width);
+  weights = reserve(TILE);
 }
 
 /** The rest of the tile has weight 0. */
