@@ -2,7 +2,7 @@ import { threads } from '#threads';
 import type { Task } from '../core/task.js';
 import { type Form, runBlocks, type Threads, type WeightedValues } from '../cpu/blocks.js';
 import { BoundsKeeper } from '../cpu/bounds.js';
-import { type Plan, planOf } from '../cpu/plan.js';
+import { type Plan, planOf, screenedWork } from '../cpu/plan.js';
 import { loadWasm } from '../cpu/wasm/module.js';
 import type { Backend, Resident } from './backend.js';
 import type { Pass, Visit } from './pass.js';
@@ -88,13 +88,15 @@ class HostResident implements Resident {
     visit: Visit<Result>,
   ): Promise<void> {
     const { length } = this.rows.weights;
-    const { work } = pass.cost(job, this.rows.columns);
+    const { columns } = this.rows;
+    const { work } = pass.cost(job, columns);
     const form = pass[this.form] ? this.form : 'plain';
-    const run = { pass, job, task, visit, plan: planOf(form, length, work) };
-    const maySpread = form !== 'reference' && length > run.plan.step;
+    const centers = form === 'wasm' ? pass.nearestOf?.(job) : undefined;
+    const plan = planOf(form, length, centers ? screenedWork(work, columns) : work);
+    const run = { pass, job, task, visit, plan };
+    const maySpread = form !== 'reference' && length > plan.step;
     const pool =
       maySpread && threads && repaysThreads(threads, work * length) ? threads : undefined;
-    const centers = form === 'wasm' ? pass.nearestOf?.(job) : undefined;
     const bounds = centers && this.keeper.take(centers, pool);
     try {
       if (pool) await runOnThreads(pool, { ...this.sharedWith(pool), bounds }, run);

@@ -44,6 +44,10 @@ export interface RowPass<Job> extends Pass<Job, Float64Array> {
 
 export type Visit<Result> = (result: Result, firstRow: number) => void;
 
+function addTo(target: Float64Array, source: Float64Array): void {
+  for (let i = 0; i < target.length; i++) target[i] += source[i];
+}
+
 /** Joins `part` into `sums`, or begins with it. */
 export function combined<Job, Sums extends Statistics>(
   pass: SumPass<Job, Sums>,
@@ -51,11 +55,10 @@ export function combined<Job, Sums extends Statistics>(
   part: Sums,
 ): Sums {
   if (!sums) return part;
+  const combine = pass.combine?.bind(pass);
   for (const name of Object.keys(sums)) {
-    const [target, source] = [sums[name], part[name]];
-    for (let i = 0; i < target.length; i++) {
-      target[i] = pass.combine ? pass.combine(target[i], source[i]) : target[i] + source[i];
-    }
+    if (combine) sums[name].set(sums[name].map((sum, i) => combine(sum, part[name][i])));
+    else addTo(sums[name], part[name]);
   }
   return sums;
 }

@@ -49,5 +49,5 @@ export class Random {
 export function indicesAt(weights: Float64Array, fractions: Float64Array): Int32Array {
   const cumulative = runningTotals(weights);
   const total = cumulative[weights.length - 1];
-  return Int32Array.from(fractions, (fraction) => firstAtLeast(cumulative, fraction * total));
+  return new Int32Array(fractions.map((fraction) => firstAtLeast(cumulative, fraction * total)));
 }

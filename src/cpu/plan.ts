@@ -37,6 +37,11 @@ function tunedStep(rows: number, work: number): number {
   return roundUp(rows / roundUp(needed, even), 8);
 }
 
+/** A screen does four multiply-adds in the time of one, but each row is also read a few times. */
+export function screenedWork(work: number, columns: number): number {
+  return work / 4 + 4 * (columns + 8);
+}
+
 /** For a pass that spends `work` multiply-adds on each row. */
 export function planOf(form: Form, rows: number, work: number): Plan {
   if (form !== 'wasm') {

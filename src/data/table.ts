@@ -152,7 +152,8 @@ export function pickRows(
 ): Float64Array {
   const picked = new Float64Array(indices.length * columns);
   for (let i = 0, at = 0; i < indices.length; i++) {
-    for (let d = 0; d < columns; d++) picked[at++] = values[indices[i] * columns + d];
+    const first = indices[i] * columns;
+    for (let d = 0; d < columns; d++) picked[at++] = values[first + d];
   }
   return picked;
 }

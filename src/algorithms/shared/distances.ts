@@ -188,6 +188,7 @@ export const nearestPass: RowPass<Centers> = {
   reference: reference.nearestPairs,
   plain: plain.nearestPairs,
   wasm: wasm.nearestPairs,
+  nearestOf: euclideanCenters,
   portable(tile, job) {
     const { matrix, unit } = launchNearest(tile, job);
     return tile.readColumns(matrix, BEST.label, 2).map((pairs) => {

@@ -22,12 +22,13 @@ function potentials(
 ): Float64Array {
   const sums = new Float64Array(distances.length / closest.length);
   const trials = sums.length;
-  for (let t = 0; t < trials; t++) {
-    let sum = 0;
-    for (let i = 0, at = t; i < closest.length; i++, at += trials) {
-      sum += weights[i] * (distances[at] < closest[i] ? distances[at] : closest[i]);
+  for (let i = 0, at = 0; i < closest.length; i++) {
+    const weight = weights[i];
+    const before = closest[i];
+    for (let t = 0; t < trials; t++) {
+      const distance = distances[at++];
+      sums[t] += weight * (distance < before ? distance : before);
     }
-    sums[t] = sum;
   }
   return sums;
 }

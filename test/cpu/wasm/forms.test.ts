@@ -2,7 +2,11 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import * as v from 'valibot';
 import { lloydPass } from '../../../src/algorithms/k-means/pass.js';
-import { centersOf, nearestLabelPass } from '../../../src/algorithms/shared/distances.js';
+import {
+  centersOf,
+  nearestLabelPass,
+  nearestPass,
+} from '../../../src/algorithms/shared/distances.js';
 import { Random } from '../../../src/core/random.js';
 import { BoundsKeeper } from '../../../src/cpu/bounds.js';
 import { loadWasm } from '../../../src/cpu/wasm/module.js';
@@ -89,6 +93,20 @@ describe('the tuned forms', () => {
     });
   });
 
+  it('agree with them where a distance overflows in the last row', () => {
+    const made = sample({ rows: 3, columns: 2, count: 2, seed: 1 }, SCALINGS['unit noise']);
+    made.values[5] = 1e100;
+    const { gaussians, anchors } = jobsFor(made).findLast((job) => job?.gaussians?.dense);
+    const factors = gaussians.factors.map((entry) => 1e60 * entry);
+    expectPlain(made, [{ gaussians: { ...gaussians, factors }, anchors }]);
+  });
+
+  it('agree with them on a job that outgrows the first memory', () => {
+    const made = sample({ rows: 3, columns: 600, count: 4096, seed: 1 }, (x) => x);
+    const job = centersOf(made.centers, made.columns);
+    expectSame(nearestPass.wasm(made, job), nearestPass.plain(made, job));
+  });
+
   it('read float32 rows wherever they begin', () => {
     check(20, shapes, fc.nat(3), (shape, offset) => {
       const made = sample(shape, Math.fround);
@@ -104,10 +122,9 @@ describe('the tuned forms', () => {
 describe('the screen and the bounds', () => {
   /** Alone, a centre is measured exactly, by the same sum as among others. */
   function labelsOneByOne(made, centers) {
-    const [nearest] = PASSES.filter(({ name }) => name === 'nearest');
     const { columns, count } = made;
     const pairs = Array.from({ length: count }, (_, k) =>
-      nearest.wasm(made, centersOf(centers.subarray(k * columns, (k + 1) * columns), columns)),
+      nearestPass.wasm(made, centersOf(centers.subarray(k * columns, (k + 1) * columns), columns)),
     );
     return filled(made.rows, (i) => {
       const distances = pairs.map((own) => own[2 * i + 1]);
