@@ -25,21 +25,24 @@ const ENOUGH_ROWS = 512;
 /** But no block may hold a thread for longer than this takes. */
 const MOST_WORK_FOR_ROWS = 2 ** 27;
 
-/** Numbers of blocks that the usual numbers of threads share evenly. More come in multiples of the first. */
-const EVEN_COUNTS = [48, 16, 8, 4, 2];
+/** Numbers of blocks that the usual numbers of threads share evenly. More come in multiples of these. */
+const EVEN_COUNTS = [16, 8, 4, 2];
+/** This suits 3, 6 and 12 threads too, but it triples the adding up, so its blocks must be long. */
+const FINE = { count: 48, rows: 8192 } as const;
 
 /** Few blocks, since one thread adds up their sums, but enough to keep every thread busy. */
 function tunedStep(rows: number, work: number): number {
   const enough = Math.min(ENOUGH_ROWS, Math.ceil(MOST_WORK_FOR_ROWS / work));
   const [shortest, longest] = [LEAST_WORK, MOST_WORK].map((all) => Math.max(all / work, enough));
   const needed = Math.ceil(rows / longest);
-  const even = EVEN_COUNTS.find((count) => rows / count >= shortest) ?? 1;
+  const counts = rows >= FINE.count * FINE.rows ? [FINE.count, ...EVEN_COUNTS] : EVEN_COUNTS;
+  const even = counts.find((count) => rows / count >= shortest) ?? 1;
   return roundUp(rows / roundUp(needed, even), 8);
 }
 
-/** A screen does four multiply-adds in the time of one, but each row is also read a few times. */
+/** A screen does eight multiply-adds in the time of one, but each row is also read a few times. */
 export function screenedWork(work: number, columns: number): number {
-  return work / 4 + 4 * (columns + 8);
+  return work / 8 + 4 * (columns + 8);
 }
 
 /** For a pass that spends `work` multiply-adds on each row. */
