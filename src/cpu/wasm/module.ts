@@ -3,7 +3,7 @@ import type { Kernels } from './compiled.js';
 let loaded: Kernels | undefined;
 let loading: Promise<boolean> | undefined;
 
-function fromBase64(digits: string): Uint8Array<ArrayBuffer> {
+export function fromBase64(digits: string): Uint8Array<ArrayBuffer> {
   const text = atob(digits);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);

@@ -1,7 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { expect } from 'chai';
 import { FuzzyCMeans, GaussianMixture, KMeans, MeanShift } from '../../../src/index.js';
 import { blobs, COVARIANCE_TYPES, quiet } from '../../support/data.js';
 import { expectClose, expectInputError } from '../../support/expect.js';
+import { randomMixture } from '../../support/mixtures.js';
 import { MODELS } from '../../support/models.js';
 
 const backend = 'cpu';
@@ -65,6 +67,27 @@ describe('one row at once', () => {
     });
     expect(model.predictOne([0])).to.equal(1);
     expectClose(model.scoreOne([0]), -0.5 - 0.5 * Math.log(2 * Math.PI), 1e-14);
+  });
+
+  it('serves mixtures of any size in turn, and the same without WebAssembly', async () => {
+    const sizes = [
+      [3, 5],
+      [40, 30],
+      [2, 2],
+      [17, 256],
+    ];
+    const models = sizes.map(([count, columns]) =>
+      GaussianMixture.fromParameters(randomMixture('full', { count, columns }), { backend }),
+    );
+    for (const model of [...models, ...models]) {
+      const [row] = model.sample().samples.to2DArray();
+      expectClose([model.scoreOne(row)], await model.scoreSamples([row]), 1e-12);
+    }
+    const script = `delete globalThis.WebAssembly;
+      const model = require('gpu-em').GaussianMixture.load(process.argv[1]);
+      console.log(model.scoreOne([1, 2, 3, 4, 5]));`;
+    const plain = execFileSync(process.execPath, ['--eval', script, JSON.stringify(models[0])]);
+    expectClose(Number(plain), models[0].scoreOne([1, 2, 3, 4, 5]), 1e-12);
   });
 
   for (const { Model, started } of MODELS) {
