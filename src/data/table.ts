@@ -115,14 +115,15 @@ export async function summarize(
 ): Promise<Table> {
   const { rows, columns, values } = grid;
   const weights = readWeights(sampleWeight, rows);
-  let heaviest = 0;
-  let weightedRows = 0;
-  let totalWeight = 0;
-  for (let i = 0; i < rows; i++) {
-    if (weights[i] > weights[heaviest]) heaviest = i;
-    if (weights[i] > 0) weightedRows++;
-    totalWeight += weights[i];
-  }
+  const tally = { heaviest: 0, weightedRows: 0, totalWeight: 0 };
+  await inSlices({ rows, columns: 1 }, task, (first, end) => {
+    for (let i = first; i < end; i++) {
+      if (weights[i] > weights[tally.heaviest]) tally.heaviest = i;
+      if (weights[i] > 0) tally.weightedRows++;
+      tally.totalWeight += weights[i];
+    }
+  });
+  const { heaviest, weightedRows, totalWeight } = tally;
   if (weightedRows === 0) throw noWeight();
   const origin = pickRows(grid, [heaviest]);
   const sums = { deviation: new Float64Array(columns), square: new Float64Array(columns) };

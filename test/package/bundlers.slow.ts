@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
@@ -27,7 +27,23 @@ const BUNDLERS = {
       ({ message }) => !/size limit|runtimeChunk/.test(message),
     );
   },
+  async esbuild(project) {
+    rmSync(project.path('dist'), { recursive: true, force: true });
+    const flags = '--bundle --minify --splitting --format=esm --outdir=dist --log-level=warning';
+    const esbuild = resolve('node_modules/.bin/esbuild');
+    const output = await project.run('sh', ['-c', `"$0" src/index.js ${flags} 2>&1`, esbuild]);
+    project.write('dist/index.html', '<script type="module" src="index.js"></script>');
+    return output ? [output] : [];
+  },
 };
+
+/** In the page: a fit that is large enough for workers, and what they were seen to do. */
+async function fitOnWorkers() {
+  Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 });
+  const data = new Float32Array(2e6).map((_, i) => Math.sin(i));
+  await new library.KMeans({ backend: 'cpu', maxIter: 4, tol: 0 }).fit({ data, columns: 10 });
+  return seen;
+}
 
 /** Text that only one algorithm holds: an option, and a kernel. */
 const MARKS = {
@@ -53,11 +69,12 @@ describe('an app', () => {
       .map((name) => readFileSync(project.path('dist', name), 'utf8'));
 
   for (const [name, bundle] of Object.entries(BUNDLERS)) {
-    it(`built by ${name} gives right results, and leaves window.GPU alone`, async () => {
+    it(`built by ${name} gives right results, starts workers, and leaves window.GPU alone`, async () => {
       project.write(
         'src/index.js',
         `import * as library from 'gpu-em';
         import { runCase } from './run-case.js';
+        window.library = library;
         window.runCase = (reference) => runCase(library, reference);`,
       );
       expect(await bundle(project)).to.deep.equal([]);
@@ -69,9 +86,13 @@ describe('an app', () => {
       const server = await serveFolder(project.path('dist'));
       try {
         const page = await browser.open(server.url);
+        await page.addScriptTag({ path: 'test/browser/page/watch-workers.js' });
         const cases = smallCases('webgpu', 'webgl2', 'webgl', 'cpu');
         checkOutcomes(cases, await page.evaluate((all) => Promise.all(all.map(runCase)), cases));
         expect(await page.evaluate('navigator.gpu instanceof GPU')).to.equal(true);
+        const seen = await page.evaluate(fitOnWorkers);
+        expect(seen).to.include({ started: 2, form: 'wasm', errors: 0 });
+        expect(seen.answers).to.be.above(0);
       } finally {
         server.close();
       }

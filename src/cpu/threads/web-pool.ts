@@ -7,8 +7,7 @@ import {
   type Threads,
   type WeightedValues,
 } from '../blocks.js';
-import { loadWasm } from '../wasm/module.js';
-import { type PieceOrder, WebWorker } from './web-worker.js';
+import type { PieceOrder, WebWorker } from './web-worker.js';
 
 const MOST_WORKERS = 16;
 
@@ -155,20 +154,10 @@ class WorkerPool implements Threads {
     return done;
   }
 
-  /** One worker starts before the others, so that a page that forbids them is asked only once. */
   private async start(): Promise<void> {
     // A bundler makes this a file of its own, which a page that needs no workers never loads.
-    const { workerSource } = await import('./web/compiled.js');
-    const withWasm = await loadWasm();
-    const url = URL.createObjectURL(new Blob([workerSource], { type: 'text/javascript' }));
-    try {
-      this.workers = [new WebWorker(url, withWasm)];
-      await this.workers[0].started;
-      while (this.workers.length < this.count) this.workers.push(new WebWorker(url, withWasm));
-      await Promise.all(this.workers.map(({ started }) => started));
-    } finally {
-      URL.revokeObjectURL(url);
-    }
+    const { startWorkers } = await import('./web-worker.js');
+    this.workers = await startWorkers(this.count);
   }
 
   private stop(): void {

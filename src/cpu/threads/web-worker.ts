@@ -1,4 +1,6 @@
 import type { Bounds, Span, WeightedValues } from '../blocks.js';
+import { loadWasm } from '../wasm/module.js';
+import { workerSource } from './web/compiled.js';
 
 /** Runs a pass on a piece of the rows. The rows come only the first time, and the worker keeps them. */
 export interface PieceOrder {
@@ -69,5 +71,24 @@ export class WebWorker {
       this.waiting.push({ resolve, reject });
       if (this.ended) this.end();
     });
+  }
+}
+
+/** One worker starts before the others, so that a page that forbids them is asked only once. */
+export async function startWorkers(count: number): Promise<WebWorker[]> {
+  const withWasm = await loadWasm();
+  const url = URL.createObjectURL(new Blob([workerSource], { type: 'text/javascript' }));
+  const workers: WebWorker[] = [];
+  try {
+    for (const wanted of [1, count]) {
+      while (workers.length < wanted) workers.push(new WebWorker(url, withWasm));
+      await Promise.all(workers.map(({ started }) => started));
+    }
+    return workers;
+  } catch (error) {
+    for (const worker of workers) worker.end();
+    throw error;
+  } finally {
+    URL.revokeObjectURL(url);
   }
 }
