@@ -25,6 +25,10 @@ def measure(fit):
     """Repeats `fit`, which returns its own "ms". Returns its result, with the median after a warm-up."""
     fit()
     started = now()
+    result = fit()
+    # So long a fit has warmed itself up.
+    if now() - started > 1500:
+        return result
     while now() - started < REQUEST["pace"]["warmUp"]:
         fit()
     started, times = now(), []

@@ -44,7 +44,7 @@ function summingFor(
     settings,
   });
   return {
-    summing: softSumming(scoring, isPlain ? 'plainPull' : 'pull', 'none', !isFast),
+    summing: softSumming(scoring, isPlain ? 'plainPull' : 'pull', 'none', { anchored: !isFast }),
     parameters: new PackedParameters(scoring.plan, target.frame, job),
   };
 }

@@ -30,6 +30,7 @@ export class Iterations<State> {
   private ahead: JournalEntry[] = [];
   private batch = 1;
   private doubts = 0;
+  private doubtsInARow = 0;
   /** How many iterations the host still owes, before the device gets another try. */
   private hostTurns = 0;
 
@@ -84,9 +85,11 @@ export class Iterations<State> {
     if (!verdict || !Number.isFinite(verdict.objective)) {
       await this.last();
       this.leaveDevice();
-      this.hostTurns = 2 ** this.doubts++;
+      this.doubts++;
+      this.hostTurns = 2 ** this.doubtsInARow++;
       return undefined;
     }
+    this.doubtsInARow = 0;
     const fetch = async (): Promise<State> => {
       const page = await entry.page();
       if (page) this.newest = iteration.stateOf(page, verdict.objective);

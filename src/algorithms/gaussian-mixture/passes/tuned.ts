@@ -13,6 +13,7 @@ import { Readout } from '../../../gpu/runtime/readout.js';
 import type { Target } from '../../../gpu/runtime/tiling.js';
 import type { SecondMoments } from '../../../kernels/wgsl/layout.js';
 import type { FoldName } from '../../../kernels/wgsl/product/folds.js';
+import { NEGLIGIBLE } from '../../../kernels/wgsl/sums/shares.js';
 import { sideFor, updateGaussians } from '../../../kernels/wgsl/updates/update-gaussians.js';
 import {
   columnThreads,
@@ -31,7 +32,13 @@ import {
   type Scoring,
   scoringOf,
 } from '../../shared/tuned/scoring.js';
-import { recordTotals, softSumming, sumForm, sumsFit } from '../../shared/tuned/summing.js';
+import {
+  mayBeSparse,
+  recordTotals,
+  softSumming,
+  sumForm,
+  sumsFit,
+} from '../../shared/tuned/summing.js';
 import type { CovarianceModel } from '../covariance-models.js';
 import { COLLINEAR } from '../mixture.js';
 import { MOST_SQUARED_MOVE } from '../update.js';
@@ -50,10 +57,10 @@ function tunedMixture(
   gaussians: Gaussians,
   target: Target,
   fold: FoldName,
-  { keepsScores = false, isFast = false, anchors = gaussians.means } = {},
+  { keepsScores = false, isShifted = false, anchors = gaussians.means } = {},
 ): TunedMixture {
   const { count, columns, dense, means } = gaussians;
-  const measure = dense ? 'triangular' : isFast ? 'shifted' : 'diagonal';
+  const measure = dense ? 'triangular' : isShifted ? 'shifted' : 'diagonal';
   const scoring = scoringOf(measure, fold, gaussians, target, { keepsScores });
   const parameters = new PackedParameters(
     scoring.plan,
@@ -122,7 +129,7 @@ export function tunedMoments(
     anchors,
   });
   return sumForm(
-    softSumming(scoring, 'responsibility', secondOf(gaussians)),
+    softSumming(scoring, 'responsibility', secondOf(gaussians), { cutoff: NEGLIGIBLE }),
     parameters,
     (moments, terms) => ({
       ...moments,
@@ -131,18 +138,25 @@ export function tunedMoments(
   );
 }
 
-/** Whether every mean lies so near the origin, in its own variances, that sums may be taken about that. */
-function isNearOrigin({ columns, dense, means, factors }: Gaussians, { origin }: Frame): boolean {
-  const isNear = (factor: number, at: number): boolean => {
+/** How far the farthest mean lies from the origin, in its own standard deviations. */
+function farthestMean({ columns, dense, means, factors }: Gaussians, { origin }: Frame): number {
+  let farthest = 0;
+  for (let at = 0; at < factors.length; at++) {
     const d = at % columns;
     const mean = means[dense ? Math.floor(at / columns ** 2) * columns + d : at];
-    return ((mean - origin[d]) * factor) ** 2 <= MOST_SQUARED_MOVE / 2;
-  };
-  return factors.every(isNear);
+    farthest = Math.max(farthest, Math.abs((mean - origin[d]) * factors[at]));
+  }
+  return farthest;
 }
 
-/** A component with less than this share of a row's weight is left to the host. */
-const LEAST_ROWS = 1e-4;
+/** Up to this distance, Wx − Wμ is within a thousandth of a standard deviation of W(x − μ). */
+const FARTHEST_SHIFT = 2 ** 14;
+
+/** Sparse sums leave out at most this many rows' worth of any component. */
+const MOST_ROWS_LEFT_OUT = 1e-6;
+
+/** A component with fewer rows than this is left to the host. */
+const LEAST_ROWS = { dense: 1e-4, sparse: 0.1 } as const;
 
 /** An iteration of maximum likelihood on the device. `maximized` is the host's own M-step. */
 export function mixtureOnDevice<State>(
@@ -159,18 +173,19 @@ export function mixtureOnDevice<State>(
   if (!hasTunedSums(gaussians)) return undefined;
   const { columns, dense } = gaussians;
   const { frame, weightUnit } = target;
-  const isFast =
-    mayBeFast &&
-    repaysFastForm(
-      { count: gaussians.count, columns: gaussians.factors.length / gaussians.count },
-      target,
-    ) &&
-    isNearOrigin(gaussians, frame);
+  const second = secondOf(gaussians);
+  const products = { count: gaussians.count, columns: gaussians.factors.length / gaussians.count };
+  const distance = repaysFastForm(products, target) ? farthestMean(gaussians, frame) : Infinity;
+  // The update checks both bounds anew. These leave the means some room to move.
+  const anchored = !mayBeFast || distance ** 2 > MOST_SQUARED_MOVE / 2;
+  const isShifted = !dense && distance <= FARTHEST_SHIFT / 2;
   const { scoring, parameters, level } = tunedMixture(gaussians, target, 'evidence', {
     keepsScores: true,
-    isFast,
+    isShifted,
   });
-  const summing = softSumming(scoring, 'responsibility', secondOf(gaussians), !isFast);
+  const cutoff = Math.log(MOST_ROWS_LEFT_OUT / summary.weightedRows);
+  const summing = softSumming(scoring, 'responsibility', second, { anchored, cutoff });
+  const leastRows = LEAST_ROWS[mayBeSparse(gaussians, second) ? 'sparse' : 'dense'];
   parameters.setColumnFacts(
     'regCovar',
     frame.unit.map((unit) => Math.min(regCovar / unit ** 2, 1e30)),
@@ -189,7 +204,8 @@ export function mixtureOnDevice<State>(
     threads: dense ? sideFor(columns, target.traits) ** 2 : columnThreads(columns, target),
     settings: {
       totalWeight,
-      leastWeight: (LEAST_ROWS * totalWeight) / summary.weightedRows,
+      farthest: isShifted ? FARTHEST_SHIFT : 1e38,
+      leastWeight: (leastRows * totalWeight) / summary.weightedRows,
       level: level + (columns / 2) * Math.log(2 * Math.PI) + total(frame.unit.map(Math.log)),
     },
   };

@@ -24,7 +24,7 @@ import {
   secondLookTiles,
   widthOfTiles,
 } from '../../../kernels/wgsl/product/tiles.js';
-import { clearList } from '../../../kernels/wgsl/sums/add-partials.js';
+import { clearCounter } from '../../../kernels/wgsl/sums/add-partials.js';
 import {
   type ShareName,
   shareMatrix,
@@ -154,7 +154,8 @@ export function recordScoring(tile: Tile, scoring: Scoring, scored: Scored, firs
   const { plan, count, traits } = scoring;
   const tensors = { ...scored, scalars: scored.parameters, data, weights };
   const settings = { ...scoring.settings, firstTerm };
-  if (plan.fold === 'screen') gpu.dispatch(clearList(undefined), [1], tensors);
+  if (plan.fold === 'screen')
+    gpu.dispatch(clearCounter(undefined), [1], { counter: scored.doubtful });
   if (plan.fold === 'screen' && scoring.onTensorCores) recordTensorScreen(tile, plan, scored);
   else gpu.dispatch(tiledProduct(plan), [groupsOf(scoring, tile)], tensors, settings);
   if (plan.fold !== 'screen') return;

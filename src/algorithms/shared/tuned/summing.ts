@@ -1,10 +1,10 @@
 import type { TunedForm } from '../../../backends/pass.js';
 import { largest, total } from '../../../core/arrays.js';
 import type { Centers, Cost, Moments } from '../../../core/jobs.js';
-import type { AdapterTraits } from '../../../core/kernel.js';
+import { type AdapterTraits, LEAST_SCREENED_COLUMNS } from '../../../core/kernel.js';
 import type { Frame } from '../../../data/frame.js';
 import type { Commands } from '../../../gpu/runtime/commands.js';
-import type { Tensor } from '../../../gpu/runtime/driver.js';
+import type { Dispatch, Tensor } from '../../../gpu/runtime/driver.js';
 import { Readout } from '../../../gpu/runtime/readout.js';
 import type { Tile } from '../../../gpu/runtime/tile.js';
 import {
@@ -13,9 +13,16 @@ import {
   type SecondMoments,
   vectorsIn,
 } from '../../../kernels/wgsl/layout.js';
-import { addPartials, addPlan } from '../../../kernels/wgsl/sums/add-partials.js';
+import { addPartials, addPlan, clearCounter } from '../../../kernels/wgsl/sums/add-partials.js';
 import type { ShareName } from '../../../kernels/wgsl/sums/shares.js';
 import { blockFor, sortLabels, sumSorted } from '../../../kernels/wgsl/sums/sorted-sums.js';
+import {
+  MARKING_THREADS,
+  MASK_ROWS,
+  markShares,
+  type SparsePlan,
+  sparseSums,
+} from '../../../kernels/wgsl/sums/sparse-sums.js';
 import { sumGroups, sumTiles } from '../../../kernels/wgsl/sums/tiles.js';
 import { weightedSums } from '../../../kernels/wgsl/sums/weighted-sums.js';
 import { exactMoments } from '../moments.js';
@@ -74,16 +81,49 @@ const GROUPS = 792;
 /** A thread adds at most about this many rows in a row, which bounds the rounding error. */
 const LONGEST_RUN = 2048;
 
+/** Whether looking for the few responsibilities that matter can pay. */
+export function mayBeSparse(
+  { count, columns }: Pick<Centers, 'count' | 'columns'>,
+  second: SecondMoments,
+): boolean {
+  return second === 'diagonal' && columns >= LEAST_SCREENED_COLUMNS && count >= 16;
+}
+
+/** Marks a tile's responsibilities, and sums them if they are few. */
+function recordSparseSums(
+  tile: Tile,
+  plan: SparsePlan,
+  tensors: Dispatch['tensors'],
+  settings: Dispatch['settings'],
+): void {
+  const { gpu, paddedRows } = tile;
+  const { count, splits } = settings;
+  gpu.dispatch(clearCounter(undefined), [1], { counter: tensors.marks });
+  const marking = [paddedRows / MASK_ROWS, Math.ceil(count / MARKING_THREADS)];
+  gpu.dispatch(markShares({ width: plan.width }), marking, tensors, settings);
+  const groups = Math.ceil((count * vectorsIn(plan.columns)) / plan.threads);
+  gpu.dispatch(sparseSums(plan), [groups, splits], tensors, settings);
+}
+
+export interface SoftOptions {
+  /** Whether the sums are about the anchors, rather than the origin. Default true. */
+  readonly anchored?: boolean;
+  /** Where responsibilities may be sparse, the logarithm of those that are left out. */
+  readonly cutoff?: number;
+}
+
 /** Sums every row into every cluster, by its share. */
 export function softSumming(
   scoring: Scoring,
   share: ShareName,
   second: SecondMoments,
-  anchored = true,
+  { anchored = true, cutoff }: SoftOptions = {},
 ): Summing {
   const { count, traits } = scoring;
   const { columns, width, factors } = scoring.plan;
-  const shape = { columns, width, factors, share, second, anchored };
+  const yields = cutoff !== undefined && mayBeSparse({ count, columns }, second);
+  const shape = { columns, width, factors, share, second, anchored, yields };
+  const sparse = { columns, width, factors, anchored, threads: traits.hardware ? 128 : 16 };
   const plan = { ...shape, tiles: sumTiles(shape, count, traits) };
   const { x, y } = sumGroups(plan, count);
   const vectors = count * recordSize(columns, second);
@@ -96,10 +136,14 @@ export function softSumming(
     );
     const splits = splitsFor(wanted, paddedRows / (4 * plan.tiles.fours), vectors);
     const partials = gpu.scratch([splits, 4 * vectors]);
+    const rows = largest(tiles.map((tile) => tile.paddedRows));
+    const marking = yields
+      ? { mask: gpu.scratch([count, rows / 32]), marks: gpu.scratch([1]) }
+      : {};
     let firstTerm = 0;
     for (const tile of tiles) {
       recordScoring(tile, scoring, scored, firstTerm);
-      const tensors = { ...scored, data: tile.data, weights: tile.weights, partials };
+      const tensors = { ...scored, ...marking, data: tile.data, weights: tile.weights, partials };
       const settings = {
         ...scoring.settings,
         count,
@@ -107,6 +151,7 @@ export function softSumming(
         fours: tile.paddedRows / 4,
         isFirst: Number(firstTerm === 0),
       };
+      if (yields) recordSparseSums(tile, sparse, tensors, { ...settings, cutoff });
       gpu.dispatch(weightedSums(plan), [x, y, splits], tensors, settings);
       firstTerm += groupsOf(scoring, tile);
     }

@@ -41,9 +41,9 @@ export const addPartials = shaderOf('add', ({ across, lanes }: AddPlan) => ({
     }`,
 }));
 
-/** Empties the list of rows that need a second look. */
-export const clearList = shaderOf('clear', () => ({
+/** Sets a counter, such as the length of a list, to 0. */
+export const clearCounter = shaderOf('clear', () => ({
   reads: {},
-  writes: { doubtful: 'u32' },
-  code: `${main(1)} { doubtful[0] = 0; }`,
+  writes: { counter: 'u32' },
+  code: `${main(1)} { counter[0] = 0; }`,
 }));

@@ -15,7 +15,7 @@ export interface Share {
 }
 
 /** As on the CPU, a density below e to this power of the row's largest counts as 0. */
-const NEGLIGIBLE = -60;
+export const NEGLIGIBLE = -60;
 
 export function shareOf(name: ShareName, width: number): Share {
   const share = (body: string, more: Partial<Share> = {}, functions = ''): Share => {

@@ -20,6 +20,8 @@ export interface SumPlan extends ParameterShape {
   readonly second: SecondMoments;
   /** Whether the sums are about the anchors. About the origin they take half the time. */
   readonly anchored: boolean;
+  /** Whether sparse sums take the tile instead, where its marks are few. */
+  readonly yields: boolean;
   readonly tiles: SumTiles;
 }
 

@@ -9,6 +9,7 @@ import { dealt, each, main, shaderOf } from '../text.js';
 import { rowReader } from './access.js';
 import { columnSums, productSums, type Sum } from './accumulators.js';
 import { shareOf } from './shares.js';
+import { FEW_MARKS } from './sparse-sums.js';
 import { type SumPlan, stagedVectors } from './tiles.js';
 
 /** Fetching the fours of rows from `top` into registers, and storing from them into shared memory. */
@@ -85,14 +86,22 @@ export const weightedSums = shaderOf('sums', (plan: SumPlan) => {
   const { prepare, add, sums } = plan.second === 'dense' ? productSums(plan) : columnSums(plan);
   const { declare, fetch, store, values } = staging(plan);
   const room = lanes > 1 ? SHARED_VECTORS : values + fours * down * clusters;
-  const anyShare = `${range(clusters)
+  const totals = each(
+    clusters,
+    (j) =>
+      `let total${j} = (shares${j}.x + shares${j}.y) + (shares${j}.z + shares${j}.w); weight${j}.x += total${j};`,
+  );
+  const addUnlessZero = `${totals} if (${range(clusters)
     .map((j) => `total${j}`)
-    .join(' + ')} > 0`;
+    .join(' + ')} > 0) { ${add} }`;
+  // Only the first tile of columns writes the weights.
+  const addAlways = `if (group.x == 0) { ${totals} } ${add}`;
   const code = `
     var<workgroup> stage: array<vec4f, ${room}>;
     ${reader.code}
     ${share.code}
     ${main(across * down * lanes)} {
+      ${plan.yields ? `if (${FEW_MARKS}) { return; }` : ''}
       let across = thread % ${across};
       let down = thread / ${across} % ${down};
       let lane = thread / ${across * down};
@@ -116,20 +125,19 @@ export const weightedSums = shaderOf('sums', (plan: SumPlan) => {
         for (var turn = 0u; turn < ${fours / lanes}; turn++) {
           let four = turn * ${lanes} + lane;
           let row = four * ${values / fours};
-          ${each(
-            clusters,
-            (j) => `
-            let shares${j} = stage[${values + j} + (four * ${down} + down) * ${clusters}];
-            let total${j} = (shares${j}.x + shares${j}.y) + (shares${j}.z + shares${j}.w);
-            weight${j}.x += total${j};`,
-          )}
-          if (${share.isSparse ? anyShare : 'true'}) { ${add} }
+          ${each(clusters, (j) => `let shares${j} = stage[${values + j} + (four * ${down} + down) * ${clusters}];`)}
+          ${share.isSparse && !plan.yields ? addUnlessZero : addAlways}
         }
       }
       ${writing(plan, sums, room)}
     }`;
   return {
-    reads: { data: reader.type, parameters: 'vec4f', ...share.reads },
+    reads: {
+      data: reader.type,
+      parameters: 'vec4f',
+      ...share.reads,
+      ...(plan.yields && { marks: 'u32' }),
+    },
     writes: { partials: 'vec4f' },
     settings: ['count', 'fours', 'splits', 'isFirst', ...share.settings],
     code,

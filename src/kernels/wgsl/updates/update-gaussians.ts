@@ -59,7 +59,8 @@ function diagonalFactors(plan: GaussianUpdatePlan): string {
     ${eachColumn(`
       let variance = max(${spread}, 0) + regCovarOf(d);
       parameters[${4 * parameterLayout(plan).factors} + d * ${width} + k] = inverseSqrt(variance);
-      own += vec4f(-0.5 * log(variance), f32(isOutOfRange(variance)), 0, 0);`)}`;
+      let isFar = abs(pointAt(k, d)) * inverseSqrt(variance) > settings.farthest;
+      own += vec4f(-0.5 * log(variance), f32(isFar || isOutOfRange(variance)), 0, 0);`)}`;
 }
 
 /**
@@ -124,7 +125,7 @@ export const updateGaussians = shaderOf('update gaussians', (plan: GaussianUpdat
   return update(
     plan,
     functionsOf(plan) + (dense ? sharedLines : ''),
-    ['totalWeight', 'leastWeight', 'level'],
+    ['totalWeight', 'leastWeight', 'level', 'farthest'],
     `var own = vec4f(0, f32(!(weightOf(k) > settings.leastWeight)), 0, 0);
     for (var d = thread; d < ${columns}; d += ${threads}) { own.y += f32(moveMean(k, d)); }
     ${dense ? triangularFactors(plan) : diagonalFactors(plan)}
