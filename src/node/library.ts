@@ -15,7 +15,12 @@ export type { Summary, Table } from '../data/table.js';
 export * from '../index.js';
 export { PASSES, QUERIES } from '../passes.js';
 export type { MemoryRows } from '../sources/memory-rows.js';
-export { placeLasting } from '../sources/place.js';
+export {
+  type DataRequest,
+  Prepared,
+  placeLasting,
+  type Source,
+  tableSource,
+} from '../sources/place.js';
 export { type Question, Rows } from '../sources/rows.js';
-export { type DataRequest, Prepared, type Source, tableSource } from '../sources/source.js';
 export { ownTable } from '../sources/upload.js';

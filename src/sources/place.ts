@@ -1,8 +1,88 @@
+import type { Backend } from '../backends/backend.js';
 import { Placement } from '../backends/placement.js';
+import { isList } from '../core/arrays.js';
+import { InputError } from '../core/errors.js';
+import type { Task } from '../core/task.js';
 import type { BackendChoice } from '../core/types.js';
-import type { MemoryRows } from './memory-rows.js';
+import { type Frame, frameInTurns } from '../data/frame.js';
+import { readGrid } from '../data/grid.js';
+import { iteratorMethod, type Stream } from '../data/stream.js';
+import { joinSurveys, type Survey } from '../data/survey.js';
+import { summarize, type Table } from '../data/table.js';
+import type { Data } from './data.js';
+import { MemoryRows } from './memory-rows.js';
 import { Rows, using } from './rows.js';
-import type { Source } from './source.js';
+import { StreamedRows } from './streamed-rows.js';
+import { SurveyedStream } from './surveyed-stream.js';
+
+/** Checked rows, which `open` puts on back ends for one call. */
+export interface Source<Opened extends Rows = Rows> extends Survey {
+  /** The back ends that already hold an upload. For a cluster the list is empty. */
+  readonly home?: readonly Backend[];
+  open(backends: readonly Backend[]): Promise<Opened>;
+}
+
+/** What a call wants of its data. */
+export interface DataRequest {
+  readonly choice: BackendChoice;
+  readonly task: Task;
+  readonly sampleWeight?: ArrayLike<number>;
+  /** The frame of a fitted model. Without it, the data gets a frame of its own. */
+  readonly frame?: Frame;
+  /** Whether the call gives a result for each row. */
+  readonly perRow?: boolean;
+  /** If the call needs all rows in memory, the name of what needs them. */
+  readonly needsMemory?: string;
+}
+
+/** An upload or a cluster: data that was checked before the call. */
+export abstract class Prepared {
+  abstract isInMemory(): boolean;
+  abstract sourceFor(request: DataRequest): Promise<Source>;
+}
+
+export function tableSource(table: Table, task: Task, frame: Frame): Source<MemoryRows> {
+  return {
+    summary: table,
+    frame,
+    open: (backends) => MemoryRows.load(table, frame, backends, task),
+  };
+}
+
+async function streamSource(stream: Stream, request: DataRequest): Promise<Source> {
+  const { sampleWeight, task } = request;
+  const surveyed = await SurveyedStream.of(stream, sampleWeight, task);
+  const { summary, frame: own } = joinSurveys(surveyed.parts);
+  const frame = request.frame ?? own;
+  const open = async (backends: readonly Backend[]): Promise<Rows> =>
+    new StreamedRows(surveyed, summary, frame, backends, task);
+  return { summary, frame, open };
+}
+
+export function checkInMemory(data: Data, user: string): void {
+  if (typeof data === 'function' || (data instanceof Prepared && !data.isInMemory())) {
+    throw new InputError(
+      `${user} needs all rows in memory, and cannot read a stream or a cluster. ` +
+        'Pass the rows themselves, or a sample of them.',
+    );
+  }
+}
+
+/** Checks and summarises data of any form. */
+export async function read(data: Data, request: DataRequest): Promise<Source> {
+  const { sampleWeight, task, frame, needsMemory } = request;
+  if (needsMemory) checkInMemory(data, needsMemory);
+  if (data instanceof Prepared) return data.sourceFor(request);
+  if (typeof data === 'function') return streamSource(data, request);
+  if (!needsMemory && !isList(data) && !('get' in Object(data)) && iteratorMethod(data)) {
+    throw new InputError(
+      'The data is an iterable, but rows are read more than once. Pass a function that returns ' +
+        'a new iterable of chunks at each call: () => chunks().',
+    );
+  }
+  const table = await summarize(await readGrid(data, task), sampleWeight, task);
+  return tableSource(table, task, frame ?? (await frameInTurns(table, task)));
+}
 
 /** The one decision of where rows live. */
 export async function place<Opened extends Rows>(

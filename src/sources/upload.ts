@@ -11,8 +11,7 @@ import { readGrid } from '../data/grid.js';
 import { summarize, type Table } from '../data/table.js';
 import type { Upload } from './data.js';
 import { MemoryRows } from './memory-rows.js';
-import { placeLasting } from './place.js';
-import { type DataRequest, Prepared, type Source, tableSource } from './source.js';
+import { type DataRequest, Prepared, placeLasting, type Source, tableSource } from './place.js';
 
 /** Taken by `upload`. */
 export interface UploadOptions extends CallOptions {

@@ -20,8 +20,7 @@ import {
   readCenters,
 } from '../shared/centers-state.js';
 import { centersOf, nearestLabels } from '../shared/distances.js';
-import { bestOf } from '../shared/iterate.js';
-import { Iterations } from '../shared/iterations.js';
+import { bestOf, Iterations } from '../shared/iterate.js';
 import { learnMetric, metricRows, readMetric } from '../shared/metric.js';
 import type { Learned } from '../shared/model.js';
 import { checkEnoughRows, fitWork } from '../shared/options.js';

@@ -3,7 +3,7 @@ import type { FuzzyJob, FuzzyStatistics } from '../../core/jobs.js';
 import type { Summary } from '../../data/table.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
 import type { Rows } from '../../sources/rows.js';
-import type { IterationForms } from '../shared/iterations.js';
+import type { IterationForms } from '../shared/iterate.js';
 import { weightedMeans } from '../shared/weighted-sums.js';
 import { medians, rankColumns } from './medians.js';
 import { fuzzyPass, hostFuzzyPass } from './passes.js';

@@ -2,8 +2,13 @@ import type { Centers, Gaussians, Moments } from '../../core/jobs.js';
 import type { Target } from '../../gpu/runtime/tiling.js';
 import type { Rows } from '../../sources/rows.js';
 import { divisionPass } from '../shared/division-pass.js';
-import type { Control, Outcome, Step } from '../shared/iterate.js';
-import { type Deferred, Iterations } from '../shared/iterations.js';
+import {
+  type Control,
+  type Deferred,
+  Iterations,
+  type Outcome,
+  type Step,
+} from '../shared/iterate.js';
 import type { TunedIteration } from '../shared/tuned/device-iteration.js';
 import { COVARIANCE_MODELS } from './covariance-models.js';
 import type { Mixture } from './mixture.js';

@@ -4,7 +4,7 @@ import type { Task } from '../../core/task.js';
 import { type Grid, inSlices, readGrid } from '../../data/grid.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
 import type { Data } from '../../sources/data.js';
-import { checkInMemory } from '../../sources/source.js';
+import { checkInMemory } from '../../sources/place.js';
 import { UploadedRows } from '../../sources/upload.js';
 import { wrongColumns } from '../shared/model.js';
 import { forEachPattern } from './missing-patterns.js';

@@ -5,8 +5,13 @@ import type { Summary } from '../../data/table.js';
 import type { Target } from '../../gpu/runtime/tiling.js';
 import type { Rows } from '../../sources/rows.js';
 import { centersOf } from '../shared/distances.js';
-import type { Control, Outcome, Step } from '../shared/iterate.js';
-import { type Deferred, Iterations } from '../shared/iterations.js';
+import {
+  type Control,
+  type Deferred,
+  Iterations,
+  type Outcome,
+  type Step,
+} from '../shared/iterate.js';
 import type { TunedIteration } from '../shared/tuned/device-iteration.js';
 import { weightedMeans } from '../shared/weighted-sums.js';
 import { farthestRows } from './farthest.js';

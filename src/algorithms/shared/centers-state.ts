@@ -4,8 +4,7 @@ import type { Centers } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
 import type { FitOptions } from '../../core/types.js';
 import { centersOf, distanceCost } from './distances.js';
-import { type Control, reportTo } from './iterate.js';
-import type { Deferred } from './iterations.js';
+import { type Control, type Deferred, reportTo } from './iterate.js';
 import type { Fitted } from './model.js';
 
 /** What `onProgress` can read during the fit of a model with centres. */

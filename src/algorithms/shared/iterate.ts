@@ -1,5 +1,9 @@
 import type { Task } from '../../core/task.js';
 import type { FitOptions } from '../../core/types.js';
+import { DeviceLoop, type JournalEntry } from '../../gpu/runtime/device-loop.js';
+import type { Target } from '../../gpu/runtime/tiling.js';
+import type { Rows } from '../../sources/rows.js';
+import type { TunedIteration } from './tuned/device-iteration.js';
 
 /** What one iteration yields. */
 export interface Step<State> {
@@ -64,4 +68,130 @@ export async function bestOf<Result>(
     if (loss(result) < loss(best)) best = result;
   }
   return best;
+}
+
+/** One iteration of a model, in float64 on the host and, where that can be, wholly on a device. */
+export interface IterationForms<State> {
+  onHost(state: State): Promise<Step<State>>;
+  /** With `mayBeFast` it may take a faster form, which holds only within bounds that it checks. */
+  onDevice(state: State, target: Target, mayBeFast: boolean): TunedIteration<State> | undefined;
+}
+
+/** A state that may still be on a device. */
+export type Deferred<State> = () => Promise<State>;
+
+/** Iterations that share a read-back take about this long, so that an abort is still answered soon. */
+const BATCH_MILLISECONDS = 25;
+
+/** After this many doubts, a fit keeps to the exact forms. */
+const MOST_FAST_DOUBTS = 2;
+
+/** The iterations of one fit, one after another. A device may have run ahead of them. */
+export class Iterations<State> {
+  private done = 0;
+  private last: Deferred<State>;
+  /** The newest state that has reached the host. */
+  private newest: State;
+  private device?: { readonly loop: DeviceLoop; readonly iteration: TunedIteration<State> };
+  private ahead: JournalEntry[] = [];
+  private batch = 1;
+  private doubts = 0;
+  private doubtsInARow = 0;
+  /** How many iterations the host still owes, before the device gets another try. */
+  private hostTurns = 0;
+
+  constructor(
+    private readonly data: Rows,
+    start: State,
+    private readonly forms: IterationForms<State>,
+    private readonly control: Pick<Control<State>, 'maxIter' | 'tol'>,
+  ) {
+    this.newest = start;
+    this.last = async (): Promise<State> => start;
+  }
+
+  async next(): Promise<Step<Deferred<State>>> {
+    const step = (await this.onDevice()) ?? (await this.onHost());
+    this.done++;
+    this.last = step.state;
+    return step;
+  }
+
+  /** Runs `step`, which calls `next`, until the fit stops. Then it frees the device. */
+  async run(
+    report: Control<Deferred<State>>['report'],
+    step = (): Promise<Step<Deferred<State>>> => this.next(),
+  ): Promise<Outcome<State>> {
+    try {
+      const outcome = await iterate(this.last, step, {
+        ...this.control,
+        task: this.data.task,
+        report,
+      });
+      return { ...outcome, state: await outcome.state() };
+    } finally {
+      this.leaveDevice();
+    }
+  }
+
+  private async onHost(): Promise<Step<Deferred<State>>> {
+    const step = await this.forms.onHost(await this.last());
+    this.hostTurns--;
+    this.newest = step.state;
+    return { ...step, state: async () => step.state };
+  }
+
+  private async onDevice(): Promise<Step<Deferred<State>> | undefined> {
+    this.device ??= await this.enterDevice();
+    if (!this.device) return undefined;
+    const { loop, iteration } = this.device;
+    if (this.ahead.length === 0) await this.runAhead(loop);
+    const entry = this.ahead.shift() as JournalEntry;
+    const verdict = iteration.review(entry.report);
+    if (!verdict || !Number.isFinite(verdict.objective)) {
+      await this.last();
+      this.leaveDevice();
+      this.doubts++;
+      this.hostTurns = 2 ** this.doubtsInARow++;
+      return undefined;
+    }
+    this.doubtsInARow = 0;
+    const fetch = async (): Promise<State> => {
+      const page = await entry.page();
+      if (page) this.newest = iteration.stateOf(page, verdict.objective);
+      return this.newest;
+    };
+    let fetched: Promise<State> | undefined;
+    return { ...verdict, state: () => (fetched ??= fetch()) };
+  }
+
+  private async enterDevice(): Promise<Iterations<State>['device']> {
+    const { tuned, task } = this.data;
+    if (!tuned || this.hostTurns > 0 || this.control.maxIter === 1) return undefined;
+    const iteration = this.forms.onDevice(
+      await this.last(),
+      tuned.target,
+      this.doubts < MOST_FAST_DOUBTS,
+    );
+    if (!iteration) return undefined;
+    const loop = await DeviceLoop.start(tuned, iteration, task);
+    if (!loop) this.hostTurns = Infinity;
+    return loop && { loop, iteration };
+  }
+
+  private async runAhead(loop: DeviceLoop): Promise<void> {
+    const { maxIter, tol } = this.control;
+    // A fit that may stop at any time should not run far past that.
+    const likely = tol > 0 ? Math.max(this.done, 4) : Infinity;
+    const started = Date.now();
+    this.ahead = await loop.advance(Math.max(Math.min(this.batch, likely, maxIter - this.done), 1));
+    const milliseconds = (Date.now() - started + 0.5) / this.ahead.length;
+    this.batch = Math.floor(BATCH_MILLISECONDS / milliseconds);
+  }
+
+  private leaveDevice(): void {
+    this.device?.loop.release();
+    this.device = undefined;
+    this.ahead = [];
+  }
 }

@@ -9,9 +9,8 @@ import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../co
 import { type Frame, markedForCenters } from '../../data/frame.js';
 import type { Summary } from '../../data/table.js';
 import type { Data } from '../../sources/data.js';
-import { withPlaced } from '../../sources/place.js';
+import { read, withPlaced } from '../../sources/place.js';
 import type { Rows } from '../../sources/rows.js';
-import { read } from '../../sources/source.js';
 import { Fittable, warnOnConsole } from './fittable.js';
 import type { CommonSettings } from './options.js';
 import { type FitReport, type SavedModel, save } from './saving.js';
