@@ -23,7 +23,7 @@ import { type Summing, softSumming, sumForm, sumsFit } from '../shared/tuned/sum
 import { weightedMeans } from '../shared/weighted-sums.js';
 
 /** The entries of the terms that the fold of memberships sums. */
-const TERMS = { objective: 0, crispness: 1, untrusted: 2 } as const;
+const TERMS = { objective: 0, crispness: 1, remeasured: 2 } as const;
 
 /** u^m can be as small as K^−m in every row, so it is lifted back into float32's range by e to this power. */
 export function liftOf({ fuzziness, count }: FuzzyJob): number {
@@ -91,11 +91,14 @@ export interface FuzzyMoves {
   readonly largestRelativeMove: number;
 }
 
+/** If more of the rows than this lie close to a centre, the exact form is the faster. */
+const MOST_REMEASURED = 1 / 16;
+
 /** `changeOf` gives undefined for an update that float32 cannot be trusted with. */
 export function fuzzyOnDevice(
   job: FuzzyJob,
   target: Target,
-  { variance }: Summary,
+  { variance, totalWeight }: Summary,
   mayBeFast: boolean,
   changeOf: (moves: FuzzyMoves) => number | undefined,
 ): TunedIteration<FuzzyJob> | undefined {
@@ -111,7 +114,8 @@ export function fuzzyOnDevice(
   return {
     ...deviceIteration(summing, parameters, update),
     review(report) {
-      if (report[TERMS.untrusted] > 0) return undefined;
+      if (report[TERMS.remeasured] * target.weightUnit > MOST_REMEASURED * totalWeight)
+        return undefined;
       const objective = report[TERMS.objective] * scale * parameters.longest ** 2;
       const change = changeOf({
         objective,

@@ -81,7 +81,7 @@ export interface IterationForms<State> {
 export type Deferred<State> = () => Promise<State>;
 
 /** Iterations that share a read-back take about this long, so that an abort is still answered soon. */
-const BATCH_MILLISECONDS = 25;
+const BATCH_MILLISECONDS = 50;
 
 /** After this many doubts, a fit keeps to the exact forms. */
 const MOST_FAST_DOUBTS = 2;

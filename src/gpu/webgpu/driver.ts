@@ -67,7 +67,9 @@ export function wishesOf(adapter: GPUAdapter): GPUDeviceDescriptor {
 
 /** WebGPU does not tell a GPU's speed. The slowest of each kind does this work in about half a second. */
 function traitsOf({ info }: GPUAdapter, { features }: GPUDevice, hardware: boolean): AdapterTraits {
-  const work = !hardware ? 2 ** 25 : info?.vendor === 'nvidia' ? 2 ** 38 : 2 ** 35;
+  const isRecentNvidia =
+    info?.vendor === 'nvidia' && !/fermi|kepler|maxwell|pascal|turing/.test(info.architecture);
+  const work = !hardware ? 2 ** 25 : isRecentNvidia ? 2 ** 39 : 2 ** 35;
   const tensorCores = TENSOR_FEATURES.every((feature) => features.has(feature));
   return { hardware, work, fastFormWork: hardware ? 2 ** 29 : Infinity, tensorCores };
 }

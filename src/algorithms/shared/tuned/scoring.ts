@@ -104,8 +104,8 @@ export function labelling(job: Centers, target: Target): Scoring {
 /** Scores that are kept go through a window of rows, so that their memory does not grow with the rows. */
 export function scoringCost({ plan: { columns, width, factors, keepsScores } }: Scoring): Cost {
   const perCluster = factors === 'triangular' ? (columns * (columns + 8)) / 2 : columns + 4;
-  const work = width * perCluster * (keepsScores ? 3 : 1);
-  return { work, scratch: keepsScores ? 2 * width : 1 };
+  const work = width * perCluster * (keepsScores ? 2 : 1);
+  return { work, scratch: keepsScores ? Math.min(2 * width, width + 64) : 1 };
 }
 
 export const groupsOf = ({ plan }: Scoring, tile: Tile): number =>

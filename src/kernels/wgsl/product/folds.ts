@@ -138,11 +138,11 @@ export function closeness(isPlain: boolean): string {
 }
 
 /** A distance by dot products is trusted if it is at least this share of the row's squared length. */
-const TRUSTED_DISTANCE = 1 / 16;
+export const TRUSTED_DISTANCE = 1 / 16;
 
 /**
  * It writes a row's least distance, and w·u^power·e^lift for its nearest centre. The terms are the
- * objective (times e^lift), Σw·u², and the weight of the rows whose distances cannot be trusted.
+ * objective (times e^lift), Σw·u², and the weight of the rows whose distances were measured again.
  */
 function memberships(isPlain: boolean, byDots: boolean): Fold {
   const add = (distance: string, total: string, squares: string): string => `{
@@ -152,7 +152,7 @@ function memberships(isPlain: boolean, byDots: boolean): Fold {
   }`;
   const begin = `var total = vec4f(); var squares = vec4f(); ${add('state.least', 'state.total', 'state.squares')}`;
   const end = 'state = State(least, total, squares);';
-  const untrusted = byDots ? `dot(weight, step(state.least, ${TRUSTED_DISTANCE} * rowNorm))` : '0';
+  const remeasured = byDots ? `dot(weight, step(state.least, ${TRUSTED_DISTANCE} * rowNorm))` : '0';
   return {
     state: { least: FAR, total: 'vec4f()', squares: 'vec4f()' },
     settings: ['exponent', 'power', 'lift'],
@@ -168,7 +168,7 @@ function memberships(isPlain: boolean, byDots: boolean): Fold {
       let crispness = state.squares / (state.total * state.total);
       first[four] = state.least;
       second[four] = weight * exp(settings.lift - settings.power * logTotal);
-      rowTerms += vec4f(dot(weight, objective), dot(weight, crispness), ${untrusted}, 0);`,
+      rowTerms += vec4f(dot(weight, objective), dot(weight, crispness), ${remeasured}, 0);`,
   };
 }
 

@@ -1,7 +1,7 @@
 import { range } from '../../../core/arrays.js';
 import { NEVER, type ParameterShape, parameterLayout } from '../layout.js';
 import { dealt, each, main, shaderOf } from '../text.js';
-import { type Fold, type FoldName, foldOf } from './folds.js';
+import { type Fold, type FoldName, foldOf, TRUSTED_DISTANCE } from './folds.js';
 import { FACTORS_OF, type Measure, type MeasureName, measureOf } from './measures.js';
 import { type ProductTiles, rowsOf } from './tiles.js';
 
@@ -35,11 +35,14 @@ function staging(
   const eachFour = (body: (turn: number) => string): string =>
     each(rowTurns, (i) => {
       const isAll = foursAtOnce * depth === threads && (i + 1) * foursAtOnce <= fours * down;
-      const isInside = isAll ? 'true' : `four < ${Math.min((i + 1) * foursAtOnce, fours * down)}`;
-      return `{ let four = thread / ${depth} + ${i * foursAtOnce}; if (${isInside}) { ${body(i)} } }`;
+      const isOwn = isAll ? 'true' : `four < ${Math.min((i + 1) * foursAtOnce, fours * down)}`;
+      return `{ let four = thread / ${depth} + ${i * foursAtOnce}; if (${isOwn}) { ${body(i)} } }`;
     });
   const value = (r: number): string => `data[rowAt(top + 4 * four + ${r}) * ${columns} + d]`;
   const clusterItems = depth * across;
+  // Zeros fill up the last columns, and add nothing to a score.
+  const isInside = (place: string): string =>
+    columns % depth === 0 ? '1' : `f32(firstColumn + ${place} < ${columns})`;
   // Nothing is computed while fetching, since that would wait for the memory.
   const fetchClusters = (i: number): string => `
     let d = min(chunk * ${depth} + item / ${across}, ${columns - 1});
@@ -47,38 +50,38 @@ function staging(
     ${each(loads.length, (n) => `next${i}_${n} = ${loads[n]};`)}`;
   const storeClusters = (i: number): string => `
     ${each(loads.length, (n) => `let load${n} = next${i}_${n};`)}
-    ${each(operands.length, (n) => `stage[${depth * line + n * clusterItems} + item] = ${operands[n]};`)}`;
+    ${each(operands.length, (n) => `stage[${depth * line + n * clusterItems} + item] = ${operands[n]} * ${isInside(`item / ${across}`)};`)}`;
   const zeroOf = (load: string): string => (/^scalars/.test(load) ? '0.0' : 'vec4f()');
   return {
     size: depth * (line + operands.length * across),
     declare: `
       var scale = 1.0;
+      var firstColumn = 0u;
       ${each(rowTurns, (i) => `var rows${i} = vec4f();`)}
       ${each(Math.ceil(clusterItems / threads), (i) => each(loads.length, (n) => `var next${i}_${n} = ${zeroOf(loads[n])};`))}`,
     fetch: `{
+        firstColumn = chunk * ${depth};
         let d = min(chunk * ${depth} + thread % ${depth}, ${columns - 1});
         ${isScaled ? `scale = scalars[${4 * parameterLayout(plan).columnFacts} + d];` : ''}
         ${eachFour((i) => `rows${i} = vec4f(${range(4).map(value).join(', ')});`)}
       }
       ${dealt(clusterItems, threads, fetchClusters)}`,
     store: `
-      ${eachFour((i) => `stage[thread % ${depth} * ${line} + four] = rows${i} * scale;`)}
+      ${eachFour((i) => `stage[thread % ${depth} * ${line} + four] = rows${i} * (scale * ${isInside(`thread % ${depth}`)});`)}
       ${dealt(clusterItems, threads, storeClusters)}`,
   };
 }
 
 /** Adds the columns in shared memory to a thread's sums. */
-function multiplying({ columns, tiles, measure: name }: ProductPlan, measure: Measure): string {
+function multiplying({ tiles, measure: name }: ProductPlan, measure: Measure): string {
   const { fours, across, down, depth } = tiles;
   const line = fours * down + 1;
   const rowsAt = (q: number): string => `stage[d * ${line} + ${q * down} + down]`;
   const operandAt = (n: number): string =>
     `stage[${depth * (line + n * across)} + d * ${across} + across]`;
-  const isEven = columns % depth === 0;
-  const end = isEven ? depth : `min(${depth}, ${columns} - chunk * ${depth})`;
   const norms = `
     if (tile == 0) {
-      for (var d = 0u; d < ${end}; d++) {
+      for (var d = 0u; d < ${depth}; d++) {
         ${each(fours, (q) => `{ let x = ${rowsAt(q)}; norm${q} = fma(x, x, norm${q}); }`)}
       }
     }`;
@@ -86,7 +89,7 @@ function multiplying({ columns, tiles, measure: name }: ProductPlan, measure: Me
       ${each(measure.operands.length, (n) => `let operand${n} = ${operandAt(n)};`)}
       ${each(fours, (q) => `{ let x = ${rowsAt(q)}; ${measure.step('x', `sum${q}_`)} }`)}`;
   return `
-    ${tiles.isUnrolled && isEven ? each(depth, (d) => `{ const d = ${d}u; ${body} }`) : `for (var d = 0u; d < ${end}; d++) { ${body} }`}
+    if (start0 < 1e38) { ${tiles.isUnrolled ? each(depth, (d) => `{ const d = ${d}u; ${body} }`) : `for (var d = 0u; d < ${depth}; d++) { ${body} }`} }
     ${name === 'dot' ? norms : ''}`;
 }
 
@@ -124,6 +127,23 @@ function scoring(
     }`;
 }
 
+/** Where a distance is small beside the row's length, a dot product has lost its digits. */
+function exactDistances(plan: ProductPlan): string {
+  const { columns, width } = plan;
+  return `
+    fn exactDistances(four: u32, k: u32) -> vec4f {
+      var sum = vec4f();
+      for (var d = 0u; d < ${columns}; d++) {
+        let x = vec4f(${range(4)
+          .map((r) => `data[(4 * four + ${r}) * ${columns} + d]`)
+          .join(', ')});
+        let gap = (x - scalars[d * ${width} + k]) * scalars[${4 * parameterLayout(plan).columnFacts} + d];
+        sum = fma(gap, gap, sum);
+      }
+      return sum;
+    }`;
+}
+
 /** Hands a tile's scores to the fold. */
 function folding(plan: ProductPlan, fold: Fold): string {
   const { measure, width, tiles } = plan;
@@ -133,13 +153,22 @@ function folding(plan: ProductPlan, fold: Fold): string {
     if (FACTORS_OF[measure] !== 'none') return `min(${sum}, vec4f(max(start${j}, 1e30)))`;
     return measure === 'dot' && plan.fold !== 'screen' ? `max(${sum} + rowNorm, vec4f())` : sum;
   };
+  const mend = (q: number): string => `
+    let trusted = ${TRUSTED_DISTANCE} * rowNorm;
+    if (any(${range(tiles.clusters)
+      .map((j) => `(score${j} < trusted)`)
+      .join(' | ')})) {
+      ${each(tiles.clusters, (j) => `if (any(score${j} < trusted)) { score${j} = exactDistances(top / 4 + ${q * tiles.down} + down, k + ${j}); }`)}
+    }`;
   const keep = (q: number, j: number): string =>
     `scores[(top / 4 + ${q * tiles.down} + down) * ${width} + k + ${j}] = score${j};`;
   return each(
     tiles.fours,
     (q) => `{
     let rowNorm = norm${q};
-    ${each(tiles.clusters, (j) => `let score${j} = ${scoreOf(q, j)}; ${plan.keepsScores ? keep(q, j) : ''}`)}
+    ${each(tiles.clusters, (j) => `var score${j} = ${scoreOf(q, j)};`)}
+    ${measure === 'dot' && plan.fold !== 'screen' ? mend(q) : ''}
+    ${each(plan.keepsScores ? tiles.clusters : 0, (j) => keep(q, j))}
     var state = state${q};
     ${fold.take(tiles.clusters)}
     state${q} = state;
@@ -216,10 +245,12 @@ export const tiledProduct = shaderOf('product', (plan: ProductPlan) => {
       return State(${fields.map((_, n) => `stage[${n * threads} + at]`).join(', ')});
     }
     fn rowAt(place: u32) -> u32 { return ${isSecondLook ? 'doubtful[min(place + 1, doubtful[0])]' : 'place'}; }
+    ${exactDistances(plan)}
     ${fold.functions ?? ''}
     ${main(threads)} {
-      let across = thread % ${across};
-      let down = thread / ${across};
+      // Threads that run together share their clusters, and so can all skip those that are padding.
+      let across = thread / ${down};
+      let down = thread % ${down};
       let top = group.x * ${rowsOf(tiles)};
       ${isSecondLook ? 'if (top >= doubtful[0]) { return; }' : ''}
       ${each(fours, (q) => `var state${q} = State(${fields.map((field) => fold.state[field]).join(', ')}); var norm${q} = vec4f();`)}

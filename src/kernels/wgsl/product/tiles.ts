@@ -60,7 +60,9 @@ export function productTiles(
 ): ProductTiles {
   if (!hardware) return softwareTiles(measure, columns);
   const clusters = measure === 'triangular' ? 1 : count > 64 ? 8 : 4;
-  const across = evenPart(Math.ceil(count / clusters), 8);
+  // Many clusters leave few rows in a window of scores, and a workgroup then takes fewer of them.
+  const isMany = clusters === 8 && count > 256;
+  const across = isMany ? 16 : evenPart(Math.ceil(count / clusters), 8);
   const fours = across > 2 ? 2 : 1;
   const threads = {
     fours,

@@ -49,8 +49,10 @@ function threadTile(shape: SumShape, count: number): Pick<SumTiles, 'clusters' |
   };
 }
 
-/** A thread fetches about this many vectors at a time. */
-const FETCHED = 4;
+/** About how many vectors a thread fetches at a time. Plain sums leave registers for more. */
+function fetchedVectors({ second }: SumShape, count: number): number {
+  return second === 'none' && count > 64 ? 8 : 4;
+}
 
 export function sumTiles(shape: SumShape, count: number, { hardware }: AdapterTraits): SumTiles {
   const isDense = shape.second === 'dense';
@@ -67,7 +69,7 @@ export function sumTiles(shape: SumShape, count: number, { hardware }: AdapterTr
     : 1;
   const perFour = 4 * stagedVectors(shape, { across, vectors }) + clusters * down;
   const used = across * down * lanes;
-  const fetched = Math.max(((hardware ? FETCHED : 1) * used) / perFour, lanes);
+  const fetched = Math.max(((hardware ? fetchedVectors(shape, count) : 1) * used) / perFour, lanes);
   const fours = powerOfTwoWithin(Math.min(fetched, SHARED_VECTORS / perFour, used, 64));
   return { clusters, vectors, across, down, lanes: Math.min(lanes, fours), fours };
 }
