@@ -1,20 +1,13 @@
-import { range, total } from '../../core/arrays.js';
-import type { CenterSums, ShiftJob, ShiftShape } from '../../core/jobs.js';
+import { clamp, largest, range } from '../../core/arrays.js';
+import type { CenterSums, ShiftJob } from '../../core/jobs.js';
 import { pickRows } from '../../data/table.js';
+import { FARTHEST } from '../../gpu/runtime/device-rows.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
-import { DeviceAscent, roomOnDevice, type Trajectories } from './device-ascent.js';
-import { shiftPass } from './pass.js';
-
-/** The points of one pass. With the tiles of rows, this bounds every launch and every tensor. */
-function batchSize(columns: number): number {
-  return Math.min(8192, Math.ceil(2 ** 15 / columns));
-}
+import { type Climber, type ClimbSettings, climberFor, type Turn } from './climbers.js';
+import { batchSize, shiftPass } from './pass.js';
 
 /** Batches with room for fewer points than this leave too much of a device idle. */
 const SMALLEST_BATCH = 256;
-
-/** Batches on the device carry their settled points along, until those are this share of all. */
-const MOST_SETTLED = 1 / 8;
 
 export interface SettledPoints {
   readonly columns: number;
@@ -23,70 +16,62 @@ export interface SettledPoints {
   readonly densities: Float64Array;
 }
 
+export interface AscentSettings extends ClimbSettings {
+  readonly kernel: Pick<ShiftJob, 'bandwidth' | 'flat'>;
+  readonly mostMoves: number;
+}
+
 /** Points that climb the data's density. Those that have settled are left behind. */
 export class Ascent {
-  private readonly columns: number;
-  private readonly trajectories: Trajectories;
+  private readonly hasSettled: Uint8Array;
+  private readonly climber?: Climber;
   private moving: Int32Array;
-  private onDevice: DeviceAscent[] = [];
+  private movesLeft: number;
+  /** The device's last turn with each batch, and how many of its moves are yet to be taken. */
+  private turns: (Turn & { readonly batch: Int32Array })[] = [];
+  private ahead = 0;
 
   constructor(
     private readonly data: MemoryRows,
-    points: Float64Array,
-    private readonly kernel: Pick<ShiftJob, 'bandwidth' | 'flat'>,
-    private readonly tol: number,
+    private readonly positions: SettledPoints,
+    private readonly settings: AscentSettings,
   ) {
-    this.columns = data.table.columns;
-    const count = points.length / this.columns;
-    const moves = new Float64Array(count).fill(Infinity);
-    this.trajectories = { points, densities: new Float64Array(count), moves };
+    const { columns, densities } = positions;
+    const count = densities.length;
+    this.hasSettled = new Uint8Array(count);
+    this.climber = climberFor(data, { count, columns, ...settings.kernel }, settings);
     this.moving = new Int32Array(count);
     for (let point = 0; point < count; point++) this.moving[point] = point;
-  }
-
-  get positions(): SettledPoints {
-    for (const batch of this.onDevice) batch.report();
-    const { points, densities } = this.trajectories;
-    return { points, densities, columns: this.columns };
+    this.movesLeft = settings.mostMoves;
   }
 
   /** Moves each unsettled point to the weighted mean of the rows. Returns the longest move, in bandwidths. */
   async shift(): Promise<number> {
-    if (this.shouldRegroup()) this.regroup();
-    let longest = 0;
-    for (const batch of this.onDevice) longest = Math.max(longest, await batch.shift());
-    if (this.onDevice.length > 0) return longest;
-    const { columns } = this;
-    for (const batch of this.batches(batchSize(columns))) {
-      const centers = pickRows({ columns, values: this.trajectories.points }, batch);
-      const sums = await this.data.sum(shiftPass, { ...this.shapeOf(batch), centers });
-      longest = Math.max(longest, this.move(batch, sums));
+    if (this.ahead === 0) {
+      this.dropSettled();
+      const { climber, moving } = this;
+      if (moving.length === 0) return 0;
+      if (!climber || climber.room < Math.min(moving.length, SMALLEST_BATCH))
+        return this.shiftOnHost();
+      await this.takeTurns(climber);
     }
-    return longest;
+    const lengths = this.turns.map(({ longest }) => longest[longest.length - this.ahead]);
+    this.ahead--;
+    const longest = largest(lengths);
+    const { tol } = this.settings;
+    // The device's tolerance may have been rounded up, and what it has stopped stays stopped.
+    return longest <= Math.fround(tol) ? Math.min(longest, tol) : longest;
   }
 
-  private shouldRegroup(): boolean {
-    const { onDevice, moving } = this;
-    if (onDevice.length === 0) return true;
-    const settled = total(onDevice.map((batch) => batch.settled));
-    return !onDevice[0].hasMovesAhead && settled > MOST_SETTLED * moving.length;
-  }
-
-  /** Drops the settled points, and puts the others into batches on the device if the back end has room for any. */
-  private regroup(): void {
-    const { data, trajectories, moving, tol } = this;
-    for (const batch of this.onDevice) batch.report();
+  private dropSettled(): void {
+    this.catchUp();
+    this.turns = [];
+    const { hasSettled, moving } = this;
     let left = 0;
     for (let k = 0; k < moving.length; k++) {
-      if (trajectories.moves[moving[k]] > tol) moving[left++] = moving[k];
+      if (!hasSettled[moving[k]]) moving[left++] = moving[k];
     }
     this.moving = moving.subarray(0, left);
-    const room = roomOnDevice(data, this.shapeOf(this.moving));
-    const fitsDevice = room >= Math.min(left || 1, SMALLEST_BATCH);
-    const batches = fitsDevice ? this.batches(Math.min(room, batchSize(this.columns))) : [];
-    this.onDevice = batches.map(
-      (batch) => new DeviceAscent(data, trajectories, batch, this.shapeOf(batch), tol),
-    );
   }
 
   private batches(size: number): Int32Array[] {
@@ -96,13 +81,66 @@ export class Ascent {
     );
   }
 
-  private shapeOf(batch: Int32Array): ShiftShape {
-    return { count: batch.length, columns: this.columns, ...this.kernel };
+  private async takeTurns(climber: Climber): Promise<void> {
+    const batches = this.batches(climber.room);
+    const moves = Math.min(climber.movesFor(batches[0].length), this.movesLeft);
+    for (const batch of batches) {
+      await this.data.task.checkpoint();
+      const turn = await climber.run(this.startOf(batch), batch.length, moves);
+      this.turns.push({ ...turn, batch });
+    }
+    this.ahead = moves;
+    this.movesLeft -= moves;
+  }
+
+  /** D × P, in the device's coordinates. */
+  private startOf(batch: Int32Array): Float32Array<ArrayBuffer> {
+    const { columns, points } = this.positions;
+    const count = batch.length;
+    const start = new Float32Array(columns * count);
+    for (let d = 0; d < columns; d++) {
+      const [origin, unit] = [this.data.frame.origin[d], this.data.frame.unit[d]];
+      for (let k = 0; k < count; k++) {
+        start[d * count + k] = clamp((points[batch[k] * columns + d] - origin) / unit, FARTHEST);
+      }
+    }
+    return start;
+  }
+
+  /** Updates `positions` from the device's turns, to where the move last taken left them. */
+  catchUp(): void {
+    const { columns, points, densities } = this.positions;
+    const tol = Math.fround(this.settings.tol);
+    for (const { batch, states, weightUnit } of this.turns) {
+      const state = states[Math.max(states.length - 1 - this.ahead, 0)];
+      const count = batch.length;
+      for (let d = 0; d < columns; d++) {
+        const [origin, unit] = [this.data.frame.origin[d], this.data.frame.unit[d]];
+        for (let k = 0; k < count; k++)
+          points[batch[k] * columns + d] = origin + unit * state[d * count + k];
+      }
+      for (let k = 0; k < count; k++) {
+        this.hasSettled[batch[k]] = Number(state[columns * count + k] <= tol);
+        densities[batch[k]] = weightUnit * state[(columns + 1) * count + k];
+      }
+    }
+  }
+
+  private async shiftOnHost(): Promise<number> {
+    const { columns, points } = this.positions;
+    let longest = 0;
+    for (const batch of this.batches(batchSize(columns))) {
+      const centers = pickRows({ columns, values: points }, batch);
+      const job = { count: batch.length, columns, centers, ...this.settings.kernel };
+      longest = Math.max(longest, this.move(batch, await this.data.sum(shiftPass, job)));
+    }
+    this.movesLeft--;
+    return longest;
   }
 
   private move(batch: Int32Array, { weight, deviation }: CenterSums): number {
-    const { columns } = this;
-    const { points, densities, moves } = this.trajectories;
+    const { columns, points, densities } = this.positions;
+    const { kernel, tol } = this.settings;
     let longest = 0;
     for (let k = 0; k < batch.length; k++) {
       const point = batch[k];
@@ -113,8 +151,9 @@ export class Ascent {
         squared += move * move;
       }
       densities[point] = weight[k];
-      moves[point] = Math.sqrt(squared) / this.kernel.bandwidth;
-      longest = Math.max(longest, moves[point]);
+      const length = Math.sqrt(squared) / kernel.bandwidth;
+      this.hasSettled[point] = Number(length <= tol);
+      longest = Math.max(longest, length);
     }
     return longest;
   }

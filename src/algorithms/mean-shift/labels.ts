@@ -29,6 +29,13 @@ function largestFirst({ table }: MemoryRows, { centers, labels }: LabelledModes)
   return { centers: pickRows({ columns, values: centers }, order), labels };
 }
 
+function climbedTo(ofRow: Int32Array, ofPoint: Int32Array): Int32Array {
+  const labels = new Int32Array(ofRow.length);
+  for (let row = 0; row < labels.length; row++)
+    labels[row] = ofRow[row] < 0 ? -1 : ofPoint[ofRow[row]];
+  return labels;
+}
+
 /** With the Gaussian kernel a row takes the mode that it climbed to. Otherwise it takes the nearest. */
 export async function labelRows(
   data: MemoryRows,
@@ -37,10 +44,10 @@ export async function labelRows(
   bandwidth: number,
   { kernel, clusterAll }: MeanShiftSettings,
 ): Promise<LabelledModes> {
-  const labels = new Int32Array(data.table.rows).fill(-1);
-  for (let row = 0; kernel === 'gaussian' && ofRow && row < labels.length; row++) {
-    if (ofRow[row] >= 0) labels[row] = ofPoint[ofRow[row]];
-  }
+  const labels =
+    kernel === 'gaussian' && ofRow
+      ? climbedTo(ofRow, ofPoint)
+      : new Int32Array(data.table.rows).fill(-1);
   if (!clusterAll || labels.indexOf(-1) >= 0) {
     const nearest = await findNearest(data, centersOf(centers, data.table.columns));
     const reach = clusterAll ? Infinity : squaredReach(data, bandwidth);

@@ -170,7 +170,12 @@ export class MeanShift extends CentersModel<MeanShiftSettings, MeanShiftResults,
     const report = reportTo(onProgress, maxIter, (state: SplitAscent) =>
       movingPoints(data, seeds, state),
     );
-    const ascent = await SplitAscent.start(data, seeds.points, { bandwidth, flat }, tol);
+    const ascent = await SplitAscent.start(data, seeds.points, {
+      kernel: { bandwidth, flat },
+      tol,
+      mostMoves: maxIter + Number(flat),
+      isWatched: onProgress !== undefined,
+    });
     let outcome: Outcome<SplitAscent>;
     try {
       // scikit-learn does not count the first move.

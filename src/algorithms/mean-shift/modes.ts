@@ -41,14 +41,14 @@ class Merger {
     return order;
   }
 
-  private areNear(a: number, b: number): boolean {
-    const { columns, points } = this.positions;
-    let squared = 0;
-    for (let d = 0; d < columns; d++) {
-      const gap = points[a * columns + d] - points[b * columns + d];
-      squared += gap * gap;
+  private firstOf(waiting: Int32Array): number {
+    const { densities } = this.positions;
+    let first = waiting[0];
+    for (let i = 1; i < waiting.length; i++) {
+      const point = waiting[i];
+      if (densities[point] >= densities[first] && this.compare(point, first) < 0) first = point;
     }
-    return squared <= this.reach;
+    return first;
   }
 
   coordinates(chosen: ArrayLike<number>): Float64Array {
@@ -57,14 +57,20 @@ class Merger {
 
   /** Keeps the first in order, and merges those near it. Returns the others, in the same array. */
   sweep(waiting: Int32Array): Int32Array {
-    let first = waiting[0];
-    for (let i = 1; i < waiting.length; i++) {
-      if (this.compare(waiting[i], first) < 0) first = waiting[i];
-    }
+    const { ofPoint, reach } = this;
+    const { columns, points } = this.positions;
+    const first = this.firstOf(waiting);
+    const mode = this.kept.length;
     let left = 0;
     for (let i = 0; i < waiting.length; i++) {
-      if (this.areNear(waiting[i], first)) this.ofPoint[waiting[i]] = this.kept.length;
-      else waiting[left++] = waiting[i];
+      const point = waiting[i];
+      let squared = 0;
+      for (let d = 0; d < columns; d++) {
+        const gap = points[point * columns + d] - points[first * columns + d];
+        squared += gap * gap;
+      }
+      if (squared <= reach) ofPoint[point] = mode;
+      else waiting[left++] = point;
     }
     this.kept.push(first);
     return waiting.subarray(0, left);
@@ -95,25 +101,28 @@ class Merger {
   }
 }
 
+function nearSomeRow(densities: Float64Array): Int32Array {
+  const points = new Int32Array(densities.length);
+  let size = 0;
+  for (let point = 0; point < densities.length; point++) {
+    if (densities[point] > 0) points[size++] = point;
+  }
+  return points.subarray(0, size);
+}
+
 export async function mergeModes(
   data: MemoryRows,
   positions: SettledPoints,
   bandwidth: number,
 ): Promise<Modes> {
-  const { densities } = positions;
   const merger = new Merger(positions, squaredReach(data, bandwidth));
-  let waiting: Int32Array = new Int32Array(densities.length);
-  let size = 0;
-  for (let point = 0; point < densities.length; point++) {
-    if (densities[point] > 0) waiting[size++] = point;
-  }
-  if (size === 0) {
+  let waiting = nearSomeRow(positions.densities);
+  if (waiting.length === 0) {
     throw new InputError(
       `No row is near any seed, at a bandwidth of ${bandwidth}. Raise bandwidth, or use other seeds.`,
     );
   }
-  waiting = waiting.subarray(0, size);
-  for (let budget = HOST_SWEEPS * size; waiting.length > 0 && budget > 0; ) {
+  for (let budget = HOST_SWEEPS * waiting.length; waiting.length > 0 && budget > 0; ) {
     await data.task.checkpoint();
     budget -= waiting.length;
     waiting = merger.sweep(waiting);

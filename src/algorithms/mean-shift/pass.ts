@@ -1,6 +1,7 @@
 import * as v from 'valibot';
-import type { SumPass } from '../../backends/pass.js';
+import type { SumPass, TunedForm } from '../../backends/pass.js';
 import type { CenterSums, Cost, ShiftJob, ShiftShape } from '../../core/jobs.js';
+import type { AdapterTraits } from '../../core/kernel.js';
 import { centersWith } from '../../core/message-schemas.js';
 import { nonNegative } from '../../core/schema.js';
 import * as plain from '../../cpu/plain/mean-shift.js';
@@ -9,8 +10,10 @@ import * as wasm from '../../cpu/wasm/mean-shift.js';
 import { RUN } from '../../gpu/runtime/device-rows.js';
 import type { Tensor } from '../../gpu/runtime/driver.js';
 import type { Readout } from '../../gpu/runtime/readout.js';
-import { LARGEST_FACTOR, type Tile } from '../../gpu/runtime/tile.js';
+import { LARGEST_FACTOR, padded, type Tile } from '../../gpu/runtime/tile.js';
+import type { Target } from '../../gpu/runtime/tiling.js';
 import { kernelWeights, shiftPoints } from '../../kernels/portable/mean-shift/compiled.js';
+import { type ClimbPlan, climb, climbPlan, teamsFor } from '../../kernels/wgsl/mean-shift/climb.js';
 import { distanceCost, launchDistances } from '../shared/distances.js';
 import { PackedParameters } from '../shared/tuned/parameters.js';
 import { scoringOf } from '../shared/tuned/scoring.js';
@@ -31,6 +34,11 @@ export function squaredReach(
   return bandwidth ** 2 * (backend.float32 ? FLAT_REACH : 1 + 1e-12);
 }
 
+/** The points of one pass. With the tiles of rows, this bounds every launch and every tensor. */
+export function batchSize(columns: number): number {
+  return Math.min(8192, Math.ceil(2 ** 15 / columns));
+}
+
 export function isFused({ columns }: ShiftShape): boolean {
   return columns <= MOST_FUSED_COLUMNS;
 }
@@ -43,11 +51,12 @@ export function shiftCost(job: ShiftShape): Cost {
 }
 
 /** Each column's unit, in bandwidths. */
-export function uploadScales({ gpu, frame }: Tile, { columns, bandwidth }: ShiftShape): Tensor {
-  return gpu.upload(
-    Float32Array.from(frame.unit, (unit) => Math.min(unit / bandwidth, LARGEST_FACTOR)),
-    [columns],
-  );
+function scalesOf({ frame }: Tile, { bandwidth }: ShiftShape): Float32Array<ArrayBuffer> {
+  return Float32Array.from(frame.unit, (unit) => Math.min(unit / bandwidth, LARGEST_FACTOR));
+}
+
+export function uploadScales(tile: Tile, job: ShiftShape): Tensor {
+  return tile.gpu.upload(scalesOf(tile, job), [job.columns]);
 }
 
 /** Room for the sums of `shiftPoints`, over runs of `run` rows. */
@@ -83,6 +92,64 @@ function fusedSums(tile: Tile, job: ShiftJob): Readout<CenterSums> {
   return tile.readSums(partials).map(([sums]) => unpack(sums, job, tile.frame.unit, points.error));
 }
 
+/** A software renderer has no instruction for the exponential, and must still answer an abort promptly. */
+export function climbCost({ count, columns }: ShiftShape, { hardware }: AdapterTraits): Cost {
+  const kernel = hardware ? 2 : 26;
+  return { work: count * (3 * columns + kernel), scratch: 0 };
+}
+
+/** `start` is D × P. `pages` is 1 to keep only the last state, or `moves` to keep each. */
+interface Climb {
+  readonly start: Tensor;
+  readonly moves: number;
+  readonly pages: number;
+  readonly tol: number;
+}
+
+export function dispatchClimb(
+  tile: Tile,
+  job: ShiftShape,
+  plan: ClimbPlan,
+  traits: AdapterTraits,
+  { start, moves, pages, tol }: Climb,
+): Record<'states' | 'longest' | 'totals', Tensor> {
+  const { gpu, data, weights, paddedRows } = tile;
+  const { count, columns } = job;
+  const teams = teamsFor(count, plan, traits);
+  const written = {
+    states: gpu.scratch([pages, columns + 2, count]),
+    longest: gpu.upload(new Float32Array(moves), [moves]),
+    totals: gpu.scratch([1, Math.ceil(columns / 3), 4 * count]),
+  };
+  const settings: Record<string, number> = {
+    count,
+    teams,
+    moves,
+    tol,
+    reach: FLAT_REACH,
+    fours: paddedRows / 4,
+    paging: Number(pages > 1),
+  };
+  scalesOf(tile, job).forEach((scale, d) => {
+    settings[`scale${d}`] = scale;
+  });
+  const groups = Math.ceil(count / (teams * plan.points));
+  gpu.dispatch(climb(plan), [groups], { data, weights, start, ...written }, settings);
+  return written;
+}
+
+/** The sums behind one move. */
+function tunedSums(job: ShiftJob, traits: AdapterTraits): TunedForm<CenterSums> {
+  const shape = { ...job, count: padded(job.count) };
+  const record = (tile: Tile): Readout<CenterSums> => {
+    const { tensor, error } = tile.uploadPoints(job.centers);
+    const oneMove = { start: tensor, moves: 1, pages: 1, tol: 0 };
+    const { totals } = dispatchClimb(tile, shape, climbPlan(job, traits), traits, oneMove);
+    return tile.readSums(totals).map(([sums]) => unpack(sums, job, tile.frame.unit, error));
+  };
+  return { cost: climbCost(shape, traits), record };
+}
+
 function unpack(
   sums: Float64Array,
   { count, columns }: ShiftJob,
@@ -92,8 +159,9 @@ function unpack(
   const weight = new Float64Array(count);
   const deviation = new Float64Array(count * columns);
   for (let k = 0; k < count; k++) weight[k] = sums[4 * k];
+  const groupSize = sums.length / Math.ceil(columns / 3);
   for (let d = 0; d < columns; d++) {
-    const lane = 4 * count * Math.floor(d / 3) + 1 + (d % 3);
+    const lane = groupSize * Math.floor(d / 3) + 1 + (d % 3);
     for (let k = 0, at = d; k < count; k++, at += columns) {
       deviation[at] = sums[lane + 4 * k] * unit[d] + weight[k] * error[at];
     }
@@ -117,6 +185,26 @@ function storedSums(tile: Tile, job: ShiftJob): Readout<CenterSums> {
   return readCenterSums(tile, shares, points).map(({ sums }) => sums);
 }
 
+/** The tiled product is compiled for its number of points, which falls as they settle. So they are padded to few sizes. */
+function wideSums(job: ShiftJob, target: Target): TunedForm<CenterSums> {
+  const { columns, bandwidth, flat } = job;
+  const roomy = Math.min(2 ** Math.ceil(Math.log2(Math.max(job.count, 64))), batchSize(columns));
+  const count = Math.max(roomy, job.count);
+  const centers = new Float64Array(count * columns);
+  centers.set(job.centers);
+  const scoring = scoringOf('distance', 'nearest', { count, columns }, target, {
+    keepsScores: true,
+  });
+  const parameters = new PackedParameters(scoring.plan, target.frame, { count, columns, centers });
+  const scale = Math.min((parameters.longest / bandwidth) ** 2, LARGEST_FACTOR);
+  const settings = { scale, reach: flat ? FLAT_REACH : 0 };
+  const summing = softSumming({ ...scoring, settings }, 'kernel', 'none');
+  return sumForm(summing, parameters, ({ weight, deviation }) => ({
+    weight: weight.slice(0, job.count),
+    deviation: deviation.slice(0, job.centers.length),
+  }));
+}
+
 /** For each point, its kernel's weight over the rows, and the weighted sum of row − point. */
 export const shiftPass: SumPass<ShiftJob, CenterSums> = {
   name: 'shift',
@@ -127,13 +215,5 @@ export const shiftPass: SumPass<ShiftJob, CenterSums> = {
   plain: plain.shiftSums,
   wasm: wasm.shiftSums,
   portable: (tile, job) => (isFused(job) ? fusedSums(tile, job) : storedSums(tile, job)),
-  wgsl(job, target) {
-    if (isFused(job)) return undefined;
-    const scoring = scoringOf('distance', 'nearest', job, target, { keepsScores: true });
-    const parameters = new PackedParameters(scoring.plan, target.frame, job);
-    const scale = Math.min((parameters.longest / job.bandwidth) ** 2, LARGEST_FACTOR);
-    const settings = { scale, reach: job.flat ? FLAT_REACH : 0 };
-    const summing = softSumming({ ...scoring, settings }, 'kernel', 'none');
-    return sumForm(summing, parameters, ({ weight, deviation }) => ({ weight, deviation }));
-  },
+  wgsl: (job, target) => (isFused(job) ? tunedSums(job, target.traits) : wideSums(job, target)),
 };

@@ -1,6 +1,6 @@
 import { concatenate } from '../../core/arrays.js';
 import { inSlices } from '../../data/grid.js';
-import { pickRows } from '../../data/table.js';
+import { pickRows, type Table } from '../../data/table.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
 import { type Cover, cover } from './cover.js';
 import { squaredReach } from './pass.js';
@@ -12,51 +12,77 @@ export interface Seeds {
   readonly ofRow?: Int32Array;
 }
 
-/** The different rows, once `snap` has been applied to each value. A hash table finds them. */
-async function distinctRows(
-  { table, task }: MemoryRows,
-  snap: (value: number) => number,
-): Promise<Required<Seeds>> {
-  const { rows, columns, values, weights } = table;
-  const points = new Float64Array(rows * columns);
-  const words = new Int32Array(points.buffer);
-  const width = 2 * columns;
-  const slots = new Int32Array(2 ** Math.ceil(Math.log2(2 * rows))).fill(-1);
-  const ofRow = new Int32Array(rows).fill(-1);
-  let size = 0;
-  const isNewest = (point: number): boolean => {
-    for (let w = 0; w < width; w++)
-      if (words[point * width + w] !== words[size * width + w]) return false;
-    return true;
-  };
-  await inSlices(table, task, (first, end) => {
+function roundHalfToEven(value: number): number {
+  const rounded = Math.round(value);
+  return rounded - value === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
+}
+
+/** A hash table of rows. With a `cell` above 0, their values are first rounded to multiples of it. */
+class RowSet {
+  readonly points: Float64Array;
+  readonly ofRow: Int32Array;
+  size = 0;
+  private readonly words: Int32Array;
+  /** A point's number plus 1, or 0 for none. */
+  private readonly slots: Int32Array;
+
+  constructor(
+    private readonly table: Table,
+    private readonly cell: number,
+  ) {
+    const { rows, columns } = table;
+    this.points = new Float64Array(rows * columns);
+    this.words = new Int32Array(this.points.buffer);
+    this.slots = new Int32Array(2 ** Math.ceil(Math.log2(2 * rows)));
+    this.ofRow = new Int32Array(rows);
+  }
+
+  add(first: number, end: number): void {
+    const { points, ofRow, cell } = this;
+    const { columns, values, weights } = this.table;
     for (let row = first; row < end; row++) {
-      if (weights[row] === 0) continue;
-      // Adding 0 turns −0 into 0.
-      for (let d = 0; d < columns; d++)
-        points[size * columns + d] = snap(values[row * columns + d]) + 0;
-      let hash = 0;
-      for (let w = 0; w < width; w++) {
-        hash = Math.imul(hash ^ words[size * width + w], 0x9e3779b1);
-        hash ^= hash >>> 15;
+      for (let d = 0; d < columns; d++) {
+        const value = values[row * columns + d];
+        // Adding 0 turns −0 into 0.
+        points[this.size * columns + d] =
+          (cell > 0 ? roundHalfToEven(value / cell) * cell : value) + 0;
       }
-      let slot = hash & (slots.length - 1);
-      while (slots[slot] >= 0 && !isNewest(slots[slot])) slot = (slot + 1) % slots.length;
-      if (slots[slot] < 0) slots[slot] = size++;
-      ofRow[row] = slots[slot];
+      ofRow[row] = weights[row] > 0 ? this.findNewest(2 * columns) : -1;
     }
-  });
-  return { points: points.slice(0, size * columns), ofRow };
+  }
+
+  /** The point that equals the one written after the last. If there is none, that one is kept. */
+  private findNewest(width: number): number {
+    const { words, slots } = this;
+    const newest = this.size * width;
+    let hash = 0;
+    for (let w = 0; w < width; w++) {
+      hash = Math.imul(hash ^ words[newest + w], 0x9e3779b1);
+      hash ^= hash >>> 15;
+    }
+    const mask = slots.length - 1;
+    for (let slot = hash & mask; ; slot = (slot + 1) & mask) {
+      const point = slots[slot] - 1;
+      if (point < 0) {
+        slots[slot] = this.size + 1;
+        return this.size++;
+      }
+      let w = 0;
+      while (w < width && words[point * width + w] === words[newest + w]) w++;
+      if (w === width) return point;
+    }
+  }
+}
+
+async function distinctRows({ table, task }: MemoryRows, cell: number): Promise<Required<Seeds>> {
+  const set = new RowSet(table, cell);
+  await inSlices(table, task, (first, end) => set.add(first, end));
+  return { points: set.points.subarray(0, set.size * table.columns), ofRow: set.ofRow };
 }
 
 /** Equal rows climb alike, so they share a point. */
 export function rowSeeds(data: MemoryRows): Promise<Seeds> {
-  return distinctRows(data, (value) => value);
-}
-
-function roundHalfToEven(value: number): number {
-  const rounded = Math.round(value);
-  return rounded - value === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
+  return distinctRows(data, 0);
 }
 
 /** As in scikit-learn, cells whose middle is out of reach may be lost, but not with over this share of the weight. */
@@ -96,7 +122,7 @@ async function withStrandedRows(
 /** As in scikit-learn: a grid about the origin, unless no two rows share a cell of it. */
 export async function binSeeds(data: MemoryRows, bandwidth: number): Promise<Seeds> {
   const { columns, weightedRows, weights } = data.table;
-  const cells = await distinctRows(data, (value) => roundHalfToEven(value / bandwidth) * bandwidth);
+  const cells = await distinctRows(data, bandwidth);
   const someShare =
     cells.points.length < weightedRows * columns || weights.some((weight) => weight >= 2);
   if (!someShare) return { points: (await rowSeeds(data)).points };

@@ -1,8 +1,7 @@
-import { concatenate, largest } from '../../core/arrays.js';
-import type { ShiftJob } from '../../core/jobs.js';
+import { largest } from '../../core/arrays.js';
 import { together } from '../../core/task.js';
 import { MemoryRows } from '../../sources/memory-rows.js';
-import { Ascent, type SettledPoints } from './ascent.js';
+import { Ascent, type AscentSettings, type SettledPoints } from './ascent.js';
 
 /** The moving points, as one ascent for each device. Points climb alone, so no sums are shared. */
 export class SplitAscent {
@@ -10,19 +9,17 @@ export class SplitAscent {
   /** With several devices, each holds all the rows. */
   private readonly copies: MemoryRows[] = [];
 
-  private constructor(
-    private readonly points: Float64Array,
-    private readonly columns: number,
-  ) {}
+  private constructor(private readonly settled: SettledPoints) {}
 
   static async start(
     data: MemoryRows,
     points: Float64Array,
-    kernel: Pick<ShiftJob, 'bandwidth' | 'flat'>,
-    tol: number,
+    settings: AscentSettings,
   ): Promise<SplitAscent> {
     const { table, frame, backends, task } = data;
-    const split = new SplitAscent(points, table.columns);
+    const { columns } = table;
+    const densities = new Float64Array(points.length / columns);
+    const split = new SplitAscent({ columns, points, densities });
     try {
       for (const backend of backends.length > 1 ? backends : []) {
         split.copies.push(await MemoryRows.load(table, frame, [backend], task));
@@ -31,11 +28,15 @@ export class SplitAscent {
       split.release();
       throw error;
     }
-    const border = (i: number): number =>
-      table.columns * Math.ceil(((points.length / table.columns) * i) / backends.length);
+    const border = (i: number): number => Math.ceil((densities.length * i) / backends.length);
     backends.forEach((_, i) => {
-      const own = points.subarray(border(i), border(i + 1));
-      split.ascents.push(new Ascent(split.copies[i] ?? data, own, kernel, tol));
+      const [first, end] = [border(i), border(i + 1)];
+      const own = {
+        columns,
+        points: points.subarray(first * columns, end * columns),
+        densities: densities.subarray(first, end),
+      };
+      split.ascents.push(new Ascent(split.copies[i] ?? data, own, settings));
     });
     return split;
   }
@@ -44,9 +45,10 @@ export class SplitAscent {
     for (const copy of this.copies) copy.release();
   }
 
+  /** Unless the points are watched, this holds only once they have all settled or made their last move. */
   get positions(): SettledPoints {
-    const densities = concatenate(this.ascents.map(({ positions }) => positions.densities));
-    return { columns: this.columns, points: this.points, densities };
+    for (const ascent of this.ascents) ascent.catchUp();
+    return this.settled;
   }
 
   /** Moves the points of every device once, and returns the longest move. */
