@@ -2,17 +2,10 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { minify, transform } from '@swc/core';
 import { parse } from 'acorn';
 import { simple } from 'acorn-walk';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { type BuildOptions, build } from 'esbuild';
 import MagicString from 'magic-string';
 import { licensesOf } from './licenses.js';
-
-/** GPU.js's kernel recorder, which nothing here calls, would define `window.glWiretap`. */
-const withoutRecorder: Plugin = {
-  name: 'without-recorder',
-  setup(bundler) {
-    bundler.onLoad({ filter: /gpu\.js.src.vendor.gl-wiretap\.js$/ }, () => ({ contents: '' }));
-  },
-};
+import { trimDependencies } from './trim-dependencies.js';
 
 /** GPU.js and valibot call ES2016's `Array.prototype.includes`, and a polyfill would touch a global. */
 function withoutIncludes(code: string): string {
@@ -40,18 +33,18 @@ export async function buildLegacy(): Promise<void> {
   const { outputFiles, metafile } = await build({
     ...entry,
     globalName: 'library',
-    plugins: [withoutRecorder],
+    plugins: [trimDependencies],
   });
   const es5 = await transform(withoutIncludes(outputFiles[0].text), {
     isModule: false,
-    jsc: { target: 'es5' },
+    jsc: { target: 'es5', assumptions: { noClassCalls: true, setPublicClassFields: true } },
   });
   // Wrapped after swc, so that its helpers stay private.
   const script = `var gpuEm = (function () { ${es5.code}; return library; })();`;
   const { code } = await minify(script, {
     module: false,
     ecma: 5,
-    compress: false,
+    compress: true,
     mangle: true,
     format: { asciiOnly: true, comments: false },
   });

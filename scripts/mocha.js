@@ -9,9 +9,12 @@ import {
 } from './setup.js';
 
 const SUITES = {
-  quick: ['test/**/*.test.ts', '--timeout', '120000'],
-  full: ['test/**/*.slow.ts', '--timeout', '900000'],
-  bench: ['benchmarks/*.bench.ts', '--timeout', '0', '--reporter', 'dot'],
+  quick: [['test/**/*.test.ts', '--timeout', '120000']],
+  full: [
+    ['test/**/*.test.ts', '--timeout', '120000', '--grep', ' on webgpu'],
+    ['test/**/*.slow.ts', '--timeout', '900000'],
+  ],
+  bench: [['benchmarks/*.bench.ts', '--timeout', '0', '--reporter', 'dot']],
 };
 
 const [suite, ...args] = process.argv.slice(2);
@@ -19,4 +22,7 @@ installPackages({ needGl: installRenderers() });
 installSystemPackages(['redis-server']);
 if (suite === 'full') installFirefox68();
 build();
-runNode(['--import', 'tsx', 'node_modules/mocha/bin/mocha.js', ...SUITES[suite], ...args]);
+process.env.SUITE = suite;
+for (const run of SUITES[suite]) {
+  runNode(['--import', 'tsx', 'node_modules/mocha/bin/mocha.js', ...run, ...args]);
+}

@@ -26,7 +26,7 @@ export interface Pass<Job, Result> extends CpuForms<Job, Result> {
 /** A pass's tuned shaders, made for one job. */
 export interface TunedForm<Result> {
   readonly cost: Cost;
-  record(tile: Tile): Readout<Result>;
+  readonly record: (tile: Tile) => Readout<Result>;
 }
 
 /** A pass that yields a few statistics of all rows. */

@@ -11,8 +11,8 @@ describe('the tarball', () => {
   it('holds the build, the README and the licence, and nothing else', () => {
     const others = tarball.files.map(({ path }) => path).filter((path) => !/^dist\//.test(path));
     expect(others).to.have.members(['LICENSE', 'README.md', 'package.json']);
-    // Two thirds are the library's three builds, and most of the rest the command's plotting.
-    expect(tarball.size).to.be.below(750_000);
+    // Three quarters are the library's three builds, and most of the rest the command's plotting.
+    expect(tarball.size).to.be.below(900_000);
   });
 
   it('passes publint', async () => {

@@ -57,9 +57,17 @@ export function withTile(backend, tile) {
   return new GpuBackend(new Device(backend.name, backend.gpu.driver, tile));
 }
 
+const isQuick = process.env.SUITE === 'quick';
+
+/** Software compiles shaders slowly, so `npm test` runs on WebGPU only what runs nowhere else. */
+function quickOf(titles) {
+  const others = titles.filter((name) => !name.startsWith('webgpu'));
+  return others.length > 0 ? others : titles.slice(0, 1);
+}
+
 /** Describes `suite(backend)` once for each back end. In CI, a missing one is a failure. */
 export function onEach(title, suite, titles = ['reference', ...FAST]) {
-  for (const name of titles) {
+  for (const name of isQuick ? quickOf(titles) : titles) {
     const { devices, reason } = OPENED[name];
     describe(`${title} on ${name}`, () => {
       if (!reason) return suite(devices[0]);

@@ -39,7 +39,9 @@ onEach(
       };
       const twice = await (await fit({ ...start, maxIter: 2, warmStart: true })).fit(data, quiet);
       const once = await fit({ ...start, maxIter: 4 });
-      expect(twice.means).to.deep.equal(once.means);
+      // WebGPU updates in float32 within a fit, and in float64 at its end.
+      if (backend.name === 'webgpu') expectClose(twice.means, once.means, 1e-6);
+      else expect(twice.means).to.deep.equal(once.means);
       await expectRejection(twice.fit([[1], [2], [3]]), 'InputError', /warmStart.*3 columns/);
     });
 

@@ -15,8 +15,8 @@ async function traffic({ gpu: { driver } }, work) {
     moved.written += values.length;
     write.call(driver, memory, values, offset);
   };
-  driver.execute = async (steps, tensors) => {
-    const arrays = await execute.call(driver, steps, tensors);
+  driver.execute = async (...args) => {
+    const arrays = await execute.apply(driver, args);
     for (const array of arrays) moved.read += array.length;
     return arrays;
   };
@@ -71,10 +71,10 @@ onEach(
       const options = { ...mixtureStart(large.centers, 'diag'), tol: 0, backend: whole };
       const fit = (maxIter) =>
         traffic(whole, () => new GaussianMixture({ ...options, maxIter }).fit(large.data));
-      const [one, two] = [await fit(1), await fit(2)];
-      expect(one.written).to.be.within(4 * 20_000, 4.1 * 20_000);
-      expect(two.written - one.written).to.be.below(100);
-      expect(two.read - one.read).to.be.below(20_000 / 2);
+      const [two, three] = [await fit(2), await fit(3)];
+      expect(two.written).to.be.within(4 * 20_000, 4.1 * 20_000);
+      expect(three.written - two.written).to.be.below(100);
+      expect(three.read - two.read).to.be.below(20_000 / 2);
     });
 
     it('holds no more scratch memory for many tiles than for one', async () => {

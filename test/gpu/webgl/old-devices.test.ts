@@ -45,7 +45,8 @@ onEach('an old device', () => {
 onEach(
   'a sound device',
   (backend) => {
-    it('passes the known-answer check', async () => expect(await backend.isSound()).to.equal(true));
+    it('passes the known-answer check', async () =>
+      expect(await backend.fault()).to.equal(undefined));
   },
   ['headlessgl', 'headlessgl without float textures', 'webgpu'],
 );

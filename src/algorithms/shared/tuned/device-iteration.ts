@@ -18,7 +18,7 @@ export interface TunedIteration<State> extends DeviceIteration {
 }
 
 export interface DeviceUpdate {
-  shader(plan: UpdatePlan): Shader;
+  readonly shader: (plan: UpdatePlan) => Shader;
   readonly threads: number;
   readonly settings?: Readonly<Record<string, number>>;
 }

@@ -1,0 +1,43 @@
+// A script tag loads the whole bundle, so it leaves out the parts of dependencies that nothing here reaches.
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { parse } from 'acorn';
+import { simple } from 'acorn-walk';
+import type { Plugin } from 'esbuild';
+import MagicString from 'magic-string';
+
+/** GPU.js's kernel recorder, which would also define `window.glWiretap`, and unused kinds of argument. */
+const UNUSED_BY_KERNELS =
+  /gpu\.js.src.*(gl-wiretap|kernel-string|html-image|html-image-array|html-video|array[123]d-i|value.array[234])\.js$/;
+
+const UNICODE_TABLE =
+  /^(astralIdentifier|nonASCIIidentifier\w*Chars$|scriptValuesAdded|unicodeGeneral|ecma\d+(Binary|Script))/;
+
+/** GPU.js parses only our kernels, which are ASCII and hold no regular expression. */
+function withoutUnicodeAndPatterns(acorn: string): string {
+  const text = new MagicString(acorn);
+  simple(parse(acorn, { ecmaVersion: 'latest' }), {
+    VariableDeclarator({ id, init }) {
+      if (init && id.type === 'Identifier' && UNICODE_TABLE.test(id.name))
+        text.update(init.start, init.end, '""');
+    },
+    ExpressionStatement({ start, end }) {
+      if (/^pp\$\d\.regexp_\w+ = /.test(acorn.slice(start, end))) text.remove(start, end);
+    },
+  });
+  return text.toString();
+}
+
+export const trimDependencies: Plugin = {
+  name: 'trim-dependencies',
+  setup(bundler) {
+    bundler.onLoad({ filter: UNUSED_BY_KERNELS }, () => ({ contents: '' }));
+    bundler.onLoad({ filter: /acorn.dist.acorn\.js$/ }, ({ path }) => ({
+      contents: withoutUnicodeAndPatterns(readFileSync(path, 'utf8')),
+    }));
+    // Only from its ES modules can the decompositions be dropped.
+    bundler.onResolve({ filter: /^ml-matrix$/ }, () => ({
+      path: resolve('node_modules/ml-matrix/src/index.js'),
+    }));
+  },
+};

@@ -1,0 +1,81 @@
+import { expect } from 'chai';
+import { GaussianMixture, KMeans, upload } from '../../../src/index.js';
+import { onEach } from '../../support/backends.js';
+import { blobs, mixtureStart, quiet } from '../../support/data.js';
+import { expectClose, rejection } from '../../support/expect.js';
+
+const { data, centers } = blobs({ rows: 600, columns: 3, groups: 3, gap: 1.5 });
+const mixture = (options) => new GaussianMixture({ ...mixtureStart(centers, 'diag'), ...options });
+
+onEach(
+  'iterations on the device',
+  (backend) => {
+    it('share their read-backs', async () => {
+      const rows = await upload(data, { backend });
+      const { driver } = backend.gpu;
+      const { execute } = Object.getPrototypeOf(driver);
+      let readBacks = 0;
+      driver.execute = (steps, tensors, repeats) => {
+        readBacks += Math.sign(tensors.length);
+        return execute.call(driver, steps, tensors, repeats);
+      };
+      // A clock that stands still makes the batches the same on any machine.
+      const { now } = Date;
+      Date.now = () => 0;
+      try {
+        await mixture({ maxIter: 40, tol: 0 }).fit(rows, quiet);
+      } finally {
+        Date.now = now;
+        delete driver.execute;
+        rows.dispose();
+      }
+      expect(readBacks).to.be.within(1, 8);
+    });
+
+    it('are each reported, and stop where the CPU stops', async () => {
+      const history = async (where) => {
+        const seen = [];
+        const onProgress = async ({ iteration, objective, parameters }) =>
+          seen.push([iteration, objective, (await parameters()).means]);
+        await mixture({ backend: where, tol: 1e-3 }).fit(data, { onProgress });
+        return seen;
+      };
+      const exact = await history('cpu');
+      expect(exact.length).to.be.above(3);
+      expectClose(await history(backend), exact, 1e-4);
+    });
+
+    it('give the same bits again', async () => {
+      const fit = async () =>
+        (await mixture({ backend, maxIter: 12, tol: 0 }).fit(data, quiet)).toJSON();
+      expect(await fit()).to.deep.equal(await fit());
+    });
+
+    it('report nothing after an abort, and free their memory', async () => {
+      const held = backend.gpu.pool.heldFloats;
+      const controller = new AbortController();
+      let last = 0;
+      const onProgress = ({ iteration }) => {
+        last = iteration;
+        if (iteration === 3) controller.abort();
+      };
+      const { signal } = controller;
+      const error = await rejection(
+        mixture({ backend, maxIter: 50, tol: 0 }).fit(data, { signal, onProgress }),
+      );
+      expect([error.name, last]).to.deep.equal(['AbortError', 3]);
+      expect(backend.gpu.pool.heldFloats).to.equal(held);
+    });
+
+    it('leave an empty cluster to the host', async () => {
+      const centersInit = [...centers.slice(0, 2), [500, 500, 500]];
+      const fit = (where) =>
+        new KMeans({ nClusters: 3, centersInit, backend: where }).fit(data, quiet);
+      const [tuned, exact] = [await fit(backend), await fit('cpu')];
+      expect(tuned.labels).to.deep.equal(exact.labels);
+      expect(tuned.nIter).to.equal(exact.nIter);
+      expectClose(tuned.centers, exact.centers, 1e-5);
+    });
+  },
+  ['webgpu'],
+);
