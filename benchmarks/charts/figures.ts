@@ -44,7 +44,7 @@ export function figuresOf(recorded) {
 
   const rowsOf32 = 'rows, with 32 columns and 32 components';
   return {
-    'gpu-peers': peers('gpu-peers', 'Beside PyTorch and TensorFlow.js'),
+    'gpu-peers': peers('gpu-peers', 'Beside PyTorch'),
     'scikit-learn': peers('scikit-learn', 'Beside scikit-learn'),
     'npm-peers': peers('npm-peers', 'Without a GPU, beside npm'),
     'scaling-rows': scaling('N', 'rows', 10),
