@@ -11,7 +11,7 @@ import {
 const SUITES = {
   quick: [['test/**/*.test.ts', '--timeout', '120000']],
   full: [
-    ['test/**/*.test.ts', '--timeout', '120000', '--grep', ' on webgpu'],
+    ['test/**/*.test.ts', '--timeout', '120000', '--grep', ' on (webgpu|headlessgl without float)'],
     ['test/**/*.slow.ts', '--timeout', '900000'],
   ],
   bench: [['benchmarks/*.bench.ts', '--timeout', '0', '--reporter', 'dot']],

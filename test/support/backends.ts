@@ -59,9 +59,9 @@ export function withTile(backend, tile) {
 
 const isQuick = process.env.SUITE === 'quick';
 
-/** Software compiles shaders slowly, so `npm test` runs on WebGPU only what runs nowhere else. */
+/** These are slow in software, so `npm test` runs on them only what runs nowhere else. */
 function quickOf(titles) {
-  const others = titles.filter((name) => !name.startsWith('webgpu'));
+  const others = titles.filter((name) => !/^webgpu|without float/.test(name));
   return others.length > 0 ? others : titles.slice(0, 1);
 }
 
