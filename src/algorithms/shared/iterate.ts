@@ -90,8 +90,8 @@ const MOST_FAST_DOUBTS = 2;
 export class Iterations<State> {
   private done = 0;
   private last: Deferred<State>;
-  /** The newest state that has reached the host. */
-  private newest: State;
+  /** Brings the device's latest iteration to the host, once. */
+  private lastPage?: JournalEntry['page'];
   private device?: { readonly loop: DeviceLoop; readonly iteration: TunedIteration<State> };
   private ahead: JournalEntry[] = [];
   private batch = 1;
@@ -106,7 +106,6 @@ export class Iterations<State> {
     private readonly forms: IterationForms<State>,
     private readonly control: Pick<Control<State>, 'maxIter' | 'tol'>,
   ) {
-    this.newest = start;
     this.last = async (): Promise<State> => start;
   }
 
@@ -130,6 +129,8 @@ export class Iterations<State> {
       });
       return { ...outcome, state: await outcome.state() };
     } finally {
+      // After an abort, the last progress may still be asked for its parameters.
+      await this.lastPage?.().catch(() => undefined);
       this.leaveDevice();
     }
   }
@@ -137,7 +138,6 @@ export class Iterations<State> {
   private async onHost(): Promise<Step<Deferred<State>>> {
     const step = await this.forms.onHost(await this.last());
     this.hostTurns--;
-    this.newest = step.state;
     return { ...step, state: async () => step.state };
   }
 
@@ -156,10 +156,12 @@ export class Iterations<State> {
       return undefined;
     }
     this.doubtsInARow = 0;
+    let read: ReturnType<JournalEntry['page']> | undefined;
+    const readOnce: JournalEntry['page'] = () => (read ??= entry.page());
+    this.lastPage = readOnce;
     const fetch = async (): Promise<State> => {
-      const page = await entry.page();
-      if (page) this.newest = iteration.stateOf(page, verdict.objective);
-      return this.newest;
+      const page = await readOnce();
+      return page ? iteration.stateOf(page, verdict.objective) : this.last();
     };
     let fetched: Promise<State> | undefined;
     return { ...verdict, state: () => (fetched ??= fetch()) };

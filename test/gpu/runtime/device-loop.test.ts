@@ -67,6 +67,18 @@ onEach(
       expect(backend.gpu.pool.heldFloats).to.equal(held);
     });
 
+    it("keep a large model's last parameters after an abort", async () => {
+      const wide = blobs({ rows: 600, columns: 64, groups: 3, gap: 1.5 }).data;
+      const options = { nClusters: 80, centersInit: wide.slice(0, 80), tol: 0, backend };
+      const controller = new AbortController();
+      const seen = [];
+      const onProgress = (progress) => seen.push(progress) === 2 && controller.abort();
+      await rejection(new KMeans(options).fit(wide, { signal: controller.signal, onProgress }));
+      const { centers: second } = await new KMeans({ ...options, maxIter: 2 }).fit(wide, quiet);
+      // The first iteration's are gone, and the newest stand in for them.
+      for (const { parameters } of seen) expectClose((await parameters()).centers, second, 1e-5);
+    });
+
     it('leave an empty cluster to the host', async () => {
       const centersInit = [...centers.slice(0, 2), [500, 500, 500]];
       const fit = (where) =>
