@@ -4,15 +4,15 @@ import type { PieceOrder, WorkerMessage } from './cpu/threads/web-worker.js';
 import { loadWasm } from './cpu/wasm/module.js';
 import { PASSES } from './passes.js';
 
-interface Piece {
+interface HeldPiece {
   readonly rows: WeightedValues;
   bounds?: Bounds;
 }
 
-const pieces = new Map<number, Piece>();
+const pieces = new Map<number, HeldPiece>();
 
 /** The entries that the piece's last passes left, or zeros, which are always true. */
-function boundsOf(piece: Piece, { bounds }: PieceOrder): Bounds | undefined {
+function boundsOf(piece: HeldPiece, { bounds }: PieceOrder): Bounds | undefined {
   if (!bounds) return undefined;
   const kept = piece.bounds?.epoch === bounds.epoch ? piece.bounds.entries : undefined;
   piece.bounds = { ...bounds, entries: kept ?? new Float64Array(2 * piece.rows.weights.length) };
@@ -26,7 +26,7 @@ async function start(withWasm: boolean): Promise<void> {
 
 function run(order: PieceOrder): unknown[] {
   if (order.rows) pieces.set(order.piece, { rows: order.rows });
-  const piece = pieces.get(order.piece) as Piece;
+  const piece = pieces.get(order.piece) as HeldPiece;
   const rows = { ...piece.rows, bounds: boundsOf(piece, order) };
   const [forms] = PASSES.filter(({ name }) => name === order.pass);
   return runBlocks(forms, rows, order.job as never, order.span);

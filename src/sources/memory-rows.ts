@@ -14,22 +14,22 @@ import { type Summary, summarize, type Table } from '../data/table.js';
 import { type Question, Rows, using } from './rows.js';
 
 /** The rows from `first` to `end`, on one back end. */
-interface Share {
+interface DeviceShare {
   readonly first: number;
   readonly end: number;
   readonly resident: Resident;
 }
 
-function releaseAll(shares: readonly Share[]): void {
+function releaseAll(shares: readonly DeviceShare[]): void {
   for (const { resident } of shares) resident.release();
 }
 
 /** Makes the shares one by one. If one fails, it releases those before it. */
 async function sharesOf<Item>(
   items: readonly Item[],
-  make: (item: Item, i: number) => Promise<Share>,
-): Promise<Share[]> {
-  const shares: Share[] = [];
+  make: (item: Item, i: number) => Promise<DeviceShare>,
+): Promise<DeviceShare[]> {
+  const shares: DeviceShare[] = [];
   try {
     for (const item of items) shares.push(await make(item, shares.length));
     return shares;
@@ -48,7 +48,7 @@ export class MemoryRows extends Rows {
   private constructor(
     readonly table: Table,
     { frame, backends, task }: Pick<Rows, 'frame' | 'backends' | 'task'>,
-    readonly shares: readonly Share[],
+    readonly shares: readonly DeviceShare[],
     readonly release: () => void,
   ) {
     super(frame, backends, task);
@@ -135,7 +135,7 @@ export class MemoryRows extends Rows {
     job: Job,
   ): Promise<Sums> {
     if (this.needsHost(pass)) return using(this.onHost(), (rows) => rows.sum(pass, job));
-    const sumOf = async ({ resident }: Share): Promise<Sums> => {
+    const sumOf = async ({ resident }: DeviceShare): Promise<Sums> => {
       let sums: Sums | undefined;
       await resident.run(pass, job, this.task, (part) => {
         sums = combined(pass, sums, part);

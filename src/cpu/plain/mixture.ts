@@ -38,7 +38,7 @@ function costs({ rows, columns, values }: Block, gaussians: Gaussians): Float64A
   return matrix;
 }
 
-interface Expectation {
+interface RowExpectation {
   /** N×M. */
   readonly shares: Float64Array;
   /** Each row's largest log(α·N(x)). */
@@ -46,7 +46,7 @@ interface Expectation {
   readonly logs: Float64Array;
 }
 
-function expectation(block: Block, gaussians: Gaussians): Expectation {
+function expectation(block: Block, gaussians: Gaussians): RowExpectation {
   const { count } = gaussians;
   const shares = costs(block, gaussians);
   const peaks = columnOf(smallestOfRows(shares, count), 1, 2).map((cost) => -cost);

@@ -14,7 +14,7 @@ const MOST_WORKERS = 16;
 /** The workers end when they have been idle this long, which frees the rows that they keep. */
 const IDLE_MILLISECONDS = 1000;
 
-type Order = Pick<PieceOrder, 'pass' | 'job'>;
+type PassAndJob = Pick<PieceOrder, 'pass' | 'job'>;
 
 /** A span of rows that a worker keeps. */
 interface Piece {
@@ -108,7 +108,7 @@ class WorkerPool implements Threads {
     return results;
   }
 
-  private async onWorker(order: Order, rows: WeightedValues, span: Span): Promise<unknown[]> {
+  private async onWorker(order: PassAndJob, rows: WeightedValues, span: Span): Promise<unknown[]> {
     clearTimeout(this.idle);
     this.running++;
     try {
@@ -123,7 +123,7 @@ class WorkerPool implements Threads {
 
   /** The reply is wrapped, so that the queue does not wait for it. */
   private async send(
-    { pass, job }: Order,
+    { pass, job }: PassAndJob,
     rows: WeightedValues,
     span: Span,
   ): Promise<{ reply: Promise<unknown[]> }> {

@@ -20,7 +20,7 @@ export type WorkerMessage =
 /** Some browsers refuse a worker without saying so. */
 const STARTING_MILLISECONDS = 10_000;
 
-interface PendingReply {
+interface AwaitedMessage {
   resolve(results: unknown[]): void;
   reject(error: unknown): void;
 }
@@ -29,7 +29,7 @@ interface PendingReply {
 export class WebWorker {
   readonly started: Promise<unknown>;
   private readonly worker: Worker;
-  private readonly waiting: PendingReply[] = [];
+  private readonly waiting: AwaitedMessage[] = [];
   private ended = false;
 
   constructor(url: string, withWasm: boolean) {

@@ -11,7 +11,7 @@ import { assigner, centerSums } from './centers.js';
 import { type Address, Workspace } from './workspace.js';
 
 /** The E-step's lines for a tile. */
-class Expectation {
+class TileExpectation {
   /** M lines: costs, −log(α·N(x)), and then densities relative to each row's largest. */
   readonly cells: Address;
   readonly leastCosts: Address;
@@ -78,7 +78,7 @@ function momentSums(
 
 export function likeliestLabels(block: WeightedValues, gaussians: Gaussians): Float64Array {
   const space = new Workspace(block);
-  const step = new Expectation(space, gaussians);
+  const step = new TileExpectation(space, gaussians);
   const labels = space.lines();
   return space.collect(labels, 1, () => {
     step.findCosts();
@@ -88,13 +88,13 @@ export function likeliestLabels(block: WeightedValues, gaussians: Gaussians): Fl
 
 export function logDensities(block: WeightedValues, gaussians: Gaussians): Float64Array {
   const space = new Workspace(block);
-  const step = new Expectation(space, gaussians);
+  const step = new TileExpectation(space, gaussians);
   return space.collect(step.logDensities, 1, () => step.findDensities());
 }
 
 export function responsibilities(block: WeightedValues, gaussians: Gaussians): Float64Array {
   const space = new Workspace(block);
-  const step = new Expectation(space, gaussians);
+  const step = new TileExpectation(space, gaussians);
   return space.collect(step.cells, gaussians.count, () => {
     step.findDensities();
     space.kernels.normalize(step.cells, gaussians.count, step.totals);
@@ -103,7 +103,7 @@ export function responsibilities(block: WeightedValues, gaussians: Gaussians): F
 
 export function likelihoods(block: WeightedValues, gaussians: Gaussians): Likelihoods {
   const space = new Workspace(block);
-  const step = new Expectation(space, gaussians);
+  const step = new TileExpectation(space, gaussians);
   let logLikelihood = 0;
   let classified = 0;
   space.eachTile(() => {
@@ -119,7 +119,7 @@ export function moments(
   { gaussians, anchors }: MomentsJob,
 ): ExpectedMoments {
   const space = new Workspace(block);
-  const step = new Expectation(space, gaussians);
+  const step = new TileExpectation(space, gaussians);
   const sums = momentSums(space, anchors, gaussians.dense);
   const scales = space.lines();
   let logLikelihood = 0;

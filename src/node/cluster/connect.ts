@@ -17,11 +17,11 @@ import { ShardQueue, Unserved } from './shard-queue.js';
 import { noRowResults, ShardedRows } from './sharded-rows.js';
 import { type Answered, type Description, descriptionSchema } from './wire.js';
 
-type Address = Required<Omit<ConnectOptions, 'signal'>>;
+type ClusterAddress = Required<Omit<ConnectOptions, 'signal'>>;
 
 /** Each call has connections of its own, so that nothing is left to close, and scripts can exit. */
 async function openQueues(
-  { redis, shards, timeout }: Address,
+  { redis, shards, timeout }: ClusterAddress,
   task: Task,
 ): Promise<{ queues: ShardQueue[]; close: () => Promise<void> }> {
   const connection = await Connection.open(redis, timeout, task);
@@ -81,11 +81,11 @@ class ShardSet extends Prepared implements Cluster {
   readonly columns: number;
   readonly columnNames?: readonly string[];
   // Unlike `private` fields, these are hidden when a cluster is logged, and so is the password.
-  readonly #address: Address;
+  readonly #address: ClusterAddress;
   readonly #replies: readonly Answered<Description>[];
   readonly #survey: Survey;
 
-  constructor(address: Address, replies: readonly Answered<Description>[]) {
+  constructor(address: ClusterAddress, replies: readonly Answered<Description>[]) {
     super();
     const descriptions = replies.map(({ answer }) => answer);
     checkColumns(address.shards, descriptions);
