@@ -25,6 +25,9 @@ const ENOUGH_ROWS = 512;
 /** But no block may hold a thread for longer than this takes. */
 const MOST_WORK_FOR_ROWS = 2 ** 27;
 
+/** Long running sums lose digits. This divides a stream's batch, so that both are cut at the same rows. */
+const MOST_ROWS = 2 ** 14;
+
 /** Numbers of blocks that the usual numbers of threads share evenly. More come in multiples of these. */
 const EVEN_COUNTS = [16, 8, 4, 2];
 /** This suits 3, 6 and 12 threads too, but it triples the adding up, so its blocks must be long. */
@@ -37,7 +40,7 @@ function tunedStep(rows: number, work: number): number {
   const needed = Math.ceil(rows / longest);
   const counts = rows >= FINE.count * FINE.rows ? [FINE.count, ...EVEN_COUNTS] : EVEN_COUNTS;
   const even = counts.find((count) => rows / count >= shortest) ?? 1;
-  return roundUp(rows / roundUp(needed, even), 8);
+  return Math.min(roundUp(rows / roundUp(needed, even), 8), MOST_ROWS);
 }
 
 /** A screen does eight multiply-adds in the time of one, but each row is also read a few times. */
