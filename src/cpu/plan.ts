@@ -25,8 +25,8 @@ const ENOUGH_ROWS = 512;
 /** But no block may hold a thread for longer than this takes. */
 const MOST_WORK_FOR_ROWS = 2 ** 27;
 
-/** Long running sums lose digits. This divides a stream's batch, so that both are cut at the same rows. */
-const MOST_ROWS = 2 ** 14;
+/** The narrowest jobs would get blocks so long that their sums lose digits. This divides a stream's batch. */
+const NARROW_ROWS = 2 ** 14;
 
 /** Numbers of blocks that the usual numbers of threads share evenly. More come in multiples of these. */
 const EVEN_COUNTS = [16, 8, 4, 2];
@@ -37,10 +37,11 @@ const FINE = { count: 48, rows: 8192 } as const;
 function tunedStep(rows: number, work: number): number {
   const enough = Math.min(ENOUGH_ROWS, Math.ceil(MOST_WORK_FOR_ROWS / work));
   const [shortest, longest] = [LEAST_WORK, MOST_WORK].map((all) => Math.max(all / work, enough));
+  if (shortest > NARROW_ROWS) return NARROW_ROWS;
   const needed = Math.ceil(rows / longest);
   const counts = rows >= FINE.count * FINE.rows ? [FINE.count, ...EVEN_COUNTS] : EVEN_COUNTS;
   const even = counts.find((count) => rows / count >= shortest) ?? 1;
-  return Math.min(roundUp(rows / roundUp(needed, even), 8), MOST_ROWS);
+  return roundUp(rows / roundUp(needed, even), 8);
 }
 
 /** A screen does eight multiply-adds in the time of one, but each row is also read a few times. */
