@@ -1,4 +1,4 @@
-// npm test, npm run test:full and npm run bench. Further arguments go to mocha.
+// npm test, test:full, test:limits and bench. Further arguments go to mocha.
 import { installFirefox68 } from './browsers.js';
 import {
   build,
@@ -8,12 +8,31 @@ import {
   runNode,
 } from './setup.js';
 
+const MOCHA = ['--import', 'tsx', 'node_modules/mocha/bin/mocha.js'];
+
+/** The devices that `npm test` leaves out. */
+const SLOW_DEVICES = ' on (webgpu|headlessgl without float)';
+
+/** Each of these takes a software renderer several minutes. */
+const LIMITS = [
+  '^a large table on (webgpu|headlessgl)',
+  '^large sizes on (webgpu|headlessgl without)',
+  '^1,000 fits of changing shapes on webgpu',
+  '^tuned shaders at odd shapes',
+].join('|');
+
+const slow = (folders) => [`test/${folders}/**/*.slow.ts`, '--timeout', '1800000'];
+const FIRST = '{browser,docs,package}';
+
+/** Each suite's runs of mocha, which go side by side. */
 const SUITES = {
   quick: [['test/**/*.test.ts', '--timeout', '120000']],
   full: [
-    ['test/**/*.test.ts', '--timeout', '120000', '--grep', ' on (webgpu|headlessgl without float)'],
-    ['test/**/*.slow.ts', '--timeout', '900000'],
+    slow(FIRST),
+    [...slow('*'), '--ignore', `test/${FIRST}/**`, '--grep', LIMITS, '--invert'],
+    ['test/**/*.test.ts', '--timeout', '300000', '--grep', SLOW_DEVICES],
   ],
+  limits: [[...slow('*'), '--grep', LIMITS]],
   bench: [['benchmarks/*.bench.ts', '--timeout', '0', '--reporter', 'dot']],
 };
 
@@ -23,6 +42,5 @@ installSystemPackages(['redis-server']);
 if (suite === 'full') installFirefox68();
 build();
 process.env.SUITE = suite;
-for (const run of SUITES[suite]) {
-  runNode(['--import', 'tsx', 'node_modules/mocha/bin/mocha.js', ...run, ...args]);
-}
+const runs = SUITES[suite].map((run) => [...MOCHA, ...run, ...args]);
+runNode(runs.length > 1 ? ['scripts/side-by-side.js', JSON.stringify(runs)] : runs[0]);

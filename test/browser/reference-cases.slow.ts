@@ -29,7 +29,7 @@ describe('the ES5 bundle in Chromium', () => {
   for (const backend of ['webgpu', 'webgl2', 'webgl']) passesCases(browser, backend, backend);
   passesCases(browser, 'webgl without float textures', 'webgl', {
     before: ['no-float-textures'],
-    // The largest take a software renderer minutes. `npm test` runs them this way on headless-gl.
+    // The largest take a software renderer minutes. They run this way on headless-gl too.
     cases: CASES.filter(({ name }) => !/china-(quality|bins)|wide64/.test(name)),
   });
 });
