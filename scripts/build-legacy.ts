@@ -44,7 +44,7 @@ export async function buildLegacy(): Promise<void> {
   const { code } = await minify(script, {
     module: false,
     ecma: 5,
-    compress: true,
+    compress: { passes: 2 },
     mangle: true,
     format: { asciiOnly: true, comments: false },
   });

@@ -8,7 +8,7 @@ import MagicString from 'magic-string';
 
 /** GPU.js's kernel recorder, which would also define `window.glWiretap`, and unused kinds of argument. */
 const UNUSED_BY_KERNELS =
-  /gpu\.js.src.*(gl-wiretap|kernel-string|html-image|html-image-array|html-video|array[123]d-i|value.array[234])\.js$/;
+  /gpu\.js.src.*(gl-wiretap|kernel-string|html-image|html-image-array|html-video|-input|array[123]d-i|value.array[234])\.js$/;
 
 const UNICODE_TABLE =
   /^(astralIdentifier|nonASCIIidentifier\w*Chars$|scriptValuesAdded|unicodeGeneral|ecma\d+(Binary|Script))/;

@@ -3,6 +3,7 @@ import type { Task } from '../core/task.js';
 import { type Form, runBlocks, type Threads, type WeightedValues } from '../cpu/blocks.js';
 import { BoundsKeeper } from '../cpu/bounds.js';
 import { type Plan, planOf, screenedWork } from '../cpu/plan.js';
+import { loadMatrix } from '../cpu/reference/matrices.js';
 import { loadWasm } from '../cpu/wasm/module.js';
 import type { Backend, Resident } from './backend.js';
 import type { Pass, Visit } from './pass.js';
@@ -139,8 +140,7 @@ export function hostBackend(
 export const cpuBackend: Backend = hostBackend('cpu', 'CPU (float64 loops)', async () =>
   (await loadWasm()) ? 'wasm' : 'plain',
 );
-export const referenceBackend: Backend = hostBackend(
-  'reference',
-  'CPU (ml-matrix)',
-  async () => 'reference',
-);
+export const referenceBackend: Backend = hostBackend('reference', 'CPU (ml-matrix)', async () => {
+  await loadMatrix();
+  return 'reference';
+});

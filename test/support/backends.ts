@@ -1,6 +1,7 @@
 import { GpuBackend } from '../../src/backends/gpu-backend.js';
 import { hostBackend } from '../../src/backends/host-backend.js';
 import { open } from '../../src/backends/registry.js';
+import { loadMatrix } from '../../src/cpu/reference/matrices.js';
 import { Device } from '../../src/gpu/runtime/device.js';
 import { GlDriver } from '../../src/gpu/webgl/driver.js';
 
@@ -32,6 +33,9 @@ function withTraits({ devices: [plain], reason }, changes) {
     ],
   };
 }
+
+// Some tests call the reference forms themselves.
+await loadMatrix();
 
 const OPENED = {
   reference: await open('reference'),

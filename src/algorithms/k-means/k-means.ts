@@ -2,7 +2,7 @@ import type { Demand } from '../../backends/choice.js';
 import { Random } from '../../core/random.js';
 import { arrayCopy, nonNegative, parse } from '../../core/schema.js';
 import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../core/types.js';
-import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
+import type { ResultMatrix } from '../../data/result-matrix.js';
 import type { Summary } from '../../data/table.js';
 import type { Data } from '../../sources/data.js';
 import type { Rows } from '../../sources/rows.js';
@@ -62,6 +62,7 @@ export class KMeans extends CentersModel<KMeansSettings, KMeansResults, CenterPa
     return this.perRow(data, options, async (rows, { job }) => {
       const distances = await rows.collect(distancesPass, job);
       for (let i = 0; i < distances.length; i++) distances[i] = Math.sqrt(distances[i]);
+      const { resultMatrix } = await import('../../data/ml-matrix.js');
       return resultMatrix(distances, job.count);
     });
   }

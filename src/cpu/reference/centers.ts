@@ -1,4 +1,3 @@
-import { Matrix } from 'ml-matrix';
 import { range } from '../../core/arrays.js';
 import type {
   Block,
@@ -9,7 +8,7 @@ import type {
   FuzzyStatistics,
   ShiftJob,
 } from '../../core/jobs.js';
-import { asMatrix, byColumns, deviationsFrom, flat, mapEntries } from './matrices.js';
+import { asMatrix, byColumns, deviationsFrom, flat, Matrix, mapEntries } from './matrices.js';
 
 function distanceMatrix(block: Block, { count, columns, centers, metric = {} }: Centers): Matrix {
   const X = asMatrix(block.values, columns);

@@ -1,5 +1,14 @@
-import { Matrix } from 'ml-matrix';
+import type { Matrix as MlMatrix } from 'ml-matrix';
 import { range, rowOf, toRows } from '../../core/arrays.js';
+
+export type Matrix = MlMatrix;
+
+/** Set by `loadMatrix`, which the reference back end awaits before it runs a pass. */
+export let Matrix: typeof MlMatrix;
+
+export async function loadMatrix(): Promise<void> {
+  ({ Matrix } = await import('../../data/ml-matrix.js'));
+}
 
 export function asMatrix(values: Float64Array, columns: number): Matrix {
   return new Matrix(toRows(values, columns));

@@ -1,4 +1,3 @@
-import { Matrix } from 'ml-matrix';
 import { range, rowOf } from '../../core/arrays.js';
 import type {
   Block,
@@ -10,7 +9,7 @@ import type {
   MomentsJob,
 } from '../../core/jobs.js';
 import { nearestLabels } from './centers.js';
-import { asMatrix, byColumns, deviationsFrom, flat } from './matrices.js';
+import { asMatrix, byColumns, deviationsFrom, flat, Matrix } from './matrices.js';
 
 /** N×M: log(α·N(x)). */
 export function basis(
