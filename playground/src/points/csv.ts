@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
-import { isMissing } from '../../../src/node/table/numbers.js';
-import { isUnit } from '../../../src/node/table/units.js';
+import { isMissing } from '../../../src/formats/text/numbers.js';
+import { isUnit } from '../../../src/formats/text/units.js';
 
 export interface Column {
   readonly name: string;

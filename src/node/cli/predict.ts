@@ -3,18 +3,18 @@ import { count } from '../../core/errors.js';
 import { GaussianMixture, InputError } from '../../index.js';
 import { checkOutputs } from '../files/check-outputs.js';
 import { note } from '../files/terminal.js';
-import type { TableOptions } from '../table/table.js';
+import type { TableOptions } from '../table/text-file.js';
 import {
   checkImputes,
   checkWritable,
   openDataFile,
-  READING_OPTIONS,
   scoresOption,
   writeLabelled,
 } from './data-files.js';
 import { backendOf, DEVICE_OPTIONS, type DeviceFlags } from './devices.js';
 import { addExamples, addGroup } from './flags.js';
 import { loadPredictor } from './predictor.js';
+import { READING_OPTIONS } from './reading-flags.js';
 
 interface PredictFlags extends TableOptions, DeviceFlags {
   readonly out?: string;

@@ -5,10 +5,11 @@ import type { Shard } from '../cluster/index.js';
 import { checkOutputs } from '../files/check-outputs.js';
 import { print } from '../files/output.js';
 import { note, warn } from '../files/terminal.js';
-import type { TableOptions } from '../table/table.js';
-import { checkImputes, openDataFile, READING_OPTIONS, WEIGHT_OPTION } from './data-files.js';
+import type { TableOptions } from '../table/text-file.js';
+import { checkImputes, openDataFile } from './data-files.js';
 import { backendOf, DEVICE_OPTIONS, type DeviceFlags } from './devices.js';
 import { addExamples, addGroup, flag, list } from './flags.js';
+import { READING_OPTIONS, WEIGHT_OPTION } from './reading-flags.js';
 import { redisOption, shardName } from './shards.js';
 import { sizeOf } from './text-table.js';
 

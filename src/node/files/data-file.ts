@@ -1,11 +1,7 @@
+import type { FlatRows } from '../../formats/rows.js';
 import type { Input } from './input.js';
 
-/** Rows one after another in a flat array, which is the form that models read. */
-export interface FlatRows {
-  readonly data: Float64Array | Float32Array;
-  readonly columns: number;
-  readonly sampleWeight?: Float64Array;
-}
+export type { FlatRows };
 
 export interface Assignment {
   /** A row that is in no cluster has the label −1. */

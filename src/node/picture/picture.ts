@@ -1,10 +1,10 @@
 import { count } from '../../core/errors.js';
+import type { ColumnOptions } from '../../formats/columns.js';
+import { chooseColumns, matchColumns } from '../../formats/names.js';
 import { InputError } from '../../index.js';
 import { type DataFile, type FlatRows, type Labeller, rowCount } from '../files/data-file.js';
 import type { Input } from '../files/input.js';
 import { write } from '../files/output.js';
-import { chooseColumns, matchColumns } from '../table/columns.js';
-import type { LayoutOptions } from '../table/layout.js';
 import { type Bitmap, decode, encode } from './codecs.js';
 import { CHANNELS, colorOf, GREY } from './colors.js';
 
@@ -27,7 +27,7 @@ export class PictureFile implements DataFile {
   private constructor(
     readonly input: Input,
     private readonly bitmap: Bitmap,
-    { columns, needs }: LayoutOptions,
+    { columns, needs }: ColumnOptions,
   ) {
     const { data } = bitmap;
     const starts = new Uint32Array(data.length / 4);
@@ -48,7 +48,7 @@ export class PictureFile implements DataFile {
   static async open(
     input: Input,
     format: 'PNG' | 'JPEG',
-    options: LayoutOptions,
+    options: ColumnOptions,
   ): Promise<PictureFile> {
     if (options.sampleWeight) throw new InputError('--sample-weight is for tables, not pictures.');
     return new PictureFile(input, decode(input.name, format, await input.whole()), options);

@@ -1,19 +1,24 @@
 import { count } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import { MISSING_REMEDY, MissingMarks, type MissingOptions } from '../../formats/missing.js';
+import { clean, isNumber, readNumber } from '../../formats/text/numbers.js';
 import { InputError } from '../../index.js';
 import { quote } from '../files/text.js';
 import { filledLength } from './header.js';
 import type { Column, Layout } from './layout.js';
-import { clean, isMissing, isNumber, readNumber } from './numbers.js';
 import type { CsvRecord } from './records.js';
 
 /** Reads a table's cells as numbers, and names the place of any that is none. */
 export class CellReader {
+  private readonly marks: MissingMarks;
+
   constructor(
     private readonly file: string,
     private readonly layout: Layout,
-    private readonly allowsMissing: boolean,
-  ) {}
+    private readonly options: MissingOptions,
+  ) {
+    this.marks = new MissingMarks(options.na);
+  }
 
   /** Row-major, with NaN for a missing cell. */
   values(records: readonly CsvRecord[]): Float64Array {
@@ -47,8 +52,8 @@ export class CellReader {
   private value(record: CsvRecord, column: Column): number {
     const cell = record.cells[column.index] ?? '';
     const value = column.mark ? readNumber(cell, column.mark) : this.unmarked(record, column, cell);
-    if (Math.abs(value) <= LIMITS.magnitude) return value;
-    if (this.allowsMissing && isMissing(cell)) return Number.NaN;
+    if (Math.abs(value) <= LIMITS.magnitude && !this.marks.numbers.includes(value)) return value;
+    if ((this.options.missing ?? 'error') !== 'error' && this.marks.has(cell)) return Number.NaN;
     throw this.error(record, column, this.fault(cell, value, column));
   }
 
@@ -71,9 +76,9 @@ export class CellReader {
 
   private fault(cell: string, value: number, { mark }: Column): string {
     const shown = quote(clean(cell));
-    if (isMissing(cell)) {
+    if (this.marks.has(cell)) {
       const what = clean(cell) ? `${shown} is a missing value` : 'the cell is empty';
-      return `${what}. Fill it in, or give --missing drop (or, for a mixture, --missing impute).`;
+      return `${what}. ${MISSING_REMEDY}`;
     }
     if (!Number.isNaN(value))
       return `${shown} is too large. Values may reach ±${LIMITS.magnitude}.`;

@@ -1,8 +1,8 @@
 import { count } from '../../core/errors.js';
+import { clean, isMissing, isNumber } from '../../formats/text/numbers.js';
 import { quote } from '../files/text.js';
 import { filledLength } from './header.js';
 import type { Layout } from './layout.js';
-import { clean, isMissing, isNumber } from './numbers.js';
 import type { CsvRecord } from './records.js';
 
 const TOTAL =

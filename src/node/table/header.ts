@@ -1,8 +1,8 @@
 import { count } from '../../core/errors.js';
+import { clean, isMissing, isNumber, readNumber } from '../../formats/text/numbers.js';
+import { isUnit } from '../../formats/text/units.js';
 import { InputError } from '../../index.js';
-import { clean, isMissing, isNumber, readNumber } from './numbers.js';
 import { type CsvRecord, isProse } from './records.js';
-import { isUnit } from './units.js';
 
 /** Where a table stands in its file. */
 export interface TableStart {

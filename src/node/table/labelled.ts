@@ -1,17 +1,15 @@
 import Papa from 'papaparse';
-import type { FlatRows, Labeller } from '../files/data-file.js';
+import { isMissing, isNumber } from '../../formats/text/numbers.js';
+import type { FlatRows } from '../files/data-file.js';
 import { outputAt } from '../files/destination.js';
 import type { Text } from '../files/text.js';
-import { completeRows, pick, type RecordBatch } from './batch.js';
-import { freeName, RESULTS } from './columns.js';
 import type { Layout } from './layout.js';
-import { isMissing, isNumber } from './numbers.js';
+import type { CsvRecord } from './records.js';
+import { type Results, resultNames, rounded } from './results.js';
 
 interface Rereadable {
   readonly text: Text;
   readonly layout: Layout;
-  readonly missing?: string;
-  batches(): AsyncIterable<RecordBatch>;
 }
 
 /** The output keeps the input's delimiter, unless its name ends in .csv or .tsv. */
@@ -27,31 +25,15 @@ function asText(cell: string): string {
   return isFormula ? `'${cell}` : cell;
 }
 
-function written(value: number, digits: number, mark = '.'): string {
-  return String(Number(value.toPrecision(digits))).replace('.', mark);
-}
-
-/** Writes the model's guesses into the missing cells of `rows`, and returns all the numbers. */
-async function fillIn(
-  rows: string[][],
-  batch: RecordBatch,
-  { columns }: Layout,
-  labeller: Labeller,
-): Promise<FlatRows> {
-  const filled = await labeller.impute(batch);
-  batch.data.forEach((value, at) => {
-    if (!Number.isNaN(value)) return;
-    const { index, mark } = columns[at % columns.length];
-    rows[Math.floor(at / columns.length)][index] = written(filled.data[at], 12, mark);
-  });
-  return filled;
+function written(value: number | undefined, mark = '.'): string {
+  return String(value ?? '').replace('.', mark);
 }
 
 /** The table's rows, each with its cluster and that cluster's probability. */
 export async function* labelledCsv(
   table: Rereadable,
+  batches: AsyncIterable<Results<FlatRows & { records: readonly CsvRecord[] }>>,
   path: string,
-  labeller: Labeller,
   withScores: boolean,
 ): AsyncGenerator<string> {
   const { layout, text } = table;
@@ -70,25 +52,18 @@ export async function* labelledCsv(
   const { descriptor, stats } = outputAt(path);
   const isAppended = descriptor !== undefined && stats?.isFile() && stats.size > 0;
   if (text.encoding.toLowerCase() !== 'utf-8' && path !== '-' && !isAppended) yield '\ufeff';
-  const added = RESULTS.slice(0, withScores ? 3 : 2).map((name) => freeName(name, new Set(names)));
-  yield lines([[...own(header?.cells ?? names), ...added]]);
-  let first = 0;
-  for await (const batch of table.batches()) {
-    const rows = batch.records.map(({ cells }) => own(cells));
-    const filled = table.missing === 'impute' ? await fillIn(rows, batch, layout, labeller) : batch;
-    const complete = completeRows(filled);
-    for (const row of rows) row.push(...added.map(() => ''));
-    if (complete.length > 0) {
-      const picked = pick(filled, complete);
-      const { labels, probabilities } = await labeller.assign(picked, first);
-      const scores = withScores && (await labeller.score(picked));
-      complete.forEach((row, at) => {
-        rows[row][width] = String(labels[at]);
-        if (labels[at] >= 0) rows[row][width + 1] = written(probabilities[at], 6, usualMark);
-        if (scores) rows[row][width + 2] = written(scores[at], 6, usualMark);
+  yield lines([[...own(header?.cells ?? names), ...resultNames(names, withScores)]]);
+  for await (const { batch, filled, results } of batches) {
+    const rows = batch.records.map(({ cells }, row) => [
+      ...own(cells),
+      ...results[row].map((value) => written(value, usualMark)),
+    ]);
+    if (filled !== batch)
+      batch.data.forEach((value, at) => {
+        if (!Number.isNaN(value)) return;
+        const { index, mark } = layout.columns[at % batch.columns];
+        rows[Math.floor(at / batch.columns)][index] = written(rounded(filled.data[at], 12), mark);
       });
-    }
-    first += complete.length;
     yield lines(rows);
   }
 }

@@ -1,22 +1,28 @@
 import { count } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import {
+  type ColumnOptions,
+  type Selection,
+  selectColumns,
+  type Column as TypedColumn,
+} from '../../formats/columns.js';
+import { nameColumns } from '../../formats/names.js';
+import {
+  clean,
+  type DecimalMark,
+  isMissing,
+  isNumber,
+  markOf,
+} from '../../formats/text/numbers.js';
 import { InputError } from '../../index.js';
 import type { Text } from '../files/text.js';
-import { chooseColumns, isResult, matchColumns, nameColumns } from './columns.js';
 import { cellsAt, filledLength, findTableStart, isNumeric, type TableStart } from './header.js';
-import { clean, type DecimalMark, isMissing, isNumber, markOf } from './numbers.js';
 import { type CsvRecord, findDelimiter, readRecords } from './records.js';
 
-export interface LayoutOptions {
+export interface LayoutOptions extends ColumnOptions {
   readonly delimiter?: string;
   readonly decimal?: DecimalMark;
   readonly header?: boolean;
-  /** The user's choice: names, numbers and ranges. */
-  readonly columns?: readonly string[];
-  /** A model's columns, to be found by name. */
-  readonly needs?: readonly string[];
-  /** The column of the rows' weights. */
-  readonly sampleWeight?: string;
 }
 
 export interface Column {
@@ -34,6 +40,7 @@ export interface Layout extends TableStart {
   readonly names: readonly string[];
   readonly columns: readonly Column[];
   readonly weights?: Column;
+  readonly selection: Selection;
   readonly omissions: readonly string[];
 }
 
@@ -98,11 +105,10 @@ function isIndexName(name: string, d: number): boolean {
   return name === '' ? d === 0 : /^Unnamed: 0(\.\d+)?$/.test(name);
 }
 
-/** Why a column is not used by default. */
-function reasonToLeave(cells: string[], mayBeIndex: boolean): string | undefined {
+function kindOf(cells: string[], mayBeIndex: boolean): TypedColumn['kind'] {
   const numeric = isNumeric(cells);
   if (!numeric) return numeric === undefined ? 'empty' : 'text';
-  return mayBeIndex && cells.every((cell) => /^\d+$/.test(clean(cell))) ? 'row numbers' : undefined;
+  return mayBeIndex && cells.every((cell) => /^\d+$/.test(clean(cell))) ? 'index' : 'number';
 }
 
 /** The lines above the first row that are not its header. */
@@ -114,31 +120,6 @@ function omittedAbove(sample: CsvRecord[], { header, first }: TableStart): strin
     ...(titles > 0 ? [`${count(titles, 'line')} above line ${start.line}`] : []),
     ...units.map(({ line }) => `line ${line} (units)`),
   ];
-}
-
-/** The columns that the user or a model asks for. Without a header, a model may go by their order. */
-function askedColumns(
-  file: string,
-  { header }: TableStart,
-  names: string[],
-  { columns, needs }: LayoutOptions,
-): number[] | undefined {
-  if (columns) return chooseColumns(file, columns, names);
-  if (!needs || !(header || needs.every((name) => names.includes(name)))) return undefined;
-  return matchColumns(file, needs, names);
-}
-
-function checkColumnCount(file: string, columns: number): void {
-  if (columns === 0) {
-    throw new InputError(
-      `${file} has no numeric column. If its cells are split wrongly, give --delimiter.`,
-    );
-  }
-  if (columns > LIMITS.columns) {
-    throw new InputError(
-      `${file} has ${columns} numeric columns. Choose up to ${LIMITS.columns} with --columns.`,
-    );
-  }
 }
 
 /**
@@ -180,7 +161,11 @@ export async function findLayout(text: Text, options: LayoutOptions): Promise<La
   if (!options.columns && !options.needs) refuseIfPlainlyTooWide(file, sample);
   const top = findTableStart(file, sample, delimiter, options.header);
   const { header, first } = top;
-  const names = nameColumns(top);
+  const names = nameColumns(
+    Array.from({ length: top.width }, (_, d) =>
+      d === 0 ? clean(header?.cells[0]).replace(/^# /, '') : (header?.cells[d] ?? ''),
+    ),
+  );
   const body = sample.slice(sample.indexOf(first));
   // Delimiters at the ends of the lines make no columns.
   const used = Math.max(...[header ?? first, ...body].map(({ cells }) => filledLength(cells)));
@@ -188,15 +173,13 @@ export async function findLayout(text: Text, options: LayoutOptions): Promise<La
   await sampleFurther(readRecords(text, delimiter), samples, body[body.length - 1].line);
 
   const omissions = omittedAbove(sample, top);
-  const [weights] = options.sampleWeight ? chooseColumns(file, [options.sampleWeight], names) : [];
-  const isUsable = (d: number): boolean => {
-    const mayBeIndex = !!header && isIndexName(clean(header.cells[d]), d);
-    const reason = isResult(names, d) ? 'from --out' : reasonToLeave(samples[d], mayBeIndex);
-    if (reason && (d < used || reason !== 'empty')) omissions.push(`${names[d]} (${reason})`);
-    return !reason && d !== weights;
-  };
-  const chosen = askedColumns(file, top, names, options) ?? [...samples.keys()].filter(isUsable);
-  checkColumnCount(file, chosen.length);
+  const columns = samples
+    .map((cells, d) => ({
+      name: names[d],
+      kind: kindOf(cells, !!header && isIndexName(clean(header.cells[d]), d)),
+    }))
+    .filter(({ kind }, d) => d < used || kind !== 'empty');
+  const selection = selectColumns({ file, columns, isNamed: !!header }, options);
 
   const marks = marksOf(samples);
   const column = (index: number): Column => ({
@@ -210,7 +193,8 @@ export async function findLayout(text: Text, options: LayoutOptions): Promise<La
     delimiter,
     names,
     omissions,
-    columns: chosen.map(column),
-    weights: weights === undefined ? undefined : column(weights),
+    columns: selection.features.map((feature) => column(feature.column)),
+    selection,
+    weights: selection.weights && column(selection.weights.column),
   };
 }

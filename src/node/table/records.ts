@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
 import Papa from 'papaparse';
+import { isNumber } from '../../formats/text/numbers.js';
 import { InputError } from '../../index.js';
 import { countLines, type Text } from '../files/text.js';
-import { isNumber } from './numbers.js';
 
 /** A row of a CSV file, and the line where it starts. */
 export interface CsvRecord {

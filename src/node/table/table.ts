@@ -1,5 +1,8 @@
 import { totalmem } from 'node:os';
 import { count } from '../../core/errors.js';
+import type { Selection } from '../../formats/columns.js';
+import { MissingCells, type MissingOptions } from '../../formats/missing.js';
+import { completeRows, pick } from '../../formats/rows.js';
 import { InputError } from '../../index.js';
 import {
   type DataFile,
@@ -9,109 +12,69 @@ import {
   rowCount,
 } from '../files/data-file.js';
 import type { Input } from '../files/input.js';
-import { write } from '../files/output.js';
 import { warn } from '../files/terminal.js';
-import { countLines, Text, type TextOptions } from '../files/text.js';
-import { completeRows, pick, type RecordBatch } from './batch.js';
-import { CellReader } from './cells.js';
-import { Footer } from './footer.js';
-import { labelledCsv } from './labelled.js';
-import { findLayout, type Layout, type LayoutOptions } from './layout.js';
-import { MissingCells } from './missing-cells.js';
-import { type CsvRecord, LONGEST_LINE, readRecords } from './records.js';
 
-export interface TableOptions extends LayoutOptions, TextOptions {
-  readonly missing?: 'error' | 'drop' | 'impute';
-}
-
-/** Batches are small, so that the garbage collector frees their strings cheaply. */
-const BATCH_CELLS = 2 ** 14;
-
-/** A CSV or TSV file. It keeps no rows, and reads them again for each use. */
-export class TableFile implements DataFile {
+/** A table in any format. It applies `--missing` to the rows that the format reads. */
+export abstract class TableFile implements DataFile {
   readonly noun = 'row';
+  readonly columns: readonly string[];
+  readonly missing: NonNullable<MissingOptions['missing']>;
   private missingCells?: MissingCells;
   /** How many rows a fit left out for their missing cells. */
   private incomplete = 0;
-  private footer: string[] = [];
   private readonly warned = new Set<string>();
 
-  private constructor(
-    readonly text: Text,
-    readonly layout: Layout,
-    readonly missing: TableOptions['missing'] = 'error',
-  ) {}
-
-  static async open(input: Input, options: TableOptions): Promise<TableFile> {
-    const text = await Text.of(input, options, LONGEST_LINE);
-    return new TableFile(text, await findLayout(text, options), options.missing);
+  constructor(
+    readonly input: Input,
+    readonly selection: Selection,
+    { missing = 'error' }: MissingOptions,
+  ) {
+    this.columns = selection.features.map(({ name }) => name);
+    this.missing = missing;
+    this.warnOf(selection.warnings);
   }
 
-  get input(): Input {
-    return this.text.input;
-  }
+  /** Every row, with NaN for a missing cell. If `missing` is 'error', such a cell throws instead. */
+  protected abstract batches(): AsyncIterable<FlatRows>;
 
-  get columns(): string[] {
-    return this.layout.columns.map(({ name }) => name);
-  }
+  /** A bound on the number of rows, which spares `load` the copies of a growing array. */
+  protected abstract mostRows(): Promise<number>;
+
+  abstract write(path: string, labeller: Labeller, withScores?: boolean): Promise<void>;
 
   get omissions(): string[] {
     const { incomplete } = this;
     const filled = this.missing === 'impute' ? ' (from the fit only)' : '';
     const rows = `${count(incomplete, 'row')} with missing cells${filled}`;
-    return [...this.layout.omissions, ...this.footer, ...(incomplete > 0 ? [rows] : [])];
+    return [...this.selection.omissions, ...(incomplete > 0 ? [rows] : [])];
   }
 
   get rowCounts(): RowCounts | undefined {
-    return this.missing === 'error' ? undefined : this.missingCells;
-  }
-
-  /** Every row, complete or not. */
-  async *batches(): AsyncGenerator<RecordBatch> {
-    const { delimiter, first, columns, weights, width } = this.layout;
-    const reader = new CellReader(this.input.name, this.layout, this.missing !== 'error');
-    const [footer, missingCells] = [new Footer(this.layout), new MissingCells(this.layout)];
-    const batchOf = (records: CsvRecord[]): RecordBatch => {
-      const data = reader.values(records);
-      const sampleWeight = weights && reader.weights(records, weights);
-      const batch = { records, data, columns: columns.length, sampleWeight };
-      if (this.missing !== 'error') missingCells.add(batch);
-      return batch;
-    };
-    let waiting: CsvRecord[] = [];
-    for await (const records of readRecords(this.text, delimiter)) {
-      waiting = waiting.concat(footer.pass(records.filter(({ line }) => line >= first.line)));
-      if (waiting.length * width >= BATCH_CELLS) yield batchOf(waiting.splice(0));
-    }
-    waiting = waiting.concat(footer.end());
-    if (waiting.length > 0) yield batchOf(waiting);
-    this.footer = footer.omissions;
-    this.missingCells = missingCells;
-    this.warnOf(footer.doubts);
+    return this.missingCells;
   }
 
   async *chunks(): AsyncGenerator<FlatRows> {
     let kept = 0;
-    for await (const batch of this.batches()) {
-      const complete = completeRows(batch);
-      kept += complete.length;
-      if (complete.length > 0) yield pick(batch, complete);
+    for await (const batch of this.counted(this.batches())) {
+      const rows = this.missing === 'error' ? batch : pick(batch, completeRows(batch));
+      kept += rowCount(rows);
+      if (rowCount(rows) > 0) yield rows;
     }
     this.incomplete = this.missingCells?.incomplete ?? 0;
-    this.warnOf(this.missingCells?.doubts ?? []);
+    this.warnOf(this.missingCells?.warnings ?? []);
     if (kept > 0) return;
     throw new InputError(
-      `Every row of ${this.input.name} has a missing cell. Choose fewer columns with --columns.`,
+      this.incomplete > 0
+        ? `Every row of ${this.input.name} has a missing cell. Choose fewer columns with --columns.`
+        : `${this.input.name} has no rows.`,
     );
   }
 
   async load(): Promise<FlatRows> {
-    const columns = this.layout.columns.length;
-    // Counting first is quick, and spares the copy that a growing array needs.
-    let lines = 0;
-    for await (const block of this.text.blocks()) lines += countLines(block);
-    const data = this.allocate(lines * columns);
-    const weights = this.layout.weights && this.allocate(lines);
+    const columns = this.columns.length;
+    const most = await this.mostRows();
+    const data = this.allocate(most * columns);
+    const weights = this.selection.weights && this.allocate(most);
     let rows = 0;
     for await (const chunk of this.chunks()) {
       data.set(chunk.data, rows * columns);
@@ -122,15 +85,23 @@ export class TableFile implements DataFile {
     return { data: data.subarray(0, rows * columns), columns, sampleWeight };
   }
 
-  write(path: string, labeller: Labeller, withScores = false): Promise<void> {
-    return write(path, labelledCsv(this, path, labeller, withScores));
+  /** Passes on one whole reading of the table, and keeps its `rowCounts`. */
+  protected async *counted<Batch extends FlatRows>(
+    batches: AsyncIterable<Batch>,
+  ): AsyncGenerator<Batch> {
+    const missingCells = this.missing === 'error' ? undefined : new MissingCells(this.selection);
+    for await (const batch of batches) {
+      missingCells?.add(batch);
+      yield batch;
+    }
+    this.missingCells = missingCells;
   }
 
   /** Gives each warning once, however often the table is read. */
-  private warnOf(doubts: string[]): void {
-    for (const doubt of doubts) {
-      if (!this.warned.has(doubt)) warn(`${this.input.name}: ${doubt}`);
-      this.warned.add(doubt);
+  protected warnOf(warnings: readonly string[]): void {
+    for (const warning of warnings) {
+      if (!this.warned.has(warning)) warn(`${this.input.name}: ${warning}`);
+      this.warned.add(warning);
     }
   }
 

@@ -3,19 +3,13 @@ import { InputError } from '../../../index.js';
 import { checkOutputs } from '../../files/check-outputs.js';
 import type { DataFile } from '../../files/data-file.js';
 import { outputAt } from '../../files/destination.js';
-import type { TableOptions } from '../../table/table.js';
-import {
-  checkImputes,
-  checkWritable,
-  openDataFile,
-  READING_OPTIONS,
-  scoresOption,
-  WEIGHT_OPTION,
-} from '../data-files.js';
+import type { TableOptions } from '../../table/text-file.js';
+import { checkImputes, checkWritable, openDataFile, scoresOption } from '../data-files.js';
 import { backendOf, DEVICE_OPTIONS, type DeviceFlags, describeDevice } from '../devices.js';
 import { addExamples, addGroup, flag, jsonArrayFiles, svgPath } from '../flags.js';
 import type { Method } from '../methods.js';
 import { loadPredictor, type Predictor } from '../predictor.js';
+import { READING_OPTIONS, WEIGHT_OPTION } from '../reading-flags.js';
 import { onWorkers, type ShardFlags, shardOptions } from '../shards.js';
 import { Checkpoint } from './checkpoint.js';
 import { countOption, isComparison, type SpecFlags, specOf } from './model-spec.js';

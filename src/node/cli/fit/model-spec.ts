@@ -1,5 +1,6 @@
 import { InvalidArgumentError, type Option } from 'commander';
 import { LIMITS } from '../../../core/limits.js';
+import { readRange } from '../../../formats/wording.js';
 import {
   type BackendChoice,
   GaussianMixture,
@@ -7,7 +8,6 @@ import {
   InputError,
   type MixtureParameters,
 } from '../../../index.js';
-import { readRange } from '../../files/text.js';
 import { flag, list, valuesOf } from '../flags.js';
 import type { Estimator, Method } from '../methods.js';
 

@@ -1,14 +1,14 @@
-import type { FlatRows } from '../files/data-file.js';
-import type { CsvRecord } from './records.js';
-
-/** Some rows of a table, as text and as numbers. A missing cell is NaN. */
-export interface RecordBatch extends FlatRows {
-  readonly records: readonly CsvRecord[];
+/** Rows one after another in a flat array, which is the form that models read. */
+export interface FlatRows {
+  readonly data: Float64Array | Float32Array;
+  readonly columns: number;
+  readonly sampleWeight?: Float64Array;
 }
 
 export function pick({ data, columns, sampleWeight }: FlatRows, rows: number[]): FlatRows {
   if (rows.length * columns === data.length) return { data, columns, sampleWeight };
-  const picked = new Float64Array(rows.length * columns);
+  const Numbers = data instanceof Float32Array ? Float32Array : Float64Array;
+  const picked = new Numbers(rows.length * columns);
   rows.forEach((row, at) => {
     picked.set(data.subarray(row * columns, (row + 1) * columns), at * columns);
   });

@@ -1,8 +1,7 @@
 import { closest } from 'fastest-levenshtein';
-import { InputError } from '../../index.js';
-import { quote, readRange } from '../files/text.js';
-import type { TableStart } from './header.js';
-import { clean } from './numbers.js';
+import { InputError } from '../core/errors.js';
+import { clean } from './text/numbers.js';
+import { listed, quote, readRange } from './wording.js';
 
 /** `wanted`, or if that is taken `wanted_2` and so on. */
 export function freeName(wanted: string, taken: ReadonlySet<string>, first = 2): string {
@@ -30,16 +29,12 @@ function tidyName(cell?: string): string {
 }
 
 /** A different name for each column. One without a name is called `column3`, say. */
-export function nameColumns({ header, width }: TableStart): string[] {
-  if (!header) return Array.from({ length: width }, (_, d) => `column${d + 1}`);
+export function nameColumns(given: readonly string[]): string[] {
   const names = new Set<string>();
   // Counting on from a name's last copy keeps a long header of equal names quick.
   const copies = new Map<string, number>();
-  for (let d = 0; d < width; d++) {
-    const given = tidyName(header.cells[d]);
-    // NumPy writes its header as a comment.
-    const name = d === 0 ? given.replace(/^# /, '') : given;
-    const wanted = name || `column${d + 1}`;
+  for (const [d, cell] of given.entries()) {
+    const wanted = tidyName(cell) || `column${d + 1}`;
     const copy = (copies.get(wanted) ?? 0) + 1;
     copies.set(wanted, copy);
     names.add(freeName(wanted, names, Math.max(copy, 2)));
@@ -66,10 +61,9 @@ function columnFinder(names: readonly string[]): ColumnFinder {
 }
 
 function noColumn(file: string, wanted: string, names: readonly string[], more = ''): InputError {
-  const listed = names.slice(0, 20).join(', ') + (names.length > 20 ? ', …' : '');
   return new InputError(
     `${file} has no column ${quote(wanted)}. Did you mean ${closest(wanted, names)}? ` +
-      `Its columns are ${listed}.${more}`,
+      `Its columns are ${listed(names)}.${more}`,
   );
 }
 
@@ -83,7 +77,7 @@ export function matchColumns(
   return wanted.map((name) => {
     const index = find(name);
     if (index >= 0) return index;
-    const remedy = ` The model needs ${wanted.join(', ')}: name their stand-ins with --columns.`;
+    const remedy = ` The model needs ${listed(wanted)}: name their stand-ins with --columns.`;
     throw noColumn(file, name, names, remedy);
   });
 }
@@ -114,6 +108,6 @@ export function chooseColumns(
   });
   const seen = new Set<number>();
   const twice = chosen.find((index) => seen.size === seen.add(index).size);
-  if (twice !== undefined) throw new InputError(`--columns names ${names[twice]} twice.`);
+  if (twice !== undefined) throw new InputError(`The list of columns names ${names[twice]} twice.`);
   return chosen;
 }

@@ -1,0 +1,149 @@
+import { InputError } from '../core/errors.js';
+import { LIMITS } from '../core/limits.js';
+import { chooseColumns, isResult, matchColumns } from './names.js';
+import { listed } from './wording.js';
+
+/** A column of a table in any format. */
+export interface Column {
+  readonly name: string;
+  /** An index holds the row numbers of pandas or R. A list is one of numbers, equally long in each row. */
+  readonly kind: 'number' | 'index' | 'list' | 'text' | 'empty';
+  /** How many numbers a list has. */
+  readonly length?: number;
+  /** What the summary calls it when it is left out, if its kind does not say. */
+  readonly note?: string;
+}
+
+export interface ColumnOptions {
+  /** The user's choice: names, numbers from 1, and ranges. */
+  readonly columns?: readonly string[];
+  /** The columns to leave out, given in the same way. */
+  readonly exclude?: readonly string[];
+  /** A model's columns, to be found by name. */
+  readonly needs?: readonly string[];
+  /** The column of the rows' weights. */
+  readonly sampleWeight?: string;
+}
+
+/** What a format knows of its table before any column is chosen. */
+export interface Schema {
+  readonly file: string;
+  readonly columns: readonly Column[];
+  /** Whether the names are the file's own. If not, a model's columns may go by their order. */
+  readonly isNamed: boolean;
+  /** Whether a list is the default beside this numeric column. If not given, it always is. */
+  readonly yieldsToList?: (column: number) => boolean;
+}
+
+/** One number of each row: a column, or one item of a column of lists. */
+export interface Feature {
+  readonly name: string;
+  readonly column: number;
+  readonly item?: number;
+}
+
+/** The columns that a model is to read, and what the user should hear of the others. */
+export interface Selection {
+  readonly features: readonly Feature[];
+  readonly weights?: Feature;
+  readonly omissions: readonly string[];
+  readonly warnings: readonly string[];
+}
+
+const NOTES = {
+  number: 'beside an embedding',
+  index: 'row numbers',
+  list: 'lists',
+  text: 'text',
+  empty: 'empty',
+};
+
+function featuresOf({ columns }: Schema, column: number): Feature[] {
+  const { name, kind, length = 0 } = columns[column];
+  if (kind !== 'list') return [{ name, column }];
+  return Array.from({ length }, (_, item) => ({ name: `${name}[${item}]`, column, item }));
+}
+
+function namesOf(named: readonly { name: string }[]): string[] {
+  return named.map(({ name }) => name);
+}
+
+function checkCount({ file, columns }: Schema, chosen: readonly number[]): void {
+  const numbers = chosen.reduce((sum, d) => sum + (columns[d].length ?? 1), 0);
+  if (numbers === 0) {
+    throw new InputError(
+      `${file} has no numeric column to use. Its columns are ${listed(namesOf(columns))}.`,
+    );
+  }
+  if (numbers > LIMITS.columns) {
+    throw new InputError(
+      `${file} has ${numbers} numeric columns. Choose up to ${LIMITS.columns} with --columns.`,
+    );
+  }
+}
+
+/** A model's features, unless the table has no names to find them by. */
+function neededFeatures(schema: Schema, needs: readonly string[]): Feature[] | undefined {
+  const all = schema.columns.flatMap(({ length = 1 }, d) =>
+    length > LIMITS.columns ? [] : featuresOf(schema, d),
+  );
+  const names = namesOf(all);
+  if (!schema.isNamed && !needs.every((name) => names.includes(name))) return undefined;
+  return matchColumns(schema.file, needs, names).map((at) => all[at]);
+}
+
+/** Takes an embedding alone if the numeric columns yield to it, and otherwise takes those. */
+function defaultColumns(schema: Schema, free: number[]): { chosen: number[]; warnings: string[] } {
+  const { file, columns, yieldsToList = () => true } = schema;
+  const numbers = free.filter((d) => columns[d].kind === 'number');
+  const lists = free.filter((d) => columns[d].kind === 'list');
+  if (lists.length === 0) return { chosen: numbers, warnings: [] };
+  const names = namesOf(lists.map((d) => columns[d]));
+  if (!numbers.every(yieldsToList)) {
+    const warning =
+      `the lists of numbers in ${listed(names)} are left out, since there are other numeric ` +
+      `columns. To use them, give --columns ${names[0]}.`;
+    return { chosen: numbers, warnings: [warning] };
+  }
+  if (lists.length === 1) return { chosen: lists, warnings: [] };
+  throw new InputError(
+    `${file} has lists of numbers in ${listed(names)}. Choose among them with --columns.`,
+  );
+}
+
+/** Applies `--columns`, `--exclude`, `--sample-weight` and a model's needs, or else the default. */
+export function selectColumns(schema: Schema, options: ColumnOptions): Selection {
+  const { file, columns } = schema;
+  const names = namesOf(columns);
+  const find = (list: readonly string[] = []): number[] => chooseColumns(file, list, names);
+  const excluded = new Set(find(options.exclude));
+  const [weights] = find(options.sampleWeight ? [options.sampleWeight] : []).map((d) => {
+    if (columns[d].kind !== 'list') return { name: names[d], column: d };
+    throw new InputError(`--sample-weight needs one number a row, but ${names[d]} holds lists.`);
+  });
+  const selection = (chosen: number[]): Selection => {
+    checkCount(schema, chosen);
+    const features = chosen.flatMap((d) => featuresOf(schema, d));
+    return { features, weights, omissions: [], warnings: [] };
+  };
+
+  if (options.columns) return selection(find(options.columns).filter((d) => !excluded.has(d)));
+  const needed = options.needs && neededFeatures(schema, options.needs);
+  if (needed) {
+    const clash = needed.find(({ column }) => excluded.has(column));
+    if (!clash) return { features: needed, weights, omissions: [], warnings: [] };
+    throw new InputError(`The model needs ${clash.name}, so --exclude cannot leave it out.`);
+  }
+
+  const offered = [...names.keys()].filter((d) => d !== weights?.column && !excluded.has(d));
+  const free = offered.filter((d) => !isResult(names, d));
+  const { chosen, warnings } = defaultColumns(schema, free);
+  const used = new Set(chosen);
+  const omissions = offered
+    .filter((d) => !used.has(d))
+    .map((d) => {
+      const { name, kind, note = NOTES[kind] } = columns[d];
+      return `${name} (${isResult(names, d) ? 'from --out' : note})`;
+    });
+  return { ...selection(chosen), omissions, warnings };
+}

@@ -1,0 +1,35 @@
+import { InvalidArgumentError, type Option } from 'commander';
+import { flag, list, wholeNumber } from './flags.js';
+
+function delimiter(text: string): string {
+  if (/^[^"\r\n]$/.test(text)) return text;
+  if (text === 'tab' || text === '\\t') return '\t';
+  if (text === 'space') return ' ';
+  throw new InvalidArgumentError('It must be one character, "tab" or "space".');
+}
+
+export function encodingOption(): Option {
+  return flag('--encoding <name>', 'if not UTF-8, UTF-16 or Windows-1252');
+}
+
+export const WEIGHT_OPTION: Option = flag(
+  '--sample-weight <column>',
+  "the column of the rows' weights",
+);
+
+export const READING_OPTIONS: Option[] = [
+  flag('--columns <list>', 'names, numbers from 1, or ranges (default: the numeric ones)', list),
+  flag('--exclude <list>', 'columns to leave out, given in the same way', list),
+  flag('--missing <how>', 'what an empty or NA cell does; an error by default').choices([
+    'error',
+    'drop',
+    'impute',
+  ]),
+  flag('--na <list>', 'more marks of a missing cell, such as -999', list),
+  flag('--delimiter <char>', 'between cells: a character, "tab" or "space"', delimiter),
+  flag('--decimal <mark>', 'the decimal mark').choices(['.', ',']),
+  flag('--header', 'the table has a header'),
+  flag('--no-header', 'it has none'),
+  flag('--skip <n>', 'pass over the first lines', wholeNumber),
+  encodingOption(),
+];
