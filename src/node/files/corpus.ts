@@ -1,48 +1,90 @@
 import { count } from '../../core/errors.js';
+import { quote } from '../../formats/wording.js';
 import { type GoldLinks, InputError, type Link, type SentencePair } from '../../index.js';
-import { quote, type Text } from './text.js';
+import { warn } from './terminal.js';
+import type { Text } from './text.js';
 
 /** As in fast_align, a no-break space is part of its token. */
 function tokensOf(side = ''): string[] {
-  return side.match(/[^ \t]+/g) ?? [];
+  return side.normalize().match(/[^ \t]+/g) ?? [];
 }
 
 /** Splits a line at a ` ||| ` between spaces if it has one, since a token may hold bars too. */
-function sidesOf(line: string): string[] {
+function partsOf(line: string): string[] {
   const spaced = line.split(/(?<=^|[ \t])\|\|\|(?=$|[ \t])/);
   if (spaced.length > 1) return spaced;
-  if (line.includes('|||')) return line.split('|||');
+  return line.split(line.includes('|||') ? '|||' : '\t');
+}
+
+/** Where no columns are chosen, tabs may pad a line or line up its two sentences. */
+function sidesOf(line: string): string[] {
+  const parts = partsOf(line);
+  if (parts.length <= 2 || line.includes('|||')) return parts;
   const sides = line.split(/\t+/);
   return sides.length > 2 ? line.trim().split(/\t+/) : sides;
+}
+
+/** Says what is wrong with a line that is not blank, if anything is. */
+function faultOf(line: string, columns?: readonly number[]): string | undefined {
+  if (columns) {
+    const [parts, needed] = [partsOf(line).length, 1 + Math.max(...columns)];
+    if (parts >= needed) return undefined;
+    return `has ${count(parts, 'column')}, but --columns needs ${needed}: ${quote(line)}.`;
+  }
+  const sides = sidesOf(line).length;
+  if (sides === 2) return undefined;
+  if (sides > 2) {
+    return (
+      `has more than one separator: ${quote(line)}. If the lines have more columns than the two ` +
+      'sentences, choose those, as in --columns 1,2.'
+    );
+  }
+  return (
+    `has no separator: ${quote(line)}. Write each pair as "source ||| target", or with one tab ` +
+    'between them. Or name a file for each language.'
+  );
 }
 
 /** A parallel corpus. It keeps its lines, which take far less memory than their tokens. */
 export class CorpusFile {
   private constructor(
     readonly name: string,
-    private readonly lines: string[],
+    readonly length: number,
+    private readonly sentencesAt: (index: number) => string[],
   ) {}
 
-  static async read(text: Text): Promise<CorpusFile> {
+  /** Reads a pair from each line. `columns` are the source's and the target's, from 0. */
+  static async read(text: Text, columns?: readonly number[]): Promise<CorpusFile> {
     const { name } = text.input;
     const lines = await text.lines();
     lines.forEach((line, index) => {
-      const sides = sidesOf(line).length;
-      if (sides === 2 || !line.trim()) return;
-      throw new InputError(
-        `${name}, line ${index + 1} has ${sides < 2 ? 'no' : 'more than one'} separator: ` +
-          `${quote(line)}. Write each pair as "source ||| target", or with one tab between them.`,
-      );
+      const fault = line.trim() && faultOf(line, columns);
+      if (fault) throw new InputError(`${name}, line ${index + 1} ${fault}`);
     });
-    return new CorpusFile(name, lines);
+    return new CorpusFile(name, lines.length, (index) => {
+      if (!columns) return sidesOf(lines[index]);
+      const parts = partsOf(lines[index]);
+      return columns.map((column) => parts[column]);
+    });
   }
 
-  get length(): number {
-    return this.lines.length;
+  /** Reads a file for each language, whose lines translate each other. */
+  static async readParallel(source: Text, target: Text): Promise<CorpusFile> {
+    const [sources, targets] = [await source.lines(), await target.lines()];
+    const [shorter, longer] = [sources, targets].sort((a, b) => a.length - b.length);
+    // An editor may leave blank lines at the end of one file.
+    if (longer.slice(shorter.length).some((line) => line.trim())) {
+      throw new InputError(
+        `${source.input.name} has ${count(sources.length, 'line')}, but ${target.input.name} has ` +
+          `${targets.length}. Each line of one must translate the same line of the other.`,
+      );
+    }
+    const sentencesAt = (index: number): string[] => [sources[index], targets[index]];
+    return new CorpusFile(source.input.name, shorter.length, sentencesAt);
   }
 
   pair(index: number): SentencePair {
-    const [source, target] = sidesOf(this.lines[index].normalize());
+    const [source, target] = this.sentencesAt(index);
     return [tokensOf(source), tokensOf(target)];
   }
 
@@ -51,8 +93,11 @@ export class CorpusFile {
   }
 }
 
-/** The true links of a corpus's first pairs: `i-j` is sure, and `i?j` or `ipj` is possible. */
-export async function readGold(text: Text, corpus: CorpusFile): Promise<GoldLinks[]> {
+/**
+ * The true links of a corpus's first pairs: `i-j` is sure, and `i?j` or `ipj` is possible. The file
+ * counts tokens from `from`, and the result from 0.
+ */
+export async function readGold(text: Text, corpus: CorpusFile, from = 0): Promise<GoldLinks[]> {
   const { name } = text.input;
   const lines = await text.lines();
   // Blank lines at the end are dropped, and not read as pairs without links.
@@ -64,21 +109,29 @@ export async function readGold(text: Text, corpus: CorpusFile): Promise<GoldLink
         `${corpus.length}. Its lines must be those of the corpus's first pairs.`,
     );
   }
-  return lines.map((line, index) => {
+  const otherwise = `If the links count from ${1 - from}, give --gold-from ${1 - from}.`;
+  const gold = lines.map((line, index) => {
     const [source, target] = corpus.pair(index);
     const links = { sure: [] as Link[], possible: [] as Link[] };
     for (const token of line.match(/\S+/g) ?? []) {
-      const [, i, kind, j] = /^(\d+)([-?p])(\d+)$/i.exec(token) ?? [];
+      const [, left, kind, right] = /^(\d+)([-?p])(\d+)$/i.exec(token) ?? [];
       const place = `${name}, line ${index + 1}: ${quote(token)}`;
       if (!kind) throw new InputError(`${place} is not a link. Write i-j, or i?j if it is unsure.`);
-      if (Number(i) >= source.length || Number(j) >= target.length) {
+      const [i, j] = [Number(left) - from, Number(right) - from];
+      if (!(i in source && j in target)) {
         throw new InputError(
           `${place} is outside its pair, of ${source.length} and ${target.length} tokens. ` +
-            'Links count from 0, source first, and each line belongs to that line of the corpus.',
+            `${otherwise} The source comes first, and each line belongs to that line of the corpus.`,
         );
       }
-      links[kind === '-' ? 'sure' : 'possible'].push([Number(i), Number(j)]);
+      links[kind === '-' ? 'sure' : 'possible'].push([i, j]);
     }
     return links;
   });
+  // Links from 1 stay inside their pairs if they leave out the full stops.
+  const all = gold.flatMap(({ sure, possible }) => [...sure, ...possible]);
+  if (from === 0 && !all.some((link) => link.includes(0))) {
+    warn(`${name} links no first word. ${otherwise}`);
+  }
+  return gold;
 }

@@ -5,7 +5,8 @@ import { InputError } from '../../index.js';
 import { type DataFile, type FlatRows, type Labeller, rowCount } from '../files/data-file.js';
 import type { Input } from '../files/input.js';
 import { write } from '../files/output.js';
-import { type Bitmap, decode, encode } from './codecs.js';
+import { type Bitmap, levelsPerUnit } from './bitmap.js';
+import { decode, encode } from './codecs.js';
 import { CHANNELS, colorOf, GREY } from './colors.js';
 
 const CHUNK_PIXELS = 2 ** 16;
@@ -17,17 +18,19 @@ function isGrey({ data }: Bitmap): boolean {
   return true;
 }
 
-/** A PNG or JPEG file, with a row for each pixel that is not wholly transparent. */
+/** A PNG or JPEG file, with a row for each pixel that is not wholly transparent. A pixel weighs its alpha. */
 export class PictureFile implements DataFile {
   readonly noun = 'pixel';
   readonly columns: readonly string[];
   /** Where each visible pixel starts in the bitmap. */
   private readonly visible: Uint32Array;
+  private readonly unit: number;
+  private readonly isTranslucent: boolean;
 
   private constructor(
     readonly input: Input,
     private readonly bitmap: Bitmap,
-    { columns, needs }: ColumnOptions,
+    { columns, exclude = [], needs }: ColumnOptions,
   ) {
     const { data } = bitmap;
     const starts = new Uint32Array(data.length / 4);
@@ -35,6 +38,8 @@ export class PictureFile implements DataFile {
     for (let at = 0; at < data.length; at += 4) if (data[at + 3] > 0) starts[length++] = at;
     if (length === 0) throw new InputError(`Every pixel of ${input.name} is transparent.`);
     this.visible = starts.subarray(0, length);
+    this.unit = levelsPerUnit(bitmap);
+    this.isTranslucent = this.visible.some((pixel) => data[pixel + 3] < 255 * this.unit);
 
     // Three equal columns would make every covariance singular.
     const usual = isGrey(bitmap) ? [GREY] : CHANNELS;
@@ -42,7 +47,10 @@ export class PictureFile implements DataFile {
     const chosen = columns
       ? chooseColumns(input.name, columns, names)
       : matchColumns(input.name, needs ?? usual, names);
-    this.columns = chosen.map((index) => names[index]);
+    const excluded = chooseColumns(input.name, exclude, names);
+    this.columns = chosen.filter((index) => !excluded.includes(index)).map((index) => names[index]);
+    if (this.columns.length === 0)
+      throw new InputError(`--exclude leaves no channel of ${input.name}.`);
   }
 
   static async open(
@@ -52,6 +60,11 @@ export class PictureFile implements DataFile {
   ): Promise<PictureFile> {
     if (options.sampleWeight) throw new InputError('--sample-weight is for tables, not pictures.');
     return new PictureFile(input, decode(input.name, format, await input.whole()), options);
+  }
+
+  /** The decimals that tell neighbouring levels apart, well enough for a summary. */
+  get decimals(): number {
+    return this.unit > 1 ? 2 : 0;
   }
 
   get omissions(): string[] {
@@ -73,8 +86,8 @@ export class PictureFile implements DataFile {
   /** Paints each pixel with its cluster's centre. A pixel in no cluster keeps its colour. */
   async write(path: string, labeller: Labeller): Promise<void> {
     const { width, height } = this.bitmap;
-    const data = Buffer.from(this.bitmap.data);
-    const palette = labeller.centers.map((center) => colorOf(center, this.columns));
+    const data = this.bitmap.data.map((level) => level);
+    const palette = labeller.centers.map((center) => colorOf(center, this.columns, this.unit));
     let first = 0;
     for await (const rows of this.chunks()) {
       const { labels } = await labeller.assign(rows, first);
@@ -87,12 +100,20 @@ export class PictureFile implements DataFile {
   }
 
   private rowsOf(pixels: Uint32Array): FlatRows {
+    const { bitmap, unit } = this;
     const offsets = this.columns.map((name) => Math.max(CHANNELS.indexOf(name), 0));
     const data = new Float32Array(pixels.length * offsets.length);
     let at = 0;
     for (const pixel of pixels) {
-      for (const offset of offsets) data[at++] = this.bitmap.data[pixel + offset];
+      for (const offset of offsets) data[at++] = bitmap.data[pixel + offset] / unit;
     }
-    return { data, columns: offsets.length };
+    if (!this.isTranslucent) return { data, columns: offsets.length };
+    const opacityOf = (_: number, row: number): number =>
+      bitmap.data[pixels[row] + 3] / (255 * unit);
+    return {
+      data,
+      columns: offsets.length,
+      sampleWeight: new Float64Array(pixels.length).map(opacityOf),
+    };
   }
 }

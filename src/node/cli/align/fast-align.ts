@@ -2,7 +2,14 @@
 import type { SentencePair, WordAligner, WordAlignerOptions } from '../../../index.js';
 import type { CorpusFile } from '../../files/corpus.js';
 
+export type Direction = WordAlignerOptions['direction'];
+
 const LINES_A_PIECE = 4096;
+
+/** A loaded model has no other way to tell its direction, since the library keeps it to itself. */
+export function directionOf(aligner: WordAligner): Direction {
+  return aligner['settings'].direction;
+}
 
 function logPoisson(count: number, mean: number): number {
   let sum = -mean;
@@ -10,25 +17,39 @@ function logPoisson(count: number, mean: number): number {
   return sum;
 }
 
+/** For each direction, how many times as long as the given sentence the generated one is. */
+export interface LengthRatios {
+  readonly forward: number;
+  readonly reverse: number;
+}
+
+export function meanLengthRatios(corpus: CorpusFile): LengthRatios {
+  let [forward, reverse, pairs] = [0, 0, 0];
+  for (const [source, target] of corpus.pairs()) {
+    if (source.length === 0 || target.length === 0) continue;
+    forward += target.length / source.length;
+    reverse += source.length / target.length;
+    pairs++;
+  }
+  return { forward: forward / pairs, reverse: reverse / pairs };
+}
+
+/** `-m` is the ratio of a model's own direction, and with both directions that of the forward one. */
+export function givenLengthRatios(ratio: number, direction: Direction): LengthRatios {
+  return { forward: ratio, reverse: direction === 'reverse' ? ratio : 1 / ratio };
+}
+
 /**
  * fast_align's `-s` includes how likely the generated sentence's length is, under a Poisson
  * distribution whose mean follows the given sentence's length. The library's score does not.
  */
 export function lengthScorer(
-  corpus: CorpusFile,
-  direction: WordAlignerOptions['direction'],
+  ratios: LengthRatios,
+  direction: Direction,
 ): (pair: SentencePair) => number {
-  const ratioSums = { forward: 0, reverse: 0 };
-  let pairs = 0;
-  for (const [source, target] of corpus.pairs()) {
-    if (source.length === 0 || target.length === 0) continue;
-    ratioSums.forward += target.length / source.length;
-    ratioSums.reverse += source.length / target.length;
-    pairs++;
-  }
   return ([source, target]) => {
-    const forward = logPoisson(target.length, 0.05 + (source.length * ratioSums.forward) / pairs);
-    const reverse = logPoisson(source.length, 0.05 + (target.length * ratioSums.reverse) / pairs);
+    const forward = logPoisson(target.length, 0.05 + source.length * ratios.forward);
+    const reverse = logPoisson(source.length, 0.05 + target.length * ratios.reverse);
     if (direction === 'both') return (forward + reverse) / 2;
     return direction === 'reverse' ? reverse : forward;
   };

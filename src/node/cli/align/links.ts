@@ -7,9 +7,9 @@ import {
 } from '../../../index.js';
 import type { CorpusFile } from '../../files/corpus.js';
 import { note, withProgress } from '../../files/terminal.js';
-import { onWarning } from '../flags.js';
 import { amount } from '../text-table.js';
 import { logarithmText } from './fast-align.js';
+import { warnByLine } from './warnings.js';
 
 /** Links take much more memory than their text, so the pairs are aligned in batches. */
 const PAIRS_A_BATCH = 100_000;
@@ -45,7 +45,10 @@ export async function* linkLines(
     const { links, scores } = await withProgress(
       () => ({ fraction: first / corpus.length, text }),
       async () => ({
-        links: await aligner.align(pairs(), isTrainingText ? quiet : { onWarning }),
+        links: await aligner.align(
+          pairs(),
+          isTrainingText ? quiet : { onWarning: warnByLine(first) },
+        ),
         scores: withScores && (await aligner.score(pairs(), quiet)),
       }),
     );

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Option } from 'commander';
-import type { WordAlignerOptions } from '../../../index.js';
+import { InputError, type WordAlignerOptions } from '../../../index.js';
 import { flag, number, valuesOf, wholeNumber } from '../flags.js';
 
 export interface TrainingFlags extends Omit<WordAlignerOptions, 'backend'> {
@@ -10,8 +10,8 @@ export interface TrainingFlags extends Omit<WordAlignerOptions, 'backend'> {
 }
 
 function iterationCount(text: string): number {
-  if (wholeNumber(text) >= 2) return Number(text);
-  throw new InvalidArgumentError('It must be at least 2, since the last iteration only aligns.');
+  if (wholeNumber(text) >= 1) return Number(text);
+  throw new InvalidArgumentError('It must be at least 1, since the last iteration only aligns.');
 }
 
 export const FAST_ALIGN_OPTIONS: Option[] = [
@@ -60,6 +60,7 @@ const LONG_FLAGS: Record<string, string> = {
   '--beam_threshold': '-t',
   '--thread_buffer_size': '-b',
   '--force_align': '-f',
+  '--mean_srclen_multiplier': '-m',
 };
 
 /** Turns a long flag of fast_align, such as `--p0`, into its letter. Other arguments stay. */
@@ -77,11 +78,18 @@ export function alignerOptions(flags: TrainingFlags): WordAlignerOptions {
     optimizeTension: false,
     variationalBayes: false,
   };
+  if (iterations === 1 && own.model) {
+    throw new InputError(
+      '-I 1 makes no update, so --model would learn nothing. Give -I 2 or more.',
+    );
+  }
   return {
     ...(own.model ? {} : plain),
     ...own,
     ...(noNull && { useNull: false }),
     ...(reverse && { direction: 'reverse' }),
     ...(iterations && { maxIter: iterations - 1 }),
+    // The one update is of a stand-in corpus: see `train`.
+    ...(iterations === 1 && { maxIter: 1, optimizeTension: false }),
   };
 }

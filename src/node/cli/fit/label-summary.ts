@@ -1,7 +1,7 @@
 import { Random } from '../../../core/random.js';
 import { withProgress } from '../../files/terminal.js';
 import type { Predictor } from '../predictor.js';
-import { unscaled } from '../scaling.js';
+import { StandardScaler, unscaled } from '../scaling.js';
 import type { TrainingData } from './training-data.js';
 
 /** A larger sample would only make a plot slow to open. */
@@ -45,4 +45,20 @@ export async function summarizeLabels(
   };
   await withProgress(() => ({ fraction: first / rows, text: 'Counting' }), count);
   return { shares: weights.map((weight) => weight / total), sample };
+}
+
+/** Each column's variance in the file's units, from a sample of the rows, unless workers hold them. */
+export async function columnVariances(training: TrainingData): Promise<number[] | undefined> {
+  const { chunks, rows, scaling } = training;
+  if (scaling) return scaling.scale.map((scale) => scale ** 2);
+  if (!chunks) return undefined;
+  const scaler = new StandardScaler(training.columns.length);
+  const random = new Random(0);
+  for await (const { data, columns } of chunks()) {
+    for (let at = 0; at < data.length; at += columns) {
+      if (random.uniform() * rows >= SAMPLE_ROWS) continue;
+      scaler.partialFit({ data: data.subarray(at, at + columns), columns });
+    }
+  }
+  return scaler.scaling.scale.map((scale) => scale ** 2);
 }

@@ -3,16 +3,18 @@ import type { DataFile } from '../../files/data-file.js';
 import { ownsStandardOutput } from '../../files/destination.js';
 import { type Output, print, write, writeAll } from '../../files/output.js';
 import { note } from '../../files/terminal.js';
+import type { PictureFile } from '../../picture/picture.js';
 import { writeLabelled } from '../data-files.js';
 import { Predictor } from '../predictor.js';
 import { amount, percent, sizeOf } from '../text-table.js';
-import { summarizeLabels } from './label-summary.js';
+import { columnVariances, summarizeLabels } from './label-summary.js';
 import {
   type Clusters,
   clusterTable,
   comparisonTable,
   formatDiagnostics,
   keyValueTable,
+  shortList,
 } from './summary.js';
 import { diagnosticsOf, type FitResult } from './training.js';
 import type { TrainingData } from './training-data.js';
@@ -44,7 +46,7 @@ function summary(report: FinishedFit, clusters: Clusters, written: string[]): st
     keyValueTable({
       Model: title,
       Data: rows.scaling ? `${size}, standardized` : size,
-      'Left out': dataFile?.omissions.join(', '),
+      'Left out': shortList(dataFile?.omissions ?? []),
       Device: device,
     }),
     comparison && comparisonTable(comparison),
@@ -71,7 +73,10 @@ export async function reportFit(report: FinishedFit, flags: OutputFlags): Promis
     flags.plot || !isMixture ? await summarizeLabels(rows, predictor) : undefined;
   const { centers } = predictor;
   const shares = isMixture ? model.weights : labelSummary?.shares;
-  const clusters = { columns, centers, shares, arePixels: dataFile?.noun === 'pixel' };
+  const arePixels = dataFile?.noun === 'pixel';
+  const decimals = arePixels ? (dataFile as PictureFile).decimals : undefined;
+  const variances = await columnVariances(rows);
+  const clusters = { columns, centers, shares, arePixels, decimals, variances };
   const title = `${report.title}, ${amount(centers.length, 'cluster')}`;
 
   const save = (path: string): Promise<void> => {

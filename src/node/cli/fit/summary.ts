@@ -1,5 +1,5 @@
 import { colorOf, hexOf } from '../../picture/colors.js';
-import { numberColumn, percent, textTable } from '../text-table.js';
+import { amount, numberColumn, percent, textTable } from '../text-table.js';
 import type { ComparedModel, Comparison, Diagnostics } from './training.js';
 
 export interface Clusters {
@@ -8,12 +8,29 @@ export interface Clusters {
   /** The shares may be unknown if workers hold the rows. */
   readonly shares?: number[];
   readonly arePixels: boolean;
+  /** If this is absent, each column's values decide. */
+  readonly decimals?: number;
+  /** Each column's variance over the rows. It is unknown if workers hold them. */
+  readonly variances?: readonly number[];
 }
 
 const LINE_WIDTH = 100;
+/** With the rest of the summary, a table of this many lines still fits a screen. */
+const MOST_LINES = 24;
+const LONGEST_NAME = 40;
 
 function transpose(rows: string[][]): string[][] {
   return rows[0].map((_, d) => rows.map((row) => row[d]));
+}
+
+/** The first items, as many as fill two lines, and a count of the others. */
+export function shortList(items: readonly string[]): string {
+  let length = 0;
+  const shown = items.filter(
+    (item, at) => (length += item.length + 2) <= 2 * LINE_WIDTH || at === 0,
+  );
+  const others = items.length - shown.length;
+  return shown.join(', ') + (others > 0 ? `, and ${others} more` : '');
 }
 
 /** Names and values, one pair a line. */
@@ -30,21 +47,78 @@ export function formatDiagnostics(diagnostics: Diagnostics): Record<string, stri
   return Object.fromEntries(entries);
 }
 
-/** The table has a line for each cluster. If that is too wide, it is turned on its side. */
-export function clusterTable({ columns, centers, shares, arePixels }: Clusters): string {
+/** The indices of `scores`, that of the highest first. */
+function ranked(scores: readonly number[]): number[] {
+  return [...scores.keys()].sort((a, b) => scores[b] - scores[a]);
+}
+
+function inOrder(indices: number[]): number[] {
+  return indices.toSorted((a, b) => a - b);
+}
+
+/** The share of each column's variance that lies between the clusters. */
+function separations({ columns, centers, shares, variances }: Clusters): number[] {
+  const weights = shares ?? centers.map(() => 1);
+  const total = weights.reduce((sum, weight) => sum + weight);
+  const average = (term: (center: number[]) => number): number =>
+    centers.reduce((sum, center, k) => sum + weights[k] * term(center), 0) / total;
+  return columns.map((_, d) => {
+    const mean = average((center) => center[d]);
+    const between = average((center) => (center[d] - mean) ** 2);
+    const variance = variances?.[d] ?? 1;
+    return variance > 0 ? between / variance : 0;
+  });
+}
+
+/** The cells of the table: for each field, its name and then its value in each `listed` cluster. */
+function fieldsOf(clusters: Clusters, listed: number[], shown: number[]): string[][] {
+  const { columns, shares, arePixels, decimals } = clusters;
+  const centers = listed.map((k) => clusters.centers[k]);
+  const nameOf = (d: number): string =>
+    columns[d].length > LONGEST_NAME ? `${columns[d].slice(0, LONGEST_NAME - 1)}…` : columns[d];
   const valuesAt = (d: number): string[] =>
-    arePixels
-      ? centers.map((center) => center[d].toFixed(0))
-      : numberColumn(centers.map((center) => center[d]));
-  const fields = [
-    ['cluster', ...centers.map((_, k) => String(k))],
-    ...(shares ? [['share', ...shares.map(percent)]] : []),
-    ...columns.map((name, d) => [name, ...valuesAt(d)]),
+    decimals === undefined
+      ? numberColumn(centers.map((center) => center[d]))
+      : centers.map((center) => center[d].toFixed(decimals));
+  return [
+    ['cluster', ...listed.map(String)],
+    ...(shares ? [['share', ...listed.map((k) => percent(shares[k]))]] : []),
+    ...shown.map((d) => [nameOf(d), ...valuesAt(d)]),
     ...(arePixels ? [['colour', ...centers.map((center) => hexOf(colorOf(center, columns)))]] : []),
   ];
-  const [across, down] = [textTable(transpose(fields)), textTable(fields, [0])];
-  const width = across.indexOf('\n');
-  return width > LINE_WIDTH && down.indexOf('\n') < width ? down : across;
+}
+
+function fits(table: string): boolean {
+  return table.indexOf('\n') <= LINE_WIDTH;
+}
+
+/**
+ * The table has a line for each cluster. If that is too wide, it is turned on its side. If that
+ * does not fit a screen either, it keeps the largest clusters and the columns that set them apart.
+ */
+export function clusterTable(clusters: Clusters): string {
+  const { columns, centers, shares } = clusters;
+  const listed = inOrder(ranked(shares ?? centers.map(() => 1)).slice(0, MOST_LINES));
+  const best = ranked(separations(clusters));
+  const fields = (count: number): string[][] =>
+    fieldsOf(clusters, listed, inOrder(best.slice(0, count)));
+  const across = (count: number): string => textTable(transpose(fields(count)));
+
+  let count = Math.min(columns.length, MOST_LINES);
+  const down = textTable(fields(count), [0]);
+  const isTurned = !fits(across(count)) && fits(down) && count === columns.length;
+  while (!isTurned && count > 1 && !fits(across(count))) count--;
+
+  const [someClusters, someColumns] = [
+    `the ${shares ? 'largest' : 'first'} ${listed.length} of ${amount(centers.length, 'cluster')}`,
+    `the ${count} of ${amount(columns.length, 'column')} that differ most`,
+  ];
+  const parts = [
+    ...(listed.length < centers.length ? [someClusters] : []),
+    ...(count < columns.length ? [someColumns] : []),
+  ];
+  const remark = parts.length > 0 ? `Shown: ${parts.join(', and ')}. --json has all.\n` : '';
+  return (isTurned ? down : across(count)) + remark;
 }
 
 export function comparisonTable({ candidates, chosen, criterion, best }: Comparison): string {

@@ -96,6 +96,6 @@ describe('gpu-em align', () => {
     await cli.fails('align', /line 2 has no separator/, { input: 'a ||| x\nb y\n' });
     await cli.fails('align', /standard input is empty/);
     await cli.fails('align -i corpus.txt -f table', /--save.*--load/);
-    await cli.fails('align -i corpus.txt -I 1', /at least 2/);
+    await cli.fails('align -i corpus.txt -I 0', /at least 1/);
   });
 });

@@ -1,0 +1,74 @@
+import { expect } from 'chai';
+import { useFolder } from '../../../support/command.js';
+import { expectClose, expectRejection } from '../../../support/expect.js';
+import { runHere } from '../../../support/in-process.js';
+
+const FILES = 'test/fixtures/files';
+const CORPUS = 'red door ||| porte rouge\nblue door ||| porte bleue\nred ||| rouge\n';
+const LINKS = '1-0 0-1\n1-0 0-1\n0-0\n';
+
+describe('the corpora of gpu-em align', () => {
+  const folder = useFolder();
+  const align = (...words) => runHere(`align ${words.join(' ')}`);
+  const scoreOf = async (...words) => Number((await align('-s', ...words)).stdout.split('|||')[1]);
+  const corpus = () => folder.write('corpus', CORPUS);
+  const english = () => folder.write('en', 'red door\nblue door\nred\n');
+
+  it('may be one file or two', async () => {
+    const french = folder.write('fr', 'porte\trouge\r\nporte bleue\r\nrouge\r\n\r\n');
+    for (const paths of [['-i', corpus()], [corpus()], [english(), french]]) {
+      expect(await align('-N', ...paths)).to.deep.equal({ stdout: LINKS, stderr: '' });
+    }
+    await expectRejection(align('-i', corpus(), french), 'InputError', /not both/);
+  });
+
+  it('gives both counts if two files differ in length', async () => {
+    const french = folder.write('fr', 'porte rouge\nrouge\n');
+    await expectRejection(align(english(), french), 'InputError', /en has 3 lines, but .*fr has 2/);
+  });
+
+  it('may have more columns', async () => {
+    const path = `${FILES}/third-column.tsv`;
+    await expectRejection(align(path), 'InputError', /line 1 .* --columns 1,2/);
+    expect((await align(path, '-d --columns 1,2')).stdout).to.equal('0-0 1-1\n0-0 1-1\n');
+    await expectRejection(align(path, '--columns 1,4'), 'InputError', /line 1 has 3 columns/);
+    const shuffled = CORPUS.replace(/(.*) \|\|\| (.*)/g, '7\t\t$2\t$1');
+    expect((await align(folder.write('more', shuffled), '-N --columns 4,3')).stdout).to.equal(
+      LINKS,
+    );
+  });
+
+  it('may have gold links that count from 1', async () => {
+    const gold = `${corpus()} -N --gold ${FILES}/from-one.gold`;
+    await expectRejection(align(gold), 'InputError', /"1-2" is outside .* --gold-from 1/);
+    expect((await align(gold, '--gold-from 1')).stderr).to.contain('(AER) 0.0000');
+    const inside = await align(corpus(), '--gold', folder.write('gold', '1-1\n1-1\n'));
+    expect(inside.stderr).to.match(/links no first word.* --gold-from 1/);
+  });
+
+  it('names skipped pairs by their lines', async () => {
+    const path = folder.write('holes', `a ||| x\n||| y\n\n${'b '.repeat(1025)}||| z\n`);
+    const tooLong = /1 pair with more than 1024 tokens on a side, in line 4\./;
+    const { stderr } = await align(path, '--save', folder.path('model'));
+    expect(stderr).to.contain('2 pairs with an empty side, in lines 2, 3.').and.to.match(tooLong);
+    expect((await align(path, '--load', folder.path('model'))).stderr).to.match(tooLong);
+  });
+
+  it('aligns by position alone with -I 1', async () => {
+    expect((await align(corpus(), '-dov -I 1')).stdout).to.equal('0-0 1-1\n0-0 1-1\n0-0\n');
+    expect((await align(corpus(), '-I 1')).stdout).to.equal('\n\n\n');
+    await expectRejection(align(corpus(), '-I 1 -p -'), 'InputError', /learns no table/);
+  });
+
+  for (const [flag, ratio] of [
+    ['-N', 2],
+    ['-r', 0.5],
+  ]) {
+    it(`scores lengths by -m under a model saved with ${flag}`, async () => {
+      const [path, model] = [folder.write('pair', 'a ||| x y\n'), folder.path('model')];
+      const trained = await scoreOf(path, flag, '-m 9 --save', model);
+      expectClose(await scoreOf(path, '--load', model, '-m', ratio), trained, 1e-5);
+      expect(await scoreOf(path, '--load', model)).to.be.above(trained + 0.5);
+    });
+  }
+});
