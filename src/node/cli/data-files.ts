@@ -3,22 +3,35 @@ import { InputError } from '../../index.js';
 import type { DataFile, Labeller } from '../files/data-file.js';
 import { Input } from '../files/input.js';
 import { type TableOptions, TextTableFile } from '../table/text-file.js';
+import { formatOf, JSON_LINES } from '../typed/formats.js';
 import { flag } from './flags.js';
 
 const SIGNATURES = { PNG: '89504e470d0a1a0a', JPEG: 'ffd8ff' };
+const HEAD_BYTES = 2 ** 16;
+const NOT_A_PICTURE = /\.(csv|tsv|txt|gif|webp|bmp|tiff?|svg)$/i;
+const NOT_A_TABLE = /\.(png|jpe?g|xlsx?|ods|json|parquet|npy|arrow|feather|arff|gz)$/i;
+
+/** The help's words for what `openDataFile` opens. */
+export const DATA_FORMATS = 'CSV, TSV, .npy, Parquet, Arrow, JSON, ARFF, PNG or JPEG';
 
 export function scoresOption(): Option {
   return flag('--scores', "add each row's log density under a mixture; anomalies have the lowest");
 }
 
-/** Opens a file as a picture if its first bytes say so, and otherwise as a table. */
+/** Opens a file as a picture or a typed table if its first bytes say so, and otherwise as text. */
 export async function openDataFile(path: string, options: TableOptions): Promise<DataFile> {
   const input = await Input.open(path);
-  const start = (await input.head(8)).toString('hex', 0, 8);
-  const format = (['PNG', 'JPEG'] as const).find((name) => start.startsWith(SIGNATURES[name]));
-  if (!format) return input.withProgress('Opening', () => TextTableFile.open(input, options));
-  const { PictureFile } = await import('../picture/picture.js');
-  return PictureFile.open(input, format, options);
+  const head = await input.head(HEAD_BYTES);
+  const start = head.toString('hex', 0, 8);
+  const picture = (['PNG', 'JPEG'] as const).find((name) => start.startsWith(SIGNATURES[name]));
+  if (picture)
+    return (await import('../picture/picture.js')).PictureFile.open(input, picture, options);
+  const format = formatOf(input.name, head);
+  return input.withProgress<DataFile>('Opening', async () =>
+    format
+      ? (await import('../typed/typed-file.js')).TypedFile.open(input, format, options)
+      : TextTableFile.open(input, options),
+  );
 }
 
 export function checkImputes(missing: string | undefined, isMixture: boolean): void {
@@ -29,14 +42,18 @@ export function checkImputes(missing: string | undefined, isMixture: boolean): v
 }
 
 /** Refuses, before any long work, an output that the file cannot be written as. */
-export function checkWritable({ noun }: DataFile, path = '-', scores?: boolean): void {
+export function checkWritable(dataFile: DataFile, path = '-', scores?: boolean): void {
+  const { noun } = dataFile;
   if (scores && noun === 'pixel') throw new InputError('--scores is for tables, not pictures.');
-  const [wrongEndings, rightEndings] =
+  const isTyped = noun === 'row' && !(dataFile instanceof TextTableFile);
+  const isWrong =
     noun === 'pixel'
-      ? [/\.(csv|tsv|txt|gif|webp|bmp|tiff?|svg)$/i, '.png or .jpg']
-      : [/\.(png|jpe?g|xlsx?|ods|json|parquet|gz)$/i, '.csv or .tsv'];
-  if (wrongEndings.test(path))
-    throw new InputError(`Cannot write ${noun}s as ${path}. Name it ${rightEndings}.`);
+      ? NOT_A_PICTURE.test(path)
+      : NOT_A_TABLE.test(path) || (!isTyped && JSON_LINES.test(path));
+  if (!isWrong) return;
+  const endings =
+    noun === 'pixel' ? '.png or .jpg' : isTyped ? '.csv, .tsv or .jsonl' : '.csv or .tsv';
+  throw new InputError(`Cannot write ${noun}s as ${path}. Name it ${endings}.`);
 }
 
 export async function writeLabelled(

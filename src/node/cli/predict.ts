@@ -7,6 +7,7 @@ import type { TableOptions } from '../table/text-file.js';
 import {
   checkImputes,
   checkWritable,
+  DATA_FORMATS,
   openDataFile,
   scoresOption,
   writeLabelled,
@@ -46,7 +47,7 @@ export function addPredict(program: Command): void {
     .command('predict')
     .description('label a table or a picture with a saved model, matching columns by name')
     .argument('<model>', 'a file from --save')
-    .argument('[file]', 'CSV, TSV, PNG or JPEG; - is standard input', '-')
+    .argument('[file]', `${DATA_FORMATS}; - is standard input`, '-')
     .option('--out <file>', 'where to write it (default: standard output)')
     .addOption(scoresOption())
     .action(predict);

@@ -28,7 +28,10 @@ export function shardOptions(unavailable: Option[]): Option[] {
 
 /** `data/a.csv.gz` is the shard `a`. */
 export function shardName(path: string): string {
-  return basename(path).replace(/(\.(csv|tsv|txt|png|jpe?g))?(\.gz)?$/i, '');
+  return basename(path).replace(
+    /(\.(csv|tsv|txt|npy|parquet|arrows?|feather|jsonl?|ndjson|arff|png|jpe?g))?(\.gz)?$/i,
+    '',
+  );
 }
 
 export async function onWorkers(flags: ShardFlags): Promise<TrainingData> {

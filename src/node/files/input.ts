@@ -2,12 +2,14 @@ import { type FileHandle, open, writeFile } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { messageOf } from '../../core/errors.js';
+import type { Bytes } from '../../formats/typed/table.js';
 import { InputError } from '../../index.js';
 import { fileError } from './file-error.js';
 import { holdOpen, scratchFile } from './scratch.js';
 import { withProgress } from './terminal.js';
 
 const BLOCK_BYTES = 2 ** 16;
+const LONGEST_READ = 2 ** 30;
 const GZIP = 0x1f8b;
 
 /** A pipe can be read only once, so its bytes are copied to a temporary file. */
@@ -15,7 +17,7 @@ function spool(pipe: AsyncIterable<Buffer>): Promise<FileHandle> {
   return scratchFile((copy) => writeFile(copy, pipe));
 }
 
-async function seekable(path: string): Promise<FileHandle> {
+async function openSeekable(path: string): Promise<FileHandle> {
   if (path === '-' || path === '/dev/stdin') return spool(process.stdin);
   const file = holdOpen(await open(path));
   const stats = await file.stat();
@@ -40,12 +42,12 @@ export class Input {
       throw new InputError('There is no input. Name a file, or pipe one in. See --help.');
     }
     const name = path === '-' ? 'standard input' : path;
-    const file = await seekable(path).catch(fileError(`Cannot read ${name}`));
+    const file = await openSeekable(path).catch(fileError(`Cannot read ${name}`));
     return new Input(name, file, (await file.stat()).size);
   }
 
   async *bytes(): AsyncGenerator<Buffer> {
-    if ((await this.read(0, 2)).buffer.readUInt16BE() !== GZIP) return yield* this.blocks();
+    if (!(await this.isGzipped())) return yield* this.blocks();
     try {
       yield* pipeline(this.blocks(), createGunzip({ chunkSize: BLOCK_BYTES }), () => undefined);
     } catch (error) {
@@ -73,6 +75,24 @@ export class Input {
 
   whole(): Promise<Buffer> {
     return this.head(Infinity);
+  }
+
+  /** The bytes, to be read in any order. Those of a gzipped file go to a temporary one first. */
+  async seekable(): Promise<Bytes> {
+    const file = (await this.isGzipped()) ? await spool(this.bytes()) : this.file;
+    const readInto = async (target: Uint8Array, position: number): Promise<void> => {
+      for (let done = 0; done < target.length; ) {
+        const length = Math.min(target.length - done, LONGEST_READ);
+        const { bytesRead } = await file.read(target, done, length, position + done);
+        if (bytesRead === 0) throw new InputError(`${this.name} changed while it was read.`);
+        done += bytesRead;
+      }
+    };
+    return { name: this.name, size: (await file.stat()).size, readInto };
+  }
+
+  private async isGzipped(): Promise<boolean> {
+    return (await this.read(0, 2)).buffer.readUInt16BE() === GZIP;
   }
 
   private read(position: number, length: number): Promise<{ buffer: Buffer; bytesRead: number }> {

@@ -1,5 +1,4 @@
-import { messageOf } from '../../core/errors.js';
-import { InputError } from '../../index.js';
+import { blamed } from '../../formats/damage.js';
 import type { Bitmap } from './bitmap.js';
 import { decodeJpeg, encodeJpeg } from './jpeg.js';
 import { decodePng, encodePng } from './png.js';
@@ -8,7 +7,7 @@ export function decode(name: string, format: 'PNG' | 'JPEG', bytes: Buffer): Bit
   try {
     return format === 'PNG' ? decodePng(bytes) : decodeJpeg(bytes);
   } catch (error) {
-    throw new InputError(`Cannot read ${name} as a ${format} picture: ${messageOf(error)}.`);
+    throw blamed(error, name, `a ${format} picture`);
   }
 }
 

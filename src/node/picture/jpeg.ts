@@ -1,5 +1,6 @@
 import readExif from 'exif-reader';
 import jpeg from 'jpeg-js';
+import { check } from '../../formats/damage.js';
 import { type Bitmap, checkSize, levelsPerUnit, MOST_MEGAPIXELS } from './bitmap.js';
 
 const QUALITY = 95;
@@ -33,16 +34,10 @@ function segmentsOf(bytes: Buffer): Segment[] {
 function channelsOf(segments: Segment[], fileBytes: number): string {
   const isOther = segments.some(({ marker }) => OTHER_FRAMES.includes(marker));
   const frame = segments.find(({ marker }) => HUFFMAN_FRAMES.includes(marker))?.content;
-  if (isOther || frame?.[0] === 12) {
-    throw new Error('it is lossless, 12-bit or arithmetically coded. Save it as PNG');
-  }
+  check(!isOther && frame?.[0] !== 12, 'it is lossless, 12-bit or arithmetically coded');
   if (!frame) return '';
-  const [height, width] = [frame.readUInt16BE(1), frame.readUInt16BE(3)];
-  checkSize(width, height);
   // A block of 8 × 8 pixels takes at least a bit.
-  if ((width * height) / 64 > 8 * fileBytes) {
-    throw new Error(`it is too short for its ${width} × ${height} pixels`);
-  }
+  checkSize(frame.readUInt16BE(3), frame.readUInt16BE(1), 64 * 8 * fileBytes);
   return String.fromCharCode(
     ...frame.subarray(6, 6 + 3 * frame[5]).filter((_, at) => at % 3 === 0),
   );

@@ -1,4 +1,5 @@
 import { PNG } from 'pngjs';
+import { check } from '../../formats/damage.js';
 import { type Bitmap, checkSize } from './bitmap.js';
 
 const SIGNATURE_BYTES = 8;
@@ -9,22 +10,20 @@ const BEST_COMPRESSION = 1032;
 
 /** Where the last chunk ends. A chunk may hold a whole thumbnail, so searching would not do. */
 function endOf(bytes: Buffer): number {
-  for (let at = SIGNATURE_BYTES; at + CHUNK_FRAME_BYTES <= bytes.length; ) {
-    const type = bytes.toString('latin1', at + 4, at + 8);
+  let [at, type] = [SIGNATURE_BYTES, ''];
+  while (type !== 'IEND') {
+    check(at + CHUNK_FRAME_BYTES <= bytes.length, 'it is cut short');
+    type = bytes.toString('latin1', at + 4, at + 8);
     at += CHUNK_FRAME_BYTES + bytes.readUInt32BE(at);
-    if (type === 'IEND') return at;
   }
-  throw new Error('it is cut short');
+  return at;
 }
 
 export function decodePng(bytes: Buffer): Bitmap {
   // Some programs leave data after the end, which pngjs refuses.
   const own = bytes.subarray(0, endOf(bytes));
   const [width, height, depth] = [own.readUInt32BE(16), own.readUInt32BE(20), own[24]];
-  checkSize(width, height);
-  if ((width * height * depth) / 8 > BEST_COMPRESSION * own.length) {
-    throw new Error(`it is too short for its ${width} × ${height} pixels`);
-  }
+  checkSize(width, height, (8 * BEST_COMPRESSION * own.length) / depth);
   return PNG.sync.read(own, { skipRescale: depth === 16 });
 }
 

@@ -20,7 +20,7 @@ function delimiterFor(path: string, { delimiter, width, columns }: Layout): stri
 }
 
 /** An apostrophe keeps a spreadsheet from running text as a formula. */
-function asText(cell: string): string {
+export function asText(cell: string): string {
   const isFormula = /^\s*[-+=@]/.test(cell) && !isNumber(cell) && !isMissing(cell);
   return isFormula ? `'${cell}` : cell;
 }

@@ -14,11 +14,18 @@ import {
 import type { Input } from '../files/input.js';
 import { warn } from '../files/terminal.js';
 
+export interface FloatsConstructor {
+  readonly BYTES_PER_ELEMENT: number;
+  new (buffer: ArrayBufferLike): FlatRows['data'];
+}
+
 /** A table in any format. It applies `--missing` to the rows that the format reads. */
 export abstract class TableFile implements DataFile {
   readonly noun = 'row';
   readonly columns: readonly string[];
   readonly missing: NonNullable<MissingOptions['missing']>;
+  /** The array that `load` fills. */
+  protected readonly Numbers: FloatsConstructor = Float64Array;
   private missingCells?: MissingCells;
   /** How many rows a fit left out for their missing cells. */
   private incomplete = 0;
@@ -73,8 +80,8 @@ export abstract class TableFile implements DataFile {
   async load(): Promise<FlatRows> {
     const columns = this.columns.length;
     const most = await this.mostRows();
-    const data = this.allocate(most * columns);
-    const weights = this.selection.weights && this.allocate(most);
+    const data = this.allocate(this.Numbers, most * columns);
+    const weights = this.selection.weights && (this.allocate(Float64Array, most) as Float64Array);
     let rows = 0;
     for await (const chunk of this.chunks()) {
       data.set(chunk.data, rows * columns);
@@ -106,10 +113,10 @@ export abstract class TableFile implements DataFile {
   }
 
   /** The memory is shared, so that the CPU's threads can read it without a copy. */
-  private allocate(length: number): Float64Array {
-    const bytes = length * Float64Array.BYTES_PER_ELEMENT;
+  protected allocate(Numbers: FloatsConstructor, length: number): FlatRows['data'] {
+    const bytes = length * Numbers.BYTES_PER_ELEMENT;
     const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-    if (bytes < memory && length < 2 ** 32) return new Float64Array(new SharedArrayBuffer(bytes));
+    if (bytes < memory && length < 2 ** 32) return new Numbers(new SharedArrayBuffer(bytes));
     throw new InputError(
       `The numbers of ${this.input.name} take ${(bytes / 1e9).toFixed(1)} GB, which is too much ` +
         'to hold. Give --stream.',

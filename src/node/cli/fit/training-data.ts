@@ -38,12 +38,14 @@ export async function streamed(
   const scaler = new StandardScaler(columns);
   const weights: number[] = [];
   let rows = 0;
+  let Numbers: Float32ArrayConstructor | Float64ArrayConstructor = Float64Array;
   async function* bytes(): AsyncGenerator<Uint8Array> {
     for await (const chunk of dataFile.chunks()) {
       if (wanted === 'own') scaler.partialFit(chunk);
       for (const weight of chunk.sampleWeight ?? []) weights.push(weight);
       rows += rowCount(chunk);
-      yield new Uint8Array(new Float64Array(chunk.data).buffer);
+      if (chunk.data instanceof Float32Array) Numbers = Float32Array;
+      yield new Uint8Array(chunk.data.slice().buffer);
     }
   }
   const file = await scratchFile((empty) => writeFile(empty, bytes()));
@@ -51,7 +53,7 @@ export async function streamed(
 
   const step = Math.ceil(CHUNK_VALUES / columns);
   async function* chunks(): AsyncGenerator<FlatRows> {
-    const buffer = new Float64Array(step * columns);
+    const buffer = new Numbers(step * columns);
     for (let first = 0; first < rows; first += step) {
       const data = buffer.subarray(0, Math.min(step, rows - first) * columns);
       await file.read(data, 0, data.byteLength, first * columns * data.BYTES_PER_ELEMENT);

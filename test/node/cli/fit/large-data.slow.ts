@@ -37,7 +37,7 @@ describe('gpu-em on more data than one device holds', () => {
       // Through a shell, since a process's peak begins at the size of the one that forked it.
       const shell = ['-c', '"$@"; exit', 'sh', process.execPath, ...args];
       const { stdout, stderr } = await cli.startProgram('sh', shell).ended;
-      expect(stdout, stderr).to.match(/1,000,000 rows × 32 columns[^]*column32 +4\.500\n/);
+      expect(stdout, stderr).to.match(/1,000,000 rows × 32 columns[^]*100\.0%( +4\.500)+\n/);
       return 1024 * Number.parseInt(stderr, 10);
     };
     await fit();

@@ -1,0 +1,121 @@
+// Writes a typed table's rows with their clusters, as CSV or as JSON Lines.
+import Papa from 'papaparse';
+import type { Selection } from '../../formats/columns.js';
+import { type Batch, type Field, isList } from '../../formats/typed/table.js';
+import type { FlatRows } from '../files/data-file.js';
+import { asText } from '../table/labelled.js';
+import { type Results, resultNames, rounded } from '../table/results.js';
+import { JSON_LINES } from './formats.js';
+
+export interface LabelledBatch extends FlatRows, Pick<Batch, 'cell'> {}
+
+interface Layout {
+  readonly fields: readonly Field[];
+  readonly selection: Selection;
+  readonly withScores: boolean;
+}
+
+interface Writer {
+  header(names: string[]): string;
+  lines(names: string[], rows: unknown[][]): string;
+}
+
+/** Unlike `JSON.stringify`, this keeps every digit of a bigint, and writes a typed array as a list. */
+function jsonOf(value: unknown): string {
+  if (typeof value === 'bigint') return String(value);
+  if (isList(value)) return `[${Array.from(value, jsonOf).join(',')}]`;
+  if (typeof value !== 'object' || value === null || value instanceof Date)
+    return JSON.stringify(value ?? null);
+  return objectOf(Object.keys(value), Object.values(value));
+}
+
+function objectOf(names: string[], values: unknown[]): string {
+  const members = names.flatMap((name, d) =>
+    values[d] === undefined ? [] : `${JSON.stringify(name)}:${jsonOf(values[d])}`,
+  );
+  return `{${members.join(',')}}`;
+}
+
+const JSON_WRITER: Writer = {
+  header: () => '',
+  lines: (names, rows) => rows.map((row) => `${objectOf(names, row)}\n`).join(''),
+};
+
+function csvCell(value: unknown): string {
+  if (typeof value === 'string') return asText(value);
+  if (typeof value === 'number') return Number.isNaN(value) ? '' : String(value);
+  if (value instanceof Date) return value.toJSON() ?? '';
+  return value === null || value === undefined ? '' : jsonOf(value);
+}
+
+function csvWriter(delimiter: string): Writer {
+  const lines = (rows: unknown[][]): string =>
+    `${Papa.unparse(
+      rows.map((row) => row.map(csvCell)),
+      { delimiter, newline: '\n' },
+    )}\n`;
+  return { header: (names) => lines([names]), lines: (_, rows) => lines(rows) };
+}
+
+/** The output's name decides. If it does not, JSON stays JSON, and all else becomes CSV. */
+export function writerFor(path: string, isJson: boolean): Writer {
+  if (/\.tsv$/i.test(path)) return csvWriter('\t');
+  if (/\.csv$/i.test(path)) return csvWriter(',');
+  return isJson || JSON_LINES.test(path) ? JSON_WRITER : csvWriter(',');
+}
+
+/** A short decimal that reads back as this float32: 0.1, and not 0.10000000149011612. */
+function shortest(value: unknown): unknown {
+  if (typeof value !== 'number') return value;
+  for (const digits of [7, 8]) {
+    const short = rounded(value, digits);
+    if (Math.fround(short) === value) return short;
+  }
+  return rounded(value, 9);
+}
+
+function tidied(cell: unknown, { kind, isSingle }: Field): unknown {
+  if (isSingle) return isList(cell) ? Array.from(cell, shortest) : shortest(cell);
+  return kind === 'text' && cell instanceof Uint8Array
+    ? Buffer.from(cell).toString('base64')
+    : cell;
+}
+
+/** Puts the model's guesses into the missing cells of `rows`. */
+function fillIn(
+  rows: unknown[][],
+  { batch, filled }: Results<LabelledBatch>,
+  { selection }: Layout,
+): void {
+  batch.data.forEach((value, at) => {
+    if (!Number.isNaN(value)) return;
+    const [row, { column, item }] = [
+      rows[Math.floor(at / batch.columns)],
+      selection.features[at % batch.columns],
+    ];
+    const guess = rounded(filled.data[at], filled.data instanceof Float32Array ? 7 : 12);
+    const list = row[column];
+    if (item === undefined) row[column] = guess;
+    else row[column] = Object.assign(isList(list) ? Array.from(list) : [], { [item]: guess });
+  });
+}
+
+export async function* labelledRows(
+  layout: Layout,
+  batches: AsyncIterable<Results<LabelledBatch>>,
+  writer: Writer,
+): AsyncGenerator<string> {
+  const { fields, withScores } = layout;
+  const own = fields.map(({ name }) => name);
+  const names = [...own, ...resultNames(own, withScores)];
+  yield writer.header(names);
+  for await (const labelled of batches) {
+    const { batch, filled, results } = labelled;
+    const rows = results.map((added, row) => [
+      ...fields.map((field, d) => tidied(batch.cell(row, d), field)),
+      ...added.map((result) => result ?? null),
+    ]);
+    if (filled !== batch) fillIn(rows, labelled, layout);
+    yield writer.lines(names, rows);
+  }
+}

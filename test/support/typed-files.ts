@@ -1,0 +1,19 @@
+import { openDataFile } from '../../src/node/cli/data-files.js';
+
+export const FORMATS = 'test/fixtures/formats';
+
+/** The rows of the tables that `make.py` there writes. */
+export const VECTORS = Array.from({ length: 12 }, (_, i) => [i, i + 0.5, 0 - i]);
+
+/** Opens a table, and reads its rows as lists. */
+export async function readTable(path, options = {}) {
+  const file = await openDataFile(path, options);
+  // A small table with missing cells draws a warning.
+  const { error } = console;
+  console.error = () => {};
+  const { data, columns, sampleWeight } = await file.load().finally(() => (console.error = error));
+  const rows = Array.from({ length: data.length / columns }, (_, row) =>
+    Array.from(data.subarray(row * columns, (row + 1) * columns)),
+  );
+  return { rows, data, sampleWeight, columns: file.columns, omissions: file.omissions };
+}
