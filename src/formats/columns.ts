@@ -12,6 +12,8 @@ export interface Column {
   readonly length?: number;
   /** What the summary calls it when it is left out, if its kind does not say. */
   readonly note?: string;
+  /** A warning for when the default leaves it out. */
+  readonly warning?: string;
 }
 
 export interface ColumnOptions {
@@ -50,6 +52,9 @@ export interface Selection {
   readonly warnings: readonly string[];
 }
 
+/** A table may have a footnote in each of its columns, and the summary lists them all. */
+const MOST_WARNINGS = 3;
+
 const NOTES = {
   number: 'beside an embedding',
   index: 'row numbers',
@@ -70,11 +75,7 @@ function namesOf(named: readonly { name: string }[]): string[] {
 
 function checkCount({ file, columns }: Schema, chosen: readonly number[]): void {
   const numbers = chosen.reduce((sum, d) => sum + (columns[d].length ?? 1), 0);
-  if (numbers === 0) {
-    throw new InputError(
-      `${file} has no numeric column to use. Its columns are ${listed(namesOf(columns))}.`,
-    );
-  }
+  if (numbers === 0) throw new InputError('--exclude leaves none of --columns.');
   if (numbers > LIMITS.columns) {
     throw new InputError(
       `${file} has ${numbers} numeric columns. Choose up to ${LIMITS.columns} with --columns.`,
@@ -139,11 +140,16 @@ export function selectColumns(schema: Schema, options: ColumnOptions): Selection
   const free = offered.filter((d) => !isResult(names, d));
   const { chosen, warnings } = defaultColumns(schema, free);
   const used = new Set(chosen);
-  const omissions = offered
-    .filter((d) => !used.has(d))
-    .map((d) => {
-      const { name, kind, note = NOTES[kind] } = columns[d];
-      return `${name} (${isResult(names, d) ? 'from --out' : note})`;
-    });
+  const unused = offered.filter((d) => !used.has(d));
+  const omissions = unused.map((d) => {
+    const { name, kind, note = NOTES[kind] } = columns[d];
+    return `${name} (${isResult(names, d) ? 'from --out' : note})`;
+  });
+  if (chosen.length === 0) {
+    throw new InputError(
+      `${file} has no numeric column to use. Left out: ${listed(omissions) || 'all'}.`,
+    );
+  }
+  warnings.push(...unused.flatMap((d) => columns[d].warning ?? []).slice(0, MOST_WARNINGS));
   return { ...selection(chosen), omissions, warnings };
 }

@@ -29,8 +29,16 @@ export class MissingMarks {
 
   has(cell: string): boolean {
     if (isMissing(cell)) return true;
+    if (this.texts.size === 0) return false;
     const text = clean(cell);
-    return this.texts.has(text.toLowerCase()) || this.numbers.includes(Number(text));
+    return (
+      this.texts.has(text.toLowerCase()) || this.numbers.includes(Number(text.replace(',', '.')))
+    );
+  }
+
+  /** The cells that are not missing. */
+  filled(cells: readonly string[]): string[] {
+    return cells.filter((cell) => !this.has(cell));
   }
 }
 

@@ -95,6 +95,7 @@ describe('the playground', () => {
     await finished(() => type('#clusters', '1'));
     await finished(() => drop(`${MARKUP}.csv`, csv));
     await shows('#plot-caption', '5 points. Left out 1 row');
+    await shows('#file-caption', 'the header in line 1. Left out: name (text).');
     expect(await objective()).to.equal(8);
     await choose('#y', { label: 'z' });
     expect(await objective()).to.equal(20);
@@ -156,7 +157,9 @@ describe('the playground', () => {
     await drop('few.csv', '1,2\n3,4\n');
     await shows('#error', 'only 2 rows');
     await drop('words.csv', 'a,b\nc,d\n');
-    await shows('#error', 'words.csv needs at least two columns of numbers');
+    await shows('#error', 'words.csv has no rows of numbers');
+    await drop('one.csv', 'a\n1\n');
+    await shows('#error', 'one.csv needs at least two columns of numbers');
     await finished(() => page.click('#text'));
     expect(await page.isVisible('#error')).to.equal(false);
     await type('#corpus', `a ||| b\n${MARKUP}`);

@@ -1,6 +1,8 @@
-import Papa from 'papaparse';
-import { isMissing } from '../../../src/formats/text/numbers.js';
-import { isUnit } from '../../../src/formats/text/units.js';
+import { LONGEST_LINE } from '../../../src/formats/text/cells.js';
+import { ENCODING_BYTES, encodingOf } from '../../../src/formats/text/encoding.js';
+import { wholeLines } from '../../../src/formats/text/lines.js';
+import { Reading } from '../../../src/formats/text/reading.js';
+import { describeTable, type TextTable } from '../../../src/formats/text/table.js';
 
 export interface Column {
   readonly name: string;
@@ -8,48 +10,69 @@ export interface Column {
   readonly values: number[];
 }
 
-const COMMA_NUMBER = /^\s*[-+]?\d+,\d+\s*$/;
-const MAYBE_THOUSANDS = /^\s*[-+]?[1-9]\d{0,2},\d{3}\s*$/;
-
-function toNumber(cell = ''): number {
-  if (COMMA_NUMBER.test(cell)) return Number(cell.replace(',', '.'));
-  return cell.trim() ? Number(cell) : Number.NaN;
+export interface Csv {
+  readonly columns: Column[];
+  /** How the file was read, in a few sentences. */
+  readonly description: string;
 }
 
-/** The last row of names. A row of units, or one that lacks a number, may follow it. */
-function headerAmong(rows: string[][]): string[] | undefined {
-  const isWord = (cell: string): boolean => !isMissing(cell) && Number.isNaN(toNumber(cell));
-  const worded = rows.filter((row) => row.some(isWord));
-  const numberless = worded.filter((row) => !row.map(toNumber).some(Number.isFinite));
-  const hasName = (row: string[]): boolean =>
-    row.some((cell) => isWord(cell) && !isUnit(cell.trim()));
-  return numberless.findLast(hasName) ?? numberless[0] ?? worded[0];
+/** The first rows decide all, so the reader takes the text a piece at a time. */
+const PIECE = 2 ** 16;
+
+const DELIMITERS: Record<string, string> = {
+  ',': 'commas',
+  ';': 'semicolons',
+  '|': 'bars',
+  '\t': 'tabs',
+  ' ': 'spaces',
+};
+
+function describe(table: TextTable, reading: Reading, encoding: string): string {
+  const { dialect, header, columns, selection } = table;
+  const choices = [
+    `${DELIMITERS[dialect.delimiter]} between cells`,
+    ...(columns.some(({ decimal }) => decimal === ',') ? ['decimal commas'] : []),
+    header ? `the header in line ${header.line}` : 'no header',
+  ];
+  const omissions = [...table.omissions, ...selection.omissions, ...reading.omissions];
+  return [
+    `Read as ${encoding}, with ${new Intl.ListFormat('en-GB').format(choices)}.`,
+    ...(omissions.length > 0 ? [`Left out: ${omissions.join(', ')}.`] : []),
+    ...[...selection.warnings, ...reading.warnings].map((warning) => `Warning: ${warning}`),
+  ].join(' ');
 }
 
-/** The columns of a CSV file that are mostly numbers. A title, a header and units may stand above them. */
-export async function readColumns(file: File): Promise<Column[]> {
-  const text = (await file.text()).replace(/\r\n?/g, '\n');
-  // The last line is data, whereas a title or decimal commas would mislead Papa's own guess.
-  const lastLine = text.trimEnd().split('\n').at(-1) ?? '';
-  const delimiter = ['\t', ';', ','].find((mark) =>
-    lastLine.replace(/"[^"]*"/g, '').includes(mark),
+async function read(file: File): Promise<Csv> {
+  const { name } = file;
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const encoding = encodingOf(bytes.subarray(0, ENCODING_BYTES));
+  const text = new TextDecoder(encoding).decode(bytes);
+  const pieces = Array.from({ length: Math.ceil(text.length / PIECE) }, (_, at) =>
+    text.slice(at * PIECE, (at + 1) * PIECE),
   );
-  const { data } = Papa.parse<string[]>(text, { delimiter, skipEmptyLines: 'greedy' });
-  const isData = (row: string[]): boolean => row.map(toNumber).filter(Number.isFinite).length > 1;
-  const start = data.findIndex(isData);
-  const rows = start < 0 ? [] : data.slice(start);
-  const header = headerAmong(data.slice(0, start).filter((row) => row.length === rows[0]?.length));
-  const columns = (rows[0] ?? []).flatMap((_, i) => {
-    const name = header?.[i].trim() || `Column ${i + 1}`;
-    const withCommas = rows.map((row) => row[i]).filter((cell) => COMMA_NUMBER.test(cell));
-    if (withCommas.length > 0 && withCommas.every((cell) => MAYBE_THOUSANDS.test(cell))) {
-      throw new Error(
-        `In ${name}, the comma of ${withCommas[0]} could mark decimals or thousands. Save ${file.name} with plain numbers.`,
-      );
-    }
-    const values = rows.map((row) => toNumber(row[i]));
-    return 2 * values.filter(Number.isFinite).length >= values.length ? [{ name, values }] : [];
+  const blocks = (): AsyncIterable<string> =>
+    wholeLines(name, pieces, { longestLine: LONGEST_LINE });
+  const table = await describeTable({ name, blocks }, {});
+  const columns = table.selection.features.map(
+    (feature): Column => ({ name: feature.name, values: [] }),
+  );
+  if (columns.length < 2) throw new Error(`${name} needs at least two columns of numbers.`);
+  // Only two columns are shown at a time, so an odd cell in another must not refuse the file.
+  const reading = new Reading(table, 'any');
+  for await (const { data } of reading.batches()) {
+    data.forEach((value, at) => {
+      columns[at % columns.length].values.push(value);
+    });
+  }
+  return { columns, description: describe(table, reading, encoding) };
+}
+
+/** The numeric columns of a text table, as the command line reads them. */
+export function readCsv(file: File): Promise<Csv> {
+  return read(file).catch((error: Error) => {
+    if (!/--[a-z]/.test(error.message)) throw error;
+    throw new Error(
+      `${error.message} The gpu-em command takes such flags, and this page does not.`,
+    );
   });
-  if (columns.length < 2) throw new Error(`${file.name} needs at least two columns of numbers.`);
-  return columns;
 }

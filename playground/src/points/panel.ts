@@ -4,7 +4,7 @@ import { counted } from '../format.js';
 import { chosenMethod, fit, type Method, type Model } from '../methods.js';
 import { type Job, NoDataYet, type Panel, type Run } from '../panel.js';
 import { spreadIndices } from '../spread-indices.js';
-import { type Column, readColumns } from './csv.js';
+import type { Column } from './csv.js';
 import { Pen, SHEET } from './pen.js';
 import { Plot } from './plot.js';
 import { SAMPLES } from './samples.js';
@@ -42,7 +42,10 @@ export class PointsPanel implements Panel {
   }
 
   async load(file: File): Promise<void> {
-    this.columns = await readColumns(file);
+    const { readCsv } = await import('./csv.js');
+    const { columns, description } = await readCsv(file);
+    this.columns = columns;
+    byId('file-caption').textContent = description;
     ['x', 'y'].forEach((id, d) => {
       const options = this.columns.map(({ name }, i) =>
         create('option', { value: String(i), selected: i === d }, name),
@@ -90,7 +93,10 @@ export class PointsPanel implements Panel {
   private chooseRows(): void {
     const source = chosen('sample');
     this.pen.enable(source === 'drawn');
-    byId('x-column').hidden = byId('y-column').hidden = source !== 'file';
+    byId('x-column').hidden =
+      byId('y-column').hidden =
+      byId('file-caption').hidden =
+        source !== 'file';
     if (source === 'file') {
       const [x, y] = ['x', 'y'].map((id) => this.columns[Number(chosen(id))]);
       const all = x.values.map((value, i) => [value, y.values[i]]);

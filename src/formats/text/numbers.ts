@@ -1,6 +1,11 @@
 export type DecimalMark = '.' | ',';
 
-const MISSING = /^(|na|n\/a|#n\/a|<na>|[-+]?nan|null|none|\\n|[-–—?.])$/i;
+const MISSING = /^(|na|n\/a|n\.[ad]\.?|#n\/a|#null!|<na>|[-+]?nan|null|none|\\n|[-–—.*]+|[?…])$/i;
+/** Eurostat's colon may carry flags. The US Census and British statistics put letters in brackets. */
+const WITHHELD = /^(:( ?[a-z]{1,3})?|\((NA|[DSX])\)|\[[cxz]\])$/;
+/** As in `12.5 p`, `12.5*`, `12.5 (a)`, `12.5[1]`, `12.5¹` or `<0.5`. */
+const FOOTNOTE =
+  /^[<>≤≥~*†‡]\s?|\s?([a-z]{1,3}|[A-Z]|[*†‡§#¹²³⁰-⁹ᵃ-ᶻ]{1,3}|\(\w{1,3}\)|\[\w{1,3}\]|\d\/)$/;
 const SIGN = String.raw`[A-Z]{0,2}\p{Sc}`;
 /** These need a space beside them, or IDs such as CHF01 would be numbers. */
 const CODE = String.raw`(?:kr\.?|zł|Kč|Ft|CHF|EUR|GBP|USD)`;
@@ -30,7 +35,8 @@ export function clean(cell = ''): string {
 }
 
 export function isMissing(cell?: string): boolean {
-  return MISSING.test(clean(cell));
+  const text = clean(cell);
+  return MISSING.test(text) || WITHHELD.test(text);
 }
 
 function readDressed(cell: string, mark: DecimalMark): number {
@@ -58,6 +64,13 @@ export function readNumber(cell: string, mark: DecimalMark): number {
 
 export function isNumber(cell = ''): boolean {
   return !Number.isNaN(readNumber(cell, '.')) || !Number.isNaN(readNumber(cell, ','));
+}
+
+/** Whether a cell would be a number, but for a mark such as a footnote's. */
+export function isFootnoted(cell: string): boolean {
+  return (
+    cell.length < LONGEST_NUMBER && !isNumber(cell) && isNumber(clean(cell).replace(FOOTNOTE, ''))
+  );
 }
 
 /** The mark that most of the cells need, if any of them needs one. */

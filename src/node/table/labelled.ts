@@ -1,21 +1,21 @@
 import Papa from 'papaparse';
+import { itemsOf } from '../../formats/text/lists.js';
 import { isMissing, isNumber } from '../../formats/text/numbers.js';
-import type { FlatRows } from '../files/data-file.js';
+import type { TextBatch } from '../../formats/text/reading.js';
+import type { TextTable } from '../../formats/text/table.js';
 import { outputAt } from '../files/destination.js';
 import type { Text } from '../files/text.js';
-import type { Layout } from './layout.js';
-import type { CsvRecord } from './records.js';
 import { type Results, resultNames, rounded } from './results.js';
 
-interface Rereadable {
-  readonly text: Text;
-  readonly layout: Layout;
+function decimalOf({ columns, selection }: TextTable): string | undefined {
+  return selection.features.map(({ column }) => columns[column].decimal).find(Boolean);
 }
 
 /** The output keeps the input's delimiter, unless its name ends in .csv or .tsv. */
-function delimiterFor(path: string, { delimiter, width, columns }: Layout): string {
+function delimiterFor(path: string, table: TextTable): string {
+  const { delimiter } = table.dialect;
   if (/\.tsv$/i.test(path)) return '\t';
-  if (width === 1) return columns[0].mark === ',' ? ';' : ',';
+  if (table.width === 1) return decimalOf(table) === ',' ? ';' : ',';
   return /\.csv$/i.test(path) && delimiter !== ';' ? ',' : delimiter;
 }
 
@@ -25,20 +25,39 @@ export function asText(cell: string): string {
   return isFormula ? `'${cell}` : cell;
 }
 
-function written(value: number | undefined, mark = '.'): string {
-  return String(value ?? '').replace('.', mark);
+function written(value: number | undefined, decimal = '.'): string {
+  return String(value ?? '').replace('.', decimal);
+}
+
+/** Writes the model's guesses into the missing cells of `rows`. */
+function fillIn(rows: string[][], { batch, filled }: Results<TextBatch>, table: TextTable): void {
+  const { features } = table.selection;
+  rows.forEach((cells, row) => {
+    const lists = new Map<number, string[]>();
+    features.forEach(({ column, item }, d) => {
+      const at = row * features.length + d;
+      if (!Number.isNaN(batch.data[at])) return;
+      const guess = rounded(filled.data[at], 12);
+      if (item === undefined) cells[column] = written(guess, table.columns[column].decimal);
+      else {
+        const items = lists.get(column) ?? itemsOf(cells[column]) ?? [];
+        items[item] = written(guess);
+        lists.set(column, items);
+      }
+    });
+    for (const [column, items] of lists) cells[column] = `[${items.join(', ')}]`;
+  });
 }
 
 /** The table's rows, each with its cluster and that cluster's probability. */
 export async function* labelledCsv(
-  table: Rereadable,
-  batches: AsyncIterable<Results<FlatRows & { records: readonly CsvRecord[] }>>,
+  { text, table }: { readonly text: Text; readonly table: TextTable },
+  batches: AsyncIterable<Results<TextBatch>>,
   path: string,
   withScores: boolean,
 ): AsyncGenerator<string> {
-  const { layout, text } = table;
-  const { header, names, width } = layout;
-  const delimiter = delimiterFor(path, layout);
+  const { header, columns, width } = table;
+  const [delimiter, decimal] = [delimiterFor(path, table), decimalOf(table)];
   const lines = (rows: string[][]): string =>
     `${Papa.unparse(rows, { delimiter, newline: '\n' })}\n`;
   const own = (cells: readonly string[]): string[] => {
@@ -46,24 +65,20 @@ export async function* labelledCsv(
     while (row.length < width) row.push('');
     return row;
   };
-  const usualMark = layout.columns.find(({ mark }) => mark)?.mark;
 
   // Excel, which writes the other encodings, takes a file for UTF-8 only by this mark.
   const { descriptor, stats } = outputAt(path);
   const isAppended = descriptor !== undefined && stats?.isFile() && stats.size > 0;
   if (text.encoding.toLowerCase() !== 'utf-8' && path !== '-' && !isAppended) yield '\ufeff';
+  const names = columns.map(({ name }) => name);
   yield lines([[...own(header?.cells ?? names), ...resultNames(names, withScores)]]);
-  for await (const { batch, filled, results } of batches) {
-    const rows = batch.records.map(({ cells }, row) => [
+  for await (const labelled of batches) {
+    const { batch, filled, results } = labelled;
+    const rows = batch.rows.map(({ cells }, row) => [
       ...own(cells),
-      ...results[row].map((value) => written(value, usualMark)),
+      ...results[row].map((value) => written(value, decimal)),
     ]);
-    if (filled !== batch)
-      batch.data.forEach((value, at) => {
-        if (!Number.isNaN(value)) return;
-        const { index, mark } = layout.columns[at % batch.columns];
-        rows[Math.floor(at / batch.columns)][index] = written(rounded(filled.data[at], 12), mark);
-      });
+    if (filled !== batch) fillIn(rows, labelled, table);
     yield lines(rows);
   }
 }

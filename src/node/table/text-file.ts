@@ -1,70 +1,53 @@
-import type { MissingOptions } from '../../formats/missing.js';
-import type { FlatRows, Labeller } from '../files/data-file.js';
+import { LONGEST_LINE } from '../../formats/text/cells.js';
+import { countLines } from '../../formats/text/lines.js';
+import { Reading, type TextBatch } from '../../formats/text/reading.js';
+import { describeTable, type TextTable, type TextTableOptions } from '../../formats/text/table.js';
+import type { Labeller } from '../files/data-file.js';
 import type { Input } from '../files/input.js';
 import { write } from '../files/output.js';
-import { countLines, Text, type TextOptions } from '../files/text.js';
-import { CellReader } from './cells.js';
-import { Footer } from './footer.js';
+import { Text, type TextOptions } from '../files/text.js';
 import { labelledCsv } from './labelled.js';
-import { findLayout, type Layout, type LayoutOptions } from './layout.js';
-import { type CsvRecord, LONGEST_LINE, readRecords } from './records.js';
 import { withResults } from './results.js';
 import { TableFile } from './table.js';
 
-export interface TableOptions extends LayoutOptions, TextOptions, MissingOptions {}
-
-export interface RecordBatch extends FlatRows {
-  readonly records: readonly CsvRecord[];
-}
-
-/** Batches are small, so that the garbage collector frees their strings cheaply. */
-const BATCH_CELLS = 2 ** 14;
+export interface TableOptions extends TextTableOptions, TextOptions {}
 
 /** A CSV or TSV file. It keeps no rows, and reads them again for each use. */
 export class TextTableFile extends TableFile {
-  private footer: string[] = [];
+  private latest?: Reading;
 
   private constructor(
     readonly text: Text,
-    readonly layout: Layout,
-    private readonly options: TableOptions,
+    readonly table: TextTable,
+    options: TableOptions,
   ) {
-    super(text.input, layout.selection, options);
+    super(text.input, table.selection, options);
   }
 
   static async open(input: Input, options: TableOptions): Promise<TextTableFile> {
-    const text = await Text.of(input, options, LONGEST_LINE);
-    return new TextTableFile(text, await findLayout(text, options), options);
+    const text = await Text.of(input, { ...options, longestLine: LONGEST_LINE });
+    return new TextTableFile(text, await describeTable(text, options), options);
   }
 
   override get omissions(): string[] {
-    return [...this.layout.omissions, ...super.omissions, ...this.footer];
+    return [...this.table.omissions, ...super.omissions, ...(this.latest?.omissions ?? [])];
   }
 
-  async *batches(): AsyncGenerator<RecordBatch> {
-    const { delimiter, first, columns, weights, width } = this.layout;
-    const reader = new CellReader(this.input.name, this.layout, this.options);
-    const footer = new Footer(this.layout);
-    const batchOf = (records: CsvRecord[]): RecordBatch => {
-      const data = reader.values(records);
-      const sampleWeight = weights && reader.weights(records, weights);
-      return { records, data, columns: columns.length, sampleWeight };
-    };
-    let waiting: CsvRecord[] = [];
-    for await (const records of readRecords(this.text, delimiter)) {
-      waiting = waiting.concat(footer.pass(records.filter(({ line }) => line >= first.line)));
-      if (waiting.length * width >= BATCH_CELLS) yield batchOf(waiting.splice(0));
-    }
-    waiting = waiting.concat(footer.end());
-    if (waiting.length > 0) yield batchOf(waiting);
-    this.footer = footer.omissions;
-    this.warnOf(footer.doubts);
+  async *batches(): AsyncGenerator<TextBatch> {
+    const reading = new Reading(this.table, this.missing === 'error' ? 'none' : 'missing');
+    yield* reading.batches();
+    this.latest = reading;
+    this.warnOf(reading.warnings);
   }
 
   protected async mostRows(): Promise<number> {
-    let lines = 0;
-    for await (const block of this.text.blocks()) lines += countLines(block);
-    return lines;
+    let [lines, characters] = [0, 0];
+    for await (const block of this.text.blocks()) {
+      lines += countLines(block);
+      characters += block.length;
+    }
+    // NumPy wraps a list over many lines, but each number of a complete row takes two characters.
+    return Math.min(lines, Math.floor(characters / (2 * this.columns.length)));
   }
 
   write(path: string, labeller: Labeller, withScores = false): Promise<void> {

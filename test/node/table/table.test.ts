@@ -53,7 +53,7 @@ describe('the table reader', () => {
     const rows = cells.map((cell) => [1, `"${cell.replaceAll('"', '""')}"`]);
     const table = await openDataFile(folder.write('t.csv', csvOf(rows, ', ')), {});
     const { value } = await table.batches().next();
-    expect(value.records.map((record) => record.cells[1])).to.deep.equal(cells);
+    expect(value.rows.map((row) => row.cells[1])).to.deep.equal(cells);
   });
 
   const AMBIGUOUS = [
