@@ -68,7 +68,7 @@ function joinLevels(
   }
   // Over its row numbers pandas writes the names of the levels.
   const namesLevels = header !== first && first.cells[0] !== first.cells[1] && rows[0].cells[0];
-  const isIndex = namesLevels && areRising(cellsAt(body, 0));
+  const isIndex = namesLevels && areRising(cellsAt(body, 0).filter(isNumber));
   return { header: isIndex ? withCorner(header, [''], 1) : header, body };
 }
 

@@ -27,7 +27,8 @@ const IDENTIFIER = /(^|[^a-z])(id|idx|index|key|row|no|nr)$|[a-z](Id|ID)$/;
 /** Whole numbers are identifiers if their name says so, or if each is greater than the last. */
 function isIdentifier({ name, cells }: ColumnSample): boolean {
   const isNamedSo = IDENTIFIER.test(name) || IDENTIFIER.test(name.toLowerCase());
-  const numbers = cells.filter(isNumber);
+  // pandas writes whole numbers as 17.0 once their column has had a gap.
+  const numbers = cells.filter(isNumber).map((cell) => cell.replace(/\.0$/, ''));
   return isNamedSo ? areWhole(numbers) : areRising(numbers);
 }
 

@@ -100,6 +100,7 @@ describe('a text table', () => {
       "R's row numbers after a filter": ['x\ty\n3\t1\t2\n7\t3\t4\n', 'x y', [1, 2, 3, 4]],
       'two levels': [',a,a\n,lo,hi\n0,1,2\n', joined, [1, 2]],
       'two named levels': ['area,a,a\nside,lo,hi\n3,1,2\n7,3,4\n', joined, [1, 2, 3, 4]],
+      'two levels and a note': ['u,a,a\nv,lo,hi\n0,1,2\nSource: us\n', joined, [1, 2]],
       'two levels without an index': ['a,a\nlo,hi\n1,2\n', joined, [1, 2]],
       'two levels over a named index': [
         ',,a,a\n,,lo,hi\ng,h,,\nu,v,1,2\nu,w,3,4\n',
@@ -206,6 +207,7 @@ describe('a text table', () => {
     const both = 'user_id,age,v\n9,30,"[1, 2]"\n4,20,"[3, 4]"\n';
     reads({
       'them beside identifiers': [both, 'v[0] v[1]', [1, 2, 3, 4], { exclude: ['age'] }],
+      'them beside 17.0': ['doc,v\n17.0,[1 2]\n20.0,[3 4]\n', 'v[0] v[1]', [1, 2, 3, 4]],
       'them with --columns': [
         both,
         'v[0] v[1] age',
