@@ -10,6 +10,8 @@ const MOST_KEYS = 2 ** 16;
 const SORTS = {
   number: { kind: 'number' },
   list: { kind: 'list' },
+  quotedNumber: { kind: 'text', note: 'numbers in quotes' },
+  quotedList: { kind: 'text', note: 'numbers in quotes' },
   string: { kind: 'text' },
   boolean: { kind: 'text', note: 'true or false' },
   object: { kind: 'text', note: 'nested' },
@@ -21,21 +23,36 @@ function isNumber(value: unknown): boolean {
   return typeof value === 'number' || typeof value === 'bigint';
 }
 
+function isQuotedNumber(value: unknown): boolean {
+  return typeof value === 'string' && !Number.isNaN(Number(value));
+}
+
 /** It is undefined for a value that says nothing of its column. */
 function sortOf(value: unknown, marks: MissingMarks): Sort | undefined {
   if (isNumber(value)) return 'number';
   if (value === null || (typeof value === 'string' && marks.has(value))) return undefined;
+  if (isQuotedNumber(value)) return 'quotedNumber';
   if (!Array.isArray(value)) return typeof value as Sort;
   const item = value.find((one) => one !== null);
   if (item === undefined) return undefined;
-  return isNumber(item) ? 'list' : 'object';
+  if (isNumber(item)) return 'list';
+  return isQuotedNumber(item) ? 'quotedList' : 'object';
 }
 
-/** A column is of the sort that most of its values are. */
-function fieldOf(name: string, counts: Partial<Record<Sort, number>>): Field {
+function commonest(counts: Partial<Record<Sort, number>>): Sort | undefined {
   const most = Math.max(...Object.values(counts));
-  const sort = (Object.keys(SORTS) as Sort[]).find((one) => counts[one] === most);
-  return sort ? { name, ...SORTS[sort] } : { name, kind: 'empty' };
+  return (Object.keys(SORTS) as Sort[]).find((sort) => counts[sort] === most);
+}
+
+/** Beside bare numbers, those in quotes are codes. A file made from CSV may have no others. */
+function fieldsOf(names: string[], sorts: (Sort | undefined)[]): Field[] {
+  const hasBareNumbers = sorts.includes('number') || sorts.includes('list');
+  return sorts.map((sort, d) => {
+    const name = names[d];
+    if (!hasBareNumbers && sort === 'quotedNumber') return { name, kind: 'number' };
+    if (!hasBareNumbers && sort === 'quotedList') return { name, kind: 'list' };
+    return sort ? { name, ...SORTS[sort] } : { name, kind: 'empty' };
+  });
 }
 
 /** Whether an object seems to be a whole table, by columns or with its rows in a list inside it. */
@@ -70,7 +87,7 @@ export async function openJson(text: Lines, marks: MissingMarks): Promise<TypedT
     rows += records.length;
   }
   const keys = [...sorts.keys()];
-  const fields = [...sorts].map(([key, counts]) => fieldOf(areLists ? '' : key, counts));
+  const fields = fieldsOf(areLists ? keys.map(() => '') : keys, [...sorts.values()].map(commonest));
   if (rows === 1 && first && !first.isListed && holdsTable(first.value)) {
     throw new InputError(
       `${text.name} is one JSON object, and not a list of records such as [{"x": 1}, {"x": 2}]. ` +

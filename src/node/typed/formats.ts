@@ -84,6 +84,6 @@ export function formatOf(name: string, head: Buffer): Format | undefined {
   // Without a byte-order mark and UTF-16's zeros, every encoding has the same first letters.
   const text = start.replace(/^(\xef\xbb\xbf|\xff\xfe|\xfe\xff)/, '').replaceAll('\0', '');
   return [JSON_FORMAT, ARFF_FORMAT].find(
-    (one) => one.start.test(text) || (isNamed(one) && /^\s*[[{%@]/.test(text)),
+    (one) => one.start.test(text) || (isNamed(one) && /^[ \t]*[[{%@]/m.test(text)),
   );
 }

@@ -23,6 +23,10 @@ describe('JSON tables', () => {
       RECORDS.map(({ x, y, z }) => (x % 2 ? { z, y, x } : { x, y, z })),
     ),
     'a few numbers in quotes': linesOf(RECORDS).replace('"y":1.5', '"y":"1.5"'),
+    'all numbers in quotes': linesOf(VECTORS.map((vector) => ({ vector: vector.map(String) }))),
+    'a code in quotes beside bare numbers': linesOf(
+      RECORDS.map((one) => ({ zip: '01234', ...one })),
+    ),
     'an embedding beside numbers': linesOf(VECTORS.map((vector, id) => ({ id, vector }))),
   })) {
     it(`reads ${title}`, async () => expect((await read(text)).rows).to.deep.equal(VECTORS));
@@ -80,6 +84,7 @@ describe('JSON tables', () => {
     await refuses('{"x":1}\n{"x":2}\n{"x":"many"}\n', /line 3: x is "many", which is not a number/);
     await refuses('{"x":{"0":1,"1":2}}', /one JSON object.*orient='records'/);
     await refuses('{"count":2,"data":[{"x":1},{"x":2}]}', /one JSON object/);
+    await refuses('// rows\n{"x":1}\n', /line 1 has "\/\/ rows" outside any record/);
     await refuses('[]', /has no rows/);
   });
 });
