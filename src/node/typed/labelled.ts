@@ -67,11 +67,14 @@ export function writerFor(path: string, isJson: boolean): Writer {
 /** A short decimal that reads back as this float32: 0.1, and not 0.10000000149011612. */
 function shortest(value: unknown): unknown {
   if (typeof value !== 'number') return value;
-  for (const digits of [7, 8]) {
-    const short = rounded(value, digits);
+  // Arithmetic is several times as fast as `toPrecision`.
+  const leadingPlace = Math.floor(Math.log10(Math.abs(value)));
+  for (let digits = 7; digits <= 9; digits++) {
+    const scale = 10 ** (digits - 1 - leadingPlace);
+    const short = Math.round(value * scale) / scale;
     if (Math.fround(short) === value) return short;
   }
-  return rounded(value, 9);
+  return value;
 }
 
 function tidied(cell: unknown, { kind, isSingle }: Field): unknown {
