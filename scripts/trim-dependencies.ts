@@ -13,8 +13,16 @@ const UNUSED_BY_KERNELS =
 const UNICODE_TABLE =
   /^(astralIdentifier|nonASCIIidentifier\w*Chars$|scriptValuesAdded|unicodeGeneral|ecma\d+(Binary|Script))/;
 
-/** GPU.js parses only our kernels, which are ASCII and hold no regular expression. */
-function withoutUnicodeAndPatterns(acorn: string): string {
+/** What kernels never hold, as acorn names the methods that read it. */
+const UNUSED_SYNTAX =
+  'Class|Import|Export|Module|Try|Catch|Throw|Switch|With|Debugger|ForIn|Arrow|Yield|Await|New|' +
+  'Obj|Property|Getter|Method|Private|Rest|Spread|Template|Tmpl|Regexp|RegExp|Escaped|CodePoint|Hex';
+const UNUSED_METHOD = new RegExp(
+  String.raw`^(RegExpValidationState\.prototype\.|pp\S*\.(regexp_|(parse|read|tryRead|validate)\w*(${UNUSED_SYNTAX})))\w* = `,
+);
+
+/** GPU.js parses only our kernels, which are ASCII and use a small part of the language. */
+export function forKernelsOnly(acorn: string): string {
   const text = new MagicString(acorn);
   simple(parse(acorn, { ecmaVersion: 'latest' }), {
     VariableDeclarator({ id, init }) {
@@ -22,7 +30,7 @@ function withoutUnicodeAndPatterns(acorn: string): string {
         text.update(init.start, init.end, '""');
     },
     ExpressionStatement({ start, end }) {
-      if (/^pp\$\d\.regexp_\w+ = /.test(acorn.slice(start, end))) text.remove(start, end);
+      if (UNUSED_METHOD.test(acorn.slice(start, end))) text.remove(start, end);
     },
   });
   return text.toString();
@@ -33,7 +41,7 @@ export const trimDependencies: Plugin = {
   setup(bundler) {
     bundler.onLoad({ filter: UNUSED_BY_KERNELS }, () => ({ contents: '' }));
     bundler.onLoad({ filter: /acorn.dist.acorn\.js$/ }, ({ path }) => ({
-      contents: withoutUnicodeAndPatterns(readFileSync(path, 'utf8')),
+      contents: forKernelsOnly(readFileSync(path, 'utf8')),
     }));
     // Only from its ES modules can the decompositions be dropped.
     bundler.onResolve({ filter: /^ml-matrix$/ }, () => ({
