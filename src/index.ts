@@ -21,6 +21,7 @@ export { type BandwidthOptions, estimateBandwidth } from './algorithms/mean-shif
 export { MeanShift, type MovingPoints } from './algorithms/mean-shift/mean-shift.js';
 export type { MeanShiftOptions } from './algorithms/mean-shift/options.js';
 export type { CenterParameters } from './algorithms/shared/centers-state.js';
+export type { NearestCenters } from './algorithms/shared/nearest-few.js';
 export type { LoadOptions, SavedModel } from './algorithms/shared/saving.js';
 export type { SentencePair } from './algorithms/word-aligner/corpus/corpus.js';
 export {

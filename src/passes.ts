@@ -8,10 +8,13 @@ import {
 } from './algorithms/gaussian-mixture/passes/row-passes.js';
 import { stagedPass } from './algorithms/gaussian-mixture/passes/staged-pass.js';
 import { farthestQuery } from './algorithms/k-means/farthest.js';
+import { arcsQuery } from './algorithms/k-means/inertia.js';
 import { lloydPass } from './algorithms/k-means/pass.js';
+import { manyCentersQuery } from './algorithms/k-means/sums.js';
 import { shiftPass } from './algorithms/mean-shift/pass.js';
 import { distancesPass, nearestLabelPass, nearestPass } from './algorithms/shared/distances.js';
 import { divisionPass, hostDivisionPass } from './algorithms/shared/division-pass.js';
+import { nearestFewPass } from './algorithms/shared/nearest-few.js';
 import {
   drawQuery,
   inertiaQuery,
@@ -27,6 +30,7 @@ export const PASSES: readonly AnyPass[] = [
   distancesPass,
   nearestLabelPass,
   nearestPass,
+  nearestFewPass,
   divisionPass,
   hostDivisionPass,
   lloydPass,
@@ -48,4 +52,6 @@ export const QUERIES: readonly Query<unknown, unknown>[] = [
   inertiaQuery,
   largestKeysQuery,
   farthestQuery,
+  manyCentersQuery,
+  arcsQuery,
 ];

@@ -60,7 +60,7 @@ export class GpuBackend implements Backend {
   }
 
   async load(
-    { columns, values, weights }: WeightedValues,
+    { columns, values, rowScales, weights }: WeightedValues,
     frame: Frame,
     task: Task,
   ): Promise<Resident> {
@@ -71,7 +71,7 @@ export class GpuBackend implements Backend {
           'end, or fit without the far rows.',
       );
     }
-    const grid = { rows: weights.length, columns, values };
+    const grid = { rows: weights.length, columns, values, rowScales };
     const store = new Store(this.gpu, task);
     return releasedOnFailure(store, async () => {
       if (columns >= LEAST_SCREENED_COLUMNS && values.length >= WORTH_TENSOR_CORES)

@@ -116,12 +116,19 @@ class HostResident implements Resident {
     const { shared, rows } = this;
     if (shared && shared.values !== rows.values) threads?.recycle(shared.values);
     if (shared && shared.weights !== rows.weights) threads?.recycle(shared.weights);
+    if (shared?.rowScales && shared.rowScales !== rows.rowScales)
+      threads?.recycle(shared.rowScales);
     if (this.keeper.shared) threads?.recycle(this.keeper.shared);
   }
 
   private sharedWith(pool: Threads): WeightedValues {
-    const { columns, values, weights } = this.rows;
-    this.shared ??= { columns, values: pool.share(values), weights: pool.share(weights) };
+    const { columns, values, rowScales, weights } = this.rows;
+    this.shared ??= {
+      columns,
+      values: pool.share(values),
+      rowScales: rowScales && pool.share(rowScales),
+      weights: pool.share(weights),
+    };
     return this.shared;
   }
 }

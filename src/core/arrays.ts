@@ -70,7 +70,12 @@ export function rowOf(values: Float64Array, index: number, width: number): Float
 }
 
 export function toRows(values: Float64Array, width: number): number[][] {
-  return range(values.length / width).map((row) => Array.from(rowOf(values, row, width)));
+  return range(values.length / width).map((i) => {
+    // Several times as fast as Array.from, which goes through an iterator.
+    const row = new Array<number>(width);
+    for (let d = 0; d < width; d++) row[d] = values[i * width + d];
+    return row;
+  });
 }
 
 /** Row-major values as plain nested arrays. */

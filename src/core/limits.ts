@@ -2,6 +2,12 @@
 export const LIMITS = {
   columns: 4096,
   clusters: 4096,
+  /** k-means takes more, in groups of the above. */
+  kMeansClusters: 65_536,
+  /** Clusters × columns. */
+  centerValues: 2 ** 27,
+  /** The same in a saved model, whose text must fit in one string. */
+  savedValues: 2 ** 24,
   /** Columns with full or tied covariances. A thread loops D²/2 times, and Mesa stops it at 65,535. */
   denseColumns: 256,
   /** Components × columns², with full or tied covariances. */

@@ -28,8 +28,11 @@ export function floats(
 }
 
 /** A schema that depends on the job's own `count`, which is checked first. */
-function byCount<Job>(entriesOf: (count: number, job: Job) => v.ObjectEntries): Schema<Job> {
-  const counted = v.looseObject({ count: wholeNumber(1, LIMITS.clusters) });
+function byCount<Job>(
+  entriesOf: (count: number, job: Job) => v.ObjectEntries,
+  most: number = LIMITS.clusters,
+): Schema<Job> {
+  const counted = v.looseObject({ count: wholeNumber(1, most) });
   return v.lazy((job) =>
     v.is(counted, job)
       ? v.strictObject({ count: v.number(), ...entriesOf(Number(job.count), job as Job) })
@@ -44,6 +47,7 @@ export const noJob: JobSchema<undefined> = () => v.undefined();
 export function centersWith<Job extends Centers>(
   columns: number,
   more: v.ObjectEntries,
+  most?: number,
 ): Schema<Job> {
   const metric = v.strictObject({
     manhattan: v.optional(v.boolean()),
@@ -52,15 +56,22 @@ export function centersWith<Job extends Centers>(
       v.strictObject({ factor: floats(columns ** 2), origin: floats(columns) }),
     ),
   });
-  return byCount<Job>((count) => ({
-    columns: v.literal(columns),
-    centers: floats(count * columns),
-    metric: v.optional(metric),
-    ...more,
-  }));
+  return byCount<Job>(
+    (count) => ({
+      columns: v.literal(columns),
+      centers: floats(count * columns),
+      metric: v.optional(metric),
+      ...more,
+    }),
+    most,
+  );
 }
 
 export const centersSchema: JobSchema<Centers> = ({ columns }) => centersWith(columns, {});
+
+/** For a query, which takes the centres in groups. */
+export const manyCentersSchema: JobSchema<Centers> = ({ columns }) =>
+  centersWith(columns, {}, LIMITS.kMeansClusters);
 
 export const gaussiansSchema: JobSchema<Gaussians> = ({ columns }) =>
   byCount<Gaussians>((count, { dense }) => ({

@@ -1,5 +1,5 @@
 import type { Block } from '../core/jobs.js';
-import type { Values } from '../data/grid.js';
+import { type GridValues, rowsBetween, scaleRows, type Values } from '../data/grid.js';
 
 export type Loop<Job, Result> = (block: Block, job: Job) => Result;
 
@@ -19,9 +19,7 @@ export interface Bounds {
   readonly entries: Float64Array;
 }
 
-export interface WeightedValues {
-  readonly columns: number;
-  readonly values: Values;
+export interface WeightedValues extends GridValues {
   readonly weights: Float64Array;
   readonly bounds?: Bounds;
 }
@@ -79,22 +77,20 @@ export interface Threads {
 }
 
 /** The rows from `first` to `end`, not copied. */
-function blockOf(
-  { columns, values, weights, bounds }: WeightedValues,
-  first: number,
-  end: number,
-): WeightedValues {
+function blockOf(rows: WeightedValues, first: number, end: number): WeightedValues {
+  const { weights, bounds } = rows;
   return {
-    columns,
-    values: values.subarray(first * columns, end * columns),
+    ...rowsBetween(rows, first, end),
     weights: weights.subarray(first, end),
     bounds: bounds && { ...bounds, entries: bounds.entries.subarray(2 * first, 2 * end) },
   };
 }
 
 /** Loops that only ever meet one kind of array run faster. */
-function widened({ columns, values, weights }: WeightedValues): Block {
-  const wide = values instanceof Float32Array ? new Float64Array(values) : values;
+function widened(block: WeightedValues): Block {
+  const { columns, values, rowScales, weights } = block;
+  const wide = values instanceof Float32Array || rowScales ? new Float64Array(values) : values;
+  scaleRows(wide, block);
   return { rows: weights.length, columns, values: wide, weights };
 }
 

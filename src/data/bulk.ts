@@ -1,4 +1,5 @@
 import { columnOf } from '../core/arrays.js';
+import { valueAt } from './grid.js';
 import type { Table } from './table.js';
 
 /** About how many rows tell where the bulk of a column lies. */
@@ -26,10 +27,10 @@ function distancesFrom(values: Float64Array, middle: number): Float64Array {
 
 /** The first values of column `d` that are not `common`. They may be too rare to be in a sample. */
 function otherValues(table: Table, d: number, common: number): Float64Array {
-  const { rows, columns, values, weights } = table;
+  const { rows, weights } = table;
   const found: number[] = [];
   for (let row = 0; row < rows && found.length < SAMPLE_ROWS; row++) {
-    const value = values[row * columns + d];
+    const value = valueAt(table, row, d);
     if (value !== common && weights[row] > 0) found.push(value);
   }
   return new Float64Array(found);

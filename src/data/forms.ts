@@ -14,6 +14,12 @@ export interface FlatData {
   readonly columns: number;
 }
 
+/** A tensor of two dimensions, as transformers.js and onnxruntime give it. */
+export interface TensorLike {
+  readonly data: ArrayLike<unknown>;
+  readonly dims: readonly number[];
+}
+
 /** A canvas's `ImageData`. Each pixel is a row of red, green and blue. */
 export interface ImageLike {
   readonly data: ArrayLike<number>;
@@ -22,7 +28,8 @@ export interface ImageLike {
 }
 
 /** Every form of data in the host's memory. A flat list is one column. */
-export type HostData = readonly Numbers[] | Numbers | MatrixLike | FlatData | ImageLike;
+export type HostData =
+  readonly Numbers[] | Numbers | MatrixLike | FlatData | TensorLike | ImageLike;
 
 /** Points given as an option, one row each. */
 export type Points = readonly ArrayLike<number>[] | { to2DArray(): number[][] };

@@ -1,6 +1,7 @@
 import { indexOfLargest, largest, range, rowOf } from '../core/arrays.js';
 import type { Task } from '../core/task.js';
 import { type Bulk, bulkOf, quantile, SAMPLE_ROWS } from './bulk.js';
+import { valueAt } from './grid.js';
 import { pickRows, type Summary, type Table } from './table.js';
 
 /**
@@ -58,10 +59,11 @@ function sampleOf(table: Table): Float64Array {
   return pickRows(table, chosen);
 }
 
-function farthestFrom({ rows, columns, values, weights }: Table, d: number, from: number): number {
+function farthestFrom(table: Table, d: number, from: number): number {
+  const { rows, weights } = table;
   let farthest = 0;
   for (let row = 0; row < rows; row++) {
-    if (weights[row] > 0) farthest = Math.max(farthest, Math.abs(values[row * columns + d] - from));
+    if (weights[row] > 0) farthest = Math.max(farthest, Math.abs(valueAt(table, row, d) - from));
   }
   return farthest;
 }

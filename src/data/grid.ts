@@ -2,7 +2,7 @@ import { isList } from '../core/arrays.js';
 import { count, describe, InputError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import type { Task } from '../core/task.js';
-import type { FlatData, ImageLike, MatrixLike } from './forms.js';
+import type { FlatData, ImageLike, MatrixLike, TensorLike } from './forms.js';
 
 export type Values = Float32Array | Float64Array;
 
@@ -13,6 +13,44 @@ export interface Grid {
   readonly values: Values;
   /** Whether `values` is the caller's own array. */
   readonly borrowed?: boolean;
+  /** If there are any, each row counts as its values times its scale. So cosine copies no rows. */
+  readonly rowScales?: Float64Array;
+  /** The metric for which the rows were made unit vectors, if they were. */
+  readonly sphere?: 'cosine' | 'haversine';
+}
+
+export type GridValues = Pick<Grid, 'columns' | 'values' | 'rowScales'>;
+
+export function valueAt(
+  { columns, values, rowScales }: GridValues,
+  row: number,
+  d: number,
+): number {
+  return values[row * columns + d] * (rowScales ? rowScales[row] : 1);
+}
+
+/** The rows from `first` to `end`, not copied. */
+export function rowsBetween(grid: GridValues, first: number, end: number): Grid {
+  const { columns, values, rowScales } = grid;
+  return {
+    rows: end - first,
+    columns,
+    values: values.subarray(first * columns, end * columns),
+    rowScales: rowScales?.subarray(first, end),
+  };
+}
+
+/** Applies the grid's scales to `block`, a copy of its values from number `start` on. */
+export function scaleRows(
+  block: Float64Array,
+  { columns, rowScales }: GridValues,
+  start = 0,
+): void {
+  for (let row = Math.floor(start / columns), at = 0; rowScales && at < block.length; row++) {
+    const scale = rowScales[row];
+    const end = Math.min((row + 1) * columns - start, block.length);
+    while (at < end) block[at++] *= scale;
+  }
 }
 
 const VALUES_PER_TURN = 2 ** 18;
@@ -38,21 +76,26 @@ export class RowError extends InputError {
 }
 
 /**
- * Visits the values as float64, in blocks of whole rows that stay in the cache. The engine
- * widens a whole block several times faster than a loop that reads float32 does.
+ * Visits the values from number `from` to `to` as float64, in blocks of whole rows that stay in the
+ * cache. The engine widens a whole block several times faster than a loop that reads float32 does.
  */
 export function inCachedBlocks(
-  values: Values,
-  columns: number,
+  grid: GridValues,
+  from: number,
+  to: number,
   visit: (block: Float64Array, start: number) => void,
 ): void {
+  const { columns } = grid;
+  const values = grid.values.subarray(from, to);
   const wide = new Float64Array(
     Math.min(columns * Math.max(Math.floor(2048 / columns), 32), values.length),
   );
   for (let start = 0; start < values.length; start += wide.length) {
     const part = values.subarray(start, start + wide.length);
-    wide.set(part);
-    visit(wide.subarray(0, part.length), start);
+    const block = wide.subarray(0, part.length);
+    block.set(part);
+    scaleRows(block, grid, from + start);
+    visit(block, start);
   }
 }
 
@@ -69,6 +112,14 @@ export function badValue(row: number, column: number, value: unknown): InputErro
     (top) =>
       `The data has ${describe(value)} at row ${top + row}, column ${column} (counted from 0). ${remedy}.`,
   );
+}
+
+/** Throws for the first value in these rows that is not finite, or too large. */
+export function refuseBadValue({ values, columns }: GridValues, first: number, end: number): void {
+  for (let at = first * columns; at < end * columns; at++) {
+    if (Math.abs(values[at]) <= LIMITS.magnitude) continue;
+    throw badValue(Math.floor(at / columns), at % columns, values[at]);
+  }
 }
 
 function checkSize(rows: number, columns: number): void {
@@ -138,6 +189,23 @@ async function fromFlat({ data, columns }: FlatData, task: Task): Promise<Grid> 
   });
 }
 
+function fromTensor(tensor: TensorLike & { readonly type?: string }, task: Task): Promise<Grid> {
+  const { data, dims, type } = tensor;
+  if (dims.length !== 2 || dims[0] * dims[1] !== data.length) {
+    throw new InputError(
+      `The tensor has ${count(data.length, 'value')} and dims [${dims.join(', ')}], but it needs ` +
+        "dims [rows, columns]. For one vector a text, pool its tokens: { pooling: 'mean' }.",
+    );
+  }
+  if (data instanceof Uint16Array && /float/.test(String(type))) {
+    throw new InputError(
+      `The tensor holds the bits of ${type} numbers. Ask its maker for float32.`,
+    );
+  }
+  checkSize(dims[0], dims[1]);
+  return fromFlat({ data: data as ArrayLike<number>, columns: dims[1] }, task);
+}
+
 function fromMatrix(matrix: MatrixLike, task: Task): Promise<Grid> {
   const row = new Array<unknown>(matrix.columns);
   return copyRows(matrix.rows, matrix.columns, task, (i) => {
@@ -175,16 +243,19 @@ export async function readGrid(input: unknown, task: Task): Promise<Grid> {
     if (isList(first)) return copyRows(input.length, first.length, task, (i) => input[i]);
     return fromFlat({ data: input as ArrayLike<number>, columns: 1 }, task);
   }
-  const fields: Partial<MatrixLike & FlatData & ImageLike> = input ?? {};
+  const fields: Partial<MatrixLike & FlatData & TensorLike & ImageLike> = input ?? {};
   if (typeof fields.get === 'function' && fields.columns !== undefined) {
     return fromMatrix(fields as MatrixLike, task);
   }
   if (isList(fields.data)) {
+    if (fields.columns === undefined && isList(fields.dims)) {
+      return fromTensor(fields as TensorLike, task);
+    }
     const isImage = fields.columns === undefined && fields.width !== undefined;
     return isImage ? fromImage(fields as ImageLike, task) : fromFlat(fields as FlatData, task);
   }
   throw new InputError(
     `The data is ${describe(input)}. Pass an array of rows, a matrix, { data, columns }, ` +
-      'an ImageData, or the awaited result of upload().',
+      'a tensor, an ImageData, or the awaited result of upload().',
   );
 }

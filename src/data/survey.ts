@@ -10,8 +10,8 @@ export interface Survey {
 
 /** The survey holds no reference to the table's values, so they can be freed. */
 export function surveyOf(table: Table): Survey {
-  const { rows, columns, weightedRows, totalWeight, mean, variance } = table;
-  const summary = { rows, columns, weightedRows, totalWeight, mean, variance };
+  const { rows, columns, sphere, weightedRows, totalWeight, mean, variance } = table;
+  const summary = { rows, columns, sphere, weightedRows, totalWeight, mean, variance };
   return { summary, frame: frameOfRows(table) };
 }
 
@@ -23,6 +23,7 @@ function joinSummaries(a: Summary, b: Summary): Summary {
   return {
     rows: a.rows + b.rows,
     columns: a.columns,
+    sphere: a.sphere,
     weightedRows: a.weightedRows + b.weightedRows,
     totalWeight,
     mean: a.mean.map((mean, d) => mean + shareB * gap[d]),

@@ -2,10 +2,10 @@ import { isList } from '../core/arrays.js';
 import { count, describe, InputError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import type { Task } from '../core/task.js';
-import { badValue, type Grid, inCachedBlocks, inSlices } from './grid.js';
+import { type Grid, type GridValues, inCachedBlocks, inSlices, refuseBadValue } from './grid.js';
 
 /** What is known of the rows as a whole. Means and variances are weighted. */
-export interface Summary {
+export interface Summary extends Pick<Grid, 'sphere'> {
   readonly rows: number;
   readonly columns: number;
   /** How many rows have a weight above 0. */
@@ -96,24 +96,13 @@ function addPlain(block: Float64Array, d: number, origin: Float64Array, sums: Co
   return 2 * (Math.abs(base) + Math.sqrt(square));
 }
 
-function refuseBadValue(
-  { values, columns }: Pick<Grid, 'values' | 'columns'>,
-  first: number,
-  end: number,
-): void {
-  for (let at = first * columns; at < end * columns; at++) {
-    if (Math.abs(values[at]) <= LIMITS.magnitude) continue;
-    throw badValue(Math.floor(at / columns), at % columns, values[at]);
-  }
-}
-
 /** Checks the values and the weights, and summarises the columns in the same sweep. */
 export async function summarize(
   grid: Grid,
   sampleWeight: ArrayLike<unknown> | undefined,
   task: Task,
 ): Promise<Table> {
-  const { rows, columns, values } = grid;
+  const { rows, columns, values, rowScales, sphere } = grid;
   const weights = readWeights(sampleWeight, rows);
   const tally = { heaviest: 0, weightedRows: 0, totalWeight: 0 };
   await inSlices({ rows, columns: 1 }, task, (first, end) => {
@@ -128,7 +117,7 @@ export async function summarize(
   const origin = pickRows(grid, [heaviest]);
   const sums = { deviation: new Float64Array(columns), square: new Float64Array(columns) };
   await inSlices(grid, task, (first, end) =>
-    inCachedBlocks(values.subarray(first * columns, end * columns), columns, (block, start) => {
+    inCachedBlocks(grid, first * columns, end * columns, (block, start) => {
       const top = first + start / columns;
       const own = sampleWeight && weights.subarray(top);
       let magnitude = 0;
@@ -143,18 +132,20 @@ export async function summarize(
   const shift = sums.deviation.map((sum) => sum / totalWeight);
   const mean = shift.map((delta, d) => origin[d] + delta);
   const variance = shift.map((delta, d) => Math.max(sums.square[d] / totalWeight - delta ** 2, 0));
-  return { rows, columns, values, weights, weightedRows, totalWeight, mean, variance };
+  const summary = { rows, columns, sphere, weightedRows, totalWeight, mean, variance };
+  return { ...summary, values, rowScales, weights };
 }
 
 /** The chosen rows, copied out in that order. */
 export function pickRows(
-  { values, columns }: Pick<Grid, 'values' | 'columns'>,
+  { values, columns, rowScales }: GridValues,
   indices: ArrayLike<number>,
 ): Float64Array {
   const picked = new Float64Array(indices.length * columns);
   for (let i = 0, at = 0; i < indices.length; i++) {
     const first = indices[i] * columns;
-    for (let d = 0; d < columns; d++) picked[at++] = values[first + d];
+    const scale = rowScales ? rowScales[indices[i]] : 1;
+    for (let d = 0; d < columns; d++) picked[at++] = values[first + d] * scale;
   }
   return picked;
 }

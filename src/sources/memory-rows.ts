@@ -10,6 +10,7 @@ import {
 import type { Statistics } from '../core/jobs.js';
 import { type Task, together } from '../core/task.js';
 import { type Frame, frameOfRows } from '../data/frame.js';
+import { rowsBetween } from '../data/grid.js';
 import { type Summary, summarize, type Table } from '../data/table.js';
 import { type Question, Rows, using } from './rows.js';
 
@@ -39,6 +40,14 @@ async function sharesOf<Item>(
   }
 }
 
+/** What other rows need, to lie beside some. */
+type Neighbourhood = Pick<Rows, 'task' | 'summary' | 'backends'>;
+
+/** The same, with the CPU in place of any GPU. */
+export function hostOf({ task, summary, backends }: Neighbourhood): Neighbourhood {
+  return { task, summary, backends: backends.some(({ gpu }) => gpu) ? [cpuBackend] : backends };
+}
+
 /** Rows in memory, and on a back end or divided among several. */
 export class MemoryRows extends Rows {
   readonly summary: Summary;
@@ -63,25 +72,23 @@ export class MemoryRows extends Rows {
     backends: readonly Backend[],
     task: Task,
   ): Promise<MemoryRows> {
-    const { rows, columns } = table;
+    const { rows } = table;
     const used = backends.slice(0, rows);
     const border = (i: number): number => Math.ceil((rows * i) / used.length);
     const shares = await sharesOf(used, async (backend, i) => {
       const [first, end] = [border(i), border(i + 1)];
-      const values = table.values.subarray(first * columns, end * columns);
-      const weights = table.weights.subarray(first, end);
-      return {
-        first,
-        end,
-        resident: await backend.load({ columns, values, weights }, frame, task),
+      const share = {
+        ...rowsBetween(table, first, end),
+        weights: table.weights.subarray(first, end),
       };
+      return { first, end, resident: await backend.load(share, frame, task) };
     });
     return new MemoryRows(table, { frame, backends, task }, shares, () => releaseAll(shares));
   }
 
   /** Other rows with the columns of `others`, such as a sample of them, on the same back ends. */
   static async beside(
-    others: Rows,
+    others: Neighbourhood,
     values: Float64Array,
     weights?: Float64Array,
   ): Promise<MemoryRows> {
@@ -110,7 +117,7 @@ export class MemoryRows extends Rows {
   }
 
   async each<Job>(pass: RowPass<Job>, job: Job, visit: Visit<Float64Array>): Promise<void> {
-    if (this.needsHost(pass)) return using(this.onHost(), (rows) => rows.each(pass, job, visit));
+    if (this.needsHost(pass)) return this.onHost((rows) => rows.each(pass, job, visit));
     await together(
       this.shares.map(({ first, resident }) =>
         resident.run(pass, job, this.task, (results, row) => visit(results, first + row)),
@@ -134,7 +141,7 @@ export class MemoryRows extends Rows {
     pass: SumPass<Job, Sums>,
     job: Job,
   ): Promise<Sums> {
-    if (this.needsHost(pass)) return using(this.onHost(), (rows) => rows.sum(pass, job));
+    if (this.needsHost(pass)) return this.onHost((rows) => rows.sum(pass, job));
     const sumOf = async ({ resident }: DeviceShare): Promise<Sums> => {
       let sums: Sums | undefined;
       await resident.run(pass, job, this.task, (part) => {
@@ -146,11 +153,14 @@ export class MemoryRows extends Rows {
     return parts.reduce((sums, part) => combined(pass, sums, part));
   }
 
-  private needsHost(pass: AnyPass): boolean {
-    return !pass.portable && this.backends.some(({ gpu }) => gpu);
+  /** Lends `work` the same rows on the CPU. */
+  onHost<Result>(work: (rows: MemoryRows) => Promise<Result>): Promise<Result> {
+    const { backends } = hostOf(this);
+    if (backends === this.backends) return work(this);
+    return using(MemoryRows.load(this.table, this.frame, backends, this.task), work);
   }
 
-  private onHost(): Promise<MemoryRows> {
-    return MemoryRows.load(this.table, this.frame, [cpuBackend], this.task);
+  private needsHost(pass: AnyPass): boolean {
+    return !pass.portable && this.backends.some(({ gpu }) => gpu);
   }
 }

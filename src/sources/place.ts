@@ -6,6 +6,7 @@ import type { Task } from '../core/task.js';
 import type { BackendChoice } from '../core/types.js';
 import { type Frame, frameInTurns } from '../data/frame.js';
 import { readGrid } from '../data/grid.js';
+import { onSphere, type Sphere } from '../data/sphere.js';
 import { iteratorMethod, type Stream } from '../data/stream.js';
 import { joinSurveys, type Survey } from '../data/survey.js';
 import { summarize, type Table } from '../data/table.js';
@@ -29,6 +30,8 @@ export interface DataRequest {
   readonly sampleWeight?: ArrayLike<number>;
   /** The frame of a fitted model. Without it, the data gets a frame of its own. */
   readonly frame?: Frame;
+  /** The metric for which the rows must become unit vectors. */
+  readonly sphere?: Sphere;
   /** Whether the call gives a result for each row. */
   readonly perRow?: boolean;
   /** If the call needs all rows in memory, the name of what needs them. */
@@ -50,8 +53,8 @@ export function tableSource(table: Table, task: Task, frame: Frame): Source<Memo
 }
 
 async function streamSource(stream: Stream, request: DataRequest): Promise<Source> {
-  const { sampleWeight, task } = request;
-  const surveyed = await SurveyedStream.of(stream, sampleWeight, task);
+  const { task } = request;
+  const surveyed = await SurveyedStream.of(stream, request);
   const { summary, frame: own } = joinSurveys(surveyed.parts);
   const frame = request.frame ?? own;
   const open = async (backends: readonly Backend[]): Promise<Rows> =>
@@ -70,17 +73,19 @@ export function checkInMemory(data: Data, user: string): void {
 
 /** Checks and summarises data of any form. */
 export async function read(data: Data, request: DataRequest): Promise<Source> {
-  const { sampleWeight, task, frame, needsMemory } = request;
+  const { sampleWeight, task, frame, sphere, needsMemory } = request;
   if (needsMemory) checkInMemory(data, needsMemory);
   if (data instanceof Prepared) return data.sourceFor(request);
   if (typeof data === 'function') return streamSource(data, request);
-  if (!needsMemory && !isList(data) && !('get' in Object(data)) && iteratorMethod(data)) {
+  const isHostData = isList(data) || 'get' in Object(data) || 'dims' in Object(data);
+  if (!needsMemory && !isHostData && iteratorMethod(data)) {
     throw new InputError(
       'The data is an iterable, but rows are read more than once. Pass a function that returns ' +
         'a new iterable of chunks at each call: () => chunks().',
     );
   }
-  const table = await summarize(await readGrid(data, task), sampleWeight, task);
+  const grid = await onSphere(await readGrid(data, task), sphere, task);
+  const table = await summarize(grid, sampleWeight, task);
   return tableSource(table, task, frame ?? (await frameInTurns(table, task)));
 }
 

@@ -3,12 +3,19 @@ import { count, InputError } from '../core/errors.js';
 import { mix } from '../core/random.js';
 import type { Task } from '../core/task.js';
 import type { Grid } from '../data/grid.js';
+import { onSphere, type Sphere } from '../data/sphere.js';
 import { Batches, restated, type Stream } from '../data/stream.js';
 import { type Survey, surveyOf } from '../data/survey.js';
 import { noWeight, readWeights, summarize, type Table } from '../data/table.js';
 
 interface BatchSurvey extends Survey {
   readonly fingerprint: string;
+}
+
+interface StreamRequest {
+  readonly task: Task;
+  readonly sampleWeight?: ArrayLike<number>;
+  readonly sphere?: Sphere;
 }
 
 /** Two hashes, of the values' low and high words. Each step is one-to-one, so one change always shows. */
@@ -44,19 +51,20 @@ export class SurveyedStream {
   private weights?: Float64Array;
   private rows = 0;
 
-  private constructor(stream: Stream, sampleWeight: ArrayLike<number> | undefined, task: Task) {
+  private constructor(
+    stream: Stream,
+    private readonly request: StreamRequest,
+  ) {
+    const { sampleWeight, task } = request;
     this.batches = new Batches(stream, task, allocate);
     this.sampleWeight = sampleWeight && readWeights(sampleWeight, sampleWeight.length);
   }
 
-  static async of(
-    stream: Stream,
-    sampleWeight: ArrayLike<number> | undefined,
-    task: Task,
-  ): Promise<SurveyedStream> {
-    const surveyed = new SurveyedStream(stream, sampleWeight, task);
+  static async of(stream: Stream, request: StreamRequest): Promise<SurveyedStream> {
+    const { sampleWeight } = request;
+    const surveyed = new SurveyedStream(stream, request);
     const rows = await surveyed.batches.read(async (grid, firstRow) => {
-      surveyed.parts.push(await surveyed.survey(grid, firstRow, task));
+      surveyed.parts.push(await surveyed.survey(grid, firstRow));
     });
     if (rows === 0) {
       throw new InputError(
@@ -85,7 +93,8 @@ export class SurveyedStream {
         throw changed(`among rows ${firstRow} to ${end - 1} (counted from 0), some differ`);
       }
       const weights = this.weightsOf(grid, firstRow);
-      await visit({ ...summary, values: grid.values, weights }, part++, firstRow);
+      const { values, rowScales } = await onSphere(grid, this.request.sphere, this.request.task);
+      await visit({ ...summary, values, rowScales, weights }, part++, firstRow);
     });
     if (rows < this.rows) throw wrongCount(rows);
   }
@@ -97,8 +106,9 @@ export class SurveyedStream {
     return this.weights.subarray(0, rows);
   }
 
-  private async survey(grid: Grid, firstRow: number, task: Task): Promise<BatchSurvey> {
+  private async survey(grid: Grid, firstRow: number): Promise<BatchSurvey> {
     const { sampleWeight } = this;
+    const { sphere, task } = this.request;
     const weights = sampleWeight?.subarray(firstRow, firstRow + grid.rows);
     if (sampleWeight && firstRow + grid.rows > sampleWeight.length) {
       throw new InputError(
@@ -107,11 +117,11 @@ export class SurveyedStream {
       );
     }
     const isWeightless = weights?.every((weight) => weight === 0);
-    const table = await summarize(grid, isWeightless ? undefined : weights, task).catch(
-      (error: unknown) => {
+    const table = await onSphere(grid, sphere, task)
+      .then((rows) => summarize(rows, isWeightless ? undefined : weights, task))
+      .catch((error: unknown) => {
         throw restated(error, firstRow);
-      },
-    );
+      });
     const { summary, frame } = surveyOf(table);
     return {
       summary: isWeightless ? { ...summary, weightedRows: 0, totalWeight: 0 } : summary,

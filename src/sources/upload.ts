@@ -8,6 +8,7 @@ import type { BackendChoice, CallOptions } from '../core/types.js';
 import type { HostData } from '../data/forms.js';
 import { frameInTurns } from '../data/frame.js';
 import { readGrid } from '../data/grid.js';
+import { onSphere } from '../data/sphere.js';
 import { summarize, type Table } from '../data/table.js';
 import type { Upload } from './data.js';
 import { MemoryRows } from './memory-rows.js';
@@ -49,7 +50,8 @@ export class UploadedRows extends Prepared implements Upload {
     this.held = undefined;
   }
 
-  async sourceFor({ choice, sampleWeight, task, frame }: DataRequest): Promise<Source> {
+  async sourceFor(request: DataRequest): Promise<Source> {
+    const { choice, sampleWeight, task, frame, sphere } = request;
     const held = this.content;
     const home = held.backends;
     if (!matches(home, choice)) {
@@ -58,6 +60,11 @@ export class UploadedRows extends Prepared implements Upload {
         `The data was uploaded to ${this.backend} (${devices}), but the model names another ` +
           "back end. Give upload() the model's backend, or leave the model's out.",
       );
+    }
+    if (sphere) {
+      // The device holds the rows as they were given, so their unit vectors go up for this call.
+      const units = await summarize(await onSphere(held.table, sphere, task), sampleWeight, task);
+      return { ...tableSource(units, task, frame ?? (await frameInTurns(units, task))), home };
     }
     const table = sampleWeight ? await summarize(held.table, sampleWeight, task) : held.table;
     const open = async (backends: readonly Backend[]): Promise<MemoryRows> => {

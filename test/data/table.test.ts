@@ -21,6 +21,7 @@ describe('reading data', () => {
     'flat bytes': { data: Uint8Array.from(rows.flat()), columns: 3 },
     'flat BigInts': { data: BigInt64Array.from(rows.flat(), BigInt), columns: 3 },
     'a flat plain array': { data: rows.flat(), columns: 3 },
+    'a tensor': { data: Float32Array.from(rows.flat()), dims: [2, 3] },
     ImageData: { data: Uint8ClampedArray.of(1, 2, 3, 255, 4, 5, 6, 0), width: 1, height: 2 },
   };
   for (const [name, data] of Object.entries(forms)) {
@@ -69,6 +70,9 @@ describe('reading data', () => {
     [[[]], /empty/],
     [{ data: new Float32Array(5), columns: 2 }, /5 values.*divides/],
     [{ data: new Uint8Array(3), width: 1, height: 1 }, /RGBA/],
+    [{ data: new Float32Array(8), dims: [2, 2, 2] }, /dims \[2, 2, 2\].* pool/],
+    [{ data: new Float32Array(6), dims: [2, 2] }, /6 values and dims \[2, 2\]/],
+    [{ data: new Uint16Array(4), dims: [2, 2], type: 'float16' }, /bits of float16.*float32/],
     [[Array(4097).fill(0)], /limit is 4096/],
     [Promise.resolve(rows), /awaited/],
     [undefined, /is undefined/],

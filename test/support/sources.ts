@@ -54,6 +54,8 @@ export function everyFit(centers): Fit[] {
       { ...given, centersInit: stranded, fuzziness: 1.1 },
     ],
     ['k-means', KMeans, given],
+    ['cosine k-means', KMeans, { ...given, metric: 'cosine' }],
+    ['haversine k-means', KMeans, { ...given, metric: 'haversine' }],
     ['k-means with empty clusters', KMeans, { ...given, centersInit: stranded }],
   ];
 }

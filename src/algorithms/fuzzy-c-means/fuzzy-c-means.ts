@@ -18,6 +18,7 @@ import {
   centerReport,
   centersState,
   readCenters,
+  readPoints,
 } from '../shared/centers-state.js';
 import { centersOf, nearestLabels } from '../shared/distances.js';
 import { bestOf, Iterations } from '../shared/iterate.js';
@@ -26,6 +27,7 @@ import type { Learned } from '../shared/model.js';
 import { checkEnoughRows, fitWork } from '../shared/options.js';
 import { type LoadOptions, load } from '../shared/saving.js';
 import { kMeansPlusPlus } from '../shared/seeding.js';
+import { fromSphere } from '../shared/spherical.js';
 import { fuzzyIteration, fuzzySums } from './iteration.js';
 import { checkOptions, type FuzzyCMeansOptions, type FuzzySettings } from './options.js';
 import { membershipPass } from './passes.js';
@@ -55,7 +57,10 @@ export class FuzzyCMeans extends CentersModel<FuzzySettings, FuzzyResults, Cente
       const { centers, ...indices } = parse(NAME, entries, saved.parameters, 'parameter');
       const job = readCenters(centers, 'centers', model.settings.nClusters);
       const metric = readMetric(model.settings.metric, indices.metric, job.columns);
-      const state = centersState({ ...job, metric }, { ...indices, metric: metricRows(metric) });
+      const state = centersState({ ...job, metric }, model.sphere, {
+        ...indices,
+        metric: metricRows(metric),
+      });
       return model.restore(state, saved);
     });
   }
@@ -87,7 +92,7 @@ export class FuzzyCMeans extends CentersModel<FuzzySettings, FuzzyResults, Cente
     const { nClusters, centersInit, metric } = this.settings;
     const { rows, columns } = summary;
     checkEnoughRows('nClusters', nClusters, summary);
-    if (centersInit) readCenters(centersInit, 'centersInit', nClusters, columns);
+    if (centersInit) readPoints(centersInit, 'centersInit', this.settings, columns);
     if (metric === 'mahalanobis' && columns > LIMITS.denseColumns) {
       throw new InputError(
         `metric 'mahalanobis' takes up to ${LIMITS.denseColumns} columns, but the data has ` +
@@ -112,9 +117,10 @@ export class FuzzyCMeans extends CentersModel<FuzzySettings, FuzzyResults, Cente
     onProgress: FitOptions<CenterParameters>['onProgress'],
   ): Promise<Learned<CentersState<FuzzyResults>>> {
     const { centersInit, fuzziness, nInit, maxIter, tol, randomState } = this.settings;
+    const { sphere } = data.summary;
     const metric = await learnMetric(this.settings.metric, data);
     const forms = await fuzzyIteration(data, metric.manhattan ? (data as MemoryRows) : undefined);
-    const report = centerReport(onProgress, maxIter);
+    const report = centerReport(onProgress, maxIter, sphere);
     const random = new Random(randomState);
     const best = await bestOf(
       centersInit ? 1 : nInit,
@@ -127,13 +133,14 @@ export class FuzzyCMeans extends CentersModel<FuzzySettings, FuzzyResults, Cente
     );
     const { indices, warnings } = await validity(data, best.state, best.sums);
     const labels = data.keepsLabels ? await nearestLabels(data, best.state) : undefined;
-    const state = centersState(best.state, { ...indices, metric: metricRows(metric) }, labels);
+    const results = { ...indices, metric: metricRows(metric) };
+    const state = centersState(fromSphere(best.state, sphere), sphere, results, labels);
     return { ...best, state, warnings };
   }
 
   private async start(data: Rows, metric: Metric, random: Random): Promise<Centers> {
     const { nClusters, centersInit } = this.settings;
-    if (centersInit) return { ...readCenters(centersInit, 'centersInit', nClusters), metric };
+    if (centersInit) return { ...readPoints(centersInit, 'centersInit', this.settings), metric };
     const seeds = await kMeansPlusPlus(data, nClusters, random, metric);
     // A centre on a row is held there by that row's membership of 1, so one k-means step comes first.
     const once = { maxIter: 1, tol: 0, task: data.task };

@@ -4,6 +4,7 @@ import type { Summary } from '../../data/table.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
 import type { Rows } from '../../sources/rows.js';
 import type { IterationForms } from '../shared/iterate.js';
+import { normalize } from '../shared/spherical.js';
 import { weightedMeans } from '../shared/weighted-sums.js';
 import { medians, rankColumns } from './medians.js';
 import { fuzzyPass, hostFuzzyPass } from './passes.js';
@@ -66,7 +67,7 @@ export async function fuzzyIteration(
       const sums = await fuzzySums(data, job);
       const centers = ranked
         ? await medians(forMedians, ranked, job)
-        : weightedMeans(job.centers, sums);
+        : normalize(weightedMeans(job.centers, sums), job, summary.sphere);
       const moves = movesOf(job, centers, sums, summary);
       return {
         state: { ...job, centers },
@@ -75,8 +76,10 @@ export async function fuzzyIteration(
       };
     },
     onDevice: (job, target, mayBeFast) =>
-      fuzzyOnDevice(job, target, summary, mayBeFast, (moves) =>
-        isFaint(moves.pulls, summary) ? undefined : changeOf(job, moves),
-      ),
+      summary.sphere
+        ? undefined
+        : fuzzyOnDevice(job, target, summary, mayBeFast, (moves) =>
+            isFaint(moves.pulls, summary) ? undefined : changeOf(job, moves),
+          ),
   };
 }

@@ -1,8 +1,8 @@
-import { arrayCopy, numberThat, oneOf, optional, parse, withDefault } from '../../core/schema.js';
+import { arrayCopy, numberThat, optional, parse, withDefault } from '../../core/schema.js';
 import type { CommonOptions } from '../../core/types.js';
 import type { Points } from '../../data/forms.js';
-import { readCenters } from '../shared/centers-state.js';
-import { clusterCount, commonEntries } from '../shared/options.js';
+import { readPoints } from '../shared/centers-state.js';
+import { clusterCount, commonEntries, metricSchema } from '../shared/options.js';
 
 /** Options of `FuzzyCMeans`. `maxIter` is 300 by default, and `tol` 1e-5. */
 export interface FuzzyCMeansOptions extends CommonOptions {
@@ -12,9 +12,10 @@ export interface FuzzyCMeansOptions extends CommonOptions {
   fuzziness?: number;
   /**
    * `'diagonal'` divides each column by its standard deviation, and `'mahalanobis'` uses the whole
-   * data's covariance. `'manhattan'` makes the centres weighted medians. Default `'euclidean'`.
+   * data's covariance. `'manhattan'` makes the centres weighted medians. `'cosine'` and `'haversine'`
+   * are as for `KMeans`. Default `'euclidean'`.
    */
-  metric?: 'euclidean' | 'diagonal' | 'mahalanobis' | 'manhattan';
+  metric?: 'euclidean' | 'diagonal' | 'mahalanobis' | 'manhattan' | 'cosine' | 'haversine';
   /** The starting centres, one row each. Otherwise they come from k-means++. */
   centersInit?: Points;
 }
@@ -28,11 +29,11 @@ export function checkOptions(options: unknown): FuzzySettings {
   const entries = {
     nClusters: clusterCount(2),
     fuzziness: withDefault(numberThat(isFuzziness, 'a number above 1, and at most 1000'), 2),
-    metric: withDefault(oneOf(['euclidean', 'diagonal', 'mahalanobis', 'manhattan']), 'euclidean'),
+    metric: metricSchema('diagonal', 'mahalanobis', 'manhattan'),
     centersInit: optional(arrayCopy()),
     ...commonEntries(300, 1e-5),
   };
   const settings = parse<FuzzySettings>('FuzzyCMeans', entries, options);
-  if (settings.centersInit) readCenters(settings.centersInit, 'centersInit', settings.nClusters);
+  if (settings.centersInit) readPoints(settings.centersInit, 'centersInit', settings);
   return settings;
 }

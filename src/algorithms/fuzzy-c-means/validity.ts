@@ -2,6 +2,7 @@ import { rowOf } from '../../core/arrays.js';
 import type { FuzzyJob, FuzzyStatistics } from '../../core/jobs.js';
 import type { Warning } from '../../core/types.js';
 import { distances } from '../../cpu/plain/centers.js';
+import { squaredUnit } from '../../data/sphere.js';
 import type { Rows } from '../../sources/rows.js';
 
 export interface Validity {
@@ -30,7 +31,7 @@ export async function validity(
   sums: FuzzyStatistics,
 ): Promise<{ indices: Validity; warnings: Warning[] }> {
   const { count } = job;
-  const { totalWeight } = data.summary;
+  const { totalWeight, sphere } = data.summary;
   const [objective] = sums.objective;
   const separation = await separationOf(data, job);
   const partitionCoefficient = sums.crispness[0] / totalWeight;
@@ -46,5 +47,8 @@ export async function validity(
       'with many columns. Lower fuzziness towards 1, or use fewer columns.';
     warnings.push({ code: 'collapsed', message });
   }
-  return { indices: { objective, partitionCoefficient, xieBeni }, warnings };
+  return {
+    indices: { objective: squaredUnit(sphere) * objective, partitionCoefficient, xieBeni },
+    warnings,
+  };
 }

@@ -4,6 +4,7 @@ import type { Centers } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
 import { centersWith, floats } from '../../core/message-schemas.js';
 import { nonNegative, wholeNumber } from '../../core/schema.js';
+import { type GridValues, valueAt } from '../../data/grid.js';
 import { pickRows } from '../../data/table.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
 import type { Query, Rows } from '../../sources/rows.js';
@@ -22,17 +23,21 @@ export interface FarthestJob extends Centers {
   readonly amount: number;
 }
 
-/** Compares the row at `values[start]` with `other`, column by column. */
-function compare(values: ArrayLike<number>, start: number, other: Float64Array): number {
+/** Compares one row of the grid with `other`, column by column. */
+function compare(grid: GridValues, row: number, other: Float64Array): number {
   let order = 0;
-  for (let d = 0; order === 0 && d < other.length; d++) order = values[start + d] - other[d];
+  for (let d = 0; order === 0 && d < other.length; d++) order = valueAt(grid, row, d) - other[d];
   return order;
+}
+
+function compareFound({ values }: FarRow, other: FarRow): number {
+  return compare({ values, columns: values.length }, 0, other.values);
 }
 
 /** Ties go by coordinates, not by place, so that every part ranks a row and its copies alike. */
 async function farthestInPart(part: MemoryRows, job: FarthestJob): Promise<FarRow[]> {
   const { table, task } = part;
-  const { rows, columns, weights } = table;
+  const { rows, weights } = table;
   const { labels, distances } = await findNearest(part, job);
   const eligible = distances.map((distance, row) => (weights[row] > 0 ? distance : 0));
   const found: FarRow[] = [];
@@ -43,12 +48,12 @@ async function farthestInPart(part: MemoryRows, job: FarthestJob): Promise<FarRo
     if (distance === 0) break;
     let [values, label] = [pickRows(table, [first]), labels[first]];
     for (let row = first + 1; row < rows; row++) {
-      if (eligible[row] !== distance || compare(table.values, row * columns, values) >= 0) continue;
+      if (eligible[row] !== distance || compare(table, row, values) >= 0) continue;
       [values, label] = [pickRows(table, [row]), labels[row]];
     }
     let weight = 0;
     for (let row = 0; row < rows; row++) {
-      if (compare(table.values, row * columns, values) !== 0) continue;
+      if (compare(table, row, values) !== 0) continue;
       weight += weights[row];
       eligible[row] = 0;
     }
@@ -59,7 +64,8 @@ async function farthestInPart(part: MemoryRows, job: FarthestJob): Promise<FarRo
 
 export const farthestQuery: Query<FarthestJob, FarRow[]> = {
   name: 'farthest',
-  jobSchema: ({ columns }) => centersWith(columns, { amount: wholeNumber(1, LIMITS.clusters) }),
+  jobSchema: ({ columns }) =>
+    centersWith(columns, { amount: wholeNumber(1, LIMITS.kMeansClusters) }, LIMITS.kMeansClusters),
   answerSchema({ count, columns, amount }) {
     const row = v.strictObject({
       values: floats(columns),
@@ -77,11 +83,11 @@ export async function farthestRows(data: Rows, job: Centers, amount: number): Pr
   const best: FarRow[] = [];
   const merge = (found: FarRow[]): void => {
     for (const row of found) {
-      const copy = best.findIndex(({ values }) => compare(values, 0, row.values) === 0);
+      const copy = best.findIndex((other) => compareFound(other, row) === 0);
       if (copy < 0) best.push(row);
       else best[copy] = { ...best[copy], weight: best[copy].weight + row.weight };
     }
-    best.sort((a, b) => b.distance - a.distance || compare(a.values, 0, b.values)).splice(amount);
+    best.sort((a, b) => b.distance - a.distance || compareFound(a, b)).splice(amount);
   };
   await data.ask(farthestQuery, () => ({ ...job, amount }), merge);
   return best;

@@ -1,4 +1,6 @@
 import type { Demand } from '../../backends/choice.js';
+import { InputError } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
 import { Random } from '../../core/random.js';
 import { arrayCopy, nonNegative, parse } from '../../core/schema.js';
 import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../core/types.js';
@@ -13,16 +15,18 @@ import {
   centerReport,
   centersState,
   readCenters,
+  readPoints,
 } from '../shared/centers-state.js';
-import { centersOf, distancesPass, nearestLabels } from '../shared/distances.js';
+import { allDistances, centersOf, nearestLabels } from '../shared/distances.js';
 import { bestOf } from '../shared/iterate.js';
 import type { Learned } from '../shared/model.js';
 import { checkEnoughRows, fitWork } from '../shared/options.js';
 import { type LoadOptions, load } from '../shared/saving.js';
 import { kMeansPlusPlus } from '../shared/seeding.js';
+import { fromSphere } from '../shared/spherical.js';
+import { finalPartition, summedPartition } from './inertia.js';
 import { lloyd } from './lloyd.js';
 import { checkOptions, type KMeansOptions, type KMeansSettings } from './options.js';
-import { lloydPass } from './pass.js';
 
 type KMeansResults = { readonly inertia: number };
 
@@ -48,11 +52,11 @@ export class KMeans extends CentersModel<KMeansSettings, KMeansResults, CenterPa
       const entries = { centers: arrayCopy(), inertia: nonNegative() };
       const { centers, inertia } = parse('KMeans', entries, saved.parameters, 'parameter');
       const job = readCenters(centers, 'centers', model.settings.nClusters);
-      return model.restore(centersState(job, { inertia }), saved);
+      return model.restore(centersState(job, model.sphere, { inertia }), saved);
     });
   }
 
-  /** The weighted sum of the training rows' squared distances to their centres. */
+  /** The weighted sum of the training rows' squared distances to their centres, or of 1 − cos. */
   get inertia(): number {
     return this.state.parameters.inertia;
   }
@@ -60,8 +64,7 @@ export class KMeans extends CentersModel<KMeansSettings, KMeansResults, CenterPa
   /** N×K: each row's distance to each centre. */
   transform(data: Data, options?: CallOptions): Promise<ResultMatrix> {
     return this.perRow(data, options, async (rows, { job }) => {
-      const distances = await rows.collect(distancesPass, job);
-      for (let i = 0; i < distances.length; i++) distances[i] = Math.sqrt(distances[i]);
+      const distances = this.toDistances(await allDistances(rows, job));
       const { resultMatrix } = await import('../../data/ml-matrix.js');
       return resultMatrix(distances, job.count);
     });
@@ -70,14 +73,20 @@ export class KMeans extends CentersModel<KMeansSettings, KMeansResults, CenterPa
   /** The inertia of `data`, negated so that higher is better. */
   score(data: Data, options?: WeightedOptions): Promise<number> {
     return this.overRows(data, options, async (rows, { job }) => {
-      return -(await rows.sum(lloydPass, job)).objective[0];
+      return -(await summedPartition(rows, job)).inertia;
     });
   }
 
   protected assess(summary: Summary): Demand {
     const { nClusters, centersInit } = this.settings;
     checkEnoughRows('nClusters', nClusters, summary);
-    if (centersInit) readCenters(centersInit, 'centersInit', nClusters, summary.columns);
+    if (nClusters * summary.columns > LIMITS.centerValues) {
+      throw new InputError(
+        `nClusters × columns may reach ${LIMITS.centerValues}, but is ${nClusters} × ` +
+          `${summary.columns}. Lower nClusters, or reduce the columns (with PCA, say).`,
+      );
+    }
+    if (centersInit) readPoints(centersInit, 'centersInit', this.settings, summary.columns);
     return { work: fitWork(this.settings, summary.rows * nClusters * (summary.columns + 2)) };
   }
 
@@ -86,22 +95,24 @@ export class KMeans extends CentersModel<KMeansSettings, KMeansResults, CenterPa
     onProgress: FitOptions<CenterParameters>['onProgress'],
   ): Promise<Learned<CentersState<KMeansResults>>> {
     const { nClusters, centersInit, nInit, maxIter, tol, randomState } = this.settings;
-    const { columns } = data.summary;
+    const { columns, sphere } = data.summary;
     const random = new Random(randomState);
-    const report = centerReport(onProgress, maxIter);
+    const report = centerReport(onProgress, maxIter, sphere);
     const best = await bestOf(
       centersInit ? 1 : nInit,
       async () => {
         const start = centersInit
-          ? readCenters(centersInit, 'centersInit', nClusters)
+          ? readPoints(centersInit, 'centersInit', this.settings)
           : centersOf(await kMeansPlusPlus(data, nClusters, random), columns);
         const outcome = await lloyd(data, start, { maxIter, tol, task: data.task, report });
-        return { ...outcome, sums: await data.sum(lloydPass, outcome.state) };
+        return { ...outcome, ...(await finalPartition(data, outcome.state)) };
       },
-      ({ sums }) => sums.objective[0],
+      ({ inertia }) => inertia,
     );
-    const labels = data.keepsLabels ? await nearestLabels(data, best.state) : undefined;
-    const state = centersState(best.state, { inertia: best.sums.objective[0] }, labels);
-    return { ...best, state, warnings: emptyClusterWarnings(best.sums.weight) };
+    const { inertia, weights } = best;
+    const labels =
+      best.labels ?? (data.keepsLabels ? await nearestLabels(data, best.state) : undefined);
+    const state = centersState(fromSphere(best.state, sphere), sphere, { inertia }, labels);
+    return { ...best, state, warnings: emptyClusterWarnings(weights) };
   }
 }

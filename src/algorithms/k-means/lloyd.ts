@@ -12,10 +12,11 @@ import {
   type Outcome,
   type Step,
 } from '../shared/iterate.js';
+import { normalize } from '../shared/spherical.js';
 import type { TunedIteration } from '../shared/tuned/device-iteration.js';
 import { weightedMeans } from '../shared/weighted-sums.js';
 import { farthestRows } from './farthest.js';
-import { lloydPass } from './pass.js';
+import { lloydSums } from './sums.js';
 import { type LloydMoves, lloydOnDevice } from './tuned.js';
 
 /** Each centre moves to the mean of its rows. One that has none joins the heaviest. */
@@ -93,16 +94,18 @@ export function lloyd(
   start: Centers,
   control: Control<Deferred<Centers>>,
 ): Promise<Outcome<Centers>> {
+  const { sphere } = data.summary;
   const change = (moves: LloydMoves): number => changeOf(data.summary, start, moves);
   const onHost = async (job: Centers): Promise<Step<Centers>> => {
-    const sums = await data.sum(lloydPass, job);
+    const sums = await lloydSums(data, job);
     const empty = range(job.count).filter((k) => sums.weight[k] === 0);
-    const centers = empty.length > 0 ? await reseed(data, job, sums, empty) : means(job, sums);
+    const moved = empty.length > 0 ? await reseed(data, job, sums, empty) : means(job, sums);
+    const centers = normalize(moved, job, sphere);
     const [inertia] = sums.objective;
     const moves = { inertia, weights: sums.weight, squaredMoves: squaredMovesOf(job, centers) };
     return { state: { ...job, centers }, objective: inertia, change: change(moves) };
   };
   const onDevice = (job: Centers, target: Target): TunedIteration<Centers> | undefined =>
-    lloydOnDevice(job, target, change);
+    sphere ? undefined : lloydOnDevice(job, target, change);
   return new Iterations(data, start, { onHost, onDevice }, control).run(control.report);
 }

@@ -1,19 +1,31 @@
+import { LIMITS } from '../../core/limits.js';
 import { arrayCopy, optional, parse } from '../../core/schema.js';
 import type { CommonOptions } from '../../core/types.js';
 import type { Points } from '../../data/forms.js';
-import { readCenters } from '../shared/centers-state.js';
-import { type CommonSettings, clusterCount, commonEntries } from '../shared/options.js';
+import { readPoints } from '../shared/centers-state.js';
+import {
+  type CommonSettings,
+  clusterCount,
+  commonEntries,
+  metricSchema,
+} from '../shared/options.js';
 
 /** Options of `KMeans`. `maxIter` is 300 by default, and `tol` 1e-4. */
 export interface KMeansOptions extends CommonOptions {
   /** Default 8. */
   nClusters?: number;
+  /**
+   * `'cosine'` clusters directions, such as embeddings. `'haversine'` clusters places, given as
+   * `[latitude, longitude]` in degrees. Default `'euclidean'`.
+   */
+  metric?: 'euclidean' | 'cosine' | 'haversine';
   /** The starting centres, one row each. Otherwise greedy k-means++ chooses them. */
   centersInit?: Points;
 }
 
 export interface KMeansSettings extends CommonSettings {
   readonly nClusters: number;
+  readonly metric: NonNullable<KMeansOptions['metric']>;
   readonly centersInit?: unknown[];
 }
 
@@ -21,11 +33,12 @@ export const LLOYD_DEFAULTS = { maxIter: 300, tol: 1e-4 } as const;
 
 export function checkOptions(options: unknown): KMeansSettings {
   const entries = {
-    nClusters: clusterCount(8),
+    nClusters: clusterCount(8, LIMITS.kMeansClusters),
+    metric: metricSchema(),
     centersInit: optional(arrayCopy()),
     ...commonEntries(LLOYD_DEFAULTS.maxIter, LLOYD_DEFAULTS.tol),
   };
   const settings = parse<KMeansSettings>('KMeans', entries, options);
-  if (settings.centersInit) readCenters(settings.centersInit, 'centersInit', settings.nClusters);
+  if (settings.centersInit) readPoints(settings.centersInit, 'centersInit', settings);
   return settings;
 }

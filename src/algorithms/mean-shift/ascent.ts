@@ -3,6 +3,8 @@ import type { CenterSums, ShiftJob } from '../../core/jobs.js';
 import { pickRows } from '../../data/table.js';
 import { FARTHEST } from '../../gpu/runtime/device-rows.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
+import { normalize } from '../shared/spherical.js';
+import { weightedMeans } from '../shared/weighted-sums.js';
 import { type Climber, type ClimbSettings, climberFor, type Turn } from './climbers.js';
 import { batchSize, shiftPass } from './pass.js';
 
@@ -39,7 +41,9 @@ export class Ascent {
     const { columns, densities } = positions;
     const count = densities.length;
     this.hasSettled = new Uint8Array(count);
-    this.climber = climberFor(data, { count, columns, ...settings.kernel }, settings);
+    // On a sphere, the host brings each point back to it after every move.
+    const shape = { count, columns, ...settings.kernel };
+    this.climber = data.summary.sphere ? undefined : climberFor(data, shape, settings);
     this.moving = new Int32Array(count);
     for (let point = 0; point < count; point++) this.moving[point] = point;
     this.movesLeft = settings.mostMoves;
@@ -132,13 +136,15 @@ export class Ascent {
     for (const batch of this.batches(batchSize(columns))) {
       const centers = pickRows({ columns, values: points }, batch);
       const job = { count: batch.length, columns, centers, ...this.settings.kernel };
-      longest = Math.max(longest, this.move(batch, await this.data.sum(shiftPass, job)));
+      longest = Math.max(longest, this.move(batch, job, await this.data.sum(shiftPass, job)));
     }
     this.movesLeft--;
     return longest;
   }
 
-  private move(batch: Int32Array, { weight, deviation }: CenterSums): number {
+  private move(batch: Int32Array, job: ShiftJob, sums: CenterSums): number {
+    const { weight } = sums;
+    const moved = normalize(weightedMeans(job.centers, sums), job, this.data.summary.sphere);
     const { columns, points, densities } = this.positions;
     const { kernel, tol } = this.settings;
     let longest = 0;
@@ -146,9 +152,8 @@ export class Ascent {
       const point = batch[k];
       let squared = 0;
       for (let d = 0; d < columns && weight[k] > 0; d++) {
-        const move = deviation[k * columns + d] / weight[k];
-        points[point * columns + d] += move;
-        squared += move * move;
+        squared += (moved[k * columns + d] - points[point * columns + d]) ** 2;
+        points[point * columns + d] = moved[k * columns + d];
       }
       densities[point] = weight[k];
       const length = Math.sqrt(squared) / kernel.bandwidth;

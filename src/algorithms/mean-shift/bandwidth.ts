@@ -1,6 +1,6 @@
 import { backendSchema } from '../../backends/choice.js';
 import { Placement } from '../../backends/placement.js';
-import { columnOf, distinct, total } from '../../core/arrays.js';
+import { columnOf, distinct, range, total } from '../../core/arrays.js';
 import { weightedEntries } from '../../core/call-options.js';
 import { Random } from '../../core/random.js';
 import { numberThat, parse, wholeNumber, withDefault } from '../../core/schema.js';
@@ -34,7 +34,9 @@ const QUANTILE = 0.3;
 const CELLS = 2 ** 21;
 
 /** Half of the least gap in any column, which keeps distinct rows apart. */
-function keepingRowsApart({ values, columns, weights }: Table): number {
+function keepingRowsApart(table: Table): number {
+  const { rows, columns, weights } = table;
+  const values = pickRows(table, range(rows));
   let least = Infinity;
   for (let d = 0; d < columns; d++) {
     const levels = distinct(columnOf(values, d, columns).filter((_, row) => weights[row] > 0));
@@ -45,12 +47,15 @@ function keepingRowsApart({ values, columns, weights }: Table): number {
 
 /** The mean distance to the ⌊N·quantile⌋-th nearest row, counting the row itself. */
 async function meanReach(data: MemoryRows, quantile: number): Promise<number> {
-  const { rows, columns, values, weights, totalWeight } = data.table;
+  const { rows, columns, weights, totalWeight } = data.table;
   const areCopies = weights.every(Number.isInteger);
   const rank = areCopies ? Math.max(Math.floor(totalWeight * quantile), 1) : totalWeight * quantile;
   const size = Math.min(Math.ceil(CELLS / rows), 256);
   let sum = 0;
-  for (const { group, first } of inGroups(centersOf(new Float64Array(values), columns), size)) {
+  for (const { group, first } of inGroups(
+    centersOf(pickRows(data.table, range(rows)), columns),
+    size,
+  )) {
     const distances = await data.collect(distancesPass, group);
     for (let k = 0; k < group.count; k++) {
       const squared = weightedSelect(columnOf(distances, k, group.count), weights.slice(), rank);

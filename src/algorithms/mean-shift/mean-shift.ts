@@ -3,17 +3,23 @@ import { toRows } from '../../core/arrays.js';
 import { arrayCopy, parse } from '../../core/schema.js';
 import type { CallOptions, FitOptions } from '../../core/types.js';
 import type { Numbers } from '../../data/forms.js';
-import { readRow } from '../../data/one-row.js';
-import type { Summary } from '../../data/table.js';
+import { chordOf, distanceOf, type Sphere, sphereOf } from '../../data/sphere.js';
+import { pickRows, type Summary } from '../../data/table.js';
 import type { Data } from '../../sources/data.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
 import { CentersModel } from '../shared/centers-model.js';
-import { type CentersState, centersState, readCenters } from '../shared/centers-state.js';
+import {
+  type CentersState,
+  centersState,
+  readCenters,
+  readPoints,
+} from '../shared/centers-state.js';
 import { centersOf, distanceCost, nearestOfRow } from '../shared/distances.js';
 import { iterate, type Outcome, reportTo, type Step } from '../shared/iterate.js';
 import type { Learned } from '../shared/model.js';
 import { fitWork } from '../shared/options.js';
-import { type LoadOptions, load, type SavedModel } from '../shared/saving.js';
+import { type LoadOptions, load } from '../shared/saving.js';
+import { fromSphere } from '../shared/spherical.js';
 import { flatBandwidth, gaussianBandwidth } from './bandwidth.js';
 import {
   type Basins,
@@ -45,6 +51,10 @@ export interface MovingPoints {
 
 type MeanShiftResults = { readonly bandwidth: number; readonly basins?: Basins };
 
+function shownLength(straight: number, sphere?: Sphere): number {
+  return sphere ? distanceOf(straight ** 2, sphere) : straight;
+}
+
 function withBasins(
   state: CentersState<MeanShiftResults>,
   basins: Basins,
@@ -59,7 +69,7 @@ function withBasins(
 
 function readState(
   parameters: object,
-  { predictBy }: MeanShiftSettings,
+  { predictBy, metric }: MeanShiftSettings,
 ): CentersState<MeanShiftResults> {
   const entries = { centers: arrayCopy(), bandwidth: bandwidthSchema() };
   const plain = ({
@@ -69,7 +79,7 @@ function readState(
     centers: unknown[];
     bandwidth: number;
   }): CentersState<MeanShiftResults> =>
-    centersState(readCenters(centers, 'centers', centers.length), { bandwidth });
+    centersState(readCenters(centers, 'centers', centers.length), sphereOf(metric), { bandwidth });
   if (predictBy === 'nearest') return plain(parse(NAME, entries, parameters, 'parameter'));
   const all = { ...entries, basinRows: arrayCopy(), basinLabels: arrayCopy() };
   const given = parse(NAME, all, parameters, 'parameter');
@@ -82,11 +92,14 @@ function movingPoints(
   { ofRow }: Seeds,
   { positions }: SplitAscent,
 ): MovingPoints {
-  const { columns, values } = table;
-  const rows = toRows(positions.points, columns);
+  const { columns, sphere } = table;
+  const shown = (points: Float64Array): number[][] => {
+    const given = fromSphere(centersOf(points, columns), sphere);
+    return toRows(given.centers, given.columns);
+  };
+  const rows = shown(positions.points);
   if (!ofRow) return { points: rows };
-  const unmoved = (row: number): number[] =>
-    Array.from(values.subarray(row * columns, (row + 1) * columns));
+  const unmoved = (row: number): number[] => shown(pickRows(table, [row]))[0];
   return {
     points: Array.from(ofRow, (point, row) => (point < 0 ? unmoved(row) : rows[point].slice())),
   };
@@ -117,7 +130,9 @@ export class MeanShift extends CentersModel<MeanShiftSettings, MeanShiftResults,
     if (predictBy === 'nearest') return super.predict(data, options);
     return this.perRow(data, options, async (rows, { job, parameters }) => {
       const labels = await basinLabels(rows, parameters.basins as Basins);
-      return clusterAll ? labels : withOrphans(rows, labels, job, parameters.bandwidth);
+      return clusterAll
+        ? labels
+        : withOrphans(rows, labels, job, chordOf(parameters.bandwidth, this.sphere));
     });
   }
 
@@ -125,24 +140,16 @@ export class MeanShift extends CentersModel<MeanShiftSettings, MeanShiftResults,
   override predictOne(row: Numbers): number {
     const { predictBy, clusterAll } = this.settings;
     if (predictBy === 'nearest') return super.predictOne(row);
-    const { job, columns, parameters } = this.state;
-    const values = readRow(row, columns);
-    if (!clusterAll && isOrphan(values, job, parameters.bandwidth)) return -1;
+    const { job, parameters } = this.state;
+    const values = this.pointOf(row);
+    if (!clusterAll && isOrphan(values, job, chordOf(parameters.bandwidth, this.sphere))) return -1;
     const { points, labels } = parameters.basins as Basins;
     return labels[nearestOfRow(values, points).label];
   }
 
-  /** The model as `load` reads it. `JSON.stringify(model)` calls this. */
-  override toJSON(): SavedModel {
-    const saved = super.toJSON();
-    // Versions that do not know the option can read a model that does not use it.
-    const { predictBy, ...options } = saved.options as MeanShiftOptions;
-    return predictBy === 'basin' ? saved : { ...saved, options };
-  }
-
   protected assess({ rows, columns }: Summary): Demand {
     const { seeds, binSeeding } = this.settings;
-    if (seeds) readCenters(seeds, 'seeds', seeds.length, columns);
+    if (seeds) readPoints(seeds, 'seeds', this.settings, columns);
     const TYPICAL_BINS = 300;
     const points = seeds?.length ?? (binSeeding ? Math.min(rows, TYPICAL_BINS) : rows);
     return { work: fitWork({ ...this.settings, nInit: 1 }, points * rows * (columns + 5)) };
@@ -156,16 +163,14 @@ export class MeanShift extends CentersModel<MeanShiftSettings, MeanShiftResults,
     data: MemoryRows,
     onProgress: FitOptions<MovingPoints>['onProgress'],
   ): Promise<Learned<CentersState<MeanShiftResults>>> {
-    const { settings } = this;
-    const { maxIter, tol, randomState } = settings;
+    const { settings, sphere } = this;
+    const { maxIter, tol } = settings;
     const flat = settings.kernel === 'flat';
-    const bandwidth =
-      settings.bandwidth ??
-      (flat ? await flatBandwidth(data, randomState) : gaussianBandwidth(data.table));
+    const bandwidth = await this.straightBandwidth(data);
     const seeds = await this.seeds(data, bandwidth);
     const step = async (state: SplitAscent): Promise<Step<SplitAscent>> => {
       const change = await state.shift();
-      return { state, objective: change * bandwidth, change };
+      return { state, objective: shownLength(change * bandwidth, sphere), change };
     };
     const report = reportTo(onProgress, maxIter, (state: SplitAscent) =>
       movingPoints(data, seeds, state),
@@ -186,15 +191,24 @@ export class MeanShift extends CentersModel<MeanShiftSettings, MeanShiftResults,
     }
     const modes = await mergeModes(data, outcome.state.positions, bandwidth);
     const { centers, labels } = await labelRows(data, seeds, modes, bandwidth, settings);
-    const state = centersState(centersOf(centers, data.table.columns), { bandwidth }, labels);
+    const shown = fromSphere(centersOf(centers, data.table.columns), sphere);
+    const results = { bandwidth: settings.bandwidth ?? shownLength(bandwidth, sphere) };
+    const state = centersState(shown, sphere, results, labels);
     if (settings.predictBy === 'nearest') return { ...outcome, state, warnings: [] };
     const { basins, warnings } = await learnBasins(data, state.job, labels);
     return { ...outcome, state: withBasins(state, basins), warnings };
   }
 
+  /** The bandwidth as a straight line between the fit's points. */
+  private async straightBandwidth(data: MemoryRows): Promise<number> {
+    const { bandwidth, kernel, randomState } = this.settings;
+    if (bandwidth) return chordOf(bandwidth, this.sphere);
+    return kernel === 'flat' ? flatBandwidth(data, randomState) : gaussianBandwidth(data.table);
+  }
+
   private async seeds(data: MemoryRows, bandwidth: number): Promise<Seeds> {
     const { seeds, binSeeding } = this.settings;
-    if (seeds) return { points: readCenters(seeds, 'seeds', seeds.length).centers };
+    if (seeds) return { points: readPoints(seeds, 'seeds', this.settings).centers };
     return binSeeding ? binSeeds(data, bandwidth) : rowSeeds(data);
   }
 }

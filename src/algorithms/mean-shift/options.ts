@@ -10,13 +10,15 @@ import {
 } from '../../core/schema.js';
 import type { CommonOptions } from '../../core/types.js';
 import type { Points } from '../../data/forms.js';
-import { readCenters } from '../shared/centers-state.js';
-import { commonEntries } from '../shared/options.js';
+import { readPoints } from '../shared/centers-state.js';
+import { commonEntries, metricSchema } from '../shared/options.js';
 
 /** Options of `MeanShift`. `maxIter` is 300 by default, and `tol` 1e-3, in bandwidths. */
 export interface MeanShiftOptions extends CommonOptions {
   /** The kernel's standard deviation or radius, in the data's units. Otherwise it is estimated. */
   bandwidth?: number;
+  /** As for `KMeans`. The bandwidth is then 1 − cos, or kilometres. Default `'euclidean'`. */
+  metric?: 'euclidean' | 'cosine' | 'haversine';
   /** `'flat'` gives scikit-learn's results. Default `'gaussian'`. */
   kernel?: 'gaussian' | 'flat';
   /** Start one point from each occupied cell of a grid, not from every row. Default false. */
@@ -44,6 +46,7 @@ export function bandwidthSchema(): Schema<number> {
 export function checkOptions(options: unknown): MeanShiftSettings {
   const entries = {
     bandwidth: optional(bandwidthSchema()),
+    metric: metricSchema(),
     kernel: withDefault(oneOf(['gaussian', 'flat']), 'gaussian'),
     binSeeding: withDefault(flag(), false),
     seeds: optional(arrayCopy()),
@@ -52,6 +55,6 @@ export function checkOptions(options: unknown): MeanShiftSettings {
     ...commonEntries(300, 1e-3),
   };
   const settings = parse<MeanShiftSettings>('MeanShift', entries, options);
-  if (settings.seeds) readCenters(settings.seeds, 'seeds', settings.seeds.length);
+  if (settings.seeds) readPoints(settings.seeds, 'seeds', settings);
   return settings;
 }

@@ -1,5 +1,5 @@
 import { concatenate } from '../../core/arrays.js';
-import { inSlices } from '../../data/grid.js';
+import { inSlices, valueAt } from '../../data/grid.js';
 import { pickRows, type Table } from '../../data/table.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
 import { type Cover, cover } from './cover.js';
@@ -39,10 +39,10 @@ class RowSet {
 
   add(first: number, end: number): void {
     const { points, ofRow, cell } = this;
-    const { columns, values, weights } = this.table;
+    const { columns, weights } = this.table;
     for (let row = first; row < end; row++) {
       for (let d = 0; d < columns; d++) {
-        const value = values[row * columns + d];
+        const value = valueAt(this.table, row, d);
         // Adding 0 turns −0 into 0.
         points[this.size * columns + d] =
           (cell > 0 ? roundHalfToEven(value / cell) * cell : value) + 0;
@@ -95,7 +95,7 @@ async function withStrandedRows(
   bandwidth: number,
 ): Promise<Float64Array> {
   const { table, task } = data;
-  const { columns, values, weights, totalWeight } = table;
+  const { columns, weights, totalWeight } = table;
   if (columns < 5) return points;
   const reach = squaredReach(data, bandwidth);
   const isReached = new Uint8Array(points.length / columns);
@@ -105,7 +105,7 @@ async function withStrandedRows(
       if (cell < 0 || isReached[cell]) continue;
       let squared = 0;
       for (let d = 0; d < columns; d++) {
-        squared += (values[row * columns + d] - points[cell * columns + d]) ** 2;
+        squared += (valueAt(table, row, d) - points[cell * columns + d]) ** 2;
       }
       if (squared <= reach) isReached[cell] = 1;
     }

@@ -1,21 +1,27 @@
+import { InputError } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
+import { parse, wholeNumber } from '../../core/schema.js';
 import type { CallOptions, FitOptions } from '../../core/types.js';
 import type { Numbers } from '../../data/forms.js';
 import { readRow } from '../../data/one-row.js';
+import { distanceOf, type Sphere, sphereOf } from '../../data/sphere.js';
 import type { Data } from '../../sources/data.js';
 import { type CentersState, trainingLabels } from './centers-state.js';
 import { nearestLabels, nearestOfRow } from './distances.js';
 import { Model } from './model.js';
+import { findNearestFew, type NearestCenters } from './nearest-few.js';
 import type { CommonSettings } from './options.js';
+import { rowOnSphere } from './spherical.js';
 
 /** What k-means, c-means and mean shift share: centres, and labels by the nearest of them. */
 export abstract class CentersModel<
-  Settings extends CommonSettings,
+  Settings extends CommonSettings & { readonly metric: string },
   Results extends object,
   Parameters,
 > extends Model<Settings, CentersState<Results>, Parameters> {
   /** One row for each cluster. */
   get centers(): number[][] {
-    return this.state.parameters.centers;
+    return this.state.centers();
   }
 
   /** Each training row's cluster. */
@@ -39,7 +45,38 @@ export abstract class CentersModel<
 
   /** The label that `predict` gives one row, at once: in float64, on this thread. */
   predictOne(row: Numbers): number {
-    const { job, columns } = this.state;
-    return nearestOfRow(readRow(row, columns), job).label;
+    return nearestOfRow(this.pointOf(row), this.state.job).label;
+  }
+
+  /** Each row's `n` nearest centres and their distances, row after row, the nearest first. */
+  async nearest(data: Data, n: number, options?: CallOptions): Promise<NearestCenters> {
+    const entries = { n: wholeNumber(1, this.state.job.count) };
+    parse(`${this.algorithm}.nearest`, entries, { n }, 'argument');
+    return this.perRow(data, options, async (rows, { job }) => {
+      if (rows.summary.rows * n > LIMITS.hostCells) {
+        throw new InputError(
+          `nearest takes rows × n up to ${LIMITS.hostCells}. Pass some of the rows at a time.`,
+        );
+      }
+      const found = await findNearestFew(rows, job, n);
+      if (!job.metric?.manhattan) this.toDistances(found.distances);
+      return found;
+    });
+  }
+
+  protected override get sphere(): Sphere | undefined {
+    return sphereOf(this.settings.metric);
+  }
+
+  /** One row, checked, as the passes would have it. */
+  protected pointOf(row: Numbers): number[] {
+    return rowOnSphere(readRow(row, this.state.columns), this.sphere);
+  }
+
+  /** Turns the passes' squares into the distances that users see, in place. */
+  protected toDistances(squares: Float64Array): Float64Array {
+    const { sphere } = this;
+    for (let i = 0; i < squares.length; i++) squares[i] = distanceOf(squares[i], sphere);
+    return squares;
   }
 }

@@ -3,9 +3,11 @@ import { InputError, NotFittedError } from '../../core/errors.js';
 import type { Centers } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
 import type { FitOptions } from '../../core/types.js';
+import { type Sphere, sphereOf, squaredUnit } from '../../data/sphere.js';
 import { centersOf, distanceCost } from './distances.js';
 import { type Control, type Deferred, reportTo } from './iterate.js';
 import type { Fitted } from './model.js';
+import { fromSphere, toSphere } from './spherical.js';
 
 /** What `onProgress` can read during the fit of a model with centres. */
 export interface CenterParameters {
@@ -15,38 +17,51 @@ export interface CenterParameters {
 export function centerReport(
   onProgress: FitOptions<CenterParameters>['onProgress'],
   maxIter: number,
+  sphere?: Sphere,
 ): Control<Deferred<Centers>>['report'] {
-  return reportTo(onProgress, maxIter, async (state: Deferred<Centers>) => {
-    const { centers, columns } = await state();
+  const report = reportTo(onProgress, maxIter, async (state: Deferred<Centers>) => {
+    const { centers, columns } = fromSphere(await state(), sphere);
     return { centers: toRows(centers, columns) };
   });
+  return (iteration, step) =>
+    report?.(iteration, { ...step, objective: squaredUnit(sphere) * step.objective });
 }
 
 /** The fitted state of a model that is a set of centres and some `Results`. */
 export interface CentersState<Results> extends Fitted {
   readonly job: Centers;
-  readonly parameters: Results & { readonly centers: number[][] };
+  readonly parameters: Results;
+  /** As users see them. They are made when first asked for, since there may be millions of numbers. */
+  centers(): number[][];
   /** The training rows' labels. They are not saved, nor kept for a long stream or a cluster. */
   readonly labels?: Int32Array;
 }
 
+/** The job is made from the centres as users see them, so that a loaded model has the same bits. */
 export function centersState<Results extends object>(
-  job: Centers,
+  shown: Centers,
+  sphere: Sphere | undefined,
   results: Results,
   labels?: Int32Array,
 ): CentersState<Results> {
-  const { columns, centers } = job;
-  const describe = (): CentersState<Results>['parameters'] => ({
-    centers: toRows(centers, columns),
-    ...results,
-  });
+  const { columns, centers } = shown;
+  const job = toSphere(shown, sphere, 'centers');
+  let rows: number[][] | undefined;
   return {
     job,
     columns,
-    points: centers,
+    points: job.centers,
     rowWork: distanceCost(job).work,
-    parameters: describe(),
-    describe,
+    parameters: results,
+    centers: () => (rows ??= toRows(centers, columns)),
+    describe() {
+      if (centers.length <= LIMITS.savedValues)
+        return { centers: toRows(centers, columns), ...results };
+      throw new InputError(
+        `JSON holds up to ${LIMITS.savedValues} coordinates of centres, and this model has ` +
+          `${centers.length}. Store its centers in a binary file.`,
+      );
+    },
     labels,
   };
 }
@@ -69,4 +84,16 @@ export function readCenters(
   const centers = flatten(nested, [count, columns], name);
   if (count === 0) throw new InputError(`${name} is empty. Give at least one point.`);
   return centersOf(centers, columns);
+}
+
+/** The same for the points of an option, which come back as a fit has them. */
+export function readPoints(
+  nested: unknown[],
+  name: string,
+  { metric, nClusters = nested.length }: { readonly metric: string; readonly nClusters?: number },
+  dataColumns?: number,
+): Centers {
+  const sphere = sphereOf(metric);
+  const columns = sphere === 'haversine' ? 2 : dataColumns;
+  return toSphere(readCenters(nested, name, nClusters, columns), sphere, name);
 }

@@ -25,6 +25,7 @@ import {
   rowForm,
   scoringOf,
 } from './tuned/scoring.js';
+import { sumsFit } from './tuned/summing.js';
 
 /** The columns of `bestColumn`'s output. */
 export const BEST = { label: 0, value: 1, weighted: 3 } as const;
@@ -229,6 +230,26 @@ export function inGroups<Job extends Centers>(
   });
 }
 
+/** N×K, among any number of centres. */
+export async function allDistances(data: Rows, job: Centers): Promise<Float64Array> {
+  if (job.count <= LIMITS.clusters) return data.collect(distancesPass, job);
+  const matrix = new Float64Array(data.summary.rows * job.count);
+  for (const { group, first } of inGroups(job, LIMITS.clusters)) {
+    await data.each(distancesPass, group, (part, firstRow) => {
+      for (let i = 0; i < part.length / group.count; i++) {
+        matrix.set(rowOf(part, i, group.count), (firstRow + i) * job.count + first);
+      }
+    });
+  }
+  return matrix;
+}
+
+/** How many of the job's centres one pass takes. Tuned shaders take all that fit in their memory. */
+export function centersAPass({ tuned }: Rows, job: Centers): number {
+  const fits = tuned && hasTunedMetric(job) && sumsFit(job, 'none');
+  return fits ? LIMITS.kMeansClusters : LIMITS.clusters;
+}
+
 export interface Nearest {
   readonly labels: Int32Array;
   readonly distances: Float64Array;
@@ -238,7 +259,7 @@ export interface Nearest {
 export async function findNearest(data: Rows, job: Centers): Promise<Nearest> {
   const labels = new Int32Array(data.summary.rows);
   const distances = new Float64Array(labels.length).fill(Infinity);
-  for (const { group, first } of inGroups(job, LIMITS.clusters)) {
+  for (const { group, first } of inGroups(job, centersAPass(data, job))) {
     await data.each(nearestPass, group, (pairs, firstRow) => {
       for (let at = 0, row = firstRow; at < pairs.length; at += 2, row++) {
         if (pairs[at + 1] >= distances[row]) continue;
@@ -252,7 +273,7 @@ export async function findNearest(data: Rows, job: Centers): Promise<Nearest> {
 
 /** The same, where the distances are not needed. */
 export async function nearestLabels(data: Rows, job: Centers): Promise<Int32Array> {
-  if (job.count > LIMITS.clusters) return (await findNearest(data, job)).labels;
+  if (job.count > centersAPass(data, job)) return (await findNearest(data, job)).labels;
   return data.labels(nearestLabelPass, job);
 }
 

@@ -3,11 +3,12 @@ import { InputError } from '../../core/errors.js';
 import type { Metric } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
 import { symmetric, whiteningFactor } from '../../core/triangular.js';
+import type { Sphere } from '../../data/sphere.js';
 import type { Rows } from '../../sources/rows.js';
 import { centersOf } from './distances.js';
 import { hostDivisionPass } from './division-pass.js';
 
-type MetricName = 'euclidean' | 'diagonal' | 'mahalanobis' | 'manhattan';
+type MetricName = 'euclidean' | 'diagonal' | 'mahalanobis' | 'manhattan' | Sphere;
 
 /** This runs on the host, since float32 sums could not tell which columns depend on others. */
 async function covarianceOf(data: Rows): Promise<Float64Array> {

@@ -7,13 +7,14 @@ import { parse } from '../../core/schema.js';
 import { Task } from '../../core/task.js';
 import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../core/types.js';
 import { type Frame, markedForCenters } from '../../data/frame.js';
+import type { Sphere } from '../../data/sphere.js';
 import type { Summary } from '../../data/table.js';
 import type { Data } from '../../sources/data.js';
 import { read, withPlaced } from '../../sources/place.js';
 import type { Rows } from '../../sources/rows.js';
 import { Fittable, warnOnConsole } from './fittable.js';
 import type { CommonSettings } from './options.js';
-import { type FitReport, type SavedModel, save } from './saving.js';
+import { type FitReport, type SavedModel, save, withoutLaterDefaults } from './saving.js';
 
 /** What the shared code needs to know of any model's fitted state. */
 export interface Fitted {
@@ -75,6 +76,11 @@ export abstract class Model<
   /** A model that cannot learn from a stream or a cluster returns its name, for the error. */
   protected needsMemory?(): string | undefined;
 
+  /** The metric for which rows become unit vectors, if there is one. */
+  protected get sphere(): Sphere | undefined {
+    return undefined;
+  }
+
   /** The number of columns that the model was fitted on. */
   get nFeatures(): number {
     return this.state.columns;
@@ -89,7 +95,7 @@ export abstract class Model<
   /** The model as `load` reads it. `JSON.stringify(model)` calls this. */
   toJSON(): SavedModel {
     const { state, fit, frame } = this.current;
-    const options = { ...this.settings, backend: undefined };
+    const options = { ...withoutLaterDefaults(this.algorithm, this.settings), backend: undefined };
     return save(this.algorithm, { options, fit, frame, parameters: state.describe() });
   }
 
@@ -99,7 +105,7 @@ export abstract class Model<
 
   /** Takes on a state from elsewhere. Its centres tell whether float32 is enough for it. */
   protected restore(state: State, { fit, frame }: { fit: FitReport; frame: Frame }): this {
-    if (frame.origin.length !== state.columns) {
+    if (frame.origin.length !== (this.sphere === 'haversine' ? 3 : state.columns)) {
       throw new InputError(
         `Its frame does not have the model's ${count(state.columns, 'column')}.`,
       );
@@ -118,7 +124,11 @@ export abstract class Model<
     const { sampleWeight, signal, onProgress, onWarning } = call;
     const choice = this.settings.backend;
     const task = new Task(signal);
-    const needs = { perRow: Boolean(after), needsMemory: this.needsMemory?.() };
+    const needs = {
+      perRow: Boolean(after),
+      sphere: this.sphere,
+      needsMemory: this.needsMemory?.(),
+    };
     const log = this.beginFit(onWarning);
     try {
       const source = await read(input, { choice, task, sampleWeight, ...needs });
@@ -169,10 +179,11 @@ export abstract class Model<
       task: new Task(signal),
       sampleWeight,
       frame,
+      sphere: this.sphere,
       perRow,
     });
     const { summary } = source;
-    if (summary.columns !== state.columns) throw wrongColumns(input, summary, state.columns);
+    if (summary.columns !== frame.origin.length) throw wrongColumns(input, summary, state.columns);
     const placement = new Placement(choice, { work: summary.rows * state.rowWork }, warnOnConsole);
     return withPlaced(source, placement, (rows) => work(rows, state));
   }

@@ -4,11 +4,13 @@ import { LIMITS } from '../../core/limits.js';
 import {
   type Entries,
   nonNegative,
+  oneOf,
   type Schema,
   wholeNumber,
   withDefault,
 } from '../../core/schema.js';
 import type { CommonOptions } from '../../core/types.js';
+import { SPHERES, type Sphere } from '../../data/sphere.js';
 import type { Summary } from '../../data/table.js';
 
 /** The options of every model, checked and with their defaults. */
@@ -28,8 +30,18 @@ export function commonEntries(maxIter: number, tol: number): Entries<CommonSetti
   };
 }
 
-export function clusterCount(byDefault: number): Schema<number> {
-  return withDefault(wholeNumber(1, LIMITS.clusters), byDefault);
+export function clusterCount(byDefault: number, most: number = LIMITS.clusters): Schema<number> {
+  return withDefault(wholeNumber(1, most), byDefault);
+}
+
+/** The metrics of every model with centres, and `more`. */
+export function metricSchema<const Name extends string = never>(
+  ...more: Name[]
+): Schema<'euclidean' | Name | Sphere> {
+  return withDefault(
+    oneOf<'euclidean' | Name | Sphere>(['euclidean', ...more, ...SPHERES]),
+    'euclidean',
+  );
 }
 
 export function checkEnoughRows(option: string, clusters: number, summary: Summary): void {

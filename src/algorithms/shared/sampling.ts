@@ -3,18 +3,19 @@ import {
   concatenate,
   dot,
   indicesOfLargest,
+  range,
   rowOf,
   runningTotals,
   total,
 } from '../../core/arrays.js';
 import type { Centers } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
-import { centersSchema, floats } from '../../core/message-schemas.js';
+import { floats, manyCentersSchema } from '../../core/message-schemas.js';
 import { indicesAt, type Random, uniformAt } from '../../core/random.js';
 import { nonNegative, type Schema, wholeNumber } from '../../core/schema.js';
 import { inSlices, type Values } from '../../data/grid.js';
 import { pickRows, type Summary } from '../../data/table.js';
-import type { MemoryRows } from '../../sources/memory-rows.js';
+import { MemoryRows } from '../../sources/memory-rows.js';
 import type { Query, Rows } from '../../sources/rows.js';
 import { findNearest } from './distances.js';
 
@@ -37,10 +38,11 @@ function sampleSchema(rows: number, { columns }: Summary): Schema<Sample> {
 /** All of a part, if it is small. */
 export const wholeQuery: Query<undefined, Sample> = {
   name: 'whole',
-  jobSchema: ({ rows }) => (rows <= 2 * sampleSize(LIMITS.clusters) ? v.undefined() : v.never()),
+  jobSchema: ({ rows }) =>
+    rows <= 2 * sampleSize(LIMITS.kMeansClusters) ? v.undefined() : v.never(),
   answerSchema: (_, part) => sampleSchema(part.rows, part),
   answer: async ({ table }) => ({
-    values: new Float64Array(table.values),
+    values: pickRows(table, range(table.rows)),
     weights: table.weights.slice(),
   }),
 };
@@ -91,9 +93,9 @@ export const drawQuery: Query<DrawJob, Sample> = {
     v.strictObject({
       fractions: v.pipe(
         floats(),
-        v.check(({ length }) => length <= sampleSize(LIMITS.clusters)),
+        v.check(({ length }) => length <= sampleSize(LIMITS.kMeansClusters)),
       ),
-      from: v.optional(centersSchema(part)),
+      from: v.optional(manyCentersSchema(part)),
       meanDistance: v.optional(nonNegative()),
     }),
   answerSchema: ({ fractions }, part) => sampleSchema(fractions.length, part),
@@ -111,7 +113,7 @@ export const drawQuery: Query<DrawJob, Sample> = {
 /** The weighted sum of a part's distances from its nearest centres. */
 export const inertiaQuery: Query<Centers, number> = {
   name: 'inertia',
-  jobSchema: centersSchema,
+  jobSchema: manyCentersSchema,
   answerSchema: () => v.pipe(v.number(), v.minValue(0)),
   answer: async (part, job) => dot(part.table.weights, (await findNearest(part, job)).distances),
 };
@@ -144,6 +146,9 @@ export async function draw(
   from?: Centers,
 ): Promise<Sample> {
   const { columns } = data.summary;
+  if (data instanceof MemoryRows) {
+    return data.answer(drawQuery, { fractions: random.fractions(amount), from });
+  }
   const { odds, meanDistance } = await oddsOfParts(data, from);
   const ends = runningTotals(odds);
   const fractions = random.fractions(amount);

@@ -36,6 +36,21 @@ export interface LoadOptions {
   backend?: BackendChoice;
 }
 
+/** The options that came after the first release, at their defaults. */
+const LATER_DEFAULTS: Record<string, Record<string, unknown> | undefined> = {
+  KMeans: { metric: 'euclidean' },
+  MeanShift: { metric: 'euclidean', predictBy: 'nearest' },
+};
+
+/** A version that does not know an option can still read a model that does not use it. */
+export function withoutLaterDefaults(algorithm: string, settings: object): object {
+  const options: Record<string, unknown> = { ...settings };
+  for (const name of Object.keys(options)) {
+    if (options[name] === LATER_DEFAULTS[algorithm]?.[name]) options[name] = undefined;
+  }
+  return options;
+}
+
 export function save(algorithm: string, content: SavedContent): SavedModel {
   const frame = { origin: Array.from(content.frame.origin), unit: Array.from(content.frame.unit) };
   const saved: SavedModel = {

@@ -2,17 +2,11 @@ import { indexOfLargest, total } from '../../core/arrays.js';
 import type { Metric } from '../../core/jobs.js';
 import type { Random } from '../../core/random.js';
 import { pickRows } from '../../data/table.js';
-import { MemoryRows } from '../../sources/memory-rows.js';
+import { hostOf, MemoryRows } from '../../sources/memory-rows.js';
 import { type Rows, using } from '../../sources/rows.js';
+import { batchedPlusPlus, type Seeding } from './batched-seeding.js';
 import { centersOf, distancesPass } from './distances.js';
 import { draw, gather, type Sample, sampleSize } from './sampling.js';
-
-interface Seeding {
-  readonly clusters: number;
-  readonly trials: number;
-  readonly random: Random;
-  readonly metric?: Metric;
-}
 
 /** The sum of squared distances that would remain with each candidate added. */
 function potentials(
@@ -72,6 +66,14 @@ async function plusPlus(
   return pickRows(table, chosen);
 }
 
+/** Up to this many centres are found one at a time, and so on the host, where that costs no round trips. */
+const MOST_ONE_BY_ONE = 32;
+
+function seed(data: MemoryRows, seeding: Seeding): Promise<Float64Array> {
+  if (seeding.clusters > MOST_ONE_BY_ONE) return batchedPlusPlus(data, seeding);
+  return data.onHost((rows) => plusPlus(rows, seeding));
+}
+
 /** Greedy k-means++, as in scikit-learn. Returns K×D centres, each a row of the data. */
 export async function kMeansPlusPlus(
   data: Rows,
@@ -82,16 +84,19 @@ export async function kMeansPlusPlus(
   const { rows, columns } = data.summary;
   const size = sampleSize(clusters);
   const trials = 2 + Math.floor(Math.log(clusters));
-  const seed = (sample: MemoryRows, tries: number): Promise<Float64Array> =>
-    plusPlus(sample, { clusters, random, metric, trials: tries });
+  const isBatched = clusters > MOST_ONE_BY_ONE;
   const seedFrom = ({ values, weights }: Sample, tries: number): Promise<Float64Array> =>
-    using(MemoryRows.beside(data, values, weights), (sample) => seed(sample, tries));
+    using(MemoryRows.beside(isBatched ? data : hostOf(data), values, weights), (sample) =>
+      seed(sample, { clusters, random, metric, trials: tries }),
+    );
   if (rows <= 2 * size) {
-    return data instanceof MemoryRows ? seed(data, trials) : seedFrom(await gather(data), trials);
+    if (data instanceof MemoryRows) return seed(data, { clusters, random, metric, trials });
+    return seedFrom(await gather(data), trials);
   }
   // A plain sample would miss a small, distant cluster. So a rough seeding comes first, and half
   // of the real sample is drawn by distance from it.
   const rough = await seedFrom(await draw(data, size, random), 1);
+  const sample = await draw(data, size, random, centersOf(rough, columns, metric));
   // On a sample, trials are cheap, and twice as many rarely leave two clusters sharing a centre.
-  return seedFrom(await draw(data, size, random, centersOf(rough, columns, metric)), 2 * trials);
+  return seedFrom(sample, isBatched ? trials : 2 * trials);
 }

@@ -48,6 +48,17 @@ export function nearestPairs(block: Block, job: Centers): Float64Array {
   return flat(new Matrix(columns).transpose());
 }
 
+export function nearestFew(block: Block, job: Centers & { readonly amount: number }): Float64Array {
+  const rows = distanceMatrix(block, job)
+    .to2DArray()
+    .map((row) => {
+      const order = range(job.count).sort((a, b) => row[a] - row[b] || a - b);
+      const nearest = order.slice(0, job.amount);
+      return nearest.concat(nearest.map((k) => row[k]));
+    });
+  return flat(new Matrix(rows));
+}
+
 export function lloydStatistics(block: Block, job: Centers): CenterStatistics {
   const labels = nearestLabels(block, job);
   const matrix = distanceMatrix(block, job);

@@ -26,7 +26,7 @@ interface Piece {
 type Pieces = Map<string, Piece>;
 
 async function copyOf(
-  { columns, values, weights }: WeightedValues,
+  { columns, values, rowScales, weights }: WeightedValues,
   { first, end }: Span,
   task: Task,
 ): Promise<WeightedValues> {
@@ -35,7 +35,12 @@ async function copyOf(
   await inSlices({ rows: end - first, columns }, task, (top, bottom) =>
     copy.set(source.subarray(top * columns, bottom * columns), top * columns),
   );
-  return { columns, values: copy, weights: weights.slice(first, end) };
+  return {
+    columns,
+    values: copy,
+    rowScales: rowScales?.slice(first, end),
+    weights: weights.slice(first, end),
+  };
 }
 
 function forgetAll(pieces: Pieces): void {

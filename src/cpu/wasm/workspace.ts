@@ -50,14 +50,13 @@ export class Workspace {
 
   /** Loads each tile in turn, and tells `visit` which of the block's rows it holds. */
   eachTile(visit: (first: number, end: number) => void): void {
-    const { columns, values, weights } = this.block;
+    const { columns, values, rowScales, weights } = this.block;
     const rows = this.kernels.rows.value;
     const panels = this.kernels.panels.value;
     for (let first = 0; first < weights.length; first += this.tileRows) {
       const end = Math.min(first + this.tileRows, weights.length);
       const tile = values.subarray(first * columns, end * columns);
       this.kernels.setSize(end - first);
-      this.write(this.weights, weights.subarray(first, end));
       if (tile instanceof Float64Array) {
         this.write(rows, tile);
       } else {
@@ -66,6 +65,11 @@ export class Workspace {
         new Float32Array(this.heap.buffer, narrow, tile.length).set(tile);
         this.kernels.widen(narrow);
       }
+      if (rowScales) {
+        this.write(this.weights, rowScales.subarray(first, end));
+        this.kernels.scaleRows(this.weights);
+      }
+      this.write(this.weights, weights.subarray(first, end));
       visit(first, end);
     }
   }

@@ -1,6 +1,6 @@
 import { clamp, roundUp } from '../../core/arrays.js';
 import type { Frame } from '../../data/frame.js';
-import { type Grid, inCachedBlocks } from '../../data/grid.js';
+import { type Grid, inCachedBlocks, rowsBetween } from '../../data/grid.js';
 import { intoFrame } from '../../kernels/portable/matrix/compiled.js';
 import { reshape } from './commands.js';
 import type { Tensor } from './driver.js';
@@ -37,20 +37,20 @@ function convert(target: Float32Array, block: Float64Array, phase: number, frame
 
 /** Fills `target` with the values from `start` on, in the frame's coordinates. */
 function fillInFrame(target: Float32Array, grid: Grid, start: number, frame: Frame): void {
-  const source = grid.values.subarray(start, start + target.length);
-  inCachedBlocks(source, grid.columns, (block, offset) =>
+  inCachedBlocks(grid, start, start + target.length, (block, offset) =>
     convert(target.subarray(offset), block, start % grid.columns, frame),
   );
-  target.fill(0, source.length);
+  target.fill(0, Math.max(grid.values.length - start, 0));
 }
 
 /** Below this many values, converting them on the host takes less time than compiling a kernel. */
 const WORTH_A_KERNEL = 2 ** 21;
 
 /** Whether float32 arithmetic gives the host's result, with no overflow or underflow on the way. */
-function deviceCanConvert({ values }: Grid, { origin, unit }: Frame): boolean {
+function deviceCanConvert({ values, rowScales }: Grid, { origin, unit }: Frame): boolean {
   return (
     values instanceof Float32Array &&
+    !rowScales &&
     values.length >= WORTH_A_KERNEL &&
     origin.every((value) => Math.fround(value) === value && Math.abs(value) < FARTHEST) &&
     unit.every((value) => value < FARTHEST && value > 1 / FARTHEST)
@@ -90,8 +90,7 @@ export async function uploadRows(store: Store, grid: Grid, frame: Frame): Promis
   const tiles: Tensor[] = [];
   for (let first = 0; first < grid.rows; first += tileRows) {
     const rows = Math.min(tileRows, grid.rows - first);
-    const values = grid.values.subarray(first * columns, (first + rows) * columns);
-    const part = { rows, columns, values };
+    const part = rowsBetween(grid, first, first + rows);
     const shape = [roundUp(rows, RUN), columns];
     if (deviceCanConvert(part, frame)) {
       const tile = await store.allocate(shape);

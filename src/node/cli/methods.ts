@@ -32,6 +32,8 @@ function loopOptions(maxIter: number, tol: number): Option[] {
   ];
 }
 
+const METRICS = 'euclidean (the default), cosine for embeddings, or haversine for places';
+
 const centersInit = (): Option => flag('--centers-init <json>', 'the starting centres', jsonArray);
 
 export const METHODS: Method[] = [
@@ -79,7 +81,7 @@ export const METHODS: Method[] = [
     count: { option: 'nClusters', start: 'centersInit', byDefault: 2 },
     options: [
       flag('--fuzziness <x>', 'above 1; higher blurs the memberships (default: 2)', number),
-      flag('--metric <name>', 'euclidean, diagonal, mahalanobis or manhattan (default: euclidean)'),
+      flag('--metric <name>', `${METRICS}; or diagonal, mahalanobis or manhattan`),
       centersInit(),
       ...loopOptions(300, 1e-5),
     ],
@@ -96,9 +98,10 @@ export const METHODS: Method[] = [
     Estimator: KMeans,
     maxIter: 300,
     count: { option: 'nClusters', start: 'centersInit', byDefault: 8 },
-    options: [centersInit(), ...loopOptions(300, 1e-4)],
+    options: [flag('--metric <name>', METRICS), centersInit(), ...loopOptions(300, 1e-4)],
     examples: [
       'kmeans customers.csv -k 2-10 --standardize --plot choice.svg',
+      'kmeans embeddings.npy -k 256 --metric cosine --out topics.csv',
       'kmeans photo.jpg -k 8 --out poster.png',
     ],
   },
@@ -111,6 +114,7 @@ export const METHODS: Method[] = [
     maxIter: 300,
     options: [
       flag('--bandwidth <x>', "the kernel's width (default: estimated)", number),
+      flag('--metric <name>', METRICS),
       flag('--kernel <name>', "gaussian, or flat for scikit-learn's results (default: gaussian)"),
       flag('--bin-seeding', 'start from a grid, not from every row: far quicker on large data'),
       flag('--seeds <json>', 'the points to start from', jsonArray),

@@ -8,7 +8,7 @@ import {
   Prepared,
   type Rows,
   type Source,
-  type Survey,
+  type Sphere,
   Task,
 } from '../library.js';
 import { type ConnectOptions, checkConnect } from './options.js';
@@ -83,7 +83,6 @@ class ShardSet extends Prepared implements Cluster {
   // Unlike `private` fields, these are hidden when a cluster is logged, and so is the password.
   readonly #address: ClusterAddress;
   readonly #replies: readonly Answered<Description>[];
-  readonly #survey: Survey;
 
   constructor(address: ClusterAddress, replies: readonly Answered<Description>[]) {
     super();
@@ -91,10 +90,10 @@ class ShardSet extends Prepared implements Cluster {
     checkColumns(address.shards, descriptions);
     this.#address = address;
     this.#replies = replies;
-    this.#survey = joinSurveys(descriptions);
+    const { summary } = joinSurveys(descriptions);
     this.shards = [...address.shards];
-    this.rows = this.#survey.summary.rows;
-    this.columns = this.#survey.summary.columns;
+    this.rows = summary.rows;
+    this.columns = summary.columns;
     this.columnNames = descriptions.find(({ columnNames }) => columnNames)?.columnNames;
   }
 
@@ -103,8 +102,7 @@ class ShardSet extends Prepared implements Cluster {
   }
 
   async sourceFor(request: DataRequest): Promise<Source> {
-    const { summary } = this.#survey;
-    const { task, perRow, sampleWeight, frame = this.#survey.frame } = request;
+    const { task, perRow, sampleWeight, sphere } = request;
     if (perRow) throw noRowResults();
     if (sampleWeight) {
       throw new InputError(
@@ -112,11 +110,28 @@ class ShardSet extends Prepared implements Cluster {
       );
     }
     this.#checkBackend(request.choice);
+    const replies = sphere ? await this.#describeOn(sphere, task) : this.#replies;
+    const { summary, frame: own } = joinSurveys(replies.map(({ answer }) => answer));
+    const frame = request.frame ?? own;
     const open = async (): Promise<Rows> => {
       const { queues, close } = await openQueues(this.#address, task);
-      return new ShardedRows(queues, this.#replies, summary, frame, task, close);
+      return new ShardedRows(queues, replies, summary, frame, task, close);
     };
     return { summary, frame, home: [], open };
+  }
+
+  /** The digests stay those of `connect`, so that rows which have changed since are refused. */
+  async #describeOn(sphere: Sphere, task: Task): Promise<Answered<Description>[]> {
+    const { queues, close } = await openQueues(this.#address, task);
+    const asked = queues.map(async (queue, part) => {
+      const reply = await queue.request(descriptionSchema, { sphere });
+      return { ...reply, answer: { ...reply.answer, digest: this.#replies[part].answer.digest } };
+    });
+    try {
+      return await task.unlessAborted(Promise.all(asked));
+    } finally {
+      await close();
+    }
   }
 
   #checkBackend(choice: BackendChoice): void {

@@ -9,11 +9,15 @@ import {
   inSlices,
   type MemoryRows,
   messageOf,
+  onSphere,
   ownTable,
   PASSES,
   placeLasting,
   QUERIES,
   type Question,
+  type Sphere,
+  type Survey,
+  summarize,
   surveyOf,
   type Table,
   Task,
@@ -59,9 +63,15 @@ const QUESTIONS = [...PASSES.filter((pass) => 'statistics' in pass), ...QUERIES]
   unknown
 >[];
 
+/** The rows as one metric sees them. */
+interface View extends Survey {
+  readonly table: Table;
+}
+
 /** One shard on a worker: its rows stay on their device between requests, which come one at a time. */
 export class HeldShard {
   private loaded?: MemoryRows;
+  private readonly views = new Map<Sphere, View>();
 
   private constructor(
     readonly name: string,
@@ -88,14 +98,18 @@ export class HeldShard {
     return new HeldShard(name, { ...surveyOf(table), digest, columnNames }, table, choice);
   }
 
-  /** The rows on their device. They go up again only for another frame, or after its loss. */
-  async load(frame: Frame = this.loaded?.frame ?? this.description.frame): Promise<MemoryRows> {
+  /** The rows on their device. They go up again only for another metric or frame, or after its loss. */
+  async load(
+    table: Table = this.loaded?.table ?? this.table,
+    frame: Frame = this.loaded?.frame ?? this.description.frame,
+  ): Promise<MemoryRows> {
     const held = this.loaded;
     const isSame = (part: 'origin' | 'unit'): boolean =>
       isDeepStrictEqual(held?.frame[part], frame[part]);
-    if (held && !held.backend.lost && isSame('origin') && isSame('unit')) return held;
+    if (held?.table === table && !held.backend.lost && isSame('origin') && isSame('unit'))
+      return held;
     this.release();
-    this.loaded = await placeLasting(tableSource(this.table, new Task(), frame), this.choice);
+    this.loaded = await placeLasting(tableSource(table, new Task(), frame), this.choice);
     return this.loaded;
   }
 
@@ -106,17 +120,29 @@ export class HeldShard {
 
   async reply(message: unknown): Promise<Reply<unknown>> {
     try {
-      const { order } = read(requestSchema, message);
-      if (order) return await this.answer(order);
-      return answered(await this.load(), this.description);
+      const { order, sphere } = read(requestSchema, message);
+      const { table, ...survey } = await this.viewFor(sphere);
+      if (order) return await this.answer(order, table);
+      return answered(await this.load(), { ...this.description, ...survey });
     } catch (error) {
       return { error: messageOf(error), isInput: error instanceof InputError };
     }
   }
 
-  private async answer(order: Order): Promise<Reply<unknown>> {
-    const { summary, digest } = this.description;
-    if (order.digest !== digest) {
+  private async viewFor(sphere?: Sphere): Promise<View> {
+    if (!sphere) return { ...this.description, table: this.table };
+    const known = this.views.get(sphere);
+    if (known) return known;
+    const task = new Task();
+    const grid = await onSphere(this.table, sphere, task);
+    const table = await summarize(grid, this.table.weights, task);
+    const view = { ...surveyOf(table), table };
+    this.views.set(sphere, view);
+    return view;
+  }
+
+  private async answer(order: Order, table: Table): Promise<Reply<unknown>> {
+    if (order.digest !== this.description.digest) {
       throw new InputError(
         'It holds other rows than the shard had at connect(). Give all workers of a shard the ' +
           'same rows, and connect again after changing them.',
@@ -126,8 +152,8 @@ export class HeldShard {
     if (!question) {
       throw new Error('It does not know the question. Run one version of gpu-em everywhere.');
     }
-    const job = read(question.jobSchema(summary), order.job);
-    const data = await this.load(read(frameSchema(summary.columns), order.frame));
+    const job = read(question.jobSchema(table), order.job);
+    const data = await this.load(table, read(frameSchema(table.columns), order.frame));
     return answered(data, await data.answer(question, job));
   }
 }

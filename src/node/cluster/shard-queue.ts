@@ -8,10 +8,10 @@ import {
   type Answered,
   decode,
   encode,
-  type Order,
   PROTOCOL,
   type Reply,
   replySchema,
+  type ShardRequest,
 } from './wire.js';
 
 /** How often a driver looks after a job that has not ended. */
@@ -67,8 +67,10 @@ export class ShardQueue {
   }
 
   /** One job, and so one answer, however many workers begin it. */
-  async request<Answer>(schema: Schema<Answer>, order?: Order): Promise<Answered<Answer>> {
-    const { returnvalue, failedReason } = await this.run(encode({ protocol: PROTOCOL, order }));
+  async request<Answer>(schema: Schema<Answer>, request?: ShardRequest): Promise<Answered<Answer>> {
+    const { returnvalue, failedReason } = await this.run(
+      encode({ protocol: PROTOCOL, ...request }),
+    );
     const worker = `The worker of shard '${this.name}'`;
     if (failedReason) throw new BackendError(`${worker} failed: ${failedReason}. See its output.`);
     let reply: Reply<Answer>;

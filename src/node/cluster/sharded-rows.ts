@@ -65,7 +65,10 @@ export class ShardedRows extends Rows {
     const asked = this.queues.map((queue, part) => {
       const { digest, summary } = this.shards[part].answer;
       const order = { question: question.name, digest, frame: this.frame, job: jobOf(part) };
-      return queue.request(answerSchema(question, order.job, summary), order);
+      return queue.request(answerSchema(question, order.job, summary), {
+        sphere: summary.sphere,
+        order,
+      });
     });
     const replies = await this.task.unlessAborted(Promise.all(asked)).catch((error: unknown) => {
       this.hasFailed = true;

@@ -1,6 +1,14 @@
 import * as v from 'valibot';
 import type { Schema } from '../../core/schema.js';
-import { type Frame, floats, LIMITS, type Survey, schema as schemas } from '../library.js';
+import {
+  type Frame,
+  floats,
+  LIMITS,
+  SPHERES,
+  type Sphere,
+  type Survey,
+  schema as schemas,
+} from '../library.js';
 
 /** The messages between drivers and workers: JSON, with arrays of floats as base64 to keep their bits. */
 
@@ -60,6 +68,8 @@ export interface Description extends Survey {
 
 const digest = v.pipe(v.string(), v.regex(/^[\da-f]{64}$/));
 
+const sphere = v.optional(v.picklist(SPHERES));
+
 export const descriptionSchema: Schema<Description> = v.pipe(
   v.looseObject({ summary: v.looseObject({ columns: schemas.wholeNumber(1, LIMITS.columns) }) }),
   v.lazy((message) => {
@@ -71,6 +81,7 @@ export const descriptionSchema: Schema<Description> = v.pipe(
       summary: v.strictObject({
         rows: schemas.wholeNumber(1),
         columns: v.literal(columns),
+        sphere,
         weightedRows: schemas.wholeNumber(1),
         totalWeight: v.pipe(v.number(), v.finite(), v.gtValue(0)),
         mean: floats(columns),
@@ -88,9 +99,15 @@ export interface Order {
   readonly job?: unknown;
 }
 
-/** Without an order, it asks for the shard's description. */
-export const requestSchema: Schema<{ order?: Order }> = v.strictObject({
+/** Without an order, it asks for the shard's description. With a sphere, the rows count as points on it. */
+export interface ShardRequest {
+  readonly sphere?: Sphere;
+  readonly order?: Order;
+}
+
+export const requestSchema: Schema<ShardRequest> = v.strictObject({
   protocol: v.literal(PROTOCOL),
+  sphere,
   order: v.optional(
     v.strictObject({
       question: v.string(),

@@ -13,6 +13,7 @@ export {
   findSmallest,
   panels,
   rows,
+  scaleRows,
   setSize,
   TILE,
   transpose,

@@ -45,6 +45,16 @@ export function widen(source: i32): void {
   }
 }
 
+/** Multiplies each row by its entry of a line. */
+export function scaleRows(line: i32): void {
+  const width = columns;
+  for (let i = 0, row = rows; i < size; i++, row += 8 * width) {
+    const scale = f64x2.splat(get(line, i));
+    for (let d = 0; d + 1 < width; d += 2) setPair(row, d, f64x2.mul(getPair(row, d), scale));
+    if (width & 1) set(row, width - 1, get(row, width - 1) * get(line, i));
+  }
+}
+
 /** Past the last row, a panel repeats it. */
 export function fillPanels(): void {
   const width = columns;

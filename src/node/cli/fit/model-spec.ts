@@ -15,6 +15,7 @@ export interface SpecFlags {
   readonly nComponents?: number[];
   readonly nClusters?: number[];
   readonly checkpoint?: string;
+  readonly standardize?: boolean;
 }
 
 /** What to fit: one model, or several to choose from. */
@@ -28,12 +29,12 @@ export interface ModelSpec {
 }
 
 /** Reads the value of `-k`, such as 3, 2-10 or 2,4,8. */
-function readCounts(text: string): number[] {
+function readCounts(text: string, most: number): number[] {
   const all = list(text).flatMap((item) => {
-    const range = readRange(item, LIMITS.clusters);
+    const range = readRange(item, most);
     if (range) return range;
     throw new InvalidArgumentError(
-      `It must be a whole number from 1 to ${LIMITS.clusters}, or a range such as 2-10.`,
+      `It must be a whole number from 1 to ${most}, or a range such as 2-10.`,
     );
   });
   return [...new Set(all)].sort((a, b) => a - b);
@@ -43,11 +44,12 @@ function noCount(): never {
   throw new InvalidArgumentError('Mean shift finds the number of clusters. Vary --bandwidth.');
 }
 
-export function countOption({ count }: Method): Option {
+export function countOption({ command, count }: Method): Option {
   if (!count) return flag('-k <n>', '', noCount).hideHelp();
   const name = count.option === 'nComponents' ? 'n-components' : 'n-clusters';
   const help = `how many clusters, or a range such as 2-10 to compare (default: ${count.byDefault})`;
-  return flag(`-k, --${name} <n>`, help, readCounts);
+  const most = command === 'kmeans' ? LIMITS.kMeansClusters : LIMITS.clusters;
+  return flag(`-k, --${name} <n>`, help, (text) => readCounts(text, most));
 }
 
 export function isComparison({ counts, options }: ModelSpec): boolean {
@@ -67,8 +69,11 @@ export function modelOf({ method, options, start }: ModelSpec, k?: number): Esti
 }
 
 /** Builds the models once, so that the library checks their options before a large file is read. */
-function check(spec: ModelSpec, { checkpoint }: SpecFlags): ModelSpec {
+function check(spec: ModelSpec, { checkpoint, standardize }: SpecFlags): ModelSpec {
   const { counts, options } = spec;
+  if (standardize && options.metric === 'haversine') {
+    throw new InputError('--metric haversine needs degrees as they are. Leave out --standardize.');
+  }
   const start = Object.keys(options).find((name) => name.endsWith('sInit'));
   if (start && isComparison(spec)) {
     throw new InputError(`${start} is the start of one model, so give one -k and one type.`);

@@ -1,0 +1,57 @@
+import { dot } from '../../core/arrays.js';
+import type { Centers } from '../../core/jobs.js';
+import { manyCentersSchema } from '../../core/message-schemas.js';
+import { nonNegative } from '../../core/schema.js';
+import { distanceOf, squaredUnit } from '../../data/sphere.js';
+import { MemoryRows } from '../../sources/memory-rows.js';
+import type { Query, Rows } from '../../sources/rows.js';
+import { findNearest } from '../shared/distances.js';
+import { lloydSums } from './sums.js';
+
+/** From each row's squared straight line to its centre. On the globe, it is the arcs that are squared. */
+function inertiaOfRows({ table }: MemoryRows, squares: Float64Array): number {
+  const { weights, sphere } = table;
+  if (sphere !== 'haversine') return squaredUnit(sphere) * dot(weights, squares);
+  const squaredArcs = squares.map((square) => distanceOf(square, sphere) ** 2);
+  return dot(weights, squaredArcs);
+}
+
+export const arcsQuery: Query<Centers, number> = {
+  name: 'arcs',
+  jobSchema: manyCentersSchema,
+  answerSchema: nonNegative,
+  answer: async (part, job) => inertiaOfRows(part, (await findNearest(part, job)).distances),
+};
+
+/** How the rows divide among some centres. */
+export interface Partition {
+  readonly inertia: number;
+  /** Each cluster's weight. */
+  readonly weights: Float64Array;
+  readonly labels?: Int32Array;
+}
+
+/** By sums alone, so that nothing comes back for each row. */
+export async function summedPartition(data: Rows, job: Centers): Promise<Partition> {
+  const { sphere } = data.summary;
+  const { objective, weight: weights } = await lloydSums(data, job);
+  if (sphere !== 'haversine') return { inertia: squaredUnit(sphere) * objective[0], weights };
+  let inertia = 0;
+  await data.ask(
+    arcsQuery,
+    () => job,
+    (part) => {
+      inertia += part;
+    },
+  );
+  return { inertia, weights };
+}
+
+/** For rows in memory, one pass gives the labels too. */
+export async function finalPartition(data: Rows, job: Centers): Promise<Partition> {
+  if (!(data instanceof MemoryRows)) return summedPartition(data, job);
+  const { labels, distances } = await findNearest(data, job);
+  const weights = new Float64Array(job.count);
+  for (let row = 0; row < labels.length; row++) weights[labels[row]] += data.table.weights[row];
+  return { inertia: inertiaOfRows(data, distances), weights, labels };
+}
