@@ -1,5 +1,6 @@
 // The program of a CPU thread in a browser.
-import { type Bounds, runBlocks, type WeightedValues } from './cpu/blocks.js';
+import { runBlocks, type WeightedValues } from './cpu/blocks.js';
+import { type Bounds, entryLength } from './cpu/bounds.js';
 import type { PieceOrder, WorkerMessage } from './cpu/threads/web-worker.js';
 import { loadWasm } from './cpu/wasm/module.js';
 import { PASSES } from './passes.js';
@@ -15,7 +16,9 @@ const pieces = new Map<number, HeldPiece>();
 function boundsOf(piece: HeldPiece, { bounds }: PieceOrder): Bounds | undefined {
   if (!bounds) return undefined;
   const kept = piece.bounds?.epoch === bounds.epoch ? piece.bounds.entries : undefined;
-  piece.bounds = { ...bounds, entries: kept ?? new Float64Array(2 * piece.rows.weights.length) };
+  const { columns, weights } = piece.rows;
+  const entries = kept ?? new Float64Array(entryLength(columns) * weights.length);
+  piece.bounds = { ...bounds, entries };
   return piece.bounds;
 }
 

@@ -33,6 +33,8 @@ export interface Resident {
   readonly whole?: WholeTile;
   /** Where tuned shaders run, and so a whole iteration can. */
   readonly tuned?: TunedRows;
+  /** Whether it remembers each row's centre from pass to pass. */
+  readonly keepsBounds?: boolean;
   release(): void;
 }
 

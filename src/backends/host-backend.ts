@@ -82,6 +82,10 @@ class HostResident implements Resident {
     this.keeper = new BoundsKeeper(rows.weights.length);
   }
 
+  get keepsBounds(): boolean {
+    return this.form === 'wasm';
+  }
+
   async run<Job, Result>(
     pass: Pass<Job, Result>,
     job: Job,
@@ -92,13 +96,14 @@ class HostResident implements Resident {
     const { columns } = this.rows;
     const { work } = pass.cost(job, columns);
     const form = pass[this.form] ? this.form : 'plain';
-    const centers = form === 'wasm' ? pass.nearestOf?.(job) : undefined;
-    const plan = planOf(form, length, centers ? screenedWork(work, columns) : work);
+    const isScreened = form === 'wasm' && pass.isScreened?.(job);
+    const plan = planOf(form, length, isScreened ? screenedWork(work, columns) : work);
     const run = { pass, job, task, visit, plan };
     const maySpread = form !== 'reference' && length > plan.step;
     const pool =
       maySpread && threads && repaysThreads(threads, work * length) ? threads : undefined;
-    const bounds = centers && this.keeper.take(centers, pool);
+    const bounded = form === 'wasm' ? pass.boundedJob?.(job) : undefined;
+    const bounds = bounded && this.keeper.take(bounded, pool);
     try {
       if (pool) await runOnThreads(pool, { ...this.sharedWith(pool), bounds }, run);
       else await runHere({ ...this.rows, bounds }, run);

@@ -1,4 +1,4 @@
-import type { Centers, Cost, Statistics } from '../core/jobs.js';
+import type { Cost, ReassignJob, Statistics } from '../core/jobs.js';
 import type { JobSchema } from '../core/message-schemas.js';
 import type { CpuForms } from '../cpu/blocks.js';
 import type { Readout } from '../gpu/runtime/readout.js';
@@ -15,8 +15,10 @@ export interface Pass<Job, Result> extends CpuForms<Job, Result> {
   /** What a job must look like when it comes over the network. */
   readonly jobSchema: JobSchema<Job>;
   cost(job: Job, columns: number): Cost;
-  /** The centres, if it seeks each row's nearest by Euclid. The `wasm` form then gets bounds. */
-  nearestOf?(job: Job): Centers | undefined;
+  /** Whether its `wasm` form screens the centres, which takes far less time than `cost` says. */
+  isScreened?(job: Job): boolean;
+  /** If its `wasm` form wants bounds that last from pass to pass, the centres that they are for. */
+  boundedJob?(job: Job): ReassignJob;
   /** Records GPU.js kernels for one tile of rows. A pass without this form runs on the host. */
   portable?(tile: Tile, job: Job): Readout<Result>;
   /** Tuned shaders for WebGPU. For a job that they do not suit, the portable form runs. */

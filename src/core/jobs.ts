@@ -39,6 +39,14 @@ export interface Centers {
   readonly metric?: Metric;
 }
 
+/** Euclidean centres, and where they stood in the last iteration. */
+export interface ReassignJob extends Centers {
+  /** K×D. Without it, every row joins its centre anew. */
+  readonly before?: Float64Array;
+  /** A point among the rows, the same in each iteration. It changes no result. */
+  readonly origin: Float64Array;
+}
+
 export interface FuzzyJob extends Centers {
   readonly fuzziness: number;
 }

@@ -46,7 +46,7 @@ export const noJob: JobSchema<undefined> = () => v.undefined();
 /** Centres, and the fields of `more`. */
 export function centersWith<Job extends Centers>(
   columns: number,
-  more: v.ObjectEntries,
+  more: v.ObjectEntries | ((count: number) => v.ObjectEntries),
   most?: number,
 ): Schema<Job> {
   const metric = v.strictObject({
@@ -61,7 +61,7 @@ export function centersWith<Job extends Centers>(
       columns: v.literal(columns),
       centers: floats(count * columns),
       metric: v.optional(metric),
-      ...more,
+      ...(typeof more === 'function' ? more(count) : more),
     }),
     most,
   );

@@ -1,23 +1,8 @@
 import type { Block } from '../core/jobs.js';
 import { type GridValues, rowsBetween, scaleRows, type Values } from '../data/grid.js';
+import { type Bounds, entryLength } from './bounds.js';
 
 export type Loop<Job, Result> = (block: Block, job: Job) => Result;
-
-/**
- * Hamerly, "Making k-means even faster" (2010). A row keeps its centre while that is nearer than any
- * other can have come. Bounds only save time: they never change a result.
- */
-export interface Bounds {
-  /** The longest move of a centre, summed over all the passes so far. */
-  readonly drift: number;
-  /** Counts the times that the drift began again from 0. Entries from before the last are void. */
-  readonly epoch: number;
-  /**
-   * N×2: a row's centre, and a distance to all the others plus the drift when that was found. So an
-   * entry stays true however many passes leave it alone, and zeros are always true.
-   */
-  readonly entries: Float64Array;
-}
 
 export interface WeightedValues extends GridValues {
   readonly weights: Float64Array;
@@ -78,11 +63,12 @@ export interface Threads {
 
 /** The rows from `first` to `end`, not copied. */
 function blockOf(rows: WeightedValues, first: number, end: number): WeightedValues {
-  const { weights, bounds } = rows;
+  const { columns, weights, bounds } = rows;
+  const length = entryLength(columns);
   return {
     ...rowsBetween(rows, first, end),
     weights: weights.subarray(first, end),
-    bounds: bounds && { ...bounds, entries: bounds.entries.subarray(2 * first, 2 * end) },
+    bounds: bounds && { ...bounds, entries: bounds.entries.subarray(length * first, length * end) },
   };
 }
 

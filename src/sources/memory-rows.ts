@@ -116,6 +116,10 @@ export class MemoryRows extends Rows {
     return this.shares.length === 1 ? this.shares[0].resident.tuned : undefined;
   }
 
+  override get keepsBounds(): boolean {
+    return this.shares.every(({ resident }) => resident.keepsBounds);
+  }
+
   async each<Job>(pass: RowPass<Job>, job: Job, visit: Visit<Float64Array>): Promise<void> {
     if (this.needsHost(pass)) return this.onHost((rows) => rows.each(pass, job, visit));
     await together(

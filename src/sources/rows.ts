@@ -48,6 +48,11 @@ export abstract class Rows {
     return undefined;
   }
 
+  /** Whether the back ends remember each row's centre from pass to pass. */
+  get keepsBounds(): boolean {
+    return false;
+  }
+
   /** Hands over the answers in the parts' order. A part with no weight is not asked. */
   abstract ask<Job, Answer>(
     question: Question<Job, Answer>,

@@ -16,6 +16,8 @@ import { normalize } from '../shared/spherical.js';
 import type { TunedIteration } from '../shared/tuned/device-iteration.js';
 import { weightedMeans } from '../shared/weighted-sums.js';
 import { farthestRows } from './farthest.js';
+import { LIMITS } from '../../core/limits.js';
+import { RunningSums } from './running-sums.js';
 import { lloydSums } from './sums.js';
 import { type LloydMoves, lloydOnDevice } from './tuned.js';
 
@@ -95,9 +97,11 @@ export function lloyd(
   control: Control<Deferred<Centers>>,
 ): Promise<Outcome<Centers>> {
   const { sphere } = data.summary;
+  const mayRun = data.keepsBounds && !start.metric && start.count <= LIMITS.clusters;
+  const running = mayRun && control.maxIter > 1 ? new RunningSums(data) : undefined;
   const change = (moves: LloydMoves): number => changeOf(data.summary, start, moves);
   const onHost = async (job: Centers): Promise<Step<Centers>> => {
-    const sums = await lloydSums(data, job);
+    const sums = await (running ? running.at(job) : lloydSums(data, job));
     const empty = range(job.count).filter((k) => sums.weight[k] === 0);
     const moved = empty.length > 0 ? await reseed(data, job, sums, empty) : means(job, sums);
     const centers = normalize(moved, job, sphere);

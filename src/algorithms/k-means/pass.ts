@@ -12,7 +12,7 @@ import { assignRows, sumAssigned } from '../../kernels/portable/centers/compiled
 import {
   BEST,
   distanceCost,
-  euclideanCenters,
+  isEuclidean,
   FEW_COLUMNS,
   launchNearest,
 } from '../shared/distances.js';
@@ -67,7 +67,7 @@ export const lloydPass: SumPass<Centers, CenterStatistics> = {
   reference: reference.lloydStatistics,
   plain: plain.lloydStatistics,
   wasm: wasm.lloydStatistics,
-  nearestOf: euclideanCenters,
+  isScreened: isEuclidean,
   portable: (tile, job) =>
     job.columns > FEW_COLUMNS ? storedSums(tile, job) : fusedSums(tile, job),
   wgsl: tunedLloydPass,

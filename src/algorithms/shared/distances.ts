@@ -34,8 +34,8 @@ export function centersOf(centers: Float64Array, columns: number, metric?: Metri
   return { count: (centers.length / columns) | 0, columns, centers, metric };
 }
 
-export function euclideanCenters(job: Centers): Centers | undefined {
-  return job.metric ? undefined : job;
+export function isEuclidean(job: Centers): boolean {
+  return !job.metric;
 }
 
 export function distanceCost({ count, columns, metric }: Omit<Centers, 'centers'>): Cost {
@@ -171,7 +171,7 @@ export const nearestLabelPass: RowPass<Centers> = {
   reference: reference.nearestLabels,
   plain: plain.nearestLabels,
   wasm: wasm.nearestLabels,
-  nearestOf: euclideanCenters,
+  isScreened: isEuclidean,
   portable: (tile, job) => readLabels(tile, launchNearest(tile, job).matrix),
   wgsl(job, target) {
     if (!hasTunedMetric(job)) return undefined;
@@ -189,7 +189,7 @@ export const nearestPass: RowPass<Centers> = {
   reference: reference.nearestPairs,
   plain: plain.nearestPairs,
   wasm: wasm.nearestPairs,
-  nearestOf: euclideanCenters,
+  isScreened: isEuclidean,
   portable(tile, job) {
     const { matrix, unit } = launchNearest(tile, job);
     return tile.readColumns(matrix, BEST.label, 2).map((pairs) => {

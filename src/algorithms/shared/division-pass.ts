@@ -7,7 +7,7 @@ import * as plain from '../../cpu/plain/mixture.js';
 import * as reference from '../../cpu/reference/mixture.js';
 import * as wasm from '../../cpu/wasm/mixture.js';
 import { assignRows } from '../../kernels/portable/centers/compiled.js';
-import { distanceCost, euclideanCenters, launchNearest } from './distances.js';
+import { distanceCost, isEuclidean, launchNearest } from './distances.js';
 import { momentLengths, momentScratch, readMoments } from './moments.js';
 import { PackedParameters } from './tuned/parameters.js';
 import { hasTunedMetric, labelling } from './tuned/scoring.js';
@@ -31,7 +31,7 @@ export const hostDivisionPass: SumPass<DivisionJob, Moments> = {
   reference: reference.divisionMoments,
   plain: plain.divisionMoments,
   wasm: wasm.divisionMoments,
-  nearestOf: euclideanCenters,
+  isScreened: isEuclidean,
 };
 
 /** The same on any back end. A mixture starts from these. */

@@ -1,5 +1,5 @@
 import { columnOf } from '../../core/arrays.js';
-import type { Block, CenterStatistics, Centers } from '../../core/jobs.js';
+import type { Block, CenterStatistics, Centers, Moments, ReassignJob } from '../../core/jobs.js';
 import { whiten } from '../../core/triangular.js';
 import { CenterSummer } from './moments.js';
 
@@ -42,6 +42,25 @@ export function nearestPairs(block: Block, job: Centers): Float64Array {
 
 export function nearestLabels(block: Block, job: Centers): Float64Array {
   return columnOf(nearestPairs(block, job), 0, 2);
+}
+
+export function reassigned(block: Block, job: ReassignJob): Moments {
+  const { count, before } = job;
+  const matrix = distances(block, job);
+  const labels = columnOf(smallestOfRows(matrix, count), 0, 2);
+  const oldLabels = before && nearestLabels(block, { ...job, centers: before });
+  const summer = new CenterSummer(block, job.centers);
+  const scatter = new Float64Array(count);
+  const add = (i: number, k: number, weight: number): void => {
+    summer.add(i, k, weight);
+    scatter[k] += weight * matrix[i * count + k];
+  };
+  labels.forEach((label, i) => {
+    if (label === oldLabels?.[i]) return;
+    add(i, label, block.weights[i]);
+    if (oldLabels) add(i, oldLabels[i], -block.weights[i]);
+  });
+  return { ...summer.sums, scatter };
 }
 
 export function lloydStatistics(block: Block, job: Centers): CenterStatistics {

@@ -6,6 +6,8 @@ import type {
   Centers,
   FuzzyJob,
   FuzzyStatistics,
+  Moments,
+  ReassignJob,
   ShiftJob,
 } from '../../core/jobs.js';
 import { asMatrix, byColumns, deviationsFrom, flat, Matrix, mapEntries } from './matrices.js';
@@ -65,6 +67,15 @@ export function lloydStatistics(block: Block, job: Centers): CenterStatistics {
   const P = mapEntries(matrix, (_, i, k) => (labels[i] === k ? 1 : 0));
   const sums = centerSums(block, P, job);
   return { ...sums, objective: Float64Array.of(matrix.mul(P).sum()) };
+}
+
+export function reassigned(block: Block, job: ReassignJob): Moments {
+  const labels = nearestLabels(block, job);
+  const oldLabels = job.before && nearestLabels(block, { ...job, centers: job.before });
+  const matrix = distanceMatrix(block, job);
+  const P = mapEntries(matrix, (_, i, k) => Number(labels[i] === k) - Number(oldLabels?.[i] === k));
+  const sums = centerSums(block, P, job);
+  return { ...sums, scatter: Float64Array.from(matrix.mul(P).sum('column')) };
 }
 
 function membershipMatrix(block: Block, job: FuzzyJob): Matrix {

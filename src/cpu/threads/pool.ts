@@ -99,7 +99,8 @@ class ThreadPool implements Threads {
     } catch {
       // Some hosts forbid threads. This one gives the same result.
       this.broken = true;
-      return runBlocks(pass, rows, job, span);
+      // The thread may have taken some of the bounds on to the new centres already.
+      return runBlocks(pass, { ...rows, bounds: undefined }, job, span);
     }
   }
 }

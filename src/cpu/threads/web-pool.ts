@@ -133,7 +133,7 @@ class WorkerPool implements Threads {
     span: Span,
   ): Promise<{ reply: Promise<unknown[]> }> {
     const { first, end } = span;
-    const bounds = rows.bounds && { drift: rows.bounds.drift, epoch: rows.bounds.epoch };
+    const bounds = rows.bounds && { ...rows.bounds, entries: undefined };
     const order = { pass, job, bounds, span: { ...span, first: 0, end: end - first } };
     const key = `${first}-${end}`;
     const kept = this.tables.get(rows.values)?.get(key);

@@ -1,4 +1,5 @@
-import type { Bounds, Span, WeightedValues } from '../blocks.js';
+import type { Span, WeightedValues } from '../blocks.js';
+import type { Bounds } from '../bounds.js';
 import { loadWasm } from '../wasm/module.js';
 import { workerSource } from './web/compiled.js';
 

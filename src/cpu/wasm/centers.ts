@@ -28,11 +28,11 @@ interface Assigner {
   readonly least: Address;
   readonly centers: Address;
   /** Fills them for a tile. */
-  readonly assign: (first: number, end: number) => void;
+  readonly assign: () => void;
 }
 
 export function assigner(space: Workspace, job: Centers): Assigner {
-  const { kernels, block, tileRows } = space;
+  const { kernels, tileRows } = space;
   const { count, metric } = job;
   const labels = space.lines(2);
   const least = labels + 8 * tileRows;
@@ -46,16 +46,9 @@ export function assigner(space: Workspace, job: Centers): Assigner {
     };
     return { labels, least, centers, assign: assignInMetric };
   }
-  const bounds = space.lines(2);
-  const unknown = new Float64Array(2 * tileRows);
-  kernels.prepareScreen(centers, count);
-  const assign = (first: number, end: number): void => {
-    const known = block.bounds?.entries.subarray(2 * first, 2 * end);
-    if (known) space.write(bounds, known);
-    else space.write(bounds, unknown);
-    kernels.findNearest(centers, count, bounds, block.bounds?.drift ?? 0, labels, least);
-    known?.set(space.view(bounds, known.length));
-  };
+  const others = space.lines();
+  kernels.prepareScreen(centers, count, kernels.meanOf(centers, count));
+  const assign = (): void => kernels.findNearest(centers, count, labels, least, others);
   return { labels, least, centers, assign };
 }
 
@@ -96,8 +89,8 @@ export function lloydStatistics(block: WeightedValues, job: Centers): CenterStat
   const { labels, least, centers, assign } = assigner(space, job);
   const sums = centerSums(space, job);
   let inertia = 0;
-  space.eachTile((first, end) => {
-    assign(first, end);
+  space.eachTile(() => {
+    assign();
     space.kernels.addAssigned(centers, labels, sums.weight, sums.deviation);
     inertia += space.kernels.weightedSum(least);
   });

@@ -137,8 +137,8 @@ export function divisionMoments(block: WeightedValues, job: DivisionJob): Moment
   const { labels, assign } = assigner(space, job);
   const sums = momentSums(space, job.anchors, job.dense);
   const shares = space.lines(job.count);
-  space.eachTile((first, end) => {
-    assign(first, end);
+  space.eachTile(() => {
+    assign();
     space.kernels.fillPanels();
     space.kernels.fillByLabel(labels, job.count, shares);
     sums.add(shares, space.weights);

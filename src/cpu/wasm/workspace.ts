@@ -14,11 +14,15 @@ export class Workspace {
   readonly tileRows: number = this.kernels.TILE.value;
   /** The address of the tile's weights. */
   readonly weights: Address;
+  private readonly rows: Address;
+  private readonly panels: Address;
   private heap = new Float64Array(0);
 
   constructor(readonly block: WeightedValues) {
     this.kernels.begin(block.columns);
     this.weights = this.kernels.weights.value;
+    this.rows = this.kernels.rows.value;
+    this.panels = this.kernels.panels.value;
   }
 
   zeros(length: number): Address {
@@ -48,28 +52,33 @@ export class Workspace {
     return this.view(address, length).slice();
   }
 
+  /** Makes the rows from `first` to `end` the tile. */
+  loadTile(first: number, end: number, block = this.block): void {
+    const { kernels } = this;
+    const { columns, values, rowScales, weights } = block;
+    const tile = values.subarray(first * columns, end * columns);
+    kernels.setSize(end - first);
+    if (tile instanceof Float64Array) {
+      this.write(this.rows, tile);
+    } else {
+      // Shared memory is copied byte by byte unless both sides are aligned alike.
+      const narrow = this.panels + (tile.byteOffset % 8);
+      new Float32Array(this.numbers().buffer, narrow, tile.length).set(tile);
+      kernels.widen(narrow);
+    }
+    if (rowScales) {
+      this.write(this.weights, rowScales.subarray(first, end));
+      kernels.scaleRows(this.weights);
+    }
+    this.write(this.weights, weights.subarray(first, end));
+  }
+
   /** Loads each tile in turn, and tells `visit` which of the block's rows it holds. */
-  eachTile(visit: (first: number, end: number) => void): void {
-    const { columns, values, rowScales, weights } = this.block;
-    const rows = this.kernels.rows.value;
-    const panels = this.kernels.panels.value;
-    for (let first = 0; first < weights.length; first += this.tileRows) {
-      const end = Math.min(first + this.tileRows, weights.length);
-      const tile = values.subarray(first * columns, end * columns);
-      this.kernels.setSize(end - first);
-      if (tile instanceof Float64Array) {
-        this.write(rows, tile);
-      } else {
-        // Shared memory is copied byte by byte unless both sides are aligned alike.
-        const narrow = panels + (tile.byteOffset % 8);
-        new Float32Array(this.heap.buffer, narrow, tile.length).set(tile);
-        this.kernels.widen(narrow);
-      }
-      if (rowScales) {
-        this.write(this.weights, rowScales.subarray(first, end));
-        this.kernels.scaleRows(this.weights);
-      }
-      this.write(this.weights, weights.subarray(first, end));
+  eachTile(visit: (first: number, end: number) => void, block = this.block): void {
+    const { length } = block.weights;
+    for (let first = 0; first < length; first += this.tileRows) {
+      const end = Math.min(first + this.tileRows, length);
+      this.loadTile(first, end, block);
       visit(first, end);
     }
   }

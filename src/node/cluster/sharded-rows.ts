@@ -56,6 +56,10 @@ export class ShardedRows extends Rows {
     return { name, float32: replies.some(({ float32 }) => float32), lost: hasFailed };
   }
 
+  override get keepsBounds(): boolean {
+    return this.replies.every(({ backend }) => backend === 'cpu');
+  }
+
   async ask<Job, Answer>(
     question: Question<Job, Answer>,
     jobOf: (part: number) => Job,

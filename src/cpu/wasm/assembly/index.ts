@@ -1,12 +1,13 @@
 // This folder is AssemblyScript, which scripts/build-wasm.ts compiles. Arrays are passed by address.
+export { keepCopies, LISTED, lacksCopies, listUnsettled, renewEntries, screenListed } from './bounds';
 export { manhattanDistances, scaledDistances, squaredDistances } from './distances';
 export { toRowTerms, toShares } from './fuzzy';
 export { addShifts } from './mean-shift';
 export { allocate, reserve } from './memory';
 export { normalize, toCosts, toDensities, weightsOver } from './mixture';
 export { addDeviations, addMoments, fillByLabel, mirror, prepareDenseScatter } from './moments';
-export { addAssigned, findNearest } from './nearest';
-export { prepareScreen } from './screen';
+export { addAssigned, addMoved, findNearest } from './nearest';
+export { meanOf, prepareScreen } from './screen';
 export {
   begin,
   fillPanels,

@@ -1,9 +1,9 @@
 // Lower bounds on squared distances, from ‖x‖² + ‖c‖² − 2x·c with x and c as 16-bit whole numbers,
-// of which one instruction multiplies eight. Both are measured from the centres' mean, scaled to a
+// of which one instruction multiplies eight. Both are measured from one origin, scaled to a
 // length of LENGTH, and rounded. That moves each by at most √D / 2, and so their product by at most
 // LENGTH·√D + D/4. The bounds allow for this, and for every other rounding.
 import { ROUNDER } from './math';
-import { add, allocate, get, getPair, setPair, sumOfLanes } from './memory';
+import { add, allocate, get, getPair, set, setPair, sumOfLanes } from './memory';
 import { columns } from './tile';
 
 const LENGTH = 32700.0;
@@ -83,27 +83,31 @@ function round(point: i32, length: f64, target: i32, stride: i32): void {
   }
 }
 
-export function prepareScreen(centers: i32, centerCount: i32): void {
+export function meanOf(points: i32, amount: i32): i32 {
+  const width = columns;
+  const mean = allocate(width);
+  const share = f64x2.splat(1 / <f64>amount);
+  for (let k = 0; k < amount; k++) {
+    for (let d = 0; d < width; d += 2) {
+      const part = f64x2.mul(share, getPair(points, k * width + d));
+      setPair(mean, d, f64x2.add(getPair(mean, d), part));
+    }
+  }
+  return mean;
+}
+
+/** The nearer `from` lies to the rows and the centres, the tighter are the bounds. */
+export function prepareScreen(centers: i32, centerCount: i32, from: i32): void {
   const width = columns;
   const padded = (centerCount + 3) & ~3;
   count = centerCount;
   pairs = (width + 1) >> 1;
   slack = <i32>(LENGTH * Math.sqrt(<f64>width) + <f64>width / 4 + 1e-6 * LENGTH * LENGTH);
-  origin = allocate(width);
+  origin = from;
   roundedCenters = allocate((padded * pairs) >> 1);
   centerTerms = allocate(padded);
   roundedRows = allocate(4 * (pairs + 1));
   scores = allocate(4 * padded);
-  const share = f64x2.splat(1 / <f64>count);
-  for (let k = 0; k < count; k++) {
-    for (let d = 0; d < width; d += 2) {
-      setPair(
-        origin,
-        d,
-        f64x2.add(getPair(origin, d), f64x2.mul(share, getPair(centers, k * width + d))),
-      );
-    }
-  }
   const squares = allocate(count);
   unit = 0;
   for (let k = 0; k < count; k++) {
@@ -122,14 +126,36 @@ export function prepareScreen(centers: i32, centerCount: i32): void {
   }
 }
 
+function setLength(place: i32, square: f64, length: f64): void {
+  const isNear = length < MOST_UNITS * unit;
+  store<f64>(SQUARES + 8 * place, isNear ? square * (1 - 1e-10) : -Infinity);
+  store<f32>(LENGTHS + 4 * place, isNear ? <f32>(length / unit) : 0);
+}
+
 /** Puts a row in one of the eight places. */
 export function placeRow(place: i32, row: i32): void {
   const square = inline.always(squaredDistance(row, origin));
   const length = Math.sqrt(square + TINY);
-  const isNear = length < MOST_UNITS * unit;
   inline.always(round(row, length, roundedRows + 4 * place, 32));
-  store<f64>(SQUARES + 8 * place, isNear ? square * (1 - 1e-10) : -Infinity);
-  store<f32>(LENGTHS + 4 * place, isNear ? <f32>(length / unit) : 0);
+  inline.always(setLength(place, square, length));
+}
+
+/** Writes what the screen needs of a row, whatever the centres: its squared length, never 0, and its pairs. */
+export function keepRow(row: i32, copy: i32): void {
+  const square = inline.always(squaredDistance(row, origin)) + TINY;
+  set(copy, 0, square);
+  inline.always(round(row, Math.sqrt(square), copy + 8, 4));
+}
+
+/** Puts such a copy in one of the eight places. */
+export function placeKept(place: i32, copy: i32): void {
+  const square = get(copy, 0);
+  inline.always(setLength(place, square - TINY, Math.sqrt(square)));
+  let target = roundedRows + 4 * place;
+  for (let at = copy + 8, end = at + 4 * pairs; at < end; at += 8, target += 64) {
+    store<i32>(target, load<i32>(at));
+    store<i32>(target, load<i32>(at, 4), 32);
+  }
 }
 
 function addProducts(sums: v128, a: v128, b: v128): v128 {
@@ -222,6 +248,16 @@ export function favouriteOf(place: i32): i32 {
 /** No other centre's squared distance is less than this. */
 export function boundOnOthers(place: i32): f64 {
   return inline.always(boundOf(place, load<f32>(RUNNERS_UP + 4 * place)));
+}
+
+/** The favourite's squared distance is no more than this. It allows for each rounding the other way. */
+export function limitOnFavourite(place: i32): f64 {
+  const square = get(SQUARES, place);
+  if (square < 0) return Infinity;
+  const k = favouriteOf(place);
+  const factor = <f64>load<f32>(LENGTHS + 4 * place) * <f64>load<f32>(centerTerms + 8 * k, 4);
+  const leeway = 2.001 * <f64>slack * factor + 3e-6 * <f64>load<f32>(centerTerms + 8 * k) + 2e-20;
+  return inline.always(boundOn(place, k)) + 3e-10 * square + leeway * (unit * unit) + TINY;
 }
 
 export function boundOn(place: i32, center: i32): f64 {
