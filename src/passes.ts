@@ -9,8 +9,8 @@ import {
 import { stagedPass } from './algorithms/gaussian-mixture/passes/staged-pass.js';
 import { farthestQuery } from './algorithms/k-means/farthest.js';
 import { arcsQuery } from './algorithms/k-means/inertia.js';
-import { reassignPass } from './algorithms/k-means/running-sums.js';
 import { lloydPass } from './algorithms/k-means/pass.js';
+import { reassignPass } from './algorithms/k-means/running-sums.js';
 import { manyCentersQuery } from './algorithms/k-means/sums.js';
 import { shiftPass } from './algorithms/mean-shift/pass.js';
 import { distancesPass, nearestLabelPass, nearestPass } from './algorithms/shared/distances.js';

@@ -1,6 +1,6 @@
 // The program of a CPU thread in a browser.
 import { runBlocks, type WeightedValues } from './cpu/blocks.js';
-import { type Bounds, entryLength } from './cpu/bounds.js';
+import { type Bounds, noEntries } from './cpu/bounds.js';
 import type { PieceOrder, WorkerMessage } from './cpu/threads/web-worker.js';
 import { loadWasm } from './cpu/wasm/module.js';
 import { PASSES } from './passes.js';
@@ -13,12 +13,11 @@ interface HeldPiece {
 const pieces = new Map<number, HeldPiece>();
 
 /** The entries that the piece's last passes left, or zeros, which are always true. */
-function boundsOf(piece: HeldPiece, { bounds }: PieceOrder): Bounds | undefined {
-  if (!bounds) return undefined;
-  const kept = piece.bounds?.epoch === bounds.epoch ? piece.bounds.entries : undefined;
+function boundsOf(piece: HeldPiece, { history }: PieceOrder): Bounds | undefined {
+  if (!history) return undefined;
+  const kept = piece.bounds?.history.epoch === history.epoch ? piece.bounds.entries : undefined;
   const { columns, weights } = piece.rows;
-  const entries = kept ?? new Float64Array(entryLength(columns) * weights.length);
-  piece.bounds = { ...bounds, entries };
+  piece.bounds = { history, entries: kept ?? noEntries(weights.length, columns) };
   return piece.bounds;
 }
 

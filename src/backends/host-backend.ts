@@ -123,7 +123,8 @@ class HostResident implements Resident {
     if (shared && shared.weights !== rows.weights) threads?.recycle(shared.weights);
     if (shared?.rowScales && shared.rowScales !== rows.rowScales)
       threads?.recycle(shared.rowScales);
-    if (this.keeper.shared) threads?.recycle(this.keeper.shared);
+    const entries = this.keeper.shared;
+    if (entries) for (const copy of [entries.limits, entries.copies]) threads?.recycle(copy);
   }
 
   private sharedWith(pool: Threads): WeightedValues {

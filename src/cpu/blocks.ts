@@ -1,6 +1,6 @@
 import type { Block } from '../core/jobs.js';
 import { type GridValues, rowsBetween, scaleRows, type Values } from '../data/grid.js';
-import { type Bounds, entryLength } from './bounds.js';
+import { type Bounds, entriesBetween } from './bounds.js';
 
 export type Loop<Job, Result> = (block: Block, job: Job) => Result;
 
@@ -64,11 +64,10 @@ export interface Threads {
 /** The rows from `first` to `end`, not copied. */
 function blockOf(rows: WeightedValues, first: number, end: number): WeightedValues {
   const { columns, weights, bounds } = rows;
-  const length = entryLength(columns);
   return {
     ...rowsBetween(rows, first, end),
     weights: weights.subarray(first, end),
-    bounds: bounds && { ...bounds, entries: bounds.entries.subarray(length * first, length * end) },
+    bounds: bounds && { ...bounds, entries: entriesBetween(bounds.entries, columns, first, end) },
   };
 }
 

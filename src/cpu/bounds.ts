@@ -2,11 +2,30 @@ import { largest } from '../core/arrays.js';
 import type { ReassignJob } from '../core/jobs.js';
 import type { Values } from '../data/grid.js';
 
-/** How far the centres have moved, summed over all the passes so far. */
-export interface Drift {
-  readonly own: Float64Array;
-  /** The sum of each pass's longest move. */
-  readonly longest: number;
+/**
+ * How far the centres have moved in all the passes so far: the sum of each pass's longest move, and then
+ * each centre's own sum.
+ */
+export type Drift = Float64Array;
+
+/** What a pass is told of the centres' past. */
+export interface History {
+  /** The drift at the job's centres `before`, and at its present ones. */
+  readonly before: Drift;
+  readonly now: Drift;
+  /** Counts the times that the drift began again from 0. Entries from before the last are void. */
+  readonly epoch: number;
+}
+
+/** What some rows keep between passes. It stays true while passes leave it alone, and zeros are true. */
+export interface Entries {
+  /**
+   * N×3: the row's centre; a distance to it that is not too short, less that centre's drift; and one to
+   * all others that is not too long, plus the longest drift.
+   */
+  readonly limits: Float64Array;
+  /** The screen's copy of each row: its squared length, and its 16-bit coordinates. */
+  readonly copies: Float64Array;
 }
 
 /**
@@ -14,28 +33,39 @@ export interface Drift {
  * other can have come. Bounds only save time: they never change a result.
  */
 export interface Bounds {
-  /** The drift at the job's centres `before`, and at its present ones. */
-  readonly before: Drift;
-  readonly now: Drift;
-  /** Counts the times that the drift began again from 0. Entries from before the last are void. */
-  readonly epoch: number;
-  /** One entry for each row. It stays true however many passes leave it alone, and zeros are always true. */
-  readonly entries: Float64Array;
+  readonly history: History;
+  readonly entries: Entries;
 }
 
-/**
- * The fields of an entry: the row's centre; a distance to it that is not too short, less that centre's
- * drift; and one to all others that is not too long, plus the longest drift. The screen's copy of the
- * row follows, as its squared length and its 16-bit coordinates.
- */
-export const ENTRY = { label: 0, upper: 1, lower: 2, rounded: 3 } as const;
+export const LIMIT = { label: 0, upper: 1, lower: 2, length: 3 } as const;
 
-export function entryLength(columns: number): number {
-  return ENTRY.rounded + 1 + Math.ceil(columns / 4);
+export function copyLength(columns: number): number {
+  return 1 + Math.ceil(columns / 4);
+}
+
+export function noEntries(rows: number, columns: number): Entries {
+  return {
+    limits: new Float64Array(rows * LIMIT.length),
+    copies: new Float64Array(rows * copyLength(columns)),
+  };
+}
+
+/** Those of the rows from `first` to `end`, not copied. */
+export function entriesBetween(
+  { limits, copies }: Entries,
+  columns: number,
+  first: number,
+  end: number,
+): Entries {
+  const length = copyLength(columns);
+  return {
+    limits: limits.subarray(first * LIMIT.length, end * LIMIT.length),
+    copies: copies.subarray(first * length, end * length),
+  };
 }
 
 export function noDrift(count: number): Drift {
-  return { own: new Float64Array(count), longest: 0 };
+  return new Float64Array(1 + count);
 }
 
 /** Rounded up. A move under 1e-150 may have a square of 0. */
@@ -43,25 +73,27 @@ function extended(drift: number, move: number): number {
   return (drift + move) * (1 + 1e-11) + 1e-150;
 }
 
-export function driftAfter({ own, longest }: Drift, from: Float64Array, to: Float64Array): Drift {
-  const columns = to.length / own.length;
-  const moves = new Float64Array(own.length);
+export function driftAfter(drift: Drift, from: Float64Array, to: Float64Array): Drift {
+  const moves = new Float64Array(drift.length - 1);
+  const columns = (to.length / moves.length) | 0;
   for (let k = 0, at = 0; k < moves.length; k++) {
     let square = 0;
     for (const end = at + columns; at < end; at++) square += (to[at] - from[at]) ** 2;
     moves[k] = Math.sqrt(square);
   }
-  return {
-    own: own.map((drift, k) => extended(drift, moves[k])),
-    longest: extended(longest, largest(moves)),
-  };
+  const longest = largest(moves);
+  return drift.map((sum, at) => extended(sum, at === 0 ? longest : moves[at - 1]));
+}
+
+interface Sharer {
+  share<Numbers extends Values>(values: Numbers): Numbers;
 }
 
 /** Keeps some rows' bounds from one pass to the next. */
 export class BoundsKeeper {
-  /** The entries, once they are a copy that the threads made. */
-  shared?: Float64Array;
-  private entries?: Float64Array;
+  /** The entries, once they are copies that the threads made. */
+  shared?: Entries;
+  private entries?: Entries;
   private last?: { readonly job: ReassignJob; readonly drift: Drift };
   private epoch = 0;
   private taken = false;
@@ -69,19 +101,25 @@ export class BoundsKeeper {
   constructor(private readonly rows: number) {}
 
   /** The bounds for a pass, until `giveBack`. There are none while another fit of an upload has them. */
-  take(job: ReassignJob, pool?: { share<Numbers extends Values>(values: Numbers): Numbers }): Bounds | undefined {
+  take(job: ReassignJob, pool?: Sharer): Bounds | undefined {
     if (this.taken) return undefined;
     const { count, columns, centers, before = centers } = job;
     let drift = this.driftAt(job);
-    if (!drift || !this.entries) {
-      this.entries = this.entries?.fill(0) ?? new Float64Array(entryLength(columns) * this.rows);
+    if (!drift) {
+      this.entries?.limits.fill(0);
+      this.entries?.copies.fill(0);
       this.epoch++;
       drift = noDrift(count);
     }
-    if (pool) this.entries = this.shared ??= pool.share(this.entries);
-    this.last = { job, drift: driftAfter(drift, before, centers) };
+    this.entries ??= noEntries(this.rows, columns);
+    if (pool) {
+      const { limits, copies } = this.entries;
+      this.entries = this.shared ??= { limits: pool.share(limits), copies: pool.share(copies) };
+    }
+    const now = driftAfter(drift, before, centers);
+    this.last = { job, drift: now };
     this.taken = true;
-    return { entries: this.entries, before: drift, now: this.last.drift, epoch: this.epoch };
+    return { history: { before: drift, now, epoch: this.epoch }, entries: this.entries };
   }
 
   giveBack(): void {

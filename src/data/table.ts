@@ -136,16 +136,23 @@ export async function summarize(
   return { ...summary, values, rowScales, weights };
 }
 
+/** From this many columns on, a row is copied faster in one call than in a loop. */
+const WIDE_ROW = 48;
+
 /** The chosen rows, copied out in that order. */
 export function pickRows(
   { values, columns, rowScales }: GridValues,
   indices: ArrayLike<number>,
 ): Float64Array {
   const picked = new Float64Array(indices.length * columns);
-  for (let i = 0, at = 0; i < indices.length; i++) {
+  for (let i = 0, at = 0; i < indices.length; i++, at += columns) {
     const first = indices[i] * columns;
-    const scale = rowScales ? rowScales[indices[i]] : 1;
-    for (let d = 0; d < columns; d++) picked[at++] = values[first + d] * scale;
+    if (columns >= WIDE_ROW && !rowScales) {
+      picked.set(values.subarray(first, first + columns), at);
+    } else {
+      const scale = rowScales ? rowScales[indices[i]] : 1;
+      for (let d = 0; d < columns; d++) picked[at + d] = values[first + d] * scale;
+    }
   }
   return picked;
 }

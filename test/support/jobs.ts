@@ -27,7 +27,11 @@ export function jobsFor(made) {
   return [
     undefined,
     centers,
-    ...[undefined, means.slice().reverse()].map((before) => ({ ...centers, before, origin: anchors.slice(0, columns) })),
+    ...[undefined, means.slice().reverse()].map((before) => ({
+      ...centers,
+      before,
+      origin: anchors.slice(0, columns),
+    })),
     { ...centers, amount: Math.min(centers.count, 2) },
     { ...centers, fuzziness: 1.7 },
     ...[true, false].map((flat) => ({ ...centers, bandwidth: 1.1 * Math.sqrt(columns), flat })),

@@ -1,5 +1,6 @@
 import { indexOfLargest, range, rowOf, total } from '../../core/arrays.js';
 import type { CenterStatistics, Centers } from '../../core/jobs.js';
+import { LIMITS } from '../../core/limits.js';
 import { distances } from '../../cpu/plain/centers.js';
 import type { Summary } from '../../data/table.js';
 import type { Target } from '../../gpu/runtime/tiling.js';
@@ -16,7 +17,6 @@ import { normalize } from '../shared/spherical.js';
 import type { TunedIteration } from '../shared/tuned/device-iteration.js';
 import { weightedMeans } from '../shared/weighted-sums.js';
 import { farthestRows } from './farthest.js';
-import { LIMITS } from '../../core/limits.js';
 import { RunningSums } from './running-sums.js';
 import { lloydSums } from './sums.js';
 import { type LloydMoves, lloydOnDevice } from './tuned.js';

@@ -12,8 +12,8 @@ import { assignRows, sumAssigned } from '../../kernels/portable/centers/compiled
 import {
   BEST,
   distanceCost,
-  isEuclidean,
   FEW_COLUMNS,
+  isEuclidean,
   launchNearest,
 } from '../shared/distances.js';
 import {

@@ -32,7 +32,11 @@ export const reassignPass: SumPass<ReassignJob, Moments> = {
 };
 
 /** The same rows' sums, about the centres `to`. */
-function recentred({ weight, deviation, scatter }: Moments, from: Float64Array, to: Centers): Moments {
+function recentred(
+  { weight, deviation, scatter }: Moments,
+  from: Float64Array,
+  to: Centers,
+): Moments {
   const { count, columns, centers } = to;
   const moved = { weight: weight.slice(), deviation: deviation.slice(), scatter: scatter.slice() };
   for (let k = 0, at = 0; k < count; k++) {

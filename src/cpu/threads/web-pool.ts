@@ -133,8 +133,8 @@ class WorkerPool implements Threads {
     span: Span,
   ): Promise<{ reply: Promise<unknown[]> }> {
     const { first, end } = span;
-    const bounds = rows.bounds && { ...rows.bounds, entries: undefined };
-    const order = { pass, job, bounds, span: { ...span, first: 0, end: end - first } };
+    const history = rows.bounds?.history;
+    const order = { pass, job, history, span: { ...span, first: 0, end: end - first } };
     const key = `${first}-${end}`;
     const kept = this.tables.get(rows.values)?.get(key);
     if (kept) return { reply: kept.worker.run({ ...order, piece: kept.id }) };

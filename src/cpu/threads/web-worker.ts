@@ -1,5 +1,5 @@
 import type { Span, WeightedValues } from '../blocks.js';
-import type { Bounds } from '../bounds.js';
+import type { History } from '../bounds.js';
 import { loadWasm } from '../wasm/module.js';
 import { workerSource } from './web/compiled.js';
 
@@ -9,7 +9,7 @@ export interface PieceOrder {
   readonly job: unknown;
   readonly span: Span;
   /** Each worker has entries of its own. */
-  readonly bounds?: Omit<Bounds, 'entries'>;
+  readonly history?: History;
   readonly piece: number;
   readonly rows?: WeightedValues;
 }

@@ -1,14 +1,20 @@
 import type { Moments, ReassignJob } from '../../core/jobs.js';
 import { pickRows } from '../../data/table.js';
 import type { WeightedValues } from '../blocks.js';
-import { type Drift, driftAfter, ENTRY, entryLength, noDrift } from '../bounds.js';
+import {
+  copyLength,
+  type Drift,
+  driftAfter,
+  type Entries,
+  entriesBetween,
+  LIMIT,
+  noDrift,
+  noEntries,
+} from '../bounds.js';
 import { centerSums } from './centers.js';
 import { type Address, Workspace } from './workspace.js';
 
-/** The fields of an entry that depend on the centres. */
-const BOUND_FIELDS = ENTRY.rounded;
-
-/** Brings a block's entries up to date with one set of centres. */
+/** Brings a block's entries up to date with one set of centres. It owns the module's memory. */
 class Relabeller {
   readonly space: Workspace;
   readonly centers: Address;
@@ -16,106 +22,120 @@ class Relabeller {
   readonly labels: Address;
   readonly distances: Address;
   private readonly others: Address;
-  private readonly tile: Address;
-  private readonly own: Address;
-  private readonly length: number;
+  private readonly limits: Address;
+  private readonly drift: Address;
 
   constructor(
     private readonly block: WeightedValues,
-    private readonly entries: Float64Array,
+    private readonly entries: Entries,
     private readonly job: ReassignJob,
-    private readonly drift: Drift,
+    drift: Drift,
   ) {
     const space = new Workspace(block);
     this.space = space;
-    this.length = entryLength(block.columns);
     this.centers = space.copyOf(job.centers);
-    this.own = space.copyOf(drift.own);
+    this.drift = space.copyOf(drift);
     this.oldLabels = space.lines();
     this.labels = space.lines();
     this.distances = space.lines();
     this.others = space.lines();
-    this.tile = space.lines(this.length);
+    this.limits = space.lines(LIMIT.length);
     space.kernels.prepareScreen(this.centers, job.count, space.copyOf(job.origin));
   }
 
-  /** The rows that neither their bounds nor their rounded copies show to keep their centres. */
-  screen(): number[] {
-    const { space, tile, own, length, entries } = this;
+  /** The rows that neither their limits nor their rounded copies show to keep their centres. */
+  screen(earlier: Drift): number[] {
+    const { space, block, limits, drift } = this;
     const { kernels, tileRows } = space;
-    const { longest } = this.drift;
-    const rows = entries.length / length;
+    const copies = space.lines(copyLength(block.columns));
+    const before = space.copyOf(earlier);
+    const list = new Int32Array(kernels.memory.buffer, kernels.LISTED.value, tileRows);
     const doubtful: number[] = [];
-    for (let first = 0; first < rows; first += tileRows) {
-      const end = Math.min(first + tileRows, rows);
-      const some = entries.subarray(first * length, end * length);
+    for (let first = 0; first < block.weights.length; first += tileRows) {
+      const end = Math.min(first + tileRows, block.weights.length);
+      const tile = entriesBetween(this.entries, block.columns, first, end);
       kernels.setSize(end - first);
-      space.write(tile, some);
-      const listed = kernels.listUnsettled(tile, own, longest);
+      space.write(limits, tile.limits);
+      const listed = kernels.listUnsettled(limits, drift);
       if (listed === 0) continue;
-      if (kernels.lacksCopies(tile, listed)) {
+      space.write(copies, tile.copies);
+      if (kernels.lacksCopies(copies)) {
         space.loadTile(first, end);
-        kernels.keepCopies(tile);
+        kernels.keepCopies(copies);
+        tile.copies.set(space.view(copies, tile.copies.length));
       }
-      const left = kernels.screenListed(tile, listed, own, longest);
-      const list = new Int32Array(kernels.memory.buffer, kernels.LISTED.value, left);
+      const left = kernels.screenListed(limits, copies, listed, before, drift);
       for (let n = 0; n < left; n++) doubtful.push(first + list[n]);
-      some.set(space.view(tile, some.length));
+      tile.limits.set(space.view(limits, tile.limits.length));
     }
     return doubtful;
   }
 
-  /** Measures the chosen rows in float64, or else all, as new ones. `visit` follows each tile of them. */
-  measure(chosen: number[] | undefined, visit?: () => void): void {
-    const { space, block, entries, length, tile, labels, distances, others } = this;
-    const { kernels } = space;
-    const rows = chosen && {
+  /** Measures every row in float64, as one that has no centre yet. `visit` follows each tile. */
+  measureAll(visit: () => void): void {
+    const { space } = this;
+    space.view(this.oldLabels, space.tileRows).fill(-1);
+    space.eachTile((first, end) => {
+      this.entries.limits.set(this.measureTile(end - first), first * LIMIT.length);
+      visit();
+    });
+  }
+
+  /** The same for the chosen rows, which may have had a centre. */
+  measure(chosen: number[], visit?: () => void): void {
+    const { space, block } = this;
+    const { limits } = this.entries;
+    const rows = {
       columns: block.columns,
       values: pickRows(block, chosen),
       weights: pickRows({ columns: 1, values: block.weights }, chosen),
     };
     space.eachTile((first, end) => {
-      kernels.findNearest(this.centers, this.job.count, labels, distances, others);
-      kernels.renewEntries(tile, labels, distances, others, this.own, this.drift.longest);
+      const renewed = this.measureTile(end - first);
       const oldLabels = space.view(this.oldLabels, end - first);
-      const renewed = space.view(tile, (end - first) * length);
       for (let i = 0; i < end - first; i++) {
-        const entry = length * (chosen ? chosen[first + i] : first + i);
-        oldLabels[i] = chosen ? entries[entry + ENTRY.label] : -1;
-        for (let j = 0; j < BOUND_FIELDS; j++) entries[entry + j] = renewed[i * length + j];
+        const at = LIMIT.length * chosen[first + i];
+        oldLabels[i] = limits[at + LIMIT.label];
+        for (let j = 0; j < LIMIT.length; j++) limits[at + j] = renewed[i * LIMIT.length + j];
       }
       visit?.();
     }, rows);
   }
+
+  /** Returns the tile's new limits. */
+  private measureTile(size: number): Float64Array {
+    const { space, limits, labels, distances, others } = this;
+    space.kernels.findNearest(this.centers, this.job.count, labels, distances, others);
+    space.kernels.renewLimits(limits, labels, distances, others, this.drift);
+    return space.view(limits, size * LIMIT.length);
+  }
 }
 
-/** The rows whose entries do not show their centres at this drift. */
-function unsettled(entries: Float64Array, length: number, { own, longest }: Drift): number[] {
-  const rows: number[] = [];
-  for (let row = 0, at = 0; at < entries.length; row++, at += length) {
-    const upper = entries[at + ENTRY.upper] + own[entries[at + ENTRY.label] | 0];
-    if (!(upper < entries[at + ENTRY.lower] - longest)) rows.push(row);
-  }
-  return rows;
+function isSettled({ limits }: Entries, row: number, drift: Drift): boolean {
+  const at = row * LIMIT.length;
+  const upper = limits[at + LIMIT.upper] + drift[1 + limits[at + LIMIT.label]];
+  return upper < limits[at + LIMIT.lower] - drift[0];
 }
 
 export function reassigned(block: WeightedValues, job: ReassignJob): Moments {
   const { count, columns, centers, before } = job;
-  const length = entryLength(columns);
-  const entries = block.bounds?.entries ?? new Float64Array(length * block.weights.length);
-  const then = block.bounds?.before ?? noDrift(count);
-  const now = block.bounds?.now ?? driftAfter(then, before ?? centers, centers);
+  const entries = block.bounds?.entries ?? noEntries(block.weights.length, columns);
+  const then = block.bounds?.history.before ?? noDrift(count);
+  const now = block.bounds?.history.now ?? driftAfter(then, before ?? centers, centers);
+  let relabeller = new Relabeller(block, entries, job, now);
+  const doubtful = before && relabeller.screen(then);
   // The last pass has left each row's old centre in its entry, but for ties and lost entries.
-  const unknown = before ? unsettled(entries, length, then) : [];
+  const unknown = doubtful?.filter((row) => !isSettled(entries, row, then)) ?? [];
   if (before && unknown.length > 0) {
     new Relabeller(block, entries, { ...job, centers: before }, then).measure(unknown);
+    relabeller = new Relabeller(block, entries, job, now);
   }
-  const relabeller = new Relabeller(block, entries, job, now);
-  const { space, oldLabels, labels, distances } = relabeller;
+  const { space, centers: placed, oldLabels, labels, distances } = relabeller;
   const { weight, deviation, read } = centerSums(space, job);
   const scatter = space.zeros(count);
-  relabeller.measure(before && relabeller.screen(), () =>
-    space.kernels.addMoved(relabeller.centers, oldLabels, labels, distances, weight, deviation, scatter),
-  );
+  const addMoved = (): void =>
+    space.kernels.addMoved(placed, oldLabels, labels, distances, weight, deviation, scatter);
+  if (doubtful) relabeller.measure(doubtful, addMoved);
+  else relabeller.measureAll(addMoved);
   return { ...read(), scatter: space.read(scatter, count) };
 }

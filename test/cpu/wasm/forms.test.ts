@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import * as v from 'valibot';
-import { lloydPass } from '../../../src/algorithms/k-means/pass.js';
+import { reassignPass } from '../../../src/algorithms/k-means/running-sums.js';
 import {
   centersOf,
   nearestLabelPass,
@@ -138,17 +138,24 @@ describe('the screen and the bounds', () => {
         const made = sample(shape, scaling);
         const keeper = new BoundsKeeper(made.rows);
         let { centers } = made;
-        for (const share of [0, 0, 1e-9, 0.01, 0.1, 0, 1, 0.03]) {
+        const origin = made.values.slice(0, made.columns);
+        for (const [turn, share] of [0, 0, 1e-9, 0.01, 0.1, 0, 1, 0.03, 0.01, 0.01].entries()) {
+          const before = turn > 0 ? centers : undefined;
           const { centers: targets } = sample(
             { ...shape, seed: (made.random.uniform() * 1e9) | 0 },
             scaling,
           );
           centers = centers.map((value, at) => value + share * (targets[at] - value));
-          const job = centersOf(centers, made.columns);
-          const bounded = { ...made, bounds: keeper.take(job) };
-          expect(nearestLabelPass.wasm(bounded, job)).to.deep.equal(labelsOneByOne(made, centers));
-          expect(lloydPass.wasm(bounded, job)).to.deep.equal(lloydPass.wasm(made, job));
+          const job = { ...centersOf(centers, made.columns), before, origin };
+          const labels = labelsOneByOne(made, centers);
+          expect(nearestLabelPass.wasm(made, job)).to.deep.equal(labels);
+          const bounds = keeper.take(job);
           keeper.giveBack();
+          // A pass that is aborted leaves the entries as they were.
+          if (turn === 7) continue;
+          const moved = reassignPass.wasm({ ...made, bounds }, job);
+          expect(moved).to.deep.equal(reassignPass.wasm(made, job));
+          expect(bounds.entries.limits.filter((_, at) => at % 3 === 0)).to.deep.equal(labels);
         }
       });
     });

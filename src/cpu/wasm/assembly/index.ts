@@ -1,5 +1,12 @@
 // This folder is AssemblyScript, which scripts/build-wasm.ts compiles. Arrays are passed by address.
-export { keepCopies, LISTED, lacksCopies, listUnsettled, renewEntries, screenListed } from './bounds';
+export {
+  keepCopies,
+  LISTED,
+  lacksCopies,
+  listUnsettled,
+  renewLimits,
+  screenListed,
+} from './bounds';
 export { manhattanDistances, scaledDistances, squaredDistances } from './distances';
 export { toRowTerms, toShares } from './fuzzy';
 export { addShifts } from './mean-shift';

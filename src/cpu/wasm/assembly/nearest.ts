@@ -37,7 +37,13 @@ function lookAgain(place: i32, i: i32, centers: i32, count: i32, labels: i32, di
 }
 
 /** Needs `prepareScreen`. No other centre's squared distance is less than a row's entry of `others`. */
-export function findNearest(centers: i32, count: i32, labels: i32, distances: i32, others: i32): void {
+export function findNearest(
+  centers: i32,
+  count: i32,
+  labels: i32,
+  distances: i32,
+  others: i32,
+): void {
   const bytes = 8 * columns;
   for (let first = 0; first < size; first += 8) {
     const places = min(8, size - first);
@@ -49,7 +55,11 @@ export function findNearest(centers: i32, count: i32, labels: i32, distances: i3
       const bound = inline.always(boundOnOthers(place));
       set(labels, i, <f64>k);
       set(distances, i, distance);
-      set(others, i, bound > distance ? bound : lookAgain(place, i, centers, count, labels, distances));
+      set(
+        others,
+        i,
+        bound > distance ? bound : lookAgain(place, i, centers, count, labels, distances),
+      );
     }
   }
 }
@@ -77,7 +87,9 @@ export function addAssigned(centers: i32, labels: i32, weight: i32, deviation: i
   for (let i = 0, height = size; i < height; i++) {
     const k = toIndex(get(labels, i));
     add(weight, k, get(weights, i));
-    inline.always(addRow(rows + i * bytes, centers + k * bytes, get(weights, i), deviation + k * bytes));
+    inline.always(
+      addRow(rows + i * bytes, centers + k * bytes, get(weights, i), deviation + k * bytes),
+    );
   }
 }
 
