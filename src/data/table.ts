@@ -143,8 +143,8 @@ const WIDE_ROW = 48;
 export function pickRows(
   { values, columns, rowScales }: GridValues,
   indices: ArrayLike<number>,
+  picked: Float64Array = new Float64Array(indices.length * columns),
 ): Float64Array {
-  const picked = new Float64Array(indices.length * columns);
   for (let i = 0, at = 0; i < indices.length; i++, at += columns) {
     const first = indices[i] * columns;
     if (columns >= WIDE_ROW && !rowScales) {

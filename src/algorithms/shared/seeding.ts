@@ -95,8 +95,10 @@ export async function kMeansPlusPlus(
   }
   // A plain sample would miss a small, distant cluster. So a rough seeding comes first, and half
   // of the real sample is drawn by distance from it.
-  const rough = await seedFrom(await draw(data, size, random), 1);
-  const sample = await draw(data, size, random, centersOf(rough, columns, metric));
+  const rough = await seedFrom(await draw(data, size / 4, random), 1);
+  // A few centres are placed as well by half of the rows.
+  const amount = isBatched ? size : size / 2;
+  const sample = await draw(data, amount, random, centersOf(rough, columns, metric));
   // On a sample, trials are cheap, and twice as many rarely leave two clusters sharing a centre.
   return seedFrom(sample, isBatched ? trials : 2 * trials);
 }

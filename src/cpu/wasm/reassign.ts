@@ -1,5 +1,4 @@
 import type { Moments, ReassignJob } from '../../core/jobs.js';
-import { pickRows } from '../../data/table.js';
 import type { WeightedValues } from '../blocks.js';
 import {
   copyLength,
@@ -83,23 +82,20 @@ class Relabeller {
 
   /** The same for the chosen rows, which may have had a centre. */
   measure(chosen: number[], visit?: () => void): void {
-    const { space, block } = this;
+    const { space } = this;
     const { limits } = this.entries;
-    const rows = {
-      columns: block.columns,
-      values: pickRows(block, chosen),
-      weights: pickRows({ columns: 1, values: block.weights }, chosen),
-    };
-    space.eachTile((first, end) => {
-      const renewed = this.measureTile(end - first);
-      const oldLabels = space.view(this.oldLabels, end - first);
-      for (let i = 0; i < end - first; i++) {
-        const at = LIMIT.length * chosen[first + i];
+    for (let first = 0; first < chosen.length; first += space.tileRows) {
+      const rows = chosen.slice(first, first + space.tileRows);
+      space.loadRows(rows);
+      const renewed = this.measureTile(rows.length);
+      const oldLabels = space.view(this.oldLabels, rows.length);
+      for (let i = 0; i < rows.length; i++) {
+        const at = LIMIT.length * rows[i];
         oldLabels[i] = limits[at + LIMIT.label];
         for (let j = 0; j < LIMIT.length; j++) limits[at + j] = renewed[i * LIMIT.length + j];
       }
       visit?.();
-    }, rows);
+    }
   }
 
   /** Returns the tile's new limits. */

@@ -1,3 +1,4 @@
+import { pickRows } from '../../data/table.js';
 import type { WeightedValues } from '../blocks.js';
 import type { Kernels } from './compiled.js';
 import { kernels } from './module.js';
@@ -53,9 +54,9 @@ export class Workspace {
   }
 
   /** Makes the rows from `first` to `end` the tile. */
-  loadTile(first: number, end: number, block = this.block): void {
+  loadTile(first: number, end: number): void {
     const { kernels } = this;
-    const { columns, values, rowScales, weights } = block;
+    const { columns, values, rowScales, weights } = this.block;
     const tile = values.subarray(first * columns, end * columns);
     kernels.setSize(end - first);
     if (tile instanceof Float64Array) {
@@ -73,12 +74,21 @@ export class Workspace {
     this.write(this.weights, weights.subarray(first, end));
   }
 
+  /** Makes the chosen rows the tile. */
+  loadRows(chosen: readonly number[]): void {
+    const { block } = this;
+    this.kernels.setSize(chosen.length);
+    pickRows(block, chosen, this.view(this.rows, chosen.length * block.columns));
+    const weights = this.view(this.weights, chosen.length);
+    for (let i = 0; i < chosen.length; i++) weights[i] = block.weights[chosen[i]];
+  }
+
   /** Loads each tile in turn, and tells `visit` which of the block's rows it holds. */
-  eachTile(visit: (first: number, end: number) => void, block = this.block): void {
-    const { length } = block.weights;
+  eachTile(visit: (first: number, end: number) => void): void {
+    const { length } = this.block.weights;
     for (let first = 0; first < length; first += this.tileRows) {
       const end = Math.min(first + this.tileRows, length);
-      this.loadTile(first, end, block);
+      this.loadTile(first, end);
       visit(first, end);
     }
   }
