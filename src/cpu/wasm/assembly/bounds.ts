@@ -83,8 +83,13 @@ export function screenListed(limits: i32, copies: i32, listed: i32, before: i32,
   for (let first = 0; first < listed; first += 8) {
     const group = LISTED + 4 * first;
     const places = min(8, listed - first);
-    for (let place = 0; place < places; place++) {
-      inline.always(placeKept(place, copyOf(copies, load<i32>(group + 4 * place))));
+    for (let place = 0; place < places; place += 4) {
+      const four = group + 4 * place;
+      const a = copyOf(copies, load<i32>(four));
+      const b = copyOf(copies, load<i32>(four, 4));
+      const c = copyOf(copies, load<i32>(four, 8));
+      const d = copyOf(copies, load<i32>(four, 12));
+      inline.always(placeKept(place, a, b, c, d));
     }
     screenRows();
     for (let place = 0; place < places; place++) {

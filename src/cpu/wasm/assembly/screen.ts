@@ -106,7 +106,7 @@ export function prepareScreen(centers: i32, centerCount: i32, from: i32): void {
   origin = from;
   roundedCenters = allocate((padded * pairs) >> 1);
   centerTerms = allocate(padded);
-  roundedRows = allocate(4 * (pairs + 1));
+  roundedRows = allocate(4 * (pairs + 3));
   scores = allocate(4 * padded);
   const squares = allocate(count);
   unit = 0;
@@ -147,14 +147,26 @@ export function keepRow(row: i32, copy: i32): void {
   inline.always(round(row, Math.sqrt(square), copy + 8, 4));
 }
 
-/** Puts such a copy in one of the eight places. */
-export function placeKept(place: i32, copy: i32): void {
-  const square = get(copy, 0);
-  inline.always(setLength(place, square - TINY, Math.sqrt(square)));
+/** Puts four such copies in the places from `place` on. It may write three pairs of nonsense more. */
+export function placeKept(place: i32, a: i32, b: i32, c: i32, d: i32): void {
+  for (let n = 0; n < 4; n++) {
+    const square = get(select(select(a, b, n === 0), select(c, d, n === 2), n < 2), 0);
+    inline.always(setLength(place + n, square - TINY, Math.sqrt(square)));
+  }
   let target = roundedRows + 4 * place;
-  for (let at = copy + 8, end = at + 4 * pairs; at < end; at += 8, target += 64) {
-    store<i32>(target, load<i32>(at));
-    store<i32>(target, load<i32>(at, 4), 32);
+  for (let at = 8, end = at + 4 * pairs; at < end; at += 16, target += 128) {
+    const fromA = v128.load(a + at);
+    const fromB = v128.load(b + at);
+    const fromC = v128.load(c + at);
+    const fromD = v128.load(d + at);
+    const lowAB = v128.shuffle<i32>(fromA, fromB, 0, 4, 1, 5);
+    const lowCD = v128.shuffle<i32>(fromC, fromD, 0, 4, 1, 5);
+    const highAB = v128.shuffle<i32>(fromA, fromB, 2, 6, 3, 7);
+    const highCD = v128.shuffle<i32>(fromC, fromD, 2, 6, 3, 7);
+    v128.store(target, v128.shuffle<i64>(lowAB, lowCD, 0, 2));
+    v128.store(target, v128.shuffle<i64>(lowAB, lowCD, 1, 3), 32);
+    v128.store(target, v128.shuffle<i64>(highAB, highCD, 0, 2), 64);
+    v128.store(target, v128.shuffle<i64>(highAB, highCD, 1, 3), 96);
   }
 }
 
