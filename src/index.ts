@@ -20,6 +20,25 @@ export type { KMeansOptions } from './algorithms/k-means/options.js';
 export { type BandwidthOptions, estimateBandwidth } from './algorithms/mean-shift/bandwidth.js';
 export { MeanShift, type MovingPoints } from './algorithms/mean-shift/mean-shift.js';
 export type { MeanShiftOptions } from './algorithms/mean-shift/options.js';
+export { adjustedRandScore, normalizedMutualInfoScore } from './algorithms/scores/agreement.js';
+export type { Labels } from './algorithms/scores/labels.js';
+export {
+  calinskiHarabaszScore,
+  daviesBouldinScore,
+  type ScoreOptions,
+  type SilhouetteOptions,
+  silhouetteScore,
+} from './algorithms/scores/scores.js';
+export type { ClusterCandidate } from './algorithms/select-clusters/candidates.js';
+export type {
+  ClusterCriterion,
+  ClusterSelectionOptions,
+  ClusterSelectionProgress,
+} from './algorithms/select-clusters/options.js';
+export {
+  type ClusterSelection,
+  selectClusters,
+} from './algorithms/select-clusters/select-clusters.js';
 export type { CenterParameters } from './algorithms/shared/centers-state.js';
 export type { NearestCenters } from './algorithms/shared/nearest-few.js';
 export type { LoadOptions, SavedModel } from './algorithms/shared/saving.js';

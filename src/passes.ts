@@ -13,6 +13,9 @@ import { lloydPass } from './algorithms/k-means/pass.js';
 import { reassignPass } from './algorithms/k-means/running-sums.js';
 import { manyCentersQuery } from './algorithms/k-means/sums.js';
 import { shiftPass } from './algorithms/mean-shift/pass.js';
+import { dispersionQuery } from './algorithms/scores/dispersion.js';
+import { distanceSumsPass } from './algorithms/scores/distance-sums-pass.js';
+import { pickQuery } from './algorithms/scores/subsample.js';
 import { distancesPass, nearestLabelPass, nearestPass } from './algorithms/shared/distances.js';
 import { divisionPass, hostDivisionPass } from './algorithms/shared/division-pass.js';
 import { nearestFewPass } from './algorithms/shared/nearest-few.js';
@@ -46,6 +49,7 @@ export const PASSES: readonly AnyPass[] = [
   labelPass,
   responsibilityPass,
   logDensityPass,
+  distanceSumsPass,
 ];
 
 export const QUERIES: readonly Query<unknown, unknown>[] = [
@@ -56,4 +60,6 @@ export const QUERIES: readonly Query<unknown, unknown>[] = [
   farthestQuery,
   manyCentersQuery,
   arcsQuery,
+  dispersionQuery,
+  pickQuery,
 ];

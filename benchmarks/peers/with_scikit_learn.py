@@ -6,6 +6,7 @@ import numpy as np
 import sklearn
 from sklearn.cluster import KMeans, _kmeans
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import silhouette_score
 from sklearn.mixture import GaussianMixture
 
 from protocol import jobs, measure, now, report
@@ -77,10 +78,20 @@ def default_fits(job, x, centers):
     return {"ms": (now() - started) / job["seeds"], "objective": float(np.mean(objectives))}
 
 
+def silhouette(x, centers):
+    """Row i belongs to group i mod K."""
+    labels = np.arange(len(x)) % len(centers)
+    started = now()
+    score = float(silhouette_score(x, labels))
+    return {"ms": now() - started, "objective": score}
+
+
 for job, x, centers in jobs():
     if job.get("float64"):
         x, centers = x.astype(np.float64), centers.astype(np.float64)
-    if job.get("seeds"):
+    if job["algorithm"] == "silhouette":
+        result = silhouette(x, centers)
+    elif job.get("seeds"):
         result = default_fits(job, x, centers)
     elif job["whole"]:
         result = whole_fit(job, x, centers)

@@ -46,8 +46,12 @@ export interface RowPass<Job> extends Pass<Job, Float64Array> {
 
 export type Visit<Result> = (result: Result, firstRow: number) => void;
 
-function addTo(target: Float64Array, source: Float64Array): void {
-  for (let i = 0; i < target.length; i++) target[i] += source[i];
+/** Adds each statistic of `part` to that of `sums`. */
+export function addStatistics(sums: Statistics, part: Statistics): void {
+  for (const name of Object.keys(sums)) {
+    const [target, source] = [sums[name], part[name]];
+    for (let i = 0; i < target.length; i++) target[i] += source[i];
+  }
 }
 
 /** Joins `part` into `sums`, or begins with it. */
@@ -58,9 +62,11 @@ export function combined<Job, Sums extends Statistics>(
 ): Sums {
   if (!sums) return part;
   const combine = pass.combine?.bind(pass);
-  for (const name of Object.keys(sums)) {
-    if (combine) sums[name].set(sums[name].map((sum, i) => combine(sum, part[name][i])));
-    else addTo(sums[name], part[name]);
+  if (!combine) addStatistics(sums, part);
+  else {
+    for (const name of Object.keys(sums)) {
+      sums[name].set(sums[name].map((sum, i) => combine(sum, part[name][i])));
+    }
   }
   return sums;
 }

@@ -51,6 +51,12 @@ export interface FuzzyJob extends Centers {
   readonly fuzziness: number;
 }
 
+/** Weighted points, to which each row sums its distances as users see them. */
+export interface DistanceSumsJob extends Centers {
+  readonly weights: Float64Array;
+  readonly sphere?: 'cosine' | 'haversine';
+}
+
 /** Mean shift's moving points. */
 export interface ShiftJob extends Centers {
   readonly bandwidth: number;

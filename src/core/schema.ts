@@ -59,6 +59,17 @@ export function arrayCopy(): Schema<unknown[]> {
   );
 }
 
+/** A value or a list of them, as a list without repeats. */
+export function oneOrMore<Value>(item: Schema<Value>, what: string): Schema<Value[]> {
+  return v.pipe(
+    satisfying((value) => isList(value) || v.is(item, value), `${what}, or a list of them`),
+    v.transform((value) => (isList(value) ? Array.from(value) : [value])),
+    v.array(item),
+    v.nonEmpty('a list of at least one'),
+    v.transform((values) => Array.from(new Set(values))),
+  );
+}
+
 export function withDefault<Value>(schema: Schema<Value>, value: Value): Schema<Value> {
   return v.optional(schema, () => value) as Schema<Value>;
 }

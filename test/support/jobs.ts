@@ -33,6 +33,7 @@ export function jobsFor(made) {
       origin: anchors.slice(0, columns),
     })),
     { ...centers, amount: Math.min(centers.count, 2) },
+    { ...centers, weights: means.slice(0, centers.count).map(Math.abs) },
     { ...centers, fuzziness: 1.7 },
     ...[true, false].map((flat) => ({ ...centers, bandwidth: 1.1 * Math.sqrt(columns), flat })),
     ...[true, false].map((dense) => ({ ...centers, anchors, dense })),

@@ -1,4 +1,11 @@
-import { arrayCopy, numberThat, optional, parse, withDefault } from '../../core/schema.js';
+import {
+  arrayCopy,
+  type Entries,
+  numberThat,
+  optional,
+  parse,
+  withDefault,
+} from '../../core/schema.js';
 import type { CommonOptions } from '../../core/types.js';
 import type { Points } from '../../data/forms.js';
 import { readPoints } from '../shared/centers-state.js';
@@ -24,16 +31,19 @@ export interface FuzzySettings extends Required<Omit<FuzzyCMeansOptions, 'center
   readonly centersInit?: unknown[];
 }
 
-export function checkOptions(options: unknown): FuzzySettings {
+export function fuzzyEntries(): Entries<FuzzySettings> {
   const isFuzziness = (value: number): boolean => value > 1 && value <= 1000;
-  const entries = {
+  return {
     nClusters: clusterCount(2),
     fuzziness: withDefault(numberThat(isFuzziness, 'a number above 1, and at most 1000'), 2),
     metric: metricSchema('diagonal', 'mahalanobis', 'manhattan'),
     centersInit: optional(arrayCopy()),
     ...commonEntries(300, 1e-5),
   };
-  const settings = parse<FuzzySettings>('FuzzyCMeans', entries, options);
+}
+
+export function checkOptions(options: unknown): FuzzySettings {
+  const settings = parse<FuzzySettings>('FuzzyCMeans', fuzzyEntries(), options);
   if (settings.centersInit) readPoints(settings.centersInit, 'centersInit', settings);
   return settings;
 }

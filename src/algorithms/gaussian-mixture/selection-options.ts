@@ -1,16 +1,7 @@
-import * as v from 'valibot';
-import { isList, range } from '../../core/arrays.js';
+import { range } from '../../core/arrays.js';
 import { fitEntries } from '../../core/call-options.js';
 import { LIMITS } from '../../core/limits.js';
-import {
-  oneOf,
-  optional,
-  parse,
-  type Schema,
-  satisfying,
-  wholeNumber,
-  withDefault,
-} from '../../core/schema.js';
+import { oneOf, oneOrMore, optional, parse, wholeNumber, withDefault } from '../../core/schema.js';
 import type { BackendChoice, FitOptions, Progress } from '../../core/types.js';
 import type { CovarianceType } from './covariance-models.js';
 import type { Criterion } from './criteria.js';
@@ -53,17 +44,6 @@ export interface Search
   readonly candidates: readonly MixtureSettings[];
   readonly criterion: Criterion;
   readonly backend: BackendChoice;
-}
-
-/** A value or a list of them, as a list without repeats. */
-function oneOrMore<Value>(item: Schema<Value>, what: string): Schema<Value[]> {
-  return v.pipe(
-    satisfying((value) => isList(value) || v.is(item, value), `${what}, or a list of them`),
-    v.transform((value) => (isList(value) ? Array.from(value) : [value])),
-    v.array(item),
-    v.nonEmpty('a list of at least one'),
-    v.transform((values) => Array.from(new Set(values))),
-  );
 }
 
 export function checkSearch(options: SelectionOptions | undefined): Search {

@@ -1,5 +1,5 @@
 import { LIMITS } from '../../core/limits.js';
-import { arrayCopy, optional, parse } from '../../core/schema.js';
+import { arrayCopy, type Entries, optional, parse } from '../../core/schema.js';
 import type { CommonOptions } from '../../core/types.js';
 import type { Points } from '../../data/forms.js';
 import { readPoints } from '../shared/centers-state.js';
@@ -31,14 +31,17 @@ export interface KMeansSettings extends CommonSettings {
 
 export const LLOYD_DEFAULTS = { maxIter: 300, tol: 1e-4 } as const;
 
-export function checkOptions(options: unknown): KMeansSettings {
-  const entries = {
+export function kMeansEntries(): Entries<KMeansSettings> {
+  return {
     nClusters: clusterCount(8, LIMITS.kMeansClusters),
     metric: metricSchema(),
     centersInit: optional(arrayCopy()),
     ...commonEntries(LLOYD_DEFAULTS.maxIter, LLOYD_DEFAULTS.tol),
   };
-  const settings = parse<KMeansSettings>('KMeans', entries, options);
+}
+
+export function checkOptions(options: unknown): KMeansSettings {
+  const settings = parse<KMeansSettings>('KMeans', kMeansEntries(), options);
   if (settings.centersInit) readPoints(settings.centersInit, 'centersInit', settings);
   return settings;
 }

@@ -76,7 +76,7 @@ function launchWhitened(
 }
 
 /** The rows and the centres as the distance kernels take them. */
-function launchOperands(
+export function launchOperands(
   tile: Tile,
   job: Centers,
 ): { points: DevicePoints; operands: [Tensor, Tensor, Tensor]; longest: number } {

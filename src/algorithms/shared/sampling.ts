@@ -31,7 +31,7 @@ export function sampleSize(clusters: number): number {
   return Math.max(8192, 8 * clusters);
 }
 
-function sampleSchema(rows: number, { columns }: Summary): Schema<Sample> {
+export function sampleSchema(rows: number, { columns }: Summary): Schema<Sample> {
   return v.strictObject({ values: floats(rows * columns), weights: floats(rows) });
 }
 
@@ -47,7 +47,7 @@ export const wholeQuery: Query<undefined, Sample> = {
   }),
 };
 
-function joined(samples: readonly Sample[]): Sample {
+export function joined(samples: readonly Sample[]): Sample {
   return {
     values: concatenate(samples.map(({ values }) => values)),
     weights: concatenate(samples.map(({ weights }) => weights)),
