@@ -83,6 +83,11 @@ export const COMMAND_CASES = {
   ...cases(['--help', ...COMMANDS.map((name) => `${name} --help`)], (command, line) =>
     flagsIn(printed(command, line)),
   ),
+  // Mean shift never used --n-init, so its help leaves that out. The flag must still be taken.
+  'meanshift --help'(command) {
+    printed(command, 'meanshift --bandwidth 1 --n-init 2 --backend cpu');
+    return { '--n-init': { takesValue: true }, ...flagsIn(printed(command, 'meanshift --help')) };
+  },
   ...cases(['kmeans --no-such-flag', 'kmeans absent.csv', 'kmeans --backend webgl2'], status),
   ...cases(
     [

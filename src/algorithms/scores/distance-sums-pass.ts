@@ -4,13 +4,13 @@ import { largest, roundUp } from '../../core/arrays.js';
 import type { DistanceSumsJob } from '../../core/jobs.js';
 import { centersWith, floats } from '../../core/message-schemas.js';
 import * as plain from '../../cpu/plain/centers.js';
-import type { Readout } from '../../gpu/runtime/readout.js';
-import type { Tile } from '../../gpu/runtime/tile.js';
 import { sumsOfDistances } from '../../cpu/plain/distance-sums.js';
 import * as reference from '../../cpu/reference/centers.js';
 import * as wasm from '../../cpu/wasm/distance-sums.js';
 import { SPHERES, squaredUnit } from '../../data/sphere.js';
+import type { Readout } from '../../gpu/runtime/readout.js';
 import { sumsOf } from '../../gpu/runtime/reduction.js';
+import type { Tile } from '../../gpu/runtime/tile.js';
 import { sumDistances } from '../../kernels/portable/centers/compiled.js';
 import { centersOf, distanceCost, launchDistances, launchOperands } from '../shared/distances.js';
 

@@ -1,6 +1,14 @@
-import type { Option } from 'commander';
-import { FuzzyCMeans, GaussianMixture, KMeans, type LoadOptions, MeanShift } from '../../index.js';
+import { InvalidArgumentError, type Option } from 'commander';
+import {
+  type ClusterCriterion,
+  FuzzyCMeans,
+  GaussianMixture,
+  KMeans,
+  type LoadOptions,
+  MeanShift,
+} from '../../index.js';
 import { flag, jsonArray, list, number } from './flags.js';
+import type { Missing } from './reading-flags.js';
 
 export type Estimator = GaussianMixture | FuzzyCMeans | KMeans | MeanShift;
 
@@ -19,15 +27,22 @@ export interface Method {
   readonly count?: { option: 'nComponents' | 'nClusters'; start: string; byDefault: number };
   /** This is the library's default, which a resumed fit counts down from. */
   readonly maxIter: number;
+  /** Its ways to go on past a missing cell. */
+  readonly missing: readonly Missing[];
   readonly options: Option[];
   readonly examples: string[];
 }
 
-function loopOptions(maxIter: number, tol: number): Option[] {
+/** A model with no random start has no default number of `starts`, and `--n-init` does nothing. */
+function loopOptions(maxIter: number, tol: number, starts?: string): Option[] {
   return [
     flag('--max-iter <n>', `the most iterations (default: ${maxIter})`, number),
     flag('--tol <x>', `stop at a smaller change; 0 never stops early (default: ${tol})`, number),
-    flag('--n-init <n>', 'restarts, of which the best is kept (default: 1)', number),
+    flag(
+      '--n-init <n>',
+      `restarts, of which the best is kept (default: ${starts})`,
+      number,
+    ).hideHelp(!starts),
     flag('--random-state <n>', 'the seed (default: 0)', number),
   ];
 }
@@ -35,6 +50,27 @@ function loopOptions(maxIter: number, tol: number): Option[] {
 const METRICS = 'euclidean (the default), cosine for embeddings, or haversine for places';
 
 const centersInit = (): Option => flag('--centers-init <json>', 'the starting centres', jsonArray);
+
+const CENTER_STARTS = '1, or 10 for a range of -k';
+
+/** The flags of a range of k. The first criterion is the default. */
+function choiceOptions(...criteria: ClusterCriterion[]): Option[] {
+  const plain = (name: string): string => name.toLowerCase().replace(/[-_]/g, '');
+  const criterion = (text: string): string => {
+    const found = criteria.find((name) => plain(name) === plain(text));
+    if (found) return found;
+    throw new InvalidArgumentError(`It must be one of ${criteria.join(', ')}.`);
+  };
+  const [first, ...others] = criteria;
+  return [
+    flag(
+      '--criterion <name>',
+      `what ranks a range of -k: ${first} (the default), ${others.join(', ')}`,
+      criterion,
+    ),
+    flag('--sample-size <n>', "the most rows in that range's silhouette (default: 10000)", number),
+  ];
+}
 
 export const METHODS: Method[] = [
   {
@@ -44,6 +80,7 @@ export const METHODS: Method[] = [
     description: 'fit a Gaussian mixture to a table or a picture',
     Estimator: GaussianMixture,
     maxIter: 100,
+    missing: ['drop', 'impute'],
     count: { option: 'nComponents', start: 'meansInit', byDefault: 1 },
     options: [
       flag(
@@ -62,7 +99,7 @@ export const METHODS: Method[] = [
       flag('--means-init <json>', 'the starting means', jsonArray),
       flag('--precisions-init <json>', 'the inverses of the starting covariances', jsonArray),
       flag('--pipeline <name>', 'fused, or staged: the six published kernels (default: fused)'),
-      ...loopOptions(100, 1e-3),
+      ...loopOptions(100, 1e-3, '1'),
     ],
     examples: [
       'gmm flowers.csv -k 3 --out labelled.csv --save model.json',
@@ -78,12 +115,14 @@ export const METHODS: Method[] = [
     description: 'cluster by fuzzy c-means',
     Estimator: FuzzyCMeans,
     maxIter: 300,
+    missing: ['drop'],
     count: { option: 'nClusters', start: 'centersInit', byDefault: 2 },
     options: [
       flag('--fuzziness <x>', 'above 1; higher blurs the memberships (default: 2)', number),
       flag('--metric <name>', `${METRICS}; or diagonal, mahalanobis or manhattan`),
       centersInit(),
-      ...loopOptions(300, 1e-5),
+      ...choiceOptions('xieBeni', 'silhouette', 'calinskiHarabasz', 'daviesBouldin'),
+      ...loopOptions(300, 1e-5, CENTER_STARTS),
     ],
     examples: [
       'cmeans cells.tsv -k 5 --columns CD3,CD4,CD8 --out labelled.tsv',
@@ -97,8 +136,14 @@ export const METHODS: Method[] = [
     description: 'cluster by k-means',
     Estimator: KMeans,
     maxIter: 300,
+    missing: ['drop'],
     count: { option: 'nClusters', start: 'centersInit', byDefault: 8 },
-    options: [flag('--metric <name>', METRICS), centersInit(), ...loopOptions(300, 1e-4)],
+    options: [
+      flag('--metric <name>', METRICS),
+      centersInit(),
+      ...choiceOptions('calinskiHarabasz', 'silhouette', 'daviesBouldin'),
+      ...loopOptions(300, 1e-4, CENTER_STARTS),
+    ],
     examples: [
       'kmeans customers.csv -k 2-10 --standardize --plot choice.svg',
       'kmeans embeddings.npy -k 256 --metric cosine --out topics.csv',
@@ -112,6 +157,7 @@ export const METHODS: Method[] = [
     description: 'cluster by mean shift, which finds how many',
     Estimator: MeanShift,
     maxIter: 300,
+    missing: ['drop'],
     options: [
       flag('--bandwidth <x>', "the kernel's width (default: estimated)", number),
       flag('--metric <name>', METRICS),

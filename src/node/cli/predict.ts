@@ -15,7 +15,7 @@ import {
 import { backendOf, DEVICE_OPTIONS, type DeviceFlags } from './devices.js';
 import { addExamples, addGroup } from './flags.js';
 import { loadPredictor } from './predictor.js';
-import { READING_OPTIONS } from './reading-flags.js';
+import { readingOptions } from './reading-flags.js';
 
 interface PredictFlags extends TableOptions, DeviceFlags {
   readonly out?: string;
@@ -55,6 +55,6 @@ export function addPredict(program: Command): void {
     'predict model.json new.csv > labelled.csv',
     'predict palette.json photo.jpg --out segmented.png',
   ]);
-  addGroup(command, 'Reading:', READING_OPTIONS);
+  addGroup(command, 'Reading:', readingOptions('drop', 'impute'));
   addGroup(command, 'Where to run:', DEVICE_OPTIONS);
 }

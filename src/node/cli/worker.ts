@@ -9,7 +9,7 @@ import type { TableOptions } from '../table/text-file.js';
 import { checkImputes, openDataFile } from './data-files.js';
 import { backendOf, DEVICE_OPTIONS, type DeviceFlags } from './devices.js';
 import { addExamples, addGroup, flag, list } from './flags.js';
-import { READING_OPTIONS, WEIGHT_OPTION } from './reading-flags.js';
+import { readingOptions, WEIGHT_OPTION } from './reading-flags.js';
 import { redisOption, shardName } from './shards.js';
 import { sizeOf } from './text-table.js';
 
@@ -79,6 +79,6 @@ export function addWorker(program: Command): void {
     'worker --redis redis://queue:6379 c.csv',
     'gmm --redis redis://queue:6379 --shards a,b,c -k 8 --checkpoint fit.json --resume',
   ]);
-  addGroup(command, 'Reading:', [...READING_OPTIONS, WEIGHT_OPTION]);
+  addGroup(command, 'Reading:', [...readingOptions('drop'), WEIGHT_OPTION]);
   addGroup(command, 'Where to run:', DEVICE_OPTIONS);
 }

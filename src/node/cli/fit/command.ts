@@ -3,15 +3,23 @@ import { InputError } from '../../../index.js';
 import { checkOutputs } from '../../files/check-outputs.js';
 import type { DataFile } from '../../files/data-file.js';
 import { outputAt } from '../../files/destination.js';
+import { warn } from '../../files/terminal.js';
 import type { TableOptions } from '../../table/text-file.js';
-import { checkImputes, checkWritable, openDataFile, scoresOption } from '../data-files.js';
+import {
+  checkImputes,
+  checkWritable,
+  DATA_FORMATS,
+  openDataFile,
+  scoresOption,
+} from '../data-files.js';
 import { backendOf, DEVICE_OPTIONS, type DeviceFlags, describeDevice } from '../devices.js';
 import { addExamples, addGroup, flag, jsonArrayFiles, svgPath } from '../flags.js';
 import type { Method } from '../methods.js';
 import { loadPredictor, type Predictor } from '../predictor.js';
-import { READING_OPTIONS, WEIGHT_OPTION } from '../reading-flags.js';
+import { readingOptions, WEIGHT_OPTION } from '../reading-flags.js';
 import { onWorkers, type ShardFlags, shardOptions } from '../shards.js';
 import { Checkpoint } from './checkpoint.js';
+import { IdentifierFinder } from './identifiers.js';
 import { countOption, isComparison, type SpecFlags, specOf } from './model-spec.js';
 import { type OutputFlags, reportFit } from './report.js';
 import { Fitter } from './training.js';
@@ -59,7 +67,9 @@ async function readRows(
   checkWritable(dataFile, flags.out, flags.scores);
   const scaling = flags.standardize ? 'own' : (earlier?.scaling ?? null);
   const read = flags.stream ? streamed : inMemory;
-  const rows = await dataFile.input.withProgress('Reading', () => read(dataFile, scaling));
+  const finder = new IdentifierFinder(dataFile.columns);
+  const rows = await dataFile.input.withProgress('Reading', () => read(dataFile, scaling, finder));
+  if (!flags.columns && !earlier && dataFile.noun === 'row') finder.warnings.forEach(warn);
   return { rows, dataFile };
 }
 
@@ -90,7 +100,7 @@ export function addFit(program: Command, method: Method): void {
   const command = program
     .command(method.command)
     .description(method.description)
-    .argument('[file]', 'CSV, TSV, PNG or JPEG (default: standard input)')
+    .argument('[file]', `${DATA_FORMATS} (default: standard input)`)
     .action((path: string | undefined, flags: FitFlags) => {
       if (command.getOptionValueSource('redis') === 'cli' && !flags.shards) {
         throw new InputError('--redis needs --shards, the names of what the workers serve.');
@@ -100,7 +110,7 @@ export function addFit(program: Command, method: Method): void {
   addExamples(command, method.examples);
   const out = flag('--out <file>', 'the rows with their clusters, or the segmented picture');
   const standardize = flag('--standardize', 'give each column mean 0 and variance 1');
-  const reading = [...READING_OPTIONS, standardize, WEIGHT_OPTION];
+  const reading = [...readingOptions(...method.missing), standardize, WEIGHT_OPTION];
   const warmStart = flag('--warm-start <model>', 'go on from a file from --save').conflicts([
     ...['nComponents', 'covarianceType', 'weightsInit', 'meansInit', 'precisionsInit'],
     ...['standardize', 'shards'],

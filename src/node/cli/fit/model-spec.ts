@@ -57,7 +57,7 @@ export function isComparison({ counts, options }: ModelSpec): boolean {
 }
 
 export function modelOf({ method, options, start }: ModelSpec, k?: number): Estimator {
-  const { criterion: _, ...own } = options;
+  const { criterion: _, sampleSize: __, ...own } = options;
   if (start && method.Estimator === GaussianMixture) {
     const { covarianceType = own.pipeline === 'staged' ? 'diag' : 'full' } =
       own as GaussianMixtureOptions;

@@ -3,6 +3,7 @@ import type { Data } from '../../../index.js';
 import { type DataFile, type FlatRows, rowCount } from '../../files/data-file.js';
 import { scratchFile } from '../../files/scratch.js';
 import { type Scaling, StandardScaler, scaleInPlace } from '../scaling.js';
+import type { IdentifierFinder } from './identifiers.js';
 
 /** The scaled rows of a fit, which may be in memory, on disk or on workers. */
 export interface TrainingData {
@@ -20,8 +21,10 @@ const CHUNK_VALUES = 2 ** 19;
 export async function inMemory(
   dataFile: DataFile,
   wanted: Scaling | 'own' | null,
+  finder: IdentifierFinder,
 ): Promise<TrainingData> {
   const { sampleWeight, ...rows } = await dataFile.load();
+  finder.add(rows);
   const scaler = new StandardScaler(rows.columns);
   const scaling = wanted === 'own' ? scaler.partialFit({ ...rows, sampleWeight }).scaling : wanted;
   if (scaling) scaleInPlace(rows, scaling);
@@ -33,6 +36,7 @@ export async function inMemory(
 export async function streamed(
   dataFile: DataFile,
   wanted: Scaling | 'own' | null,
+  finder: IdentifierFinder,
 ): Promise<TrainingData> {
   const columns = dataFile.columns.length;
   const scaler = new StandardScaler(columns);
@@ -41,6 +45,7 @@ export async function streamed(
   let Numbers: Float32ArrayConstructor | Float64ArrayConstructor = Float64Array;
   async function* bytes(): AsyncGenerator<Uint8Array> {
     for await (const chunk of dataFile.chunks()) {
+      finder.add(chunk);
       if (wanted === 'own') scaler.partialFit(chunk);
       for (const weight of chunk.sampleWeight ?? []) weights.push(weight);
       rows += rowCount(chunk);

@@ -1,13 +1,17 @@
 import {
+  type ClusterCandidate,
+  type ClusterCriterion,
+  type ClusterSelectionOptions,
   FuzzyCMeans,
   GaussianMixture,
   InputError,
   KMeans,
   type Progress,
   type SelectionOptions,
+  selectClusters,
   selectMixture,
 } from '../../../index.js';
-import { type Status, warn, withProgress } from '../../files/terminal.js';
+import { type Status, withProgress } from '../../files/terminal.js';
 import { onWarning, withFlagNames } from '../flags.js';
 import type { Estimator } from '../methods.js';
 import type { Checkpoint } from './checkpoint.js';
@@ -38,24 +42,28 @@ export interface FitResult {
   readonly comparison?: Comparison;
 }
 
+function fuzzyDiagnostics({
+  objective = NaN,
+  partitionCoefficient = NaN,
+  xieBeni = NaN,
+}: Partial<ClusterCandidate>): Diagnostics {
+  return { objective, 'partition coefficient': partitionCoefficient, 'Xie-Beni': xieBeni };
+}
+
 export function diagnosticsOf(model: Estimator): Diagnostics {
   if (model instanceof GaussianMixture) return { 'mean log-likelihood': model.lowerBound };
   if (model instanceof KMeans) return { inertia: model.inertia };
   if (!(model instanceof FuzzyCMeans)) return { bandwidth: model.bandwidth };
-  const { objective, partitionCoefficient, xieBeni } = model;
-  return { objective, 'partition coefficient': partitionCoefficient, 'Xie-Beni': xieBeni };
+  return fuzzyDiagnostics(model);
 }
 
-/** The variance between k-means' clusters over that within them, each per degree of freedom. */
-async function calinskiHarabasz(
-  { options }: ModelSpec,
-  { data, sampleWeight, rows }: TrainingData,
-): Promise<(k: number, inertia: number) => number> {
-  const one = new KMeans({ ...options, nClusters: 1, nInit: 1, maxIter: 1, tol: 0 });
-  const { inertia: total } = await one.fit(data, { sampleWeight });
-  const n = sampleWeight?.reduce((sum, weight) => sum + weight) ?? rows;
-  return (k, inertia) => (k > 1 && n > k ? (total - inertia) / (k - 1) / (inertia / (n - k)) : NaN);
-}
+/** Each criterion's heading in the table, and which end of it is best. */
+const CRITERIA: Record<ClusterCriterion, Pick<Comparison, 'criterion' | 'best'>> = {
+  silhouette: { criterion: 'silhouette', best: 'highest' },
+  calinskiHarabasz: { criterion: 'Calinski-Harabasz', best: 'highest' },
+  daviesBouldin: { criterion: 'Davies-Bouldin', best: 'lowest' },
+  xieBeni: { criterion: 'Xie-Beni', best: 'lowest' },
+};
 
 /** Fits the one model of a specification, or fits all its candidates and keeps the best. */
 export class Fitter {
@@ -117,29 +125,29 @@ export class Fitter {
     if (most > rows.rows) {
       throw new InputError(`-k goes up to ${most}, past the number of rows. Lower it.`);
     }
-    const ratio = spec.method.Estimator === KMeans ? await calinskiHarabasz(spec, rows) : undefined;
-    const criterion = ratio ? 'Calinski-Harabasz' : 'Xie-Beni';
-    const candidates: ComparedModel[] = [];
-    let winner: { model: Estimator; chosen: ComparedModel; merit: number } | undefined;
-    for (const [index, k] of counts.entries()) {
-      const model = modelOf(spec, k);
-      await model.fit(rows.data, {
-        sampleWeight: rows.sampleWeight,
-        onProgress: (at) => this.track(at, index, counts.length, k),
-        onWarning: ({ message }) => warn(`with -k ${k}: ${withFlagNames(message)}`),
-      });
-      const diagnostics = diagnosticsOf(model);
-      if (ratio) diagnostics[criterion] = ratio(k, diagnostics.inertia);
-      const reason = model.warnings.find(({ code }) => code === 'degenerate')?.code;
-      const chosen = { k, diagnostics, reason };
-      candidates.push(chosen);
-      const merit = (ratio ? 1 : -1) * diagnostics[criterion];
-      const fair = reason || Number.isNaN(merit) ? -Infinity : merit;
-      if (!winner || fair > winner.merit) winner = { model, chosen, merit: fair };
-    }
-    const { model, chosen } = winner as NonNullable<typeof winner>;
-    const best = ratio ? 'highest' : 'lowest';
-    return { model, comparison: { candidates, chosen, criterion, best } };
+    const isFuzzy = spec.method.Estimator === FuzzyCMeans;
+    const usual = isFuzzy ? 'xieBeni' : 'calinskiHarabasz';
+    const { criterion = usual, ...options } = spec.options as ClusterSelectionOptions;
+    const { best, results } = await selectClusters(rows.data, {
+      ...options,
+      estimator: spec.method.Estimator as typeof KMeans,
+      criterion,
+      nClusters: counts,
+      sampleWeight: rows.sampleWeight,
+      onWarning,
+      onProgress: (at) => this.track(at, at.candidate - 1, at.nCandidates, at.nClusters),
+    });
+    const shown: ClusterCriterion[] = [usual, 'silhouette', criterion];
+    const ranked = results.map((result) => ({
+      k: result.nClusters,
+      diagnostics: {
+        ...(isFuzzy ? fuzzyDiagnostics(result) : { inertia: result.inertia ?? NaN }),
+        ...Object.fromEntries(shown.map((name) => [CRITERIA[name].criterion, result[name] ?? NaN])),
+      },
+      reason: result.reason && withFlagNames(result.reason),
+    }));
+    const candidates = ranked.toSorted((a, b) => a.k - b.k);
+    return { model: best, comparison: { candidates, chosen: ranked[0], ...CRITERIA[criterion] } };
   }
 
   /** Moves the progress bar, during the fit at `index` among `fits` that are compared. */

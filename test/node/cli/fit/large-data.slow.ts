@@ -89,7 +89,7 @@ describe('gpu-em on more data than one device holds', () => {
       workers = await Promise.all([startWorker('a.csv b.csv'), startWorker('c.tsv')]);
     });
 
-    for (const command of ['gmm -k 1-4', 'cmeans -k 3', 'kmeans -k 3']) {
+    for (const command of ['gmm -k 1-4', 'cmeans -k 3', 'kmeans -k 2-3 --n-init 1']) {
       it(`${command} gives the result of the whole file`, async () => {
         const remote = await cli.json(onShards(command));
         expect(remote.columns).to.deep.equal(COLUMNS);

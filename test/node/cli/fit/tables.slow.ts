@@ -1,5 +1,11 @@
 import { expect } from 'chai';
-import { FuzzyCMeans, GaussianMixture, KMeans, MeanShift } from '../../../../src/index.js';
+import {
+  FuzzyCMeans,
+  GaussianMixture,
+  KMeans,
+  MeanShift,
+  silhouetteScore,
+} from '../../../../src/index.js';
 import { cellsOf, csvOf, useCommand } from '../../../support/command.js';
 import { expectClose } from '../../../support/expect.js';
 import { COLUMNS, FLOWERS, flowersOf, ROWS } from '../../../support/flowers.js';
@@ -121,16 +127,17 @@ describe('gpu-em on a table', () => {
   it("prints each k's validity figures", async () => {
     const figures = async (command) => {
       const { stdout } = await cli.run(`${command} flowers.csv -k 2-10`);
-      expect(stdout.match(/^ *\d+( +[\d.]+){2,3}( +<-.*)?$/gm)).to.have.length(9);
+      expect(stdout.match(/^ *\d+( +[\d.]+){3,4}( +<-.*)?$/gm)).to.have.length(9);
       return /^ *(3 .*?) +<-/m.exec(stdout)[1].split(/ +/).map(Number);
     };
     const fuzzy = await new FuzzyCMeans({ nClusters: 3 }).fit(ROWS);
-    const expected = [3, fuzzy.objective, fuzzy.partitionCoefficient, fuzzy.xieBeni];
+    const silhouette = await silhouetteScore(ROWS, fuzzy.labels);
+    const expected = [3, fuzzy.objective, fuzzy.partitionCoefficient, fuzzy.xieBeni, silhouette];
     expectClose(await figures('cmeans'), expected, 1e-4);
     const { inertia: whole } = await new KMeans({ nClusters: 1 }).fit(ROWS);
     const { inertia } = await new KMeans({ nClusters: 3 }).fit(ROWS);
     const ratio = (whole - inertia) / 2 / (inertia / 297);
-    expectClose(await figures('kmeans'), [3, inertia, ratio], 1e-4);
+    expectClose(await figures('kmeans'), [3, inertia, ratio, silhouette], 1e-4);
   });
 
   it('goes on from a saved mixture', async () => {
