@@ -7,7 +7,7 @@ export {
   renewLimits,
   screenListed,
 } from './bounds';
-export { addLines } from './distance-sums';
+export { sumDistances } from './distance-sums';
 export { manhattanDistances, scaledDistances, squaredDistances } from './distances';
 export { toRowTerms, toShares } from './fuzzy';
 export { addShifts } from './mean-shift';

@@ -1,7 +1,7 @@
 /** The 4×4 result of `multiply`. */
 export const PRODUCT = <i32>memory.data(128, 16);
 
-function addProduct(sum: v128, a: v128, b: v128): v128 {
+export function addProduct(sum: v128, a: v128, b: v128): v128 {
   return f64x2.add(sum, f64x2.mul(a, b));
 }
 
