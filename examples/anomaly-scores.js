@@ -12,6 +12,7 @@ const { samples: log } = GaussianMixture.fromParameters({
 const { best } = await selectMixture(log, {
   nComponents: [1, 2, 3, 4, 5],
   covarianceType: ['diag', 'full'],
+  standardize: true,
 });
 console.log(`${best.weights.length} ways of running`);
 

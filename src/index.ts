@@ -17,6 +17,7 @@ export type {
 } from './algorithms/gaussian-mixture/selection-options.js';
 export { KMeans } from './algorithms/k-means/k-means.js';
 export type { KMeansOptions } from './algorithms/k-means/options.js';
+export { load } from './algorithms/load.js';
 export { type BandwidthOptions, estimateBandwidth } from './algorithms/mean-shift/bandwidth.js';
 export { MeanShift, type MovingPoints } from './algorithms/mean-shift/mean-shift.js';
 export type { MeanShiftOptions } from './algorithms/mean-shift/options.js';

@@ -37,6 +37,14 @@ export function numberOrNull(infinity: number): Schema<number> {
   );
 }
 
+/** A figure of a fit. A model that has had none saves its NaN as null. */
+export function figureSchema(): Schema<number> {
+  return v.pipe(
+    v.nullable(nonNegative()),
+    v.transform((value) => value ?? NaN),
+  );
+}
+
 export function oneOf<const Name extends string>(names: readonly Name[]): Schema<Name> {
   return v.picklist(names, `one of ${names.map((name) => `'${name}'`).join(', ')}`);
 }
@@ -67,6 +75,25 @@ export function oneOrMore<Value>(item: Schema<Value>, what: string): Schema<Valu
     v.array(item),
     v.nonEmpty('a list of at least one'),
     v.transform((values) => Array.from(new Set(values))),
+  );
+}
+
+/** A copy of the option `columns`. */
+export function namesSchema(): Schema<readonly string[] | undefined> {
+  const areNames = (names: unknown): boolean =>
+    Array.isArray(names) &&
+    names.length > 0 &&
+    Array.from(names).every((name) => typeof name === 'string') &&
+    new Set(names).size === names.length;
+  const names = satisfying<string[]>(
+    areNames,
+    "a list of different names, such as ['age', 'income']",
+  );
+  return optional(
+    v.pipe(
+      names,
+      v.transform((given) => given.slice()),
+    ),
   );
 }
 

@@ -19,7 +19,7 @@ export type BackendChoice =
 
 /** Something about a finished fit that its user should know. */
 export interface Warning {
-  readonly code: 'not-converged' | 'degenerate' | 'collapsed' | 'skipped' | 'fallback';
+  readonly code: 'not-converged' | 'degenerate' | 'collapsed' | 'skipped' | 'fallback' | 'unscaled';
   readonly message: string;
 }
 
@@ -66,4 +66,12 @@ export interface CommonOptions {
   randomState?: number;
   /** Restarts, where the start is random. The best is kept. Default 1. */
   nInit?: number;
+}
+
+/** Taken by the constructor of every model of tables. */
+export interface TableOptions<Key extends string = string> {
+  /** The keys to take from records, or the names of other data's columns. Default: the numeric keys. */
+  columns?: readonly Key[];
+  /** Whether to fit on columns of mean 0 and variance 1. Rows and centres keep their units. Default false. */
+  standardize?: boolean;
 }

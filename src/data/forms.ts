@@ -27,9 +27,23 @@ export interface ImageLike {
   readonly height: number;
 }
 
+/** A row as an object of named cells, such as `{ age: 41, plan: 'team' }`. */
+export type DataRecord = object & { readonly [Symbol.iterator]?: undefined };
+
+/**
+ * The record `Row`, for a model with the columns `Key`. It may lack some of those, or have other
+ * keys. One that does both has most likely misspelt a key, and does not compile.
+ */
+export type Keyed<Row, Key extends string> = Row &
+  (string extends Key
+    ? unknown
+    : [keyof Row] extends [Key]
+      ? unknown
+      : Record<Exclude<Key, keyof Row>, unknown>);
+
 /** Every form of data in the host's memory. A flat list is one column. */
-export type HostData =
-  readonly Numbers[] | Numbers | MatrixLike | FlatData | TensorLike | ImageLike;
+export type HostData<Row = DataRecord> =
+  readonly Numbers[] | readonly Row[] | Numbers | MatrixLike | FlatData | TensorLike | ImageLike;
 
 /** Points given as an option, one row each. */
 export type Points = readonly ArrayLike<number>[] | { to2DArray(): number[][] };

@@ -122,7 +122,7 @@ export function refuseBadValue({ values, columns }: GridValues, first: number, e
   }
 }
 
-function checkSize(rows: number, columns: number): void {
+export function checkSize(rows: number, columns: number): void {
   if (rows === 0 || columns === 0) {
     throw new InputError('The data is empty. Give at least one row, with at least one column.');
   }
@@ -236,7 +236,12 @@ async function fromImage({ data, width, height }: ImageLike, task: Task): Promis
   return grid;
 }
 
-/** Reads any form of host data. Its numbers may still be NaN or infinite: `summarize` checks that. */
+export function isImage(input: unknown): input is ImageLike {
+  const { columns, width } = Object(input) as Partial<FlatData & ImageLike>;
+  return columns === undefined && width !== undefined;
+}
+
+/** Reads any form of host data but records. Its numbers may still be NaN or infinite: `summarize` checks that. */
 export async function readGrid(input: unknown, task: Task): Promise<Grid> {
   if (isList(input)) {
     const first = input[0];
@@ -251,11 +256,10 @@ export async function readGrid(input: unknown, task: Task): Promise<Grid> {
     if (fields.columns === undefined && isList(fields.dims)) {
       return fromTensor(fields as TensorLike, task);
     }
-    const isImage = fields.columns === undefined && fields.width !== undefined;
-    return isImage ? fromImage(fields as ImageLike, task) : fromFlat(fields as FlatData, task);
+    return isImage(fields) ? fromImage(fields, task) : fromFlat(fields as FlatData, task);
   }
   throw new InputError(
-    `The data is ${describe(input)}. Pass an array of rows, a matrix, { data, columns }, ` +
+    `The data is ${describe(input)}. Pass an array of rows or records, a matrix, { data, columns }, ` +
       'a tensor, an ImageData, or the awaited result of upload().',
   );
 }

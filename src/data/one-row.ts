@@ -2,14 +2,18 @@ import { isList } from '../core/arrays.js';
 import { count, describe, InputError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { valueRemedy } from './grid.js';
+import type { Layout } from './layout.js';
+import { namelessModel } from './reader.js';
+import { cellOf, cellProblem, type Fields, isRecord } from './records.js';
+import { scaleInPlace } from './scaling.js';
 
 function wrongShape(row: unknown, columns: number): InputError {
   if (!isList(row)) {
     return new InputError(
-      `The row is ${describe(row)}. Pass an array or a typed array of ${count(columns, 'number')}.`,
+      `The row is ${describe(row)}. Pass an array or a typed array of ${count(columns, 'number')}, or a record.`,
     );
   }
-  if (isList(row[0])) {
+  if (isList(row[0]) || isRecord(row[0])) {
     return new InputError(
       'The row is an array of rows. Pass one of them, or pass them all to predict or scoreSamples.',
     );
@@ -20,19 +24,27 @@ function wrongShape(row: unknown, columns: number): InputError {
   );
 }
 
-/** A checked copy of one row. It is a plain array, since a typed one takes far longer to allocate. */
-export function readRow(row: unknown, columns: number): number[] {
-  if (!isList(row) || row.length !== columns || isList(row[0])) throw wrongShape(row, columns);
+/** A checked, scaled copy of one row. It is a plain array, since a typed one takes far longer to allocate. */
+export function readRow(row: unknown, columns: number, { names, scaling }: Layout): number[] {
+  const keys = isRecord(row) ? names : undefined;
+  if (isRecord(row)) {
+    if (!keys) throw namelessModel();
+  } else if (!isList(row) || row.length !== columns || isList(row[0]) || isRecord(row[0])) {
+    throw wrongShape(row, columns);
+  }
   const values = new Array<number>(columns);
   for (let d = 0; d < columns; d++) {
-    const given = row[d];
+    const given = keys ? cellOf(row as Fields, keys[d]) : (row as ArrayLike<unknown>)[d];
     const value = typeof given === 'bigint' ? Number(given) : given;
     if (typeof value !== 'number' || !(Math.abs(value) <= LIMITS.magnitude)) {
       throw new InputError(
-        `The row has ${describe(value)} at column ${d} (counted from 0). ${valueRemedy(value)}.`,
+        keys
+          ? `The row ${cellProblem(value, keys[d])}.`
+          : `The row has ${describe(value)} at column ${d} (counted from 0). ${valueRemedy(value)}.`,
       );
     }
     values[d] = value;
   }
+  scaleInPlace(values, columns, scaling);
   return values;
 }

@@ -3,7 +3,8 @@ import { isList } from '../core/arrays.js';
 import { count, describe, InputError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import type { FlatData, HostData, MatrixLike } from './forms.js';
-import { type Grid, RowError, readGrid } from './grid.js';
+import { type Grid, RowError } from './grid.js';
+import type { Reader } from './reader.js';
 
 type Chunks = Iterable<HostData> | AsyncIterable<HostData>;
 
@@ -76,6 +77,7 @@ export class Batches {
 
   constructor(
     private readonly stream: Stream,
+    private readonly reader: Reader,
     private readonly task: Task,
     private readonly allocate: (length: number) => Float64Array,
   ) {}
@@ -107,7 +109,7 @@ export class Batches {
   }
 
   private async gridOf(chunk: unknown, firstRow: number): Promise<Grid> {
-    const grid = await readGrid(chunk, this.task).catch((error: unknown) => {
+    const grid = await this.reader.read(chunk, this.task, firstRow).catch((error: unknown) => {
       throw restated(error, firstRow);
     });
     this.columns ||= grid.columns;

@@ -1,10 +1,12 @@
-import type { HostData } from '../data/forms.js';
+import type { DataRecord, HostData } from '../data/forms.js';
 import type { Stream } from '../data/stream.js';
 
 /** Data kept on a device, for many fits and predictions. */
 export interface Upload {
   readonly rows: number;
   readonly columns: number;
+  /** If it was made from records, or with `columns`. */
+  readonly columnNames?: readonly string[];
   /** Its name, or those of several joined by `+`. */
   readonly backend: string;
   /** Frees both copies, once the calls that are using them have ended. */
@@ -22,4 +24,4 @@ export interface Cluster {
 }
 
 /** Whatever a model can read. */
-export type Data = HostData | Upload | Stream | Cluster;
+export type Data<Row = DataRecord> = HostData<Row> | Upload | Stream | Cluster;

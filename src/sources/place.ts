@@ -5,11 +5,15 @@ import { InputError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import type { BackendChoice } from '../core/types.js';
 import { type Frame, frameInTurns } from '../data/frame.js';
-import { readGrid } from '../data/grid.js';
-import { onSphere, type Sphere } from '../data/sphere.js';
+import type { Grid } from '../data/grid.js';
+import type { Layout, TableSettings } from '../data/layout.js';
+import { type HeldColumns, Reader } from '../data/reader.js';
+import { scalingOf } from '../data/scaling.js';
+import type { Sphere } from '../data/sphere.js';
 import { iteratorMethod, type Stream } from '../data/stream.js';
 import { joinSurveys, type Survey } from '../data/survey.js';
 import { summarize, type Table } from '../data/table.js';
+import { inView, type View } from '../data/view.js';
 import type { Data } from './data.js';
 import { MemoryRows } from './memory-rows.js';
 import { Rows, using } from './rows.js';
@@ -28,6 +32,10 @@ export interface DataRequest {
   readonly choice: BackendChoice;
   readonly task: Task;
   readonly sampleWeight?: ArrayLike<number>;
+  /** How a new fit is to read the table. */
+  readonly settings?: TableSettings;
+  /** How a fitted model read its own. This overrules `settings`. */
+  readonly layout?: Layout;
   /** The frame of a fitted model. Without it, the data gets a frame of its own. */
   readonly frame?: Frame;
   /** The metric for which the rows must become unit vectors. */
@@ -39,9 +47,12 @@ export interface DataRequest {
 }
 
 /** An upload or a cluster: data that was checked before the call. */
-export abstract class Prepared {
+export abstract class Prepared implements HeldColumns {
+  abstract readonly columns: number;
+  abstract readonly columnNames?: readonly string[];
+  abstract isKeyed(): boolean;
   abstract isInMemory(): boolean;
-  abstract sourceFor(request: DataRequest): Promise<Source>;
+  abstract sourceFor(request: DataRequest, view: View): Promise<Source>;
 }
 
 export function tableSource(table: Table, task: Task, frame: Frame): Source<MemoryRows> {
@@ -52,9 +63,20 @@ export function tableSource(table: Table, task: Task, frame: Frame): Source<Memo
   };
 }
 
-async function streamSource(stream: Stream, request: DataRequest): Promise<Source> {
-  const { task } = request;
-  const surveyed = await SurveyedStream.of(stream, request);
+export async function gridSource(grid: Grid, request: DataRequest, view: View): Promise<Source> {
+  const { sampleWeight, task, frame } = request;
+  const table = await summarize(await inView(grid, view, task), sampleWeight, task);
+  return tableSource(table, task, frame ?? (await frameInTurns(table, task)));
+}
+
+async function streamSource(
+  stream: Stream,
+  reader: Reader,
+  request: DataRequest,
+  view: View,
+): Promise<Source> {
+  const { task, sampleWeight } = request;
+  const surveyed = await SurveyedStream.of(stream, { task, sampleWeight, reader, view });
   const { summary, frame: own } = joinSurveys(surveyed.parts);
   const frame = request.frame ?? own;
   const open = async (backends: readonly Backend[]): Promise<Rows> =>
@@ -71,12 +93,19 @@ export function checkInMemory(data: Data, user: string): void {
   }
 }
 
-/** Checks and summarises data of any form. */
-export async function read(data: Data, request: DataRequest): Promise<Source> {
-  const { sampleWeight, task, frame, sphere, needsMemory } = request;
+/** What gives the data's source in any view. Data in memory is read only once for that. */
+async function viewerOf(
+  data: Data,
+  reader: Reader,
+  request: DataRequest,
+): Promise<(view: View) => Promise<Source>> {
+  const { task, needsMemory } = request;
   if (needsMemory) checkInMemory(data, needsMemory);
-  if (data instanceof Prepared) return data.sourceFor(request);
-  if (typeof data === 'function') return streamSource(data, request);
+  if (data instanceof Prepared) {
+    const picked = reader.pick(data);
+    return (view) => data.sourceFor(request, { ...view, picked });
+  }
+  if (typeof data === 'function') return (view) => streamSource(data, reader, request, view);
   const isHostData = isList(data) || 'get' in Object(data) || 'dims' in Object(data);
   if (!needsMemory && !isHostData && iteratorMethod(data)) {
     throw new InputError(
@@ -84,9 +113,22 @@ export async function read(data: Data, request: DataRequest): Promise<Source> {
         'a new iterable of chunks at each call: () => chunks().',
     );
   }
-  const grid = await onSphere(await readGrid(data, task), sphere, task);
-  const table = await summarize(grid, sampleWeight, task);
-  return tableSource(table, task, frame ?? (await frameInTurns(table, task)));
+  const grid = await reader.read(data, task);
+  return (view) => gridSource(grid, request, view);
+}
+
+/** Checks, names, scales and summarises data of any form. */
+export async function read(
+  data: Data,
+  request: DataRequest,
+): Promise<Source & { readonly layout: Layout }> {
+  const { settings, layout, sphere } = request;
+  const reader = new Reader({ columns: settings?.columns, layout });
+  const sourceIn = await viewerOf(data, reader, request);
+  const learnsScaling = !layout && settings?.standardize;
+  const scaling = learnsScaling ? scalingOf((await sourceIn({})).summary) : layout?.scaling;
+  const source = await sourceIn({ scaling, sphere });
+  return { ...source, layout: layout ?? { names: reader.names, scaling } };
 }
 
 /** The one decision of where rows live. */

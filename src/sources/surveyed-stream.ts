@@ -3,10 +3,11 @@ import { count, InputError } from '../core/errors.js';
 import { mix } from '../core/random.js';
 import type { Task } from '../core/task.js';
 import type { Grid } from '../data/grid.js';
-import { onSphere, type Sphere } from '../data/sphere.js';
+import type { Reader } from '../data/reader.js';
 import { Batches, restated, type Stream } from '../data/stream.js';
 import { type Survey, surveyOf } from '../data/survey.js';
 import { noWeight, readWeights, summarize, type Table } from '../data/table.js';
+import { inView, type View } from '../data/view.js';
 
 interface BatchSurvey extends Survey {
   readonly fingerprint: string;
@@ -15,7 +16,8 @@ interface BatchSurvey extends Survey {
 interface StreamRequest {
   readonly task: Task;
   readonly sampleWeight?: ArrayLike<number>;
-  readonly sphere?: Sphere;
+  readonly reader: Reader;
+  readonly view: View;
 }
 
 /** Two hashes, of the values' low and high words. Each step is one-to-one, so one change always shows. */
@@ -55,8 +57,8 @@ export class SurveyedStream {
     stream: Stream,
     private readonly request: StreamRequest,
   ) {
-    const { sampleWeight, task } = request;
-    this.batches = new Batches(stream, task, allocate);
+    const { sampleWeight, reader, task } = request;
+    this.batches = new Batches(stream, reader, task, allocate);
     this.sampleWeight = sampleWeight && readWeights(sampleWeight, sampleWeight.length);
   }
 
@@ -93,10 +95,15 @@ export class SurveyedStream {
         throw changed(`among rows ${firstRow} to ${end - 1} (counted from 0), some differ`);
       }
       const weights = this.weightsOf(grid, firstRow);
-      const { values, rowScales } = await onSphere(grid, this.request.sphere, this.request.task);
+      const { values, rowScales } = await this.inView(grid);
       await visit({ ...summary, values, rowScales, weights }, part++, firstRow);
     });
     if (rows < this.rows) throw wrongCount(rows);
+  }
+
+  /** A batch is filled anew each time, so it is scaled where it lies. */
+  private inView(batch: Grid): Promise<Grid> {
+    return inView(batch, this.request.view, this.request.task, batch.values as Float64Array);
   }
 
   private weightsOf({ rows }: Grid, firstRow: number): Float64Array {
@@ -108,7 +115,8 @@ export class SurveyedStream {
 
   private async survey(grid: Grid, firstRow: number): Promise<BatchSurvey> {
     const { sampleWeight } = this;
-    const { sphere, task } = this.request;
+    const { task } = this.request;
+    const fingerprint = fingerprintOf(grid);
     const weights = sampleWeight?.subarray(firstRow, firstRow + grid.rows);
     if (sampleWeight && firstRow + grid.rows > sampleWeight.length) {
       throw new InputError(
@@ -117,7 +125,7 @@ export class SurveyedStream {
       );
     }
     const isWeightless = weights?.every((weight) => weight === 0);
-    const table = await onSphere(grid, sphere, task)
+    const table = await this.inView(grid)
       .then((rows) => summarize(rows, isWeightless ? undefined : weights, task))
       .catch((error: unknown) => {
         throw restated(error, firstRow);
@@ -126,7 +134,7 @@ export class SurveyedStream {
     return {
       summary: isWeightless ? { ...summary, weightedRows: 0, totalWeight: 0 } : summary,
       frame,
-      fingerprint: fingerprintOf(grid),
+      fingerprint,
     };
   }
 }

@@ -2,22 +2,31 @@ import type { Backend } from '../backends/backend.js';
 import { backendSchema, matches } from '../backends/choice.js';
 import { callEntries } from '../core/call-options.js';
 import { InputError } from '../core/errors.js';
-import { parse } from '../core/schema.js';
+import { namesSchema, parse } from '../core/schema.js';
 import { Task } from '../core/task.js';
 import type { BackendChoice, CallOptions } from '../core/types.js';
 import type { HostData } from '../data/forms.js';
 import { frameInTurns } from '../data/frame.js';
-import { readGrid } from '../data/grid.js';
-import { onSphere } from '../data/sphere.js';
+import { Reader } from '../data/reader.js';
 import { summarize, type Table } from '../data/table.js';
+import { isPlain, type View } from '../data/view.js';
 import type { Upload } from './data.js';
 import { MemoryRows } from './memory-rows.js';
-import { type DataRequest, Prepared, placeLasting, type Source, tableSource } from './place.js';
+import {
+  type DataRequest,
+  gridSource,
+  Prepared,
+  placeLasting,
+  type Source,
+  tableSource,
+} from './place.js';
 
 /** Taken by `upload`. */
 export interface UploadOptions extends CallOptions {
   /** Default `'auto'`. Models that read the upload run there. */
   backend?: BackendChoice;
+  /** The keys to take from records, or the names of other data's columns. Default: the numeric keys. */
+  columns?: readonly string[];
 }
 
 export class UploadedRows extends Prepared implements Upload {
@@ -28,7 +37,10 @@ export class UploadedRows extends Prepared implements Upload {
   /** Counts the calls that are using the rows, and one more until `dispose`. */
   private users = 1;
 
-  constructor(held: MemoryRows) {
+  constructor(
+    held: MemoryRows,
+    readonly columnNames?: readonly string[],
+  ) {
     super();
     this.held = held;
     this.rows = held.summary.rows;
@@ -41,6 +53,10 @@ export class UploadedRows extends Prepared implements Upload {
     throw new InputError('This upload was disposed. Call upload() again.');
   }
 
+  isKeyed(): boolean {
+    return true;
+  }
+
   isInMemory(): boolean {
     return true;
   }
@@ -50,8 +66,8 @@ export class UploadedRows extends Prepared implements Upload {
     this.held = undefined;
   }
 
-  async sourceFor(request: DataRequest): Promise<Source> {
-    const { choice, sampleWeight, task, frame, sphere } = request;
+  async sourceFor(request: DataRequest, view: View): Promise<Source> {
+    const { choice, sampleWeight, task, frame } = request;
     const held = this.content;
     const home = held.backends;
     if (!matches(home, choice)) {
@@ -61,11 +77,8 @@ export class UploadedRows extends Prepared implements Upload {
           "back end. Give upload() the model's backend, or leave the model's out.",
       );
     }
-    if (sphere) {
-      // The device holds the rows as they were given, so their unit vectors go up for this call.
-      const units = await summarize(await onSphere(held.table, sphere, task), sampleWeight, task);
-      return { ...tableSource(units, task, frame ?? (await frameInTurns(units, task))), home };
-    }
+    // The device holds the rows as they were given, so any other view of them goes up for this call.
+    if (!isPlain(view)) return { ...(await gridSource(held.table, request, view)), home };
     const table = sampleWeight ? await summarize(held.table, sampleWeight, task) : held.table;
     const open = async (backends: readonly Backend[]): Promise<MemoryRows> => {
       // The upload may have been disposed since this call began.
@@ -91,24 +104,26 @@ export class UploadedRows extends Prepared implements Upload {
 /** Checks the rows, and copies them if the caller could still change them. */
 export async function ownTable(
   data: HostData,
+  reader: Reader,
   sampleWeight: ArrayLike<number> | undefined,
   task: Task,
 ): Promise<Table> {
-  const grid = await readGrid(data, task);
+  const grid = await reader.read(data, task);
   const owned = grid.borrowed ? { ...grid, values: grid.values.slice() } : grid;
   return summarize(owned, sampleWeight, task);
 }
 
 /** Checks `data` and copies it to a device once. Pass the result wherever data is taken. */
 export async function upload(data: HostData, options?: UploadOptions): Promise<Upload> {
-  const entries = { backend: backendSchema(), ...callEntries() };
-  const { backend: choice, signal } = parse<CallOptions & { backend: BackendChoice }>(
-    'upload',
-    entries,
-    options,
-  );
+  const entries = { backend: backendSchema(), columns: namesSchema(), ...callEntries() };
+  const {
+    backend: choice,
+    columns,
+    signal,
+  } = parse<UploadOptions & { backend: BackendChoice }>('upload', entries, options);
   const task = new Task(signal);
-  const table = await ownTable(data, undefined, task);
+  const reader = new Reader({ columns });
+  const table = await ownTable(data, reader, undefined, task);
   const source = tableSource(table, task, await frameInTurns(table, task));
-  return new UploadedRows(await placeLasting(source, choice));
+  return new UploadedRows(await placeLasting(source, choice), reader.names);
 }

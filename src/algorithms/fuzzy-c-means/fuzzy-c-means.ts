@@ -3,9 +3,10 @@ import { InputError } from '../../core/errors.js';
 import type { Centers, Metric } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
 import { Random } from '../../core/random.js';
-import { arrayCopy, nonNegative, numberOrNull, parse } from '../../core/schema.js';
+import { arrayCopy, figureSchema, numberOrNull, parse } from '../../core/schema.js';
 import type { CallOptions, FitOptions } from '../../core/types.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
+import type { Scaling } from '../../data/scaling.js';
 import type { Summary } from '../../data/table.js';
 import type { Data } from '../../sources/data.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
@@ -21,11 +22,12 @@ import {
   readPoints,
 } from '../shared/centers-state.js';
 import { centersOf, nearestLabels } from '../shared/distances.js';
+import { type GivenCenters, readGivenCenters } from '../shared/given-centers.js';
 import { bestOf, Iterations } from '../shared/iterate.js';
 import { learnMetric, metricRows, readMetric } from '../shared/metric.js';
 import type { Learned } from '../shared/model.js';
 import { checkEnoughRows, fitWork } from '../shared/options.js';
-import { type LoadOptions, load } from '../shared/saving.js';
+import { type LoadOptions, loadModel } from '../shared/saving.js';
 import { kMeansPlusPlus } from '../shared/seeding.js';
 import { fromSphere } from '../shared/spherical.js';
 import { fuzzyIteration, fuzzySums } from './iteration.js';
@@ -38,19 +40,24 @@ const NAME = 'FuzzyCMeans';
 type FuzzyResults = Validity & { readonly metric: number[][] };
 
 /** Bezdek's fuzzy c-means: each row belongs to every cluster, by a degree from 0 to 1. */
-export class FuzzyCMeans extends CentersModel<FuzzySettings, FuzzyResults, CenterParameters> {
-  constructor(options?: FuzzyCMeansOptions) {
+export class FuzzyCMeans<Key extends string = string> extends CentersModel<
+  FuzzySettings,
+  FuzzyResults,
+  CenterParameters,
+  Key
+> {
+  constructor(options?: FuzzyCMeansOptions<Key>) {
     super(NAME, checkOptions(options));
   }
 
-  /** Reads a model saved by `JSON.stringify`, as text or parsed. */
+  /** Reads a model saved by `JSON.stringify` or `--save`: as text, bytes or parsed. */
   static load(json: string | object, options?: LoadOptions): FuzzyCMeans {
-    return load(NAME, json, options, (saved) => {
+    return loadModel(NAME, json, options, (saved) => {
       const model = new FuzzyCMeans(saved.options);
       const entries = {
         centers: arrayCopy(),
-        objective: nonNegative(),
-        partitionCoefficient: nonNegative(),
+        objective: figureSchema(),
+        partitionCoefficient: figureSchema(),
         xieBeni: numberOrNull(Infinity),
         metric: arrayCopy(),
       };
@@ -63,6 +70,24 @@ export class FuzzyCMeans extends CentersModel<FuzzySettings, FuzzyResults, Cente
       });
       return model.restore(state, saved);
     });
+  }
+
+  /** Takes centres that were found elsewhere. Its `objective` is NaN until it is fitted. */
+  static fromParameters<Key extends string = string>(
+    parameters: GivenCenters,
+    options?: Omit<FuzzyCMeansOptions<Key>, 'nClusters'>,
+  ): FuzzyCMeans<Key> {
+    const given = readGivenCenters(NAME, parameters, options, checkOptions);
+    const { metric } = given.settings;
+    if (metric === 'diagonal' || metric === 'mahalanobis') {
+      throw new InputError(
+        `${NAME}.fromParameters: metric '${metric}' is learned from rows. Fit with centersInit instead.`,
+      );
+    }
+    const model = new FuzzyCMeans(given.settings as FuzzyCMeansOptions<Key>);
+    const job = { ...given.centers, metric: readMetric(metric, [], given.centers.columns) };
+    const results = { objective: NaN, partitionCoefficient: NaN, xieBeni: Infinity, metric: [] };
+    return model.restore(centersState(job, model.sphere, results), given);
   }
 
   /** Σw·u^m·d, over the training rows and the final centres. */
@@ -115,17 +140,21 @@ export class FuzzyCMeans extends CentersModel<FuzzySettings, FuzzyResults, Cente
   protected async learn(
     data: Rows,
     onProgress: FitOptions<CenterParameters>['onProgress'],
+    scaling: Scaling | undefined,
   ): Promise<Learned<CentersState<FuzzyResults>>> {
     const { centersInit, fuzziness, nInit, maxIter, tol, randomState } = this.settings;
-    const { sphere } = data.summary;
+    const { columns, sphere } = data.summary;
     const metric = await learnMetric(this.settings.metric, data);
     const forms = await fuzzyIteration(data, metric.manhattan ? (data as MemoryRows) : undefined);
-    const report = centerReport(onProgress, maxIter, sphere);
+    const report = centerReport(onProgress, maxIter, sphere, scaling);
+    const given =
+      this.warmState?.job ??
+      (centersInit && readPoints(centersInit, 'centersInit', this.settings, columns, scaling));
     const random = new Random(randomState);
     const best = await bestOf(
-      centersInit ? 1 : nInit,
+      given ? 1 : nInit,
       async () => {
-        const start = { ...(await this.start(data, metric, random)), fuzziness };
+        const start = { ...(given ?? (await this.start(data, metric, random))), metric, fuzziness };
         const outcome = await new Iterations(data, start, forms, { maxIter, tol }).run(report);
         return { ...outcome, sums: await fuzzySums(data, outcome.state) };
       },
@@ -139,8 +168,7 @@ export class FuzzyCMeans extends CentersModel<FuzzySettings, FuzzyResults, Cente
   }
 
   private async start(data: Rows, metric: Metric, random: Random): Promise<Centers> {
-    const { nClusters, centersInit } = this.settings;
-    if (centersInit) return { ...readPoints(centersInit, 'centersInit', this.settings), metric };
+    const { nClusters } = this.settings;
     const seeds = await kMeansPlusPlus(data, nClusters, random, metric);
     // A centre on a row is held there by that row's membership of 1, so one k-means step comes first.
     const once = { maxIter: 1, tol: 0, task: data.task };

@@ -6,13 +6,22 @@ import {
   parse,
   withDefault,
 } from '../../core/schema.js';
-import type { CommonOptions } from '../../core/types.js';
+import type { CommonOptions, TableOptions } from '../../core/types.js';
 import type { Points } from '../../data/forms.js';
 import { readPoints } from '../shared/centers-state.js';
-import { clusterCount, commonEntries, metricSchema } from '../shared/options.js';
+import type { ModelSettings } from '../shared/model.js';
+import {
+  clusterCount,
+  commonEntries,
+  metricSchema,
+  tableEntries,
+  warmStartSchema,
+} from '../shared/options.js';
 
 /** Options of `FuzzyCMeans`. `maxIter` is 300 by default, and `tol` 1e-5. */
-export interface FuzzyCMeansOptions extends CommonOptions {
+export interface FuzzyCMeansOptions<Key extends string = string>
+  extends CommonOptions,
+    TableOptions<Key> {
   /** Default 2. */
   nClusters?: number;
   /** Above 1. Near 1 the memberships are those of k-means; higher values blur them. Default 2. */
@@ -25,9 +34,13 @@ export interface FuzzyCMeansOptions extends CommonOptions {
   metric?: 'euclidean' | 'diagonal' | 'mahalanobis' | 'manhattan' | 'cosine' | 'haversine';
   /** The starting centres, one row each. Otherwise they come from k-means++. */
   centersInit?: Points;
+  /** Whether a later `fit` goes on from the last one's centres. Default false. */
+  warmStart?: boolean;
 }
 
-export interface FuzzySettings extends Required<Omit<FuzzyCMeansOptions, 'centersInit'>> {
+export interface FuzzySettings
+  extends ModelSettings,
+    Required<Pick<FuzzyCMeansOptions, 'nClusters' | 'fuzziness' | 'metric'>> {
   readonly centersInit?: unknown[];
 }
 
@@ -38,6 +51,8 @@ export function fuzzyEntries(): Entries<FuzzySettings> {
     fuzziness: withDefault(numberThat(isFuzziness, 'a number above 1, and at most 1000'), 2),
     metric: metricSchema('diagonal', 'mahalanobis', 'manhattan'),
     centersInit: optional(arrayCopy()),
+    warmStart: warmStartSchema(),
+    ...tableEntries(),
     ...commonEntries(300, 1e-5),
   };
 }

@@ -9,11 +9,7 @@ import { givenStart, type MixtureSettings, shapeOf } from './options.js';
 import { expectationCost } from './passes/expectation.js';
 
 /** Refuses data that these settings cannot fit, or sizes up the job. */
-export function assessFit(
-  settings: MixtureSettings,
-  summary: Summary,
-  warmColumns?: number,
-): Demand {
+export function assessFit(settings: MixtureSettings, summary: Summary): Demand {
   const { rows, columns } = summary;
   const shape = shapeOf(settings, columns);
   const staged = settings.pipeline === 'staged';
@@ -22,12 +18,6 @@ export function assessFit(
   if (staged && padded(shape.count) * columns > LIMITS.rowScratch) {
     throw new InputError(
       `pipeline 'staged' takes nComponents × columns up to ${LIMITS.rowScratch}. Use 'fused'.`,
-    );
-  }
-  if (warmColumns !== undefined && warmColumns !== columns) {
-    throw new InputError(
-      `warmStart goes on from a model of ${warmColumns} columns, but the data has ${columns}. ` +
-        'Pass the same columns, or use a new model.',
     );
   }
   givenStart(settings, columns);

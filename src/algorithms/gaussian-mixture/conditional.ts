@@ -1,6 +1,8 @@
 import { concatenate, flatten, isList, range } from '../../core/arrays.js';
 import { count, describe, InputError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import { type Layout, layoutOf } from '../../data/layout.js';
+import { scaled } from '../../data/scaling.js';
 import { type Mixture } from './mixture.js';
 import { Regression } from './regression.js';
 
@@ -34,9 +36,10 @@ function readIndices(indices: ArrayLike<number>, columns: number): number[] {
 /** The mixture over the other columns, in their order, given the `values` of columns `indices`. */
 export function conditionalMixture(
   mixture: Mixture,
+  layout: Layout,
   indices: ArrayLike<number>,
   values: ArrayLike<number>,
-): Mixture {
+): { mixture: Mixture; layout: Layout } {
   const { model, columns } = mixture;
   const given = readIndices(indices, columns);
   if (isList(values) && values.length !== given.length) {
@@ -52,7 +55,7 @@ export function conditionalMixture(
   });
   const regression = new Regression(mixture);
   regression.factorize(given, rest);
-  regression.condition(row, 0);
+  regression.condition(scaled(row, layout.scaling), 0);
   const ofRest = (matrix: Float64Array): Float64Array =>
     concatenate(
       range(mixture.count).map((m) => Float64Array.from(rest, (d) => matrix[m * columns + d])),
@@ -64,5 +67,8 @@ export function conditionalMixture(
   let { covariances } = mixture;
   if (model.dense) covariances = regression.denseCovariances();
   else if (!model.round) covariances = ofRest(covariances);
-  return { ...mixture, columns: rest.length, weights: regression.weights, means, covariances };
+  return {
+    mixture: { ...mixture, columns: rest.length, weights: regression.weights, means, covariances },
+    layout: layoutOf(layout, rest),
+  };
 }

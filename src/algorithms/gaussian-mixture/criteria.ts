@@ -1,4 +1,5 @@
 import { Random } from '../../core/random.js';
+import { logStretch, type Scaling } from '../../data/scaling.js';
 import type { Rows } from '../../sources/rows.js';
 import { draw } from '../shared/sampling.js';
 import { widened } from './collapse.js';
@@ -17,15 +18,21 @@ export type Criteria = Record<Criterion | 'score', number>;
 export async function criteriaOf(
   data: Rows,
   { gaussians, mixture }: Pick<MixtureState, 'gaussians' | 'mixture'>,
+  scaling?: Scaling,
 ): Promise<Criteria> {
-  const { logLikelihood, classified } = await data.sum(likelihoodPass, gaussians);
+  const sums = await data.sum(likelihoodPass, gaussians);
   const n = data.summary.totalWeight;
+  const stretch = n * logStretch(scaling);
+  const [logLikelihood, classified] = [
+    sums.logLikelihood[0] - stretch,
+    sums.classified[0] - stretch,
+  ];
   const p = freeParameters(mixture);
   return {
-    score: logLikelihood[0] / n,
-    bic: p * Math.log(n) - 2 * logLikelihood[0],
-    aic: 2 * p - 2 * logLikelihood[0],
-    icl: p * Math.log(n) - 2 * classified[0],
+    score: logLikelihood / n,
+    bic: p * Math.log(n) - 2 * logLikelihood,
+    aic: 2 * p - 2 * logLikelihood,
+    icl: p * Math.log(n) - 2 * classified,
   };
 }
 
@@ -37,10 +44,11 @@ export async function boundedCriteria(
   data: Rows,
   mixture: Mixture,
   regCovar: number,
+  scaling?: Scaling,
 ): Promise<Criteria | undefined> {
   const { summary } = data;
   if (singularComponents(mixture, regCovar, summary).length === 0) return undefined;
   const sample = await draw(data, SAMPLE_ROWS, new Random(0));
   const wider = widened(mixture, regCovar, summary.variance, sample.values);
-  return criteriaOf(data, { mixture, gaussians: toGaussians(wider) });
+  return criteriaOf(data, { mixture, gaussians: toGaussians(wider) }, scaling);
 }

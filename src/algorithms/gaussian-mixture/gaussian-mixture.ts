@@ -2,19 +2,22 @@ import type { Demand } from '../../backends/choice.js';
 import { widthOf } from '../../core/arrays.js';
 import { callEntries } from '../../core/call-options.js';
 import { Random } from '../../core/random.js';
-import { numberOrNull, parse, wholeNumber } from '../../core/schema.js';
+import { numberOrNull, optional, parse, wholeNumber } from '../../core/schema.js';
 import { Task } from '../../core/task.js';
-import type { CallOptions, FitOptions, WeightedOptions } from '../../core/types.js';
-import type { Numbers } from '../../data/forms.js';
+import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../core/types.js';
+import type { DataRecord, Keyed, Numbers } from '../../data/forms.js';
 import { frameAround } from '../../data/frame.js';
-import { readRow } from '../../data/one-row.js';
+import type { Layout } from '../../data/layout.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
+import { logStretch, type Scaling } from '../../data/scaling.js';
 import type { Summary } from '../../data/table.js';
 import type { Data } from '../../sources/data.js';
 import type { Rows } from '../../sources/rows.js';
+import { givenLayout, NO_FIT } from '../shared/given-model.js';
 import { type Learned, Model } from '../shared/model.js';
 import { seedSchema } from '../shared/options.js';
-import { type LoadOptions, load } from '../shared/saving.js';
+import { type LoadOptions, loadModel, scalingSchema } from '../shared/saving.js';
+import { regCovarWarnings } from '../shared/unscaled.js';
 import { assessFit } from './assess.js';
 import { conditionalMixture } from './conditional.js';
 import type { CovarianceType } from './covariance-models.js';
@@ -39,18 +42,24 @@ import {
 import { labelPass, logDensityPass, responsibilityPass } from './passes/row-passes.js';
 import { drawSamples, type Samples } from './sample.js';
 import { type MixtureState, mixtureState } from './state.js';
+import { inScaledUnits } from './units.js';
 
 const NAME = 'GaussianMixture';
 
 /** A mixture of Gaussians, fitted by expectation-maximisation. */
-export class GaussianMixture extends Model<MixtureSettings, MixtureState, MixtureParameters> {
-  constructor(options?: GaussianMixtureOptions) {
+export class GaussianMixture<Key extends string = string> extends Model<
+  MixtureSettings,
+  MixtureState,
+  MixtureParameters,
+  Key
+> {
+  constructor(options?: GaussianMixtureOptions<Key>) {
     super(NAME, checkOptions(options));
   }
 
-  /** Reads a model saved by `JSON.stringify`, as text or parsed. */
+  /** Reads a model saved by `JSON.stringify` or `--save`: as text, bytes or parsed. */
   static load(json: string | object, options?: LoadOptions): GaussianMixture {
-    return load(NAME, json, options, (saved) => {
+    return loadModel(NAME, json, options, (saved) => {
       const model = new GaussianMixture(saved.options);
       const entries = { ...arrayEntries(), lowerBound: numberOrNull(-Infinity) };
       const given = parse(NAME, entries, saved.parameters, 'parameter');
@@ -61,56 +70,74 @@ export class GaussianMixture extends Model<MixtureSettings, MixtureState, Mixtur
   }
 
   /** Takes a model trained elsewhere. With `warmStart` among `options`, `fit` goes on from it. */
-  static fromParameters(
-    parameters: MixtureParameters & { covarianceType?: CovarianceType },
-    options?: Omit<GaussianMixtureOptions, 'nComponents' | 'covarianceType'>,
-  ): GaussianMixture {
-    const entries = { ...arrayEntries(), covarianceType: covarianceTypeSchema('full') };
-    const given = parse(`${NAME}.fromParameters`, entries, parameters, 'parameter');
-    const { covarianceType, weights, means } = given;
-    const model = new GaussianMixture({ ...options, covarianceType, nComponents: weights.length });
-    return model.adopt(readMixture(given, shapeOf(model.settings, widthOf(means))));
+  static fromParameters<Key extends string = string>(
+    parameters: MixtureParameters & { covarianceType?: CovarianceType; scaling?: Scaling },
+    options?: Omit<GaussianMixtureOptions<Key>, 'nComponents' | 'covarianceType'>,
+  ): GaussianMixture<Key> {
+    const owner = `${NAME}.fromParameters`;
+    const entries = {
+      ...arrayEntries(),
+      covarianceType: covarianceTypeSchema('full'),
+      scaling: optional(scalingSchema()),
+    };
+    const given = parse(owner, entries, parameters, 'parameter');
+    const { covarianceType, weights, means, scaling } = given;
+    const implied = scaling && { standardize: true };
+    const model = new GaussianMixture({
+      ...options,
+      ...implied,
+      covarianceType,
+      nComponents: weights.length,
+    });
+    const mixture = readMixture(given, shapeOf(model.settings, widthOf(means)));
+    const layout = givenLayout(owner, model.settings, scaling, mixture.columns);
+    return model.adopt(inScaledUnits(mixture, scaling), layout);
   }
 
   /** Each component's share. */
   get weights(): number[] {
-    return this.state.parameters.weights;
+    return this.parameters.weights;
   }
 
   /** One row for each component. */
   get means(): number[][] {
-    return this.state.parameters.means;
+    return this.parameters.means;
   }
 
   /** In the shape of `covarianceType`. */
   get covariances(): Covariances {
-    return this.state.parameters.covariances;
+    return this.parameters.covariances;
   }
 
   /** The inverses of the covariances, in the same shape. */
   get precisions(): Covariances {
-    return this.state.precisions();
+    return this.state.precisions(this.current.layout.scaling);
   }
 
   /** The mean log-likelihood in the fit's last E-step. */
   get lowerBound(): number {
-    return this.state.lowerBound;
+    return this.state.lowerBound - logStretch(this.current.layout.scaling);
   }
 
   /** Fits the model, and returns each row's likeliest component. */
-  fitPredict(data: Data, options?: FitOptions<MixtureParameters>): Promise<Int32Array> {
+  fitPredict<Row extends DataRecord>(
+    data: Data<Keyed<Row, Key>>,
+    options?: FitOptions<MixtureParameters>,
+  ): Promise<Int32Array> {
     return this.fitThen(data, options, (rows, { gaussians }) => rows.labels(labelPass, gaussians));
   }
 
   /** Each row's likeliest component. */
-  predict(data: Data, options?: CallOptions): Promise<Int32Array> {
+  predict<Row extends DataRecord>(
+    data: Data<Keyed<Row, Key>>,
+    options?: CallOptions,
+  ): Promise<Int32Array> {
     return this.perRow(data, options, (rows, { gaussians }) => rows.labels(labelPass, gaussians));
   }
 
   /** One row's likeliest component, at once: in float64, on this thread. */
-  predictOne(row: Numbers): number {
-    const { gaussians, columns } = this.state;
-    return likeliestOfRow(readRow(row, columns), gaussians);
+  predictOne<Row extends DataRecord>(row: Numbers | Keyed<Row, Key>): number {
+    return likeliestOfRow(this.valuesOf(row), this.state.gaussians);
   }
 
   /** N×M: the probability that each row came from each component. */
@@ -123,15 +150,17 @@ export class GaussianMixture extends Model<MixtureSettings, MixtureState, Mixtur
 
   /** The logarithm of the mixture's density at each row. */
   scoreSamples(data: Data, options?: CallOptions): Promise<Float64Array> {
-    return this.perRow(data, options, (rows, { gaussians }) =>
-      rows.collect(logDensityPass, gaussians),
-    );
+    return this.perRow(data, options, async (rows, { gaussians }, scaling) => {
+      const densities = await rows.collect(logDensityPass, gaussians);
+      const stretch = logStretch(scaling);
+      return scaling ? densities.map((density) => density - stretch) : densities;
+    });
   }
 
   /** The logarithm of the mixture's density at one row, at once: in float64, on this thread. */
-  scoreOne(row: Numbers): number {
-    const { gaussians, columns } = this.state;
-    return logDensityOfRow(readRow(row, columns), gaussians);
+  scoreOne<Row extends DataRecord>(row: Numbers | Keyed<Row, Key>): number {
+    const { state, layout } = this.current;
+    return logDensityOfRow(this.valuesOf(row), state.gaussians) - logStretch(layout.scaling);
   }
 
   /** The mean log-likelihood of the rows. */
@@ -163,41 +192,56 @@ export class GaussianMixture extends Model<MixtureSettings, MixtureState, Mixtur
       options,
     );
     parse(owner, { n: wholeNumber(1, Math.floor(2 ** 29 / this.nFeatures)) }, { n }, 'argument');
-    return drawSamples(this.state.mixture, n, new Random(randomState));
+    return drawSamples(this.state.mixture, n, new Random(randomState), this.current.layout.scaling);
   }
 
   /** The mixture over the other columns, in their order, given the `values` of columns `indices`. */
   conditional(indices: ArrayLike<number>, values: ArrayLike<number>): GaussianMixture {
-    const mixture = conditionalMixture(this.state.mixture, indices, values);
+    const { mixture, layout } = conditionalMixture(
+      this.state.mixture,
+      this.current.layout,
+      indices,
+      values,
+    );
     const noStart = { weightsInit: undefined, meansInit: undefined, precisionsInit: undefined };
-    return new GaussianMixture({ ...this.settings, ...noStart }).adopt(mixture);
+    const columns = this.settings.columns && layout.names;
+    return new GaussianMixture({ ...this.settings, ...noStart, columns }).adopt(mixture, layout);
   }
 
   /** A copy of `data` with each NaN replaced by its mean, given the rest of its row. */
   async impute(data: Data, options?: CallOptions): Promise<ResultMatrix> {
     const { signal } = parse<CallOptions>(`${NAME}.impute`, callEntries(), options);
-    return impute(this.state, data, new Task(signal));
+    return impute(this.state, this.current.layout, data, new Task(signal));
   }
 
   protected assess(summary: Summary): Demand {
-    return assessFit(this.settings, summary, this.warmState?.columns);
+    return assessFit(this.settings, summary);
   }
 
   protected learn(
     data: Rows,
     onProgress: FitOptions<MixtureParameters>['onProgress'],
+    scaling: Scaling | undefined,
   ): Promise<Learned<MixtureState>> {
-    return learnMixture(data, this.settings, onProgress, { warmState: this.warmState });
+    return learnMixture(data, this.settings, onProgress, { warmState: this.warmState, scaling });
   }
 
-  private get warmState(): MixtureState | undefined {
-    return this.settings.warmStart ? this.fitted?.state : undefined;
+  protected override unitWarnings(summary: Summary, layout: Layout): Warning[] {
+    const blurred = regCovarWarnings(this.settings.regCovar, summary.variance, layout);
+    return blurred.length > 0 ? blurred : super.unitWarnings(summary, layout);
+  }
+
+  private get parameters(): MixtureParameters {
+    return this.state.parameters(this.current.layout.scaling);
   }
 
   /** Takes on parameters that no fit of this model found. */
-  private adopt(mixture: Mixture): this {
-    const fit = { nIter: 0, converged: false, backend: 'none', warnings: [] };
+  private adopt(mixture: Mixture, layout: Layout): this {
     const frame = frameAround(columnMoments(mixture));
-    return this.restore(mixtureState({ mixture, lowerBound: -Infinity }), { fit, frame });
+    return this.restore(mixtureState({ mixture, lowerBound: -Infinity }), {
+      fit: NO_FIT,
+      frame,
+      layout,
+    });
   }
 }

@@ -1,8 +1,12 @@
 import { indexOfLargest } from '../../core/arrays.js';
 import { InputError } from '../../core/errors.js';
 import type { Task } from '../../core/task.js';
-import { type Grid, inSlices, readGrid } from '../../data/grid.js';
+import { type Grid, inSlices } from '../../data/grid.js';
+import type { Layout } from '../../data/layout.js';
+import { Reader } from '../../data/reader.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
+import { scaleInPlace, unscaled } from '../../data/scaling.js';
+import { inView } from '../../data/view.js';
 import type { Data } from '../../sources/data.js';
 import { checkInMemory } from '../../sources/place.js';
 import { UploadedRows } from '../../sources/upload.js';
@@ -56,19 +60,42 @@ function fillPattern(
   });
 }
 
-/** A copy of `data` with each NaN replaced by its mean, given the rest of its row. */
-export async function impute(state: MixtureState, data: Data, task: Task): Promise<ResultMatrix> {
+function gridOf(data: Data, layout: Layout, task: Task): Promise<Grid> {
   checkInMemory(data, 'impute');
-  const grid: Grid = data instanceof UploadedRows ? data.content.table : await readGrid(data, task);
+  const reader = new Reader({ layout, allowsGaps: true });
+  if (!(data instanceof UploadedRows)) return reader.read(data, task);
+  return inView(data.content.table, { picked: reader.pick(data) }, task);
+}
+
+/** A copy of `data` with each NaN replaced by its mean, given the rest of its row. */
+export async function impute(
+  state: MixtureState,
+  layout: Layout,
+  data: Data,
+  task: Task,
+): Promise<ResultMatrix> {
+  const grid = await gridOf(data, layout, task);
+  const { scaling } = layout;
   const { rows, columns } = grid;
   if (columns !== state.columns) throw wrongColumns(data, grid, state.columns);
   const values = new Float64Array(rows * columns);
-  await inSlices(grid, task, (first, end) =>
-    values.set(grid.values.subarray(first * columns, end * columns), first * columns),
-  );
+  await inSlices(grid, task, (first, end) => {
+    const slice = values.subarray(first * columns, end * columns);
+    slice.set(grid.values.subarray(first * columns, end * columns));
+    scaleInPlace(slice, columns, scaling);
+  });
   const regression = new Regression(state.mixture);
   await forEachPattern({ rows, columns, values }, task, (alike) =>
     fillPattern(values, alike, regression, state, task),
   );
+  if (scaling) {
+    // The cells that were given come back to the bit.
+    await inSlices(grid, task, (first, end) => {
+      const filled = unscaled(values.subarray(first * columns, end * columns), scaling);
+      for (let at = first * columns; at < end * columns; at++) {
+        values[at] = Number.isNaN(grid.values[at]) ? filled[at - first * columns] : grid.values[at];
+      }
+    });
+  }
   return resultMatrix(values, columns);
 }

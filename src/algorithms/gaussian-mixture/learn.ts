@@ -1,8 +1,9 @@
 import { Random } from '../../core/random.js';
 import type { FitOptions, Warning } from '../../core/types.js';
+import { logStretch, type Scaling } from '../../data/scaling.js';
 import type { Summary } from '../../data/table.js';
 import type { Rows } from '../../sources/rows.js';
-import { type Deferred, type Outcome, reportTo } from '../shared/iterate.js';
+import { type Control, type Deferred, type Outcome, reportTo } from '../shared/iterate.js';
 import type { Learned } from '../shared/model.js';
 import { COVARIANCE_MODELS } from './covariance-models.js';
 import { boundedCriteria } from './criteria.js';
@@ -12,6 +13,7 @@ import { type Mixture, type MixtureParameters, toGaussians, toParameters } from 
 import { type MixtureSettings, shapeOf } from './options.js';
 import { start, startKinds } from './start.js';
 import { type MixtureState, mixtureState } from './state.js';
+import { inDataUnits } from './units.js';
 import { maximize } from './update.js';
 
 const STAGED_WITHOUT_GPU: Warning = {
@@ -31,6 +33,18 @@ function gaussianHooks(settings: MixtureSettings, summary: Summary): MixtureHook
   };
 }
 
+function mixtureReport(
+  onProgress: FitOptions<MixtureParameters>['onProgress'],
+  maxIter: number,
+  scaling: Scaling | undefined,
+): Control<Deferred<EmState>>['report'] {
+  const report = reportTo(onProgress, maxIter, async (state: Deferred<EmState>) =>
+    toParameters(inDataUnits((await state()).mixture, scaling)),
+  );
+  return (iteration, step) =>
+    report?.(iteration, { ...step, objective: step.objective - logStretch(scaling) });
+}
+
 /** A start that is only on trial gets this many iterations to show that it beats the finished fit. */
 const TRIAL_ITERATIONS = 5;
 
@@ -42,6 +56,7 @@ interface LearningOptions {
   readonly warmState?: EmState;
   /** Whether the kinds of start that `nInit` does not reach get a short trial. */
   readonly triesEveryKind?: boolean;
+  readonly scaling?: Scaling;
 }
 
 /** A whole fit: EM from each start, and what is wrong with the best. */
@@ -49,15 +64,13 @@ export async function learnMixture(
   data: Rows,
   settings: MixtureSettings,
   onProgress: FitOptions<MixtureParameters>['onProgress'],
-  { warmState, triesEveryKind }: LearningOptions = {},
+  { warmState, triesEveryKind, scaling }: LearningOptions = {},
 ): Promise<Learned<MixtureState>> {
   const { maxIter, tol, nInit, meansInit, regCovar, pipeline } = settings;
   const random = new Random(settings.randomState);
   const kinds = startKinds(COVARIANCE_MODELS[settings.covarianceType]);
   const em = new ExpectationMaximization(data, settings, gaussianHooks(settings, data.summary));
-  const report = reportTo(onProgress, maxIter, async (state: Deferred<EmState>) =>
-    toParameters((await state()).mixture),
-  );
+  const report = mixtureReport(onProgress, maxIter, scaling);
   const control = { maxIter, tol, task: data.task, report };
   const trial = { maxIter: Math.min(maxIter, TRIAL_ITERATIONS), tol: 0, task: data.task };
   const meritOf = async ({ state }: Outcome<EmState>): Promise<number> =>
@@ -66,11 +79,11 @@ export async function learnMixture(
   const restarts = warmState || meansInit ? 1 : nInit;
   const trials = triesEveryKind && settings.nComponents > 1 ? kinds.length : 0;
   const attempts = Math.max(restarts, trials);
-  const first = warmState ?? (await start(em, random, kinds[0]));
+  const first = warmState ?? (await start(em, random, kinds[0], scaling));
   let best = await em.run(first, control);
   let bestMerit = attempts > 1 ? await meritOf(best) : 0;
   for (let attempt = 1; attempt < attempts; attempt++) {
-    const other = await start(em, random, kinds[attempt % kinds.length]);
+    const other = await start(em, random, kinds[attempt % kinds.length], scaling);
     if (attempt >= restarts) {
       const tried = await em.run(other, trial);
       if ((await meritOf(tried)) < bestMerit + CLEAR_GAIN) continue;

@@ -3,7 +3,6 @@ import { InputError } from '../../core/errors.js';
 import {
   arrayCopy,
   type Entries,
-  flag,
   nonNegative,
   oneOf,
   optional,
@@ -11,20 +10,25 @@ import {
   type Schema,
   withDefault,
 } from '../../core/schema.js';
-import type { CommonOptions } from '../../core/types.js';
+import type { CommonOptions, TableOptions } from '../../core/types.js';
 import type { Points } from '../../data/forms.js';
-import { type CommonSettings, clusterCount, commonEntries } from '../shared/options.js';
+import { type Scaling, scaled } from '../../data/scaling.js';
+import type { ModelSettings } from '../shared/model.js';
+import { clusterCount, commonEntries, tableEntries, warmStartSchema } from '../shared/options.js';
 import { COVARIANCE_MODELS, type CovarianceType } from './covariance-models.js';
 import { readCovariances, readMixingWeights } from './given-parameters.js';
 import { type Covariances, invert, type Mixture, type MixtureShape } from './mixture.js';
+import { stretched } from './units.js';
 
 /** Options of `GaussianMixture`. `maxIter` is 100 by default, and `tol` 1e-3. */
-export interface GaussianMixtureOptions extends CommonOptions {
+export interface GaussianMixtureOptions<Key extends string = string>
+  extends CommonOptions,
+    TableOptions<Key> {
   /** Default 1. */
   nComponents?: number;
   /** Default `'full'`. */
   covarianceType?: CovarianceType;
-  /** Added to every variance, in the data's units. Default 1e-6. */
+  /** Added to every variance, in the data's units or the scaled ones. Default 1e-6. */
   regCovar?: number;
   /** How the rows are first divided among the components. Default `'kmeans'`. */
   initParams?: 'kmeans' | 'k-means++' | 'randomFromData';
@@ -42,8 +46,8 @@ export interface GaussianMixtureOptions extends CommonOptions {
 
 type Inits = 'weightsInit' | 'meansInit' | 'precisionsInit';
 
-export type MixtureSettings = CommonSettings &
-  Required<Omit<GaussianMixtureOptions, Inits>> &
+export type MixtureSettings = ModelSettings &
+  Required<Omit<GaussianMixtureOptions, Inits | 'columns'>> &
   Partial<Record<Inits, unknown[]>>;
 
 export function covarianceTypeSchema(byDefault: CovarianceType): Schema<CovarianceType> {
@@ -58,32 +62,40 @@ export function shapeOf(settings: MixtureSettings, columns: number): MixtureShap
   };
 }
 
-/** The parts of the start that the user gave. */
+/** The parts of the start that the user gave, in the scaled units. */
 export function givenStart(
   settings: MixtureSettings,
   columns: number,
+  scaling?: Scaling,
 ): Partial<Pick<Mixture, 'weights' | 'means' | 'covariances'>> {
   const { nComponents, weightsInit, meansInit, precisionsInit } = settings;
   const shape = shapeOf(settings, columns);
   return {
     weights: weightsInit && readMixingWeights(weightsInit, nComponents, 'weightsInit'),
-    means: meansInit && flatten(meansInit, [nComponents, columns], 'meansInit'),
+    means: meansInit && scaled(flatten(meansInit, [nComponents, columns], 'meansInit'), scaling),
     covariances:
-      precisionsInit && invert(shape, readCovariances(precisionsInit, shape, 'precisionsInit')),
+      precisionsInit &&
+      stretched(
+        shape,
+        invert(shape, readCovariances(precisionsInit, shape, 'precisionsInit')),
+        scaling,
+        -1,
+      ),
   };
 }
 
 /** The options that suit a mixture of any shape. */
-export type ShapelessOptions = Omit<
-  GaussianMixtureOptions,
+export type ShapelessOptions<Key extends string = string> = Omit<
+  GaussianMixtureOptions<Key>,
   Inits | 'warmStart' | 'nComponents' | 'covarianceType'
 >;
 
-export function shapelessEntries(): Entries<Required<ShapelessOptions>> {
+export function shapelessEntries(): Entries<Pick<MixtureSettings, keyof ShapelessOptions>> {
   return {
     regCovar: withDefault(nonNegative(), 1e-6),
     initParams: withDefault(oneOf(['kmeans', 'k-means++', 'randomFromData']), 'kmeans'),
     pipeline: withDefault(oneOf(['fused', 'staged']), 'fused'),
+    ...tableEntries(),
     ...commonEntries(100, 1e-3),
   };
 }
@@ -98,7 +110,7 @@ export function checkOptions(options: GaussianMixtureOptions | undefined): Mixtu
       weightsInit: optional(arrayCopy()),
       meansInit: optional(arrayCopy()),
       precisionsInit: optional(arrayCopy()),
-      warmStart: withDefault(flag(), false),
+      warmStart: warmStartSchema(),
       ...shapelessEntries(),
     },
     options,

@@ -1,5 +1,6 @@
 import type { Random } from '../../core/random.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
+import { type Scaling, unscaled } from '../../data/scaling.js';
 import { choleskyFactors, type Mixture, variancesOf } from './mixture.js';
 
 /** Rows drawn from a mixture. */
@@ -11,7 +12,12 @@ export interface Samples {
 }
 
 /** x = μ + L·z, with z standard normal. */
-export function drawSamples(mixture: Mixture, amount: number, random: Random): Samples {
+export function drawSamples(
+  mixture: Mixture,
+  amount: number,
+  random: Random,
+  scaling?: Scaling,
+): Samples {
   const { model, columns, weights, means } = mixture;
   const lowers = model.dense ? choleskyFactors(mixture) : undefined;
   const deviations = variancesOf(mixture).map(Math.sqrt);
@@ -26,5 +32,5 @@ export function drawSamples(mixture: Mixture, amount: number, random: Random): S
       values[row * columns + j] = means[m * columns + j] + offset;
     }
   });
-  return { samples: resultMatrix(values, columns), labels };
+  return { samples: resultMatrix(unscaled(values, scaling), columns), labels };
 }

@@ -4,6 +4,8 @@ import { largest, range } from '../../core/arrays.js';
 import { BackendError, count, InputError, messageOf } from '../../core/errors.js';
 import { Task } from '../../core/task.js';
 import type { Progress, Warning } from '../../core/types.js';
+import { isImage } from '../../data/grid.js';
+import type { Scaling } from '../../data/scaling.js';
 import type { Summary } from '../../data/table.js';
 import type { Data } from '../../sources/data.js';
 import { read, withPlaced } from '../../sources/place.js';
@@ -33,9 +35,9 @@ export interface CandidateResult extends Readonly<Record<Criterion, number>> {
 }
 
 /** What `selectMixture` found. */
-export interface MixtureSelection {
+export interface MixtureSelection<Key extends string = string> {
   /** The fitted model of `results[0]`. */
-  readonly best: GaussianMixture;
+  readonly best: GaussianMixture<Key>;
   /** Every candidate, the best first. Equals, and those that cannot be used, stay in order. */
   readonly results: CandidateResult[];
 }
@@ -85,7 +87,12 @@ function endsOneCandidate(error: unknown, data: Rows, { backend }: Search): bool
   return error instanceof RangeError;
 }
 
-async function tryCandidate(data: Rows, search: Search, index: number): Promise<Attempt> {
+async function tryCandidate(
+  data: Rows,
+  search: Search,
+  index: number,
+  scaling?: Scaling,
+): Promise<Attempt> {
   const settings = search.candidates[index];
   const { refusal } = assessCandidate(settings, data.summary);
   if (refusal) return unusable(settings, refusal);
@@ -98,10 +105,13 @@ async function tryCandidate(data: Rows, search: Search, index: number): Promise<
     inCallback = false;
   };
   try {
-    const learned = await learnMixture(data, settings, onProgress, { triesEveryKind: true });
+    const learned = await learnMixture(data, settings, onProgress, {
+      triesEveryKind: true,
+      scaling,
+    });
     const { state, converged, warnings } = learned;
-    const unbounded = await criteriaOf(data, state);
-    const bounded = await boundedCriteria(data, state.mixture, settings.regCovar);
+    const unbounded = await criteriaOf(data, state, scaling);
+    const bounded = await boundedCriteria(data, state.mixture, settings.regCovar, scaling);
     const { bic, aic, icl } = bounded ?? unbounded;
     if (!Number.isFinite(bic + icl)) throw new RangeError('Its likelihood is not finite.');
     const flaws = warnings
@@ -182,20 +192,26 @@ function setAsideWarnings(
 }
 
 /** Fits a mixture for each number of components and covariance type, and ranks them. */
-export async function selectMixture(
+export async function selectMixture<Key extends string = string>(
   data: Data,
-  options?: SelectionOptions,
-): Promise<MixtureSelection> {
+  options?: SelectionOptions<Key>,
+): Promise<MixtureSelection<Key>> {
   const search = checkSearch(options);
   const { candidates, criterion, backend: choice, sampleWeight } = search;
   const { warn, warnings } = new WarningLog(search.onWarning);
-  const source = await read(data, { choice, task: new Task(search.signal), sampleWeight });
+  const source = await read(data, {
+    choice,
+    task: new Task(search.signal),
+    sampleWeight,
+    settings: candidates[0],
+  });
+  const { layout } = source;
   const placement = new Placement(choice, assessSearch(search, source.summary), warn);
   return withPlaced(source, placement, async (rows) => {
     const attempts: Attempt[] = [];
     let winner: Attempt | undefined;
     for (const index of range(candidates.length)) {
-      const attempt = await tryCandidate(rows, search, index);
+      const attempt = await tryCandidate(rows, search, index, layout.scaling);
       if (!winner || attempt.result[criterion] < winner.result[criterion]) winner = attempt;
       // Only the winner's parameters are kept.
       attempts.push({ ...attempt, learned: undefined });
@@ -208,13 +224,12 @@ export async function selectMixture(
     setAsideWarnings(attempts, winner, criterion, rows.summary).forEach(warn);
     blurWarnings(settings, rows.summary).forEach(warn);
     learned.warnings.forEach(warn);
+    // The brackets reach methods that users may not call.
+    const best = new GaussianMixture(settings as GaussianMixtureOptions<Key>);
+    if (!isImage(data)) best['unitWarnings'](rows.summary, layout).forEach(warn);
     const { state, nIter, converged } = learned;
     const fit = { nIter, converged, backend: rows.backend.name, warnings };
-    // The brackets reach a method that users may not call.
-    const best = new GaussianMixture(settings as GaussianMixtureOptions)['restore'](state, {
-      fit,
-      frame: rows.frame,
-    });
+    best['restore'](state, { fit, frame: rows.frame, layout });
     // Old browsers' sorts are not stable.
     const ranks = range(results.length).sort(
       (a, b) => results[a][criterion] - results[b][criterion] || a - b,

@@ -25,8 +25,8 @@ export interface SelectionProgress extends Progress<MixtureParameters> {
 }
 
 /** Taken by `selectMixture`: what to try, and the options of `GaussianMixture` and its `fit`. */
-export interface SelectionOptions
-  extends ShapelessOptions,
+export interface SelectionOptions<Key extends string = string>
+  extends ShapelessOptions<Key>,
     Omit<FitOptions<MixtureParameters>, 'onProgress'> {
   /** The numbers of components to try. Default 1 to 10. */
   nComponents?: number | ArrayLike<number>;

@@ -2,6 +2,7 @@ import { columnOf, total } from '../../core/arrays.js';
 import type { Metric } from '../../core/jobs.js';
 import { Random } from '../../core/random.js';
 import { quantile } from '../../data/bulk.js';
+import type { Scaling } from '../../data/scaling.js';
 import { summarize } from '../../data/table.js';
 import { MemoryRows } from '../../sources/memory-rows.js';
 import { type Rows, using } from '../../sources/rows.js';
@@ -103,10 +104,11 @@ export async function start(
   em: ExpectationMaximization<Mixture>,
   random: Random,
   kind: StartKind,
+  scaling?: Scaling,
 ): Promise<EmState> {
   const { data, settings } = em;
   const { columns } = data.summary;
-  const { weights, means, covariances } = givenStart(settings, columns);
+  const { weights, means, covariances } = givenStart(settings, columns, scaling);
   const shape = shapeOf(settings, columns);
   const lowerBound = -Infinity;
   if (weights && means && covariances) {

@@ -1,5 +1,6 @@
 import { nest } from '../../core/arrays.js';
 import type { Gaussians } from '../../core/jobs.js';
+import type { Scaling } from '../../data/scaling.js';
 import type { Fitted } from '../shared/model.js';
 import type { EmState } from './em.js';
 import {
@@ -11,20 +12,25 @@ import {
   toParameters,
 } from './mixture.js';
 import { expectationCost } from './passes/expectation.js';
+import { inDataUnits, stretched } from './units.js';
 
 /** A fitted mixture, in each form that its methods need. */
 export interface MixtureState extends Fitted, EmState {
   readonly gaussians: Gaussians;
-  readonly parameters: MixtureParameters;
-  /** Computed when first asked for. */
-  precisions(): Covariances;
+  /** These two are in the data's units, and are computed when first asked for. */
+  parameters(scaling: Scaling | undefined): MixtureParameters;
+  precisions(scaling: Scaling | undefined): Covariances;
 }
 
 export function mixtureState({ mixture, lowerBound }: EmState): MixtureState {
   const gaussians = toGaussians(mixture);
+  let parameters: MixtureParameters | undefined;
   let precisions: Covariances | undefined;
-  const inverses = (): Covariances =>
-    nest(invert(mixture, mixture.covariances), covarianceShape(mixture)) as Covariances;
+  const inverses = (scaling: Scaling | undefined): Covariances =>
+    nest(
+      stretched(mixture, invert(mixture, mixture.covariances), scaling, -1),
+      covarianceShape(mixture),
+    ) as Covariances;
   return {
     mixture,
     lowerBound,
@@ -32,8 +38,8 @@ export function mixtureState({ mixture, lowerBound }: EmState): MixtureState {
     columns: mixture.columns,
     points: mixture.means,
     rowWork: expectationCost(gaussians).work,
-    parameters: toParameters(mixture),
+    parameters: (scaling) => (parameters ??= toParameters(inDataUnits(mixture, scaling))),
     describe: () => ({ ...toParameters(mixture), lowerBound }),
-    precisions: () => (precisions ??= inverses()),
+    precisions: (scaling) => (precisions ??= inverses(scaling)),
   };
 }

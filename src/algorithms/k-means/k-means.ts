@@ -2,9 +2,10 @@ import type { Demand } from '../../backends/choice.js';
 import { InputError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { Random } from '../../core/random.js';
-import { arrayCopy, nonNegative, parse } from '../../core/schema.js';
+import { arrayCopy, figureSchema, parse } from '../../core/schema.js';
 import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../core/types.js';
 import type { ResultMatrix } from '../../data/result-matrix.js';
+import type { Scaling } from '../../data/scaling.js';
 import type { Summary } from '../../data/table.js';
 import type { Data } from '../../sources/data.js';
 import type { Rows } from '../../sources/rows.js';
@@ -18,10 +19,11 @@ import {
   readPoints,
 } from '../shared/centers-state.js';
 import { allDistances, centersOf, nearestLabels } from '../shared/distances.js';
+import { type GivenCenters, readGivenCenters } from '../shared/given-centers.js';
 import { bestOf } from '../shared/iterate.js';
 import type { Learned } from '../shared/model.js';
 import { checkEnoughRows, fitWork } from '../shared/options.js';
-import { type LoadOptions, load } from '../shared/saving.js';
+import { type LoadOptions, loadModel } from '../shared/saving.js';
 import { kMeansPlusPlus } from '../shared/seeding.js';
 import { fromSphere } from '../shared/spherical.js';
 import { finalPartition, summedPartition } from './inertia.js';
@@ -40,20 +42,35 @@ function emptyClusterWarnings(weights: Float64Array): Warning[] {
 }
 
 /** k-means by Lloyd's algorithm. */
-export class KMeans extends CentersModel<KMeansSettings, KMeansResults, CenterParameters> {
-  constructor(options?: KMeansOptions) {
+export class KMeans<Key extends string = string> extends CentersModel<
+  KMeansSettings,
+  KMeansResults,
+  CenterParameters,
+  Key
+> {
+  constructor(options?: KMeansOptions<Key>) {
     super('KMeans', checkOptions(options));
   }
 
-  /** Reads a model saved by `JSON.stringify`, as text or parsed. */
+  /** Reads a model saved by `JSON.stringify` or `--save`: as text, bytes or parsed. */
   static load(json: string | object, options?: LoadOptions): KMeans {
-    return load('KMeans', json, options, (saved) => {
+    return loadModel('KMeans', json, options, (saved) => {
       const model = new KMeans(saved.options);
-      const entries = { centers: arrayCopy(), inertia: nonNegative() };
+      const entries = { centers: arrayCopy(), inertia: figureSchema() };
       const { centers, inertia } = parse('KMeans', entries, saved.parameters, 'parameter');
       const job = readCenters(centers, 'centers', model.settings.nClusters);
       return model.restore(centersState(job, model.sphere, { inertia }), saved);
     });
+  }
+
+  /** Takes centres that were found elsewhere. Its `inertia` is NaN until it is fitted. */
+  static fromParameters<Key extends string = string>(
+    parameters: GivenCenters,
+    options?: Omit<KMeansOptions<Key>, 'nClusters'>,
+  ): KMeans<Key> {
+    const given = readGivenCenters('KMeans', parameters, options, checkOptions);
+    const model = new KMeans(given.settings as KMeansOptions<Key>);
+    return model.restore(centersState(given.centers, model.sphere, { inertia: NaN }), given);
   }
 
   /** The weighted sum of the training rows' squared distances to their centres, or of 1 − cos. */
@@ -93,17 +110,19 @@ export class KMeans extends CentersModel<KMeansSettings, KMeansResults, CenterPa
   protected async learn(
     data: Rows,
     onProgress: FitOptions<CenterParameters>['onProgress'],
+    scaling: Scaling | undefined,
   ): Promise<Learned<CentersState<KMeansResults>>> {
     const { nClusters, centersInit, nInit, maxIter, tol, randomState } = this.settings;
     const { columns, sphere } = data.summary;
     const random = new Random(randomState);
-    const report = centerReport(onProgress, maxIter, sphere);
+    const report = centerReport(onProgress, maxIter, sphere, scaling);
+    const given =
+      this.warmState?.job ??
+      (centersInit && readPoints(centersInit, 'centersInit', this.settings, columns, scaling));
     const best = await bestOf(
-      centersInit ? 1 : nInit,
+      given ? 1 : nInit,
       async () => {
-        const start = centersInit
-          ? readPoints(centersInit, 'centersInit', this.settings)
-          : centersOf(await kMeansPlusPlus(data, nClusters, random), columns);
+        const start = given ?? centersOf(await kMeansPlusPlus(data, nClusters, random), columns);
         const outcome = await lloyd(data, start, { maxIter, tol, task: data.task, report });
         return { ...outcome, ...(await finalPartition(data, outcome.state)) };
       },

@@ -1,17 +1,21 @@
 import { LIMITS } from '../../core/limits.js';
 import { arrayCopy, type Entries, optional, parse } from '../../core/schema.js';
-import type { CommonOptions } from '../../core/types.js';
+import type { CommonOptions, TableOptions } from '../../core/types.js';
 import type { Points } from '../../data/forms.js';
 import { readPoints } from '../shared/centers-state.js';
+import type { ModelSettings } from '../shared/model.js';
 import {
-  type CommonSettings,
   clusterCount,
   commonEntries,
   metricSchema,
+  tableEntries,
+  warmStartSchema,
 } from '../shared/options.js';
 
 /** Options of `KMeans`. `maxIter` is 300 by default, and `tol` 1e-4. */
-export interface KMeansOptions extends CommonOptions {
+export interface KMeansOptions<Key extends string = string>
+  extends CommonOptions,
+    TableOptions<Key> {
   /** Default 8. */
   nClusters?: number;
   /**
@@ -21,9 +25,11 @@ export interface KMeansOptions extends CommonOptions {
   metric?: 'euclidean' | 'cosine' | 'haversine';
   /** The starting centres, one row each. Otherwise greedy k-means++ chooses them. */
   centersInit?: Points;
+  /** Whether a later `fit` goes on from the last one's centres. Default false. */
+  warmStart?: boolean;
 }
 
-export interface KMeansSettings extends CommonSettings {
+export interface KMeansSettings extends ModelSettings {
   readonly nClusters: number;
   readonly metric: NonNullable<KMeansOptions['metric']>;
   readonly centersInit?: unknown[];
@@ -36,6 +42,8 @@ export function kMeansEntries(): Entries<KMeansSettings> {
     nClusters: clusterCount(8, LIMITS.kMeansClusters),
     metric: metricSchema(),
     centersInit: optional(arrayCopy()),
+    warmStart: warmStartSchema(),
+    ...tableEntries(),
     ...commonEntries(LLOYD_DEFAULTS.maxIter, LLOYD_DEFAULTS.tol),
   };
 }

@@ -2,7 +2,8 @@ import type { Demand } from '../../backends/choice.js';
 import { toRows } from '../../core/arrays.js';
 import { arrayCopy, parse } from '../../core/schema.js';
 import type { CallOptions, FitOptions } from '../../core/types.js';
-import type { Numbers } from '../../data/forms.js';
+import type { DataRecord, Keyed, Numbers } from '../../data/forms.js';
+import { type Scaling, unscaled } from '../../data/scaling.js';
 import { chordOf, distanceOf, type Sphere, sphereOf } from '../../data/sphere.js';
 import { pickRows, type Summary } from '../../data/table.js';
 import type { Data } from '../../sources/data.js';
@@ -18,7 +19,7 @@ import { centersOf, distanceCost, nearestOfRow } from '../shared/distances.js';
 import { iterate, type Outcome, reportTo, type Step } from '../shared/iterate.js';
 import type { Learned } from '../shared/model.js';
 import { fitWork } from '../shared/options.js';
-import { type LoadOptions, load } from '../shared/saving.js';
+import { type LoadOptions, loadModel } from '../shared/saving.js';
 import { fromSphere } from '../shared/spherical.js';
 import { flatBandwidth, gaussianBandwidth } from './bandwidth.js';
 import {
@@ -91,11 +92,12 @@ function movingPoints(
   { table }: MemoryRows,
   { ofRow }: Seeds,
   { positions }: SplitAscent,
+  scaling: Scaling | undefined,
 ): MovingPoints {
   const { columns, sphere } = table;
   const shown = (points: Float64Array): number[][] => {
     const given = fromSphere(centersOf(points, columns), sphere);
-    return toRows(given.centers, given.columns);
+    return toRows(unscaled(given.centers, scaling), given.columns);
   };
   const rows = shown(positions.points);
   if (!ofRow) return { points: rows };
@@ -106,14 +108,19 @@ function movingPoints(
 }
 
 /** Mean shift: points climb the data's density, and each peak that they reach is a cluster. */
-export class MeanShift extends CentersModel<MeanShiftSettings, MeanShiftResults, MovingPoints> {
-  constructor(options?: MeanShiftOptions) {
+export class MeanShift<Key extends string = string> extends CentersModel<
+  MeanShiftSettings,
+  MeanShiftResults,
+  MovingPoints,
+  Key
+> {
+  constructor(options?: MeanShiftOptions<Key>) {
     super(NAME, checkOptions(options));
   }
 
-  /** Reads a model saved by `JSON.stringify`, as text or parsed. */
+  /** Reads a model saved by `JSON.stringify` or `--save`: as text, bytes or parsed. */
   static load(json: string | object, options?: LoadOptions): MeanShift {
-    return load(NAME, json, options, (saved) => {
+    return loadModel(NAME, json, options, (saved) => {
       const model = new MeanShift(saved.options);
       return model.restore(readState(saved.parameters, model.settings), saved);
     });
@@ -125,9 +132,12 @@ export class MeanShift extends CentersModel<MeanShiftSettings, MeanShiftResults,
   }
 
   /** Each row's nearest mode, or with `predictBy: 'basin'` the mode that the rows about it climbed to. */
-  override async predict(data: Data, options?: CallOptions): Promise<Int32Array> {
+  override async predict<Row extends DataRecord>(
+    data: Data<Keyed<Row, Key>>,
+    options?: CallOptions,
+  ): Promise<Int32Array> {
     const { predictBy, clusterAll } = this.settings;
-    if (predictBy === 'nearest') return super.predict(data, options);
+    if (predictBy === 'nearest') return super.predict<Row>(data, options);
     return this.perRow(data, options, async (rows, { job, parameters }) => {
       const labels = await basinLabels(rows, parameters.basins as Basins);
       return clusterAll
@@ -137,9 +147,9 @@ export class MeanShift extends CentersModel<MeanShiftSettings, MeanShiftResults,
   }
 
   /** The label that `predict` gives one row, at once: in float64, on this thread. */
-  override predictOne(row: Numbers): number {
+  override predictOne<Row extends DataRecord>(row: Numbers | Keyed<Row, Key>): number {
     const { predictBy, clusterAll } = this.settings;
-    if (predictBy === 'nearest') return super.predictOne(row);
+    if (predictBy === 'nearest') return super.predictOne<Row>(row);
     const { job, parameters } = this.state;
     const values = this.pointOf(row);
     if (!clusterAll && isOrphan(values, job, chordOf(parameters.bandwidth, this.sphere))) return -1;
@@ -162,18 +172,19 @@ export class MeanShift extends CentersModel<MeanShiftSettings, MeanShiftResults,
   protected async learn(
     data: MemoryRows,
     onProgress: FitOptions<MovingPoints>['onProgress'],
+    scaling: Scaling | undefined,
   ): Promise<Learned<CentersState<MeanShiftResults>>> {
     const { settings, sphere } = this;
     const { maxIter, tol } = settings;
     const flat = settings.kernel === 'flat';
     const bandwidth = await this.straightBandwidth(data);
-    const seeds = await this.seeds(data, bandwidth);
+    const seeds = await this.seeds(data, bandwidth, scaling);
     const step = async (state: SplitAscent): Promise<Step<SplitAscent>> => {
       const change = await state.shift();
       return { state, objective: shownLength(change * bandwidth, sphere), change };
     };
     const report = reportTo(onProgress, maxIter, (state: SplitAscent) =>
-      movingPoints(data, seeds, state),
+      movingPoints(data, seeds, state, scaling),
     );
     const ascent = await SplitAscent.start(data, seeds.points, {
       kernel: { bandwidth, flat },
@@ -206,9 +217,12 @@ export class MeanShift extends CentersModel<MeanShiftSettings, MeanShiftResults,
     return kernel === 'flat' ? flatBandwidth(data, randomState) : gaussianBandwidth(data.table);
   }
 
-  private async seeds(data: MemoryRows, bandwidth: number): Promise<Seeds> {
+  private async seeds(data: MemoryRows, bandwidth: number, scaling?: Scaling): Promise<Seeds> {
     const { seeds, binSeeding } = this.settings;
-    if (seeds) return { points: readPoints(seeds, 'seeds', this.settings).centers };
+    if (seeds)
+      return {
+        points: readPoints(seeds, 'seeds', this.settings, data.table.columns, scaling).centers,
+      };
     return binSeeding ? binSeeds(data, bandwidth) : rowSeeds(data);
   }
 }

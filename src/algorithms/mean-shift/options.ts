@@ -8,14 +8,16 @@ import {
   type Schema,
   withDefault,
 } from '../../core/schema.js';
-import type { CommonOptions } from '../../core/types.js';
+import type { CommonOptions, TableOptions } from '../../core/types.js';
 import type { Points } from '../../data/forms.js';
 import { readPoints } from '../shared/centers-state.js';
-import { commonEntries, metricSchema } from '../shared/options.js';
+import { commonEntries, metricSchema, tableEntries } from '../shared/options.js';
 
 /** Options of `MeanShift`. `maxIter` is 300 by default, and `tol` 1e-3, in bandwidths. */
-export interface MeanShiftOptions extends CommonOptions {
-  /** The kernel's standard deviation or radius, in the data's units. Otherwise it is estimated. */
+export interface MeanShiftOptions<Key extends string = string>
+  extends CommonOptions,
+    TableOptions<Key> {
+  /** The kernel's standard deviation or radius, in the data's units or the scaled ones. Otherwise it is estimated. */
   bandwidth?: number;
   /** As for `KMeans`. The bandwidth is then 1 − cos, or kilometres. Default `'euclidean'`. */
   metric?: 'euclidean' | 'cosine' | 'haversine';
@@ -31,7 +33,9 @@ export interface MeanShiftOptions extends CommonOptions {
   predictBy?: 'nearest' | 'basin';
 }
 
-export interface MeanShiftSettings extends Required<Omit<MeanShiftOptions, 'bandwidth' | 'seeds'>> {
+export interface MeanShiftSettings
+  extends Required<Omit<MeanShiftOptions, 'bandwidth' | 'seeds' | 'columns'>> {
+  readonly columns?: readonly string[];
   readonly bandwidth?: number;
   readonly seeds?: unknown[];
 }
@@ -52,6 +56,7 @@ export function checkOptions(options: unknown): MeanShiftSettings {
     seeds: optional(arrayCopy()),
     clusterAll: withDefault(flag(), true),
     predictBy: withDefault(oneOf(['nearest', 'basin']), 'nearest'),
+    ...tableEntries(),
     ...commonEntries(300, 1e-3),
   };
   const settings = parse<MeanShiftSettings>('MeanShift', entries, options);

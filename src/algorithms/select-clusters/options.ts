@@ -43,7 +43,7 @@ interface SearchOptions extends Omit<FitOptions<CenterParameters>, 'onProgress'>
 
 /** Taken by `selectClusters`: what to try, and the options of the model and its `fit`. */
 export type ClusterSelectionOptions<ModelOptions = KMeansOptions> = SearchOptions &
-  Omit<ModelOptions, 'nClusters' | 'centersInit'>;
+  Omit<ModelOptions, 'nClusters' | 'centersInit' | 'warmStart'>;
 
 /** The options, checked. */
 export interface Search {
@@ -58,7 +58,11 @@ export interface Search {
 
 export function checkSearch(options: unknown): Search {
   const isFuzzy = (options as { estimator?: unknown } | undefined)?.estimator === FuzzyCMeans;
-  const { centersInit: _, ...modelEntries } = isFuzzy ? (fuzzyEntries() as never) : kMeansEntries();
+  const {
+    centersInit: _,
+    warmStart: __,
+    ...modelEntries
+  } = isFuzzy ? (fuzzyEntries() as never) : kMeansEntries();
   const most = isFuzzy ? LIMITS.clusters : LIMITS.kMeansClusters;
   const isEstimator = (value: unknown): boolean => isFuzzy || value === KMeans;
   const entries = {

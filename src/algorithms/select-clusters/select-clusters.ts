@@ -1,6 +1,7 @@
 import type { Demand } from '../../backends/choice.js';
 import { total } from '../../core/arrays.js';
 import { InputError } from '../../core/errors.js';
+import type { Scaling } from '../../data/scaling.js';
 import type { Summary } from '../../data/table.js';
 import type { Data } from '../../sources/data.js';
 import type { Rows } from '../../sources/rows.js';
@@ -55,6 +56,7 @@ function assessSearch(search: Search, summary: Summary): Demand {
 async function learnEach(
   data: Rows,
   search: Search,
+  scaling: Scaling | undefined,
 ): Promise<{ winner: Learned; results: ClusterCandidate[] }> {
   const { counts, criterion, sampleSize, modelOptions, call } = search;
   const fitted: ClusterCandidate[] = [];
@@ -68,8 +70,10 @@ async function learnEach(
         continue;
       }
       const place = { candidate: counts.indexOf(nClusters) + 1, nCandidates: counts.length };
-      const learned = await modelOf(search, nClusters)['learn'](data, (progress) =>
-        call.onProgress?.({ ...progress, ...place, nClusters }),
+      const learned = await modelOf(search, nClusters)['learn'](
+        data,
+        (progress) => call.onProgress?.({ ...progress, ...place, nClusters }),
+        scaling,
       );
       const { state, converged, warnings } = learned;
       const { metric: _, ...figures } = { metric: undefined, ...state.parameters };
@@ -119,8 +123,12 @@ export async function selectClusters(
       return assessSearch(search, summary);
     }
 
-    protected override async learn(rows: Rows): Promise<Learned> {
-      const found = await learnEach(rows, search);
+    protected override async learn(
+      rows: Rows,
+      _: unknown,
+      scaling: Scaling | undefined,
+    ): Promise<Learned> {
+      const found = await learnEach(rows, search, scaling);
       results = found.results;
       return found.winner;
     }

@@ -1,27 +1,37 @@
 import { InputError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { parse, wholeNumber } from '../../core/schema.js';
-import type { CallOptions, FitOptions } from '../../core/types.js';
-import type { Numbers } from '../../data/forms.js';
-import { readRow } from '../../data/one-row.js';
+import type { CallOptions, FitOptions, Warning } from '../../core/types.js';
+import type { DataRecord, Keyed, Numbers } from '../../data/forms.js';
+import type { Layout } from '../../data/layout.js';
 import { distanceOf, type Sphere, sphereOf } from '../../data/sphere.js';
+import type { Summary } from '../../data/table.js';
 import type { Data } from '../../sources/data.js';
 import { type CentersState, trainingLabels } from './centers-state.js';
 import { nearestLabels, nearestOfRow } from './distances.js';
-import { Model } from './model.js';
+import { Model, type ModelSettings } from './model.js';
 import { findNearestFew, type NearestCenters } from './nearest-few.js';
-import type { CommonSettings } from './options.js';
 import { rowOnSphere } from './spherical.js';
 
 /** What k-means, c-means and mean shift share: centres, and labels by the nearest of them. */
 export abstract class CentersModel<
-  Settings extends CommonSettings & { readonly metric: string },
+  Settings extends ModelSettings & { readonly metric: string },
   Results extends object,
   Parameters,
-> extends Model<Settings, CentersState<Results>, Parameters> {
+  Key extends string,
+> extends Model<Settings, CentersState<Results>, Parameters, Key> {
+  protected constructor(algorithm: string, settings: Settings) {
+    super(algorithm, settings);
+    if (settings.standardize && settings.metric === 'haversine') {
+      throw new InputError(
+        `${algorithm}: metric 'haversine' needs degrees as they are. Leave out standardize.`,
+      );
+    }
+  }
+
   /** One row for each cluster. */
   get centers(): number[][] {
-    return this.state.centers();
+    return this.state.centers(this.current.layout.scaling);
   }
 
   /** Each training row's cluster. */
@@ -30,7 +40,10 @@ export abstract class CentersModel<
   }
 
   /** Fits the model, and returns `labels`. */
-  fitPredict(data: Data, options?: FitOptions<Parameters>): Promise<Int32Array> {
+  fitPredict<Row extends DataRecord>(
+    data: Data<Keyed<Row, Key>>,
+    options?: FitOptions<Parameters>,
+  ): Promise<Int32Array> {
     return this.fitThen(
       data,
       options,
@@ -39,12 +52,15 @@ export abstract class CentersModel<
   }
 
   /** Each row's nearest centre. */
-  predict(data: Data, options?: CallOptions): Promise<Int32Array> {
+  predict<Row extends DataRecord>(
+    data: Data<Keyed<Row, Key>>,
+    options?: CallOptions,
+  ): Promise<Int32Array> {
     return this.perRow(data, options, (rows, { job }) => nearestLabels(rows, job));
   }
 
   /** The label that `predict` gives one row, at once: in float64, on this thread. */
-  predictOne(row: Numbers): number {
+  predictOne<Row extends DataRecord>(row: Numbers | Keyed<Row, Key>): number {
     return nearestOfRow(this.pointOf(row), this.state.job).label;
   }
 
@@ -68,9 +84,17 @@ export abstract class CentersModel<
     return sphereOf(this.settings.metric);
   }
 
+  /** The other metrics take care of the units themselves, or have just one. */
+  protected override unitWarnings(summary: Summary, layout: Layout): Warning[] {
+    const { metric } = this.settings;
+    return metric === 'euclidean' || metric === 'manhattan'
+      ? super.unitWarnings(summary, layout)
+      : [];
+  }
+
   /** One row, checked, as the passes would have it. */
-  protected pointOf(row: Numbers): number[] {
-    return rowOnSphere(readRow(row, this.state.columns), this.sphere);
+  protected pointOf(row: unknown): number[] {
+    return rowOnSphere(this.valuesOf(row), this.sphere);
   }
 
   /** Turns the passes' squares into the distances that users see, in place. */

@@ -3,6 +3,7 @@ import { InputError, NotFittedError } from '../../core/errors.js';
 import type { Centers } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
 import type { FitOptions } from '../../core/types.js';
+import { type Scaling, scaled, unscaled } from '../../data/scaling.js';
 import { type Sphere, sphereOf, squaredUnit } from '../../data/sphere.js';
 import { centersOf, distanceCost } from './distances.js';
 import { type Control, type Deferred, reportTo } from './iterate.js';
@@ -17,11 +18,12 @@ export interface CenterParameters {
 export function centerReport(
   onProgress: FitOptions<CenterParameters>['onProgress'],
   maxIter: number,
-  sphere?: Sphere,
+  sphere: Sphere | undefined,
+  scaling: Scaling | undefined,
 ): Control<Deferred<Centers>>['report'] {
   const report = reportTo(onProgress, maxIter, async (state: Deferred<Centers>) => {
     const { centers, columns } = fromSphere(await state(), sphere);
-    return { centers: toRows(centers, columns) };
+    return { centers: toRows(unscaled(centers, scaling), columns) };
   });
   return (iteration, step) =>
     report?.(iteration, { ...step, objective: squaredUnit(sphere) * step.objective });
@@ -32,12 +34,12 @@ export interface CentersState<Results> extends Fitted {
   readonly job: Centers;
   readonly parameters: Results;
   /** As users see them. They are made when first asked for, since there may be millions of numbers. */
-  centers(): number[][];
+  centers(scaling: Scaling | undefined): number[][];
   /** The training rows' labels. They are not saved, nor kept for a long stream or a cluster. */
   readonly labels?: Int32Array;
 }
 
-/** The job is made from the centres as users see them, so that a loaded model has the same bits. */
+/** The job is made from the centres as they are saved, so that a loaded model has the same bits. */
 export function centersState<Results extends object>(
   shown: Centers,
   sphere: Sphere | undefined,
@@ -53,7 +55,7 @@ export function centersState<Results extends object>(
     points: job.centers,
     rowWork: distanceCost(job).work,
     parameters: results,
-    centers: () => (rows ??= toRows(centers, columns)),
+    centers: (scaling) => (rows ??= toRows(unscaled(centers, scaling), columns)),
     describe() {
       if (centers.length <= LIMITS.savedValues)
         return { centers: toRows(centers, columns), ...results };
@@ -86,14 +88,23 @@ export function readCenters(
   return centersOf(centers, columns);
 }
 
+interface PointSettings {
+  readonly metric: string;
+  readonly nClusters?: number;
+  readonly standardize: boolean;
+}
+
 /** The same for the points of an option, which come back as a fit has them. */
 export function readPoints(
   nested: unknown[],
   name: string,
-  { metric, nClusters = nested.length }: { readonly metric: string; readonly nClusters?: number },
+  { metric, nClusters = nested.length, standardize }: PointSettings,
   dataColumns?: number,
+  scaling?: Scaling,
 ): Centers {
   const sphere = sphereOf(metric);
-  const columns = sphere === 'haversine' ? 2 : dataColumns;
-  return toSphere(readCenters(nested, name, nClusters, columns), sphere, name);
+  const given = readCenters(nested, name, nClusters, sphere === 'haversine' ? 2 : dataColumns);
+  // Until the scaling is known, a point has no direction to check.
+  if (standardize && !scaling) return given;
+  return toSphere({ ...given, centers: scaled(given.centers, scaling) }, sphere, name);
 }

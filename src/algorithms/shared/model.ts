@@ -6,7 +6,12 @@ import { count, InputError } from '../../core/errors.js';
 import { parse } from '../../core/schema.js';
 import { Task } from '../../core/task.js';
 import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../core/types.js';
-import { type Frame, markedForCenters } from '../../data/frame.js';
+import type { DataRecord, Keyed } from '../../data/forms.js';
+import { markedForCenters } from '../../data/frame.js';
+import { isImage } from '../../data/grid.js';
+import { checkLayout, type Layout, type TableSettings } from '../../data/layout.js';
+import { readRow } from '../../data/one-row.js';
+import type { Scaling } from '../../data/scaling.js';
 import type { Sphere } from '../../data/sphere.js';
 import type { Summary } from '../../data/table.js';
 import type { Data } from '../../sources/data.js';
@@ -14,9 +19,13 @@ import { read, withPlaced } from '../../sources/place.js';
 import type { Rows } from '../../sources/rows.js';
 import { Fittable, warnOnConsole } from './fittable.js';
 import type { CommonSettings } from './options.js';
-import { type FitReport, type SavedModel, save, withoutLaterDefaults } from './saving.js';
+import { type FitContext, type SavedModel, save, withoutLaterDefaults } from './saving.js';
+import { spreadWarnings } from './unscaled.js';
 
-/** What the shared code needs to know of any model's fitted state. */
+/** The options of every model of tables, checked and with their defaults. */
+export type ModelSettings = CommonSettings & TableSettings & { readonly warmStart?: boolean };
+
+/** What the shared code needs to know of any model's fitted state. It is in the scaled units. */
 export interface Fitted {
   readonly columns: number;
   /** Its centres or means, row by row. */
@@ -27,12 +36,6 @@ export interface Fitted {
   describe(): object;
 }
 
-interface FramedState<State> {
-  readonly state: State;
-  /** The training rows' frame. New rows use it too, so that a GPU rounds them in the same way. */
-  readonly frame: Frame;
-}
-
 /** What an algorithm's fit returns. */
 export interface Learned<State> {
   readonly state: State;
@@ -40,6 +43,8 @@ export interface Learned<State> {
   readonly converged: boolean;
   readonly warnings: readonly Warning[];
 }
+
+type Work<State, Result> = (data: Rows, state: State, scaling?: Scaling) => Promise<Result>;
 
 export function wrongColumns(
   data: Data,
@@ -61,16 +66,19 @@ export function wrongColumns(
 
 /** What the models of tables share. */
 export abstract class Model<
-  Settings extends CommonSettings,
+  Settings extends ModelSettings,
   State extends Fitted,
   Parameters,
-> extends Fittable<Settings, FramedState<State>> {
+  Key extends string,
+> extends Fittable<Settings, Omit<FitContext, 'fit'> & { readonly state: State }> {
   /** Refuses data that these settings cannot fit, or sizes up the job. */
   protected abstract assess(summary: Summary): Demand;
 
+  /** The rows are already scaled. `scaling` converts what users give and see. */
   protected abstract learn(
     data: Rows,
     onProgress: FitOptions<Parameters>['onProgress'],
+    scaling: Scaling | undefined,
   ): Promise<Learned<State>>;
 
   /** A model that cannot learn from a stream or a cluster returns its name, for the error. */
@@ -81,36 +89,67 @@ export abstract class Model<
     return undefined;
   }
 
+  /** What the units of these columns would spoil. */
+  protected unitWarnings({ variance }: Summary, layout: Layout): Warning[] {
+    return layout.scaling ? [] : spreadWarnings(variance, layout);
+  }
+
+  /** The keys by which records are read, if it was fitted on records or with `columns`. */
+  get featureNames(): Key[] | undefined {
+    return this.current.layout.names?.slice() as Key[] | undefined;
+  }
+
+  /** With `standardize`, each column's mean and standard deviation in the training rows. */
+  get scaling(): { mean: number[]; scale: number[] } | undefined {
+    const { scaling } = this.current.layout;
+    return scaling && { mean: scaling.mean.slice(), scale: scaling.scale.slice() };
+  }
+
   /** The number of columns that the model was fitted on. */
   get nFeatures(): number {
     return this.state.columns;
   }
 
   /** Fits the model to `data`. If that fails or is aborted, the model stays as it was. */
-  async fit(data: Data, options?: FitOptions<Parameters>): Promise<this> {
+  async fit<Row extends DataRecord>(
+    data: Data<Keyed<Row, Key>>,
+    options?: FitOptions<Parameters>,
+  ): Promise<this> {
     await this.fitThen(data, options);
     return this;
   }
 
   /** The model as `load` reads it. `JSON.stringify(model)` calls this. */
   toJSON(): SavedModel {
-    const { state, fit, frame } = this.current;
+    const { state, ...context } = this.current;
     const options = { ...withoutLaterDefaults(this.algorithm, this.settings), backend: undefined };
-    return save(this.algorithm, { options, fit, frame, parameters: state.describe() });
+    return save(this.algorithm, { options, ...context, parameters: state.describe() });
   }
 
   protected get state(): State {
     return this.current.state;
   }
 
+  /** With `warmStart`, the state that a fit goes on from. */
+  protected get warmState(): State | undefined {
+    return this.settings.warmStart ? this.fitted?.state : undefined;
+  }
+
+  /** One row, checked and scaled. */
+  protected valuesOf(row: unknown): number[] {
+    const { state, layout } = this.current;
+    return readRow(row, state.columns, layout);
+  }
+
   /** Takes on a state from elsewhere. Its centres tell whether float32 is enough for it. */
-  protected restore(state: State, { fit, frame }: { fit: FitReport; frame: Frame }): this {
+  protected restore(state: State, { fit, frame, layout }: FitContext): this {
+    checkLayout(layout, state.columns);
     if (frame.origin.length !== (this.sphere === 'haversine' ? 3 : state.columns)) {
       throw new InputError(
         `Its frame does not have the model's ${count(state.columns, 'column')}.`,
       );
     }
-    this.fitted = { state, fit, frame: markedForCenters(frame, state.points) };
+    this.fitted = { state, fit, layout, frame: markedForCenters(frame, state.points) };
     return this;
   }
 
@@ -122,9 +161,12 @@ export abstract class Model<
   ): Promise<Result> {
     const call = parse<FitOptions<Parameters>>(`${this.algorithm}.fit`, fitEntries(), options);
     const { sampleWeight, signal, onProgress, onWarning } = call;
-    const choice = this.settings.backend;
+    const { settings, warmState } = this;
+    const choice = settings.backend;
     const task = new Task(signal);
     const needs = {
+      settings,
+      layout: warmState && this.current.layout,
       perRow: Boolean(after),
       sphere: this.sphere,
       needsMemory: this.needsMemory?.(),
@@ -132,13 +174,26 @@ export abstract class Model<
     const log = this.beginFit(onWarning);
     try {
       const source = await read(input, { choice, task, sampleWeight, ...needs });
-      const placement = new Placement(choice, this.assess(source.summary), log.warn);
+      const { summary, layout } = source;
+      if (warmState) this.checkWarmColumns(summary);
+      const placement = new Placement(choice, this.assess(summary), log.warn);
+      // A picture's columns have one unit.
+      const aboutUnits = isImage(input) ? [] : this.unitWarnings(summary, layout);
       return await withPlaced(source, placement, async (rows) => {
-        const { state, nIter, converged, warnings } = await this.learn(rows, onProgress);
+        const { state, nIter, converged, warnings } = await this.learn(
+          rows,
+          onProgress,
+          layout.scaling,
+        );
         const result = await after?.(rows, state);
         await task.checkpoint();
-        const report = { nIter, converged, backend: rows.backend.name, warnings };
-        this.keep({ state, frame: rows.frame }, report, log);
+        const report = {
+          nIter,
+          converged,
+          backend: rows.backend.name,
+          warnings: [...warnings, ...aboutUnits],
+        };
+        this.keep({ state, frame: rows.frame, layout }, report, log);
         return result as Result;
       });
     } finally {
@@ -150,7 +205,7 @@ export abstract class Model<
   protected async perRow<Result>(
     input: Data,
     options: CallOptions | undefined,
-    work: (data: Rows, state: State) => Promise<Result>,
+    work: Work<State, Result>,
   ): Promise<Result> {
     const call = parse<CallOptions>(this.algorithm, callEntries(), options);
     return this.evaluate(input, call, true, work);
@@ -160,31 +215,40 @@ export abstract class Model<
   protected async overRows<Result>(
     input: Data,
     options: WeightedOptions | undefined,
-    work: (data: Rows, state: State) => Promise<Result>,
+    work: Work<State, Result>,
   ): Promise<Result> {
     const call = parse<WeightedOptions>(this.algorithm, weightedEntries(), options);
     return this.evaluate(input, call, false, work);
+  }
+
+  private checkWarmColumns({ columns }: Summary): void {
+    if (columns === this.current.frame.origin.length) return;
+    throw new InputError(
+      `warmStart goes on from a model of ${this.nFeatures} columns, but the data has ${columns}. ` +
+        'Pass the same columns, or use a new model.',
+    );
   }
 
   private async evaluate<Result>(
     input: Data,
     { signal, sampleWeight }: WeightedOptions,
     perRow: boolean,
-    work: (data: Rows, state: State) => Promise<Result>,
+    work: Work<State, Result>,
   ): Promise<Result> {
-    const { state, frame } = this.current;
+    const { state, frame, layout } = this.current;
     const choice = this.settings.backend;
     const source = await read(input, {
       choice,
       task: new Task(signal),
       sampleWeight,
       frame,
+      layout,
       sphere: this.sphere,
       perRow,
     });
     const { summary } = source;
     if (summary.columns !== frame.origin.length) throw wrongColumns(input, summary, state.columns);
     const placement = new Placement(choice, { work: summary.rows * state.rowWork }, warnOnConsole);
-    return withPlaced(source, placement, (rows) => work(rows, state));
+    return withPlaced(source, placement, (rows) => work(rows, state, layout.scaling));
   }
 }

@@ -3,6 +3,8 @@ import { count, InputError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import {
   type Entries,
+  flag,
+  namesSchema,
   nonNegative,
   oneOf,
   type Schema,
@@ -10,6 +12,7 @@ import {
   withDefault,
 } from '../../core/schema.js';
 import type { CommonOptions } from '../../core/types.js';
+import type { TableSettings } from '../../data/layout.js';
 import { SPHERES, type Sphere } from '../../data/sphere.js';
 import type { Summary } from '../../data/table.js';
 
@@ -28,6 +31,14 @@ export function commonEntries(maxIter: number, tol: number): Entries<CommonSetti
     randomState: seedSchema(),
     backend: backendSchema(),
   };
+}
+
+export function tableEntries(): Entries<TableSettings> {
+  return { columns: namesSchema(), standardize: withDefault(flag(), false) };
+}
+
+export function warmStartSchema(): Schema<boolean> {
+  return withDefault(flag(), false);
 }
 
 export function clusterCount(byDefault: number, most: number = LIMITS.clusters): Schema<number> {

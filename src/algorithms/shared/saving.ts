@@ -2,12 +2,21 @@ import * as v from 'valibot';
 import { backendSchema } from '../../backends/choice.js';
 import { flatten } from '../../core/arrays.js';
 import { InputError, messageOf } from '../../core/errors.js';
-import { type Entries, parse, type Schema } from '../../core/schema.js';
+import { LIMITS } from '../../core/limits.js';
+import { type Entries, flag, numberThat, optional, parse, type Schema } from '../../core/schema.js';
 import type { BackendChoice, Warning } from '../../core/types.js';
 import type { Frame } from '../../data/frame.js';
+import type { Layout } from '../../data/layout.js';
+import type { Scaling } from '../../data/scaling.js';
+import { parsed, unwrapped } from './saved-forms.js';
 
-/** Raise this only together with code that reads every earlier version. */
-export const FORMAT_VERSION = 1;
+/**
+ * A model is saved in the first version of the format that can hold it. Add a version only together
+ * with code that reads every earlier one.
+ */
+export function versionOf({ featureNames, scaling }: Partial<SavedModel>): number {
+  return featureNames || scaling ? 2 : 1;
+}
 
 /** How a fit went. */
 export interface FitReport {
@@ -25,53 +34,89 @@ export interface SavedModel {
   readonly options: object;
   readonly fit: FitReport;
   readonly frame: { readonly origin: number[]; readonly unit: number[] };
+  readonly featureNames?: readonly string[];
+  /** With a scaling, the frame and the parameters are in the scaled units. */
+  readonly scaling?: Scaling;
   readonly parameters: object;
 }
 
-type SavedContent = Pick<SavedModel, 'options' | 'fit' | 'parameters'> & { readonly frame: Frame };
+/** All that a model keeps of a fit, but for its parameters. */
+export interface FitContext {
+  readonly fit: FitReport;
+  /** The training rows' frame. New rows use it too, so that a GPU rounds them in the same way. */
+  readonly frame: Frame;
+  readonly layout: Layout;
+}
 
-/** Taken by each model's `load`. */
+type SavedContent = Pick<SavedModel, 'options' | 'parameters'> & FitContext;
+
+/** Taken by `load`, and by each model's own. */
 export interface LoadOptions {
   /** Default `'auto'`. A saved model does not remember the option. */
   backend?: BackendChoice;
+  /** Whether `fit` goes on from the loaded parameters. By default, as the model was saved. */
+  warmStart?: boolean;
 }
 
 /** The options that came after the first release, at their defaults. */
 const LATER_DEFAULTS: Record<string, Record<string, unknown> | undefined> = {
-  KMeans: { metric: 'euclidean' },
+  KMeans: { metric: 'euclidean', warmStart: false },
+  FuzzyCMeans: { warmStart: false },
   MeanShift: { metric: 'euclidean', predictBy: 'nearest' },
 };
+
+const LATER_TABLE_DEFAULTS = { standardize: false };
 
 /** A version that does not know an option can still read a model that does not use it. */
 export function withoutLaterDefaults(algorithm: string, settings: object): object {
   const options: Record<string, unknown> = { ...settings };
+  const defaults: Record<string, unknown> = {
+    ...LATER_TABLE_DEFAULTS,
+    ...LATER_DEFAULTS[algorithm],
+  };
   for (const name of Object.keys(options)) {
-    if (options[name] === LATER_DEFAULTS[algorithm]?.[name]) options[name] = undefined;
+    if (options[name] === defaults[name]) options[name] = undefined;
   }
   return options;
 }
 
 export function save(algorithm: string, content: SavedContent): SavedModel {
-  const frame = { origin: Array.from(content.frame.origin), unit: Array.from(content.frame.unit) };
+  const { options, fit, frame, layout, parameters } = content;
+  const later = { featureNames: layout.names, scaling: layout.scaling };
+  const version = versionOf(later);
   const saved: SavedModel = {
     format: 'gpu-em',
-    version: FORMAT_VERSION,
+    version,
     algorithm,
-    ...content,
-    frame,
+    options,
+    // The readers of version 1 refuse a code that they do not know.
+    fit: {
+      ...fit,
+      warnings: fit.warnings.filter(({ code }) => version > 1 || code !== 'unscaled'),
+    },
+    frame: { origin: Array.from(frame.origin), unit: Array.from(frame.unit) },
+    ...later,
+    parameters,
   };
   // A deep copy, so that editing it cannot change the model.
   return JSON.parse(JSON.stringify(saved)) as SavedModel;
 }
 
-type Header = Omit<SavedModel, 'frame' | 'parameters'>;
+type Header = Pick<SavedModel, 'format' | 'version' | 'algorithm' | 'options' | 'fit'>;
 
 /** What every saved model begins with. */
 export function headerEntries(): Entries<Header> {
-  const code = v.picklist(['not-converged', 'degenerate', 'collapsed', 'skipped', 'fallback']);
+  const code = v.picklist([
+    'not-converged',
+    'degenerate',
+    'collapsed',
+    'skipped',
+    'fallback',
+    'unscaled',
+  ]);
   return {
     format: v.literal('gpu-em'),
-    version: v.literal(FORMAT_VERSION),
+    version: v.picklist([1, 2]),
     algorithm: v.string(),
     options: v.looseObject({}),
     fit: v.strictObject({
@@ -88,59 +133,102 @@ export function checkSaved<Saved extends Header>(
   schema: Schema<Saved>,
   content: unknown,
 ): Saved {
-  const { version, algorithm: kind = algorithm } = (content ?? {}) as Partial<Header>;
-  if (typeof version === 'number' && version > FORMAT_VERSION) {
+  const fields: Partial<SavedModel> = content ?? {};
+  const { version, algorithm: kind = algorithm } = fields;
+  if (typeof version === 'number' && version > versionOf(fields)) {
     throw new Error(`Its format version is ${version}, from a newer gpu-em. Upgrade gpu-em.`);
   }
   if (kind !== algorithm) throw new Error(`It is a ${kind}. Load it with ${kind}.load.`);
+  return checked(schema, content);
+}
+
+function checked<Value>(schema: Schema<Value>, content: unknown): Value {
   const result = v.safeParse(schema, content);
   if (result.success) return result.output;
   const [issue] = result.issues;
   throw new Error(`At ${v.getDotPath(issue) ?? 'its top level'}: ${issue.message}.`);
 }
 
-/** Runs `read`, and turns whatever it throws into an `InputError` that says what `load` takes. */
-export function loading<Model>(
-  algorithm: string,
-  options: LoadOptions | undefined,
-  takes: string,
-  read: (backend: BackendChoice) => Model,
-): Model {
-  const { backend } = parse(`${algorithm}.load`, { backend: backendSchema() }, options);
+export const TAKES_JSON =
+  'the whole, unedited text of JSON.stringify(model) or of --save, its bytes, or that text parsed';
+
+/** Runs `read`, and turns whatever it throws into an `InputError` that says what `owner` takes. */
+export function loading<Model>(owner: string, takes: string, read: () => Model): Model {
   try {
-    return read(backend);
+    return read();
   } catch (error) {
     const cause = messageOf(error).replace(/\.?$/, '.');
-    throw new InputError(`${algorithm}.load cannot read this model. ${cause} It takes ${takes}.`);
+    throw new InputError(`${owner} cannot read this model. ${cause} It takes ${takes}.`);
   }
 }
 
-/** Hands a saved model, with `backend` among its options, to `build`, which checks the rest. */
-export function load<Model>(
+export function scalingSchema(): Schema<Scaling> {
+  const upTo = (least: number): Schema<number[]> =>
+    v.array(
+      numberThat(
+        (value) => value >= least && value <= LIMITS.mean,
+        `from ${least} to ${LIMITS.mean}`,
+      ),
+      'an array',
+    );
+  return v.object({ mean: upTo(-LIMITS.mean), scale: upTo(1e-200) }, '{ mean, scale }');
+}
+
+/** The command line's starts are in the scaled units, and so would mislead a later fit. */
+function standardizing(options: object): object {
+  const others: Record<string, unknown> = { ...options, standardize: true };
+  for (const name of Object.keys(others)) if (/sInit$|^seeds$/.test(name)) others[name] = undefined;
+  return others;
+}
+
+function readSaved(algorithm: string, json: unknown): SavedContent {
+  const names = v.array(v.string());
+  const units = v.array(v.pipe(v.number(), v.minValue(1e-200)));
+  const schema = v.strictObject({
+    ...headerEntries(),
+    frame: v.strictObject({ origin: v.array(v.number()), unit: units }),
+    featureNames: v.optional(names),
+    scaling: v.optional(scalingSchema()),
+    parameters: v.looseObject({}),
+  });
+  const wrapped = unwrapped(parsed(json));
+  const saved = checkSaved(algorithm, schema, wrapped.model);
+  const { columns, scaling } = checked(
+    v.object({ columns: v.optional(names), scaling: v.nullish(scalingSchema()) }),
+    wrapped,
+  );
+  const { origin, unit } = saved.frame;
+  const shape = [origin.length];
+  return {
+    ...saved,
+    options: scaling ? standardizing(saved.options) : saved.options,
+    frame: {
+      origin: flatten(origin, shape, 'frame.origin'),
+      unit: flatten(unit, shape, 'frame.unit'),
+    },
+    layout: { names: columns ?? saved.featureNames, scaling: scaling ?? saved.scaling },
+  };
+}
+
+/** Hands a saved model, with `options` among its own, to `build`, which checks the rest. */
+export function loadModel<Model>(
   algorithm: string,
   json: unknown,
   options: LoadOptions | undefined,
   build: (saved: SavedContent) => Model,
 ): Model {
-  const takes = 'the whole, unedited text of JSON.stringify(model), or that text parsed';
-  return loading(algorithm, options, takes, (backend) => {
-    const units = v.array(v.pipe(v.number(), v.minValue(1e-200)));
-    const schema = v.strictObject({
-      ...headerEntries(),
-      frame: v.strictObject({ origin: v.array(v.number()), unit: units }),
-      parameters: v.looseObject({}),
-    });
-    const saved = checkSaved(
-      algorithm,
-      schema,
-      typeof json === 'string' ? JSON.parse(json.trim()) : json,
+  const owner = `${algorithm}.load`;
+  const entries = { backend: backendSchema(), warmStart: optional(flag()) };
+  const { backend, warmStart } = parse(owner, entries, options);
+  if (warmStart && algorithm === 'MeanShift') {
+    throw new InputError(
+      `${owner}: mean shift has no warmStart. Give its centers as seeds instead.`,
     );
-    const { origin, unit } = saved.frame;
-    const shape = [origin.length];
-    const frame = {
-      origin: flatten(origin, shape, 'frame.origin'),
-      unit: flatten(unit, shape, 'frame.unit'),
-    };
-    return build({ ...saved, frame, options: { ...saved.options, backend } });
+  }
+  const given =
+    warmStart === undefined || algorithm === 'MeanShift' ? { backend } : { backend, warmStart };
+  return loading(owner, TAKES_JSON, () => {
+    const saved = readSaved(algorithm, json);
+    return build({ ...saved, options: { ...saved.options, ...given } });
   });
 }

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { range, roundUp, total } from '../../core/arrays.js';
-import { checkSaved, type FitReport, FORMAT_VERSION, headerEntries } from '../shared/saving.js';
+import { checkSaved, type FitReport, headerEntries } from '../shared/saving.js';
 import { MAX_TOKENS } from './corpus/limits.js';
 import { Vocabulary } from './corpus/vocabulary.js';
 import { JUMPS, LEAST_JUMP } from './models/jumps.js';
@@ -30,7 +30,7 @@ export function pack({ settings, runs, fit }: SavedAligner): Uint8Array {
     : [first.given, first.generated];
   const header = JSON.stringify({
     format: 'gpu-em',
-    version: FORMAT_VERSION,
+    version: 1,
     algorithm: 'WordAligner',
     options: { ...settings, backend: undefined },
     fit,

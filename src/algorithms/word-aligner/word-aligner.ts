@@ -1,3 +1,4 @@
+import { backendSchema } from '../../backends/choice.js';
 import { Placement } from '../../backends/placement.js';
 import { callEntries, fitEntries } from '../../core/call-options.js';
 import { parse } from '../../core/schema.js';
@@ -45,7 +46,9 @@ export class WordAligner extends Fittable<
 
   /** Reads the bytes that `save` returned. */
   static load(bytes: Uint8Array | ArrayBuffer, options?: LoadOptions): WordAligner {
-    return loading(NAME, options, 'the whole Uint8Array from save()', (backend) => {
+    const owner = `${NAME}.load`;
+    const { backend } = parse(owner, { backend: backendSchema() }, options);
+    return loading(owner, 'the whole Uint8Array from save()', () => {
       const view = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;
       if (!ArrayBuffer.isView(view)) throw new Error('It is not bytes.');
       const { settings, runs, fit } = unpack(view, backend);

@@ -58,7 +58,7 @@ export function valuesOf(options: Option[], flags: object): Record<string, unkno
 const OPTION_NAMES = new RegExp(
   String.raw`(?<=the option )\w+|(?<=^|[\s(])(?:n(?:Components|Clusters|Init)|maxIter|(?<=maxIter or )tol|` +
     'regCovar|covarianceType|(?:weights|means|precisions|centers)Init|sampleWeight|' +
-    String.raw`binSeeding)(?=$|[\s,:)]|\.(?:\s|$))`,
+    String.raw`binSeeding|(?<=set )standardize)(?=$|[\s,:)]|\.(?:\s|$))`,
   'g',
 );
 

@@ -3,13 +3,14 @@ import {
   count,
   type DataRequest,
   InputError,
+  isPlain,
   joinSurveys,
   namedIn,
   Prepared,
   type Rows,
   type Source,
-  type Sphere,
   Task,
+  type View,
 } from '../library.js';
 import { type ConnectOptions, checkConnect } from './options.js';
 import { Connection } from './redis.js';
@@ -97,12 +98,16 @@ class ShardSet extends Prepared implements Cluster {
     this.columnNames = descriptions.find(({ columnNames }) => columnNames)?.columnNames;
   }
 
+  isKeyed(): boolean {
+    return this.#replies.some(({ answer }) => answer.isKeyed);
+  }
+
   isInMemory(): boolean {
     return false;
   }
 
-  async sourceFor(request: DataRequest): Promise<Source> {
-    const { task, perRow, sampleWeight, sphere } = request;
+  async sourceFor(request: DataRequest, view: View): Promise<Source> {
+    const { task, perRow, sampleWeight } = request;
     if (perRow) throw noRowResults();
     if (sampleWeight) {
       throw new InputError(
@@ -110,21 +115,21 @@ class ShardSet extends Prepared implements Cluster {
       );
     }
     this.#checkBackend(request.choice);
-    const replies = sphere ? await this.#describeOn(sphere, task) : this.#replies;
+    const replies = isPlain(view) ? this.#replies : await this.#describeIn(view, task);
     const { summary, frame: own } = joinSurveys(replies.map(({ answer }) => answer));
     const frame = request.frame ?? own;
     const open = async (): Promise<Rows> => {
       const { queues, close } = await openQueues(this.#address, task);
-      return new ShardedRows(queues, replies, summary, frame, task, close);
+      return new ShardedRows(queues, replies, view, summary, frame, task, close);
     };
     return { summary, frame, home: [], open };
   }
 
   /** The digests stay those of `connect`, so that rows which have changed since are refused. */
-  async #describeOn(sphere: Sphere, task: Task): Promise<Answered<Description>[]> {
+  async #describeIn(view: View, task: Task): Promise<Answered<Description>[]> {
     const { queues, close } = await openQueues(this.#address, task);
     const asked = queues.map(async (queue, part) => {
-      const reply = await queue.request(descriptionSchema, { sphere });
+      const reply = await queue.request(descriptionSchema, { view });
       return { ...reply, answer: { ...reply.answer, digest: this.#replies[part].answer.digest } };
     });
     try {

@@ -7,21 +7,24 @@ import {
   type Frame,
   InputError,
   inSlices,
+  inView,
+  isPlain,
+  isRecordList,
   type MemoryRows,
   messageOf,
-  onSphere,
   ownTable,
   PASSES,
   placeLasting,
   QUERIES,
   type Question,
-  type Sphere,
+  Reader,
   type Survey,
   summarize,
   surveyOf,
   type Table,
   Task,
   tableSource,
+  type View,
 } from '../library.js';
 import type { Shard } from './options.js';
 import {
@@ -63,15 +66,17 @@ const QUESTIONS = [...PASSES.filter((pass) => 'statistics' in pass), ...QUERIES]
   unknown
 >[];
 
-/** The rows as one metric sees them. */
-interface View extends Survey {
+/** The rows as one view shows them. */
+interface Shown extends Survey {
+  readonly view: View;
   readonly table: Table;
 }
 
 /** One shard on a worker: its rows stay on their device between requests, which come one at a time. */
 export class HeldShard {
   private loaded?: MemoryRows;
-  private readonly views = new Map<Sphere, View>();
+  /** Only the latest is kept, since each may hold a copy of the rows. */
+  private shown?: Shown;
 
   private constructor(
     readonly name: string,
@@ -82,12 +87,14 @@ export class HeldShard {
 
   static async of(shard: Shard, choice: BackendChoice, task: Task): Promise<HeldShard> {
     const { name, data, sampleWeight } = shard;
-    const table = await ownTable(data, sampleWeight, task).catch((error: unknown) => {
+    const isKeyed = isRecordList(data) || undefined;
+    const reader = new Reader({ columns: isKeyed && shard.columnNames });
+    const table = await ownTable(data, reader, sampleWeight, task).catch((error: unknown) => {
       throw error instanceof InputError
         ? new InputError(`Shard '${name}': ${error.message}`)
         : error;
     });
-    const columnNames = shard.columnNames?.slice();
+    const columnNames = (reader.names ?? shard.columnNames)?.slice();
     if (columnNames && columnNames.length !== table.columns) {
       throw new InputError(
         `Shard '${name}' has ${count(table.columns, 'column')}, but ` +
@@ -95,10 +102,10 @@ export class HeldShard {
       );
     }
     const digest = await digestOf(table, columnNames, task);
-    return new HeldShard(name, { ...surveyOf(table), digest, columnNames }, table, choice);
+    return new HeldShard(name, { ...surveyOf(table), digest, columnNames, isKeyed }, table, choice);
   }
 
-  /** The rows on their device. They go up again only for another metric or frame, or after its loss. */
+  /** The rows on their device. They go up again only for another view or frame, or after its loss. */
   async load(
     table: Table = this.loaded?.table ?? this.table,
     frame: Frame = this.loaded?.frame ?? this.description.frame,
@@ -120,25 +127,24 @@ export class HeldShard {
 
   async reply(message: unknown): Promise<Reply<unknown>> {
     try {
-      const { order, sphere } = read(requestSchema, message);
-      const { table, ...survey } = await this.viewFor(sphere);
+      const { order, view = {} } = read(requestSchema, message);
+      const { table, summary, frame } = await this.show(view);
       if (order) return await this.answer(order, table);
-      return answered(await this.load(), { ...this.description, ...survey });
+      const { columnNames: all, ...description } = this.description;
+      const columnNames = isPlain(view) ? all : undefined;
+      return answered(await this.load(), { ...description, columnNames, summary, frame });
     } catch (error) {
       return { error: messageOf(error), isInput: error instanceof InputError };
     }
   }
 
-  private async viewFor(sphere?: Sphere): Promise<View> {
-    if (!sphere) return { ...this.description, table: this.table };
-    const known = this.views.get(sphere);
-    if (known) return known;
+  private async show(view: View): Promise<Shown> {
+    if (isPlain(view)) return { ...this.description, view, table: this.table };
+    if (this.shown && isDeepStrictEqual(this.shown.view, view)) return this.shown;
     const task = new Task();
-    const grid = await onSphere(this.table, sphere, task);
-    const table = await summarize(grid, this.table.weights, task);
-    const view = { ...surveyOf(table), table };
-    this.views.set(sphere, view);
-    return view;
+    const table = await summarize(await inView(this.table, view, task), this.table.weights, task);
+    this.shown = { ...surveyOf(table), view, table };
+    return this.shown;
   }
 
   private async answer(order: Order, table: Table): Promise<Reply<unknown>> {

@@ -19,7 +19,7 @@ export interface Shard extends Pick<WeightedOptions, 'sampleWeight'> {
   name: string;
   /** Any form of data in memory. */
   data: Parameters<typeof upload>[0];
-  /** Shards that name their columns differently cannot be fitted together. */
+  /** Shards that name their columns differently cannot be fitted together. Of records, the keys to take. */
   columnNames?: readonly string[];
 }
 

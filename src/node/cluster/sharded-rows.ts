@@ -8,6 +8,7 @@ import {
   type Summary,
   statisticsSchema,
   type Task,
+  type View,
 } from '../library.js';
 import type { ShardQueue } from './shard-queue.js';
 import type { Answered, Description } from './wire.js';
@@ -39,6 +40,7 @@ export class ShardedRows extends Rows {
   constructor(
     private readonly queues: readonly ShardQueue[],
     private readonly shards: readonly Answered<Description>[],
+    private readonly view: View,
     readonly summary: Summary,
     /** One for all shards: a shard's own might not reach the other shards' centres. */
     frame: Frame,
@@ -70,7 +72,7 @@ export class ShardedRows extends Rows {
       const { digest, summary } = this.shards[part].answer;
       const order = { question: question.name, digest, frame: this.frame, job: jobOf(part) };
       return queue.request(answerSchema(question, order.job, summary), {
-        sphere: summary.sphere,
+        view: this.view,
         order,
       });
     });

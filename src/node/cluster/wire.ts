@@ -5,15 +5,15 @@ import {
   floats,
   LIMITS,
   SPHERES,
-  type Sphere,
   type Survey,
   schema as schemas,
+  type View,
 } from '../library.js';
 
 /** The messages between drivers and workers: JSON, with arrays of floats as base64 to keep their bits. */
 
 /** Raised whenever a message changes. */
-export const PROTOCOL = 2;
+export const PROTOCOL = 3;
 
 export function encode(value: unknown): unknown {
   if (value instanceof Float64Array) {
@@ -64,6 +64,8 @@ export interface Description extends Survey {
   /** Of its rows, weights and column names. */
   readonly digest: string;
   readonly columnNames?: readonly string[];
+  /** Whether those are the keys of records. */
+  readonly isKeyed?: boolean;
 }
 
 const digest = v.pipe(v.string(), v.regex(/^[\da-f]{64}$/));
@@ -77,6 +79,7 @@ export const descriptionSchema: Schema<Description> = v.pipe(
     return v.strictObject({
       digest,
       columnNames: v.optional(v.pipe(v.array(v.string()), v.length(columns))),
+      isKeyed: v.optional(v.boolean()),
       frame: frameSchema(columns),
       summary: v.strictObject({
         rows: schemas.wholeNumber(1),
@@ -99,15 +102,27 @@ export interface Order {
   readonly job?: unknown;
 }
 
-/** Without an order, it asks for the shard's description. With a sphere, the rows count as points on it. */
+/** Without an order, it asks for the shard's description. With a view, of the rows as that shows them. */
 export interface ShardRequest {
-  readonly sphere?: Sphere;
+  readonly view?: View;
   readonly order?: Order;
 }
 
+const finite = v.pipe(v.number(), v.finite());
+
+const viewSchema: Schema<View> = v.strictObject({
+  picked: v.optional(
+    v.pipe(v.array(schemas.wholeNumber(0)), v.minLength(1), v.maxLength(LIMITS.columns)),
+  ),
+  scaling: v.optional(
+    v.strictObject({ mean: v.array(finite), scale: v.array(v.pipe(finite, v.gtValue(0))) }),
+  ),
+  sphere,
+});
+
 export const requestSchema: Schema<ShardRequest> = v.strictObject({
   protocol: v.literal(PROTOCOL),
-  sphere,
+  view: v.optional(viewSchema),
   order: v.optional(
     v.strictObject({
       question: v.string(),

@@ -6,6 +6,7 @@ import { Redis } from 'ioredis';
 import { FuzzyCMeans, GaussianMixture, KMeans, MeanShift } from '../../../src/index.js';
 import { connect } from '../../../src/node/cluster/index.js';
 import { useCluster } from '../../support/cluster.js';
+import { KEYS, SHUFFLED, START } from '../../support/customers.js';
 import { mixtureStart, quiet } from '../../support/data.js';
 import { expectClose, expectRejection, rejection } from '../../support/expect.js';
 import { everyFit, expectSameFit, SEEDED_FITS, slice, sortedBlobs } from '../../support/sources.js';
@@ -48,6 +49,26 @@ describe('a cluster of three worker processes', () => {
       expect(model.backend).to.equal('cpu+cpu+cpu');
     });
   }
+
+  it('chooses and standardizes the columns of records as in memory', async () => {
+    const halves = [SHUFFLED.slice(0, 50), SHUFFLED.slice(50)];
+    await cluster.start(halves.map((half, i) => ({ name: `half ${i}`, data: half })));
+    const customers = await find({ shards: ['half 0', 'half 1'] });
+    const options = { nComponents: 3, meansInit: START, columns: KEYS, standardize: true };
+    const model = await new GaussianMixture(options).fit(customers);
+    const expected = await new GaussianMixture(options).fit(SHUFFLED);
+    expectClose(
+      [model.means, await model.score(customers)],
+      [expected.means, await expected.score(SHUFFLED)],
+      1e-10,
+    );
+    const namesIn = async (some) =>
+      (await new KMeans({ nClusters: 1 }).fit(some, quiet)).featureNames;
+    expect([await namesIn(customers), await namesIn(rows)]).to.deep.equal([
+      customers.columnNames,
+      undefined,
+    ]);
+  });
 
   it('seeds small shards as in memory, and scores them', async () => {
     const small = await find({ shards: ['a', 'b'] });

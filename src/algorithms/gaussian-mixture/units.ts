@@ -1,0 +1,32 @@
+import { type Scaling, scaled, unscaled } from '../../data/scaling.js';
+import type { Mixture, MixtureShape } from './mixture.js';
+
+// Without a scaling, these functions change nothing.
+
+/** Multiplies entry (a, b) by (scale_a · scale_b)^power. A spherical variance has no column, and stays. */
+export function stretched(
+  { model, columns }: MixtureShape,
+  covariances: Float64Array,
+  scaling: Scaling | undefined,
+  power: 1 | -1,
+): Float64Array {
+  if (!scaling || model.round) return covariances;
+  const { scale } = scaling;
+  return covariances.map((entry, at) => {
+    const b = at % columns;
+    const a = model.dense ? Math.floor(at / columns) % columns : b;
+    return entry * (scale[a] * scale[b]) ** power;
+  });
+}
+
+/** A mixture as users see it. */
+export function inDataUnits(mixture: Mixture, scaling: Scaling | undefined): Mixture {
+  const covariances = stretched(mixture, mixture.covariances, scaling, 1);
+  return { ...mixture, means: unscaled(mixture.means, scaling), covariances };
+}
+
+/** The reverse of `inDataUnits`. */
+export function inScaledUnits(mixture: Mixture, scaling: Scaling | undefined): Mixture {
+  const covariances = stretched(mixture, mixture.covariances, scaling, -1);
+  return { ...mixture, means: scaled(mixture.means, scaling), covariances };
+}

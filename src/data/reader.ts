@@ -1,0 +1,100 @@
+import { count, InputError } from '../core/errors.js';
+import type { Task } from '../core/task.js';
+import { type Grid, readGrid } from './grid.js';
+import type { Layout } from './layout.js';
+import { fromRecords, isRecordList, numericKeys, unknownKey } from './records.js';
+
+/** What is known of the columns before any row is read. */
+export interface Reading {
+  /** The keys to take from records, or the names of other data's columns. */
+  readonly columns?: readonly string[];
+  /** A fitted model's layout, which overrules `columns`. */
+  readonly layout?: Layout;
+  /** Whether a record's empty cell is read as NaN, rather than refused. */
+  readonly allowsGaps?: boolean;
+}
+
+/** The columns of an upload or a cluster. */
+export interface HeldColumns {
+  readonly columns: number;
+  readonly columnNames?: readonly string[];
+  /** Whether those names are the keys of records, which a fit takes over. */
+  isKeyed(): boolean;
+}
+
+export function namelessModel(): InputError {
+  return new InputError(
+    'A row is an object, but the model has no names for its columns. Pass arrays, or fit it on ' +
+      'records or with the option columns.',
+  );
+}
+
+/** Turns data of any form in memory into numbers. One reader serves all the chunks of a stream. */
+export class Reader {
+  /** Unless they were given, the first records decide them. */
+  names?: readonly string[];
+  private readonly infersNames: boolean;
+  /** A stream is read many times, but searched for keys once. */
+  private searchedRows = 0;
+
+  constructor(private readonly reading: Reading = {}) {
+    const { layout, columns } = reading;
+    this.names = layout ? layout.names : columns;
+    this.infersNames = !layout && !columns;
+  }
+
+  async read(input: unknown, task: Task, firstRow = 0): Promise<Grid> {
+    if (!isRecordList(input)) {
+      const grid = await readGrid(input, task);
+      this.checkWidth(grid.columns);
+      return grid;
+    }
+    if (this.infersNames && firstRow >= this.searchedRows) {
+      this.takeKeys(await numericKeys(input, task));
+      this.searchedRows = firstRow + input.length;
+    }
+    if (!this.names) throw namelessModel();
+    return fromRecords(input, this.names, task, this.reading.allowsGaps);
+  }
+
+  /** Where the wanted columns lie among some that were read before, unless they are just those. */
+  pick(held: HeldColumns): number[] | undefined {
+    const { columns, columnNames } = held;
+    if (this.infersNames && held.isKeyed()) this.names = columnNames;
+    const { names } = this;
+    if (!names || !columnNames) {
+      this.checkWidth(columns);
+      return;
+    }
+    if (names.length === columns && names.every((name, d) => name === columnNames[d])) return;
+    return names.map((name) => {
+      if (columnNames.indexOf(name) < 0) throw unknownKey('row', name, columnNames);
+      return columnNames.indexOf(name);
+    });
+  }
+
+  private takeKeys(keys: string[]): void {
+    const names = (this.names ??= keys);
+    if (names.length === 0) {
+      throw new InputError(
+        'No key of the records holds a number. If numbers are written as text, convert them with Number().',
+      );
+    }
+    const late = keys.find((key) => names.indexOf(key) < 0);
+    if (late === undefined) return;
+    throw new InputError(
+      `The key ${JSON.stringify(late)} holds numbers, but held none in the first chunk. ` +
+        'Name the keys to use in the option columns.',
+    );
+  }
+
+  /** A fitted model has a message of its own for this. */
+  private checkWidth(width: number): void {
+    const { names, reading } = this;
+    if (reading.layout || !names || names.length === width) return;
+    throw new InputError(
+      `The data has ${count(width, 'column')}, but ${count(names.length, 'name')} for them. ` +
+        'Give one name for each column. Only from records does columns choose some.',
+    );
+  }
+}
