@@ -24,13 +24,13 @@ function writeRequest(folder, jobs) {
 }
 
 /** The process prints a line of JSON for each result. A job that has none is told why. */
-function runPeer(name, command, args, jobs) {
+function runPeer(name, command, args, jobs, timeout) {
   const folder = mkdtempSync(`${tmpdir()}/gpu-em-`);
   try {
     const { stdout, stderr, error, status, signal } = spawnSync(
       command,
       [...args, writeRequest(folder, jobs)],
-      { encoding: 'utf8', maxBuffer: 2 ** 28 },
+      { encoding: 'utf8', maxBuffer: 2 ** 28, timeout },
     );
     const lines = (stdout ?? '').split('\n').filter((line) => line.startsWith('{'));
     const results = lines.map((line) => JSON.parse(line));
@@ -52,8 +52,13 @@ export function pytorch(jobs) {
   return runPeer('PyTorch', PYTHON, ['-B', 'benchmarks/peers/with_pytorch.py', device], jobs);
 }
 
-export function scikitLearn(jobs) {
-  return runPeer('scikit-learn', PYTHON, ['-B', 'benchmarks/peers/with_scikit_learn.py'], jobs);
+export function scikitLearn(jobs, timeout) {
+  const args = ['-B', 'benchmarks/peers/with_scikit_learn.py'];
+  return runPeer('scikit-learn', PYTHON, args, jobs, timeout);
+}
+
+export function faiss(jobs) {
+  return runPeer('faiss', PYTHON, ['-B', 'benchmarks/peers/with_faiss.py'], jobs);
 }
 
 export function tensorFlow(jobs) {

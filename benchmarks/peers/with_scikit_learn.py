@@ -60,10 +60,14 @@ def by_iteration(job, x, centers):
 
 def whole_fit(job, x, centers):
     started = now()
-    model = GaussianMixture(
-        len(centers), covariance_type="diag", max_iter=job["iterations"], tol=0, random_state=0
-    ).fit(x)
-    return {"ms": now() - started, "objective": float(model.lower_bound_)}
+    options = {"max_iter": job["iterations"], "tol": 0} if job.get("iterations") else {}
+    if job["algorithm"] == "wholeKMeans":
+        model = KMeans(len(centers), random_state=0, **options).fit(x)
+        objective = model.inertia_
+    else:
+        model = GaussianMixture(len(centers), covariance_type="diag", random_state=0, **options)
+        objective = model.fit(x).lower_bound_
+    return {"ms": now() - started, "objective": float(objective), "nIter": int(model.n_iter_)}
 
 
 def default_fits(job, x, centers):

@@ -12,6 +12,8 @@ const TITLES = {
   meanShift: 'Gaussian mean shift',
   flatShift: 'flat mean shift',
   wholeFit: 'diagonal mixture from the default start',
+  wholeKMeans: 'k-means from the default start',
+  wholeCosine: 'cosine k-means from the default start',
 };
 
 export const count = (n) => n.toLocaleString('en-US');
@@ -50,8 +52,9 @@ export function photograph(groups) {
 
 /** Mean shift and default starts are timed as whole fits, and the rest by the iteration. */
 export function jobOf(algorithm, data, iterations) {
-  const whole = ['meanShift', 'flatShift', 'wholeFit'].includes(algorithm);
-  const unit = whole ? `a fit of ${iterations}` : 'an iteration';
+  const whole = ['meanShift', 'flatShift'].includes(algorithm) || algorithm.startsWith('whole');
+  const fit = iterations ? `a fit of ${iterations}` : 'a default fit';
+  const unit = whole ? fit : 'an iteration';
   const work = `${TITLES[algorithm]}, ${data.name}, ${unit}`;
   return { ...data, algorithm, iterations, whole, work };
 }

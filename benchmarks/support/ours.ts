@@ -19,10 +19,13 @@ const MODELS = {
     new MeanShift({ bandwidth: 1, kernel: 'flat', ...options, maxIter: options.maxIter - 1 }),
   wholeFit: (start, options) =>
     new GaussianMixture({ nComponents: start.length, covarianceType: 'diag', ...options }),
+  wholeKMeans: (start, options) => new KMeans({ nClusters: start.length, ...options }),
+  wholeCosine: (start, options) => MODELS.wholeKMeans(start, { metric: 'cosine', ...options }),
 };
 
+/** Without a number of iterations, the model stops by its own rule. */
 export const modelFor = ({ algorithm, start, iterations }, options) =>
-  MODELS[algorithm](start, { maxIter: iterations, tol: 0, ...options });
+  MODELS[algorithm](start, { ...(iterations && { maxIter: iterations, tol: 0 }), ...options });
 
 export const dataOf = ({ values, columns }) => ({ data: values, columns });
 

@@ -45,7 +45,12 @@ export interface ReassignJob extends Centers {
   readonly before?: Float64Array;
   /** A point among the rows, the same in each iteration. It changes no result. */
   readonly origin: Float64Array;
+  /** 2×(D + 1): adding and subtracting one rounds a term to its coarse grid, or to its fine one. */
+  readonly rounders: Float64Array;
 }
+
+/** K×(D + 1): Σw·x and then Σw, each as two parts that lie on grids, and so add without rounding. */
+export type ExactSums = Statistics<'coarse' | 'fine'>;
 
 export interface FuzzyJob extends Centers {
   readonly fuzziness: number;

@@ -31,6 +31,7 @@ export function jobsFor(made) {
       ...centers,
       before,
       origin: anchors.slice(0, columns),
+      rounders: new Float64Array(2 * (columns + 1)).fill(3 * 2 ** 48).fill(3, columns + 1),
     })),
     { ...centers, amount: Math.min(centers.count, 2) },
     { ...centers, weights: means.slice(0, centers.count).map(Math.abs) },

@@ -1,6 +1,5 @@
 import { indexOfLargest, range, rowOf, total } from '../../core/arrays.js';
 import type { CenterStatistics, Centers } from '../../core/jobs.js';
-import { LIMITS } from '../../core/limits.js';
 import { distances } from '../../cpu/plain/centers.js';
 import type { Summary } from '../../data/table.js';
 import type { Target } from '../../gpu/runtime/tiling.js';
@@ -17,7 +16,7 @@ import { normalize } from '../shared/spherical.js';
 import type { TunedIteration } from '../shared/tuned/device-iteration.js';
 import { weightedMeans } from '../shared/weighted-sums.js';
 import { farthestRows } from './farthest.js';
-import { RunningSums } from './running-sums.js';
+import { type Means, RunningSums } from './running-sums.js';
 import { lloydSums } from './sums.js';
 import { type LloydMoves, lloydOnDevice } from './tuned.js';
 
@@ -90,6 +89,14 @@ async function reseed(
   return centers;
 }
 
+/** One iteration, from sums over all the rows. */
+async function summedMeans(data: Rows, job: Centers): Promise<Means> {
+  const sums = await lloydSums(data, job);
+  const empty = range(job.count).filter((k) => sums.weight[k] === 0);
+  const centers = empty.length > 0 ? await reseed(data, job, sums, empty) : means(job, sums);
+  return { centers, weights: sums.weight, inertia: sums.objective[0] };
+}
+
 /** Lloyd, "Least squares quantization in PCM" (1982): assign the rows, then move each centre to their mean. */
 export function lloyd(
   data: Rows,
@@ -97,16 +104,13 @@ export function lloyd(
   control: Control<Deferred<Centers>>,
 ): Promise<Outcome<Centers>> {
   const { sphere } = data.summary;
-  const mayRun = data.keepsBounds && !start.metric && start.count <= LIMITS.clusters;
-  const running = mayRun && control.maxIter > 1 ? new RunningSums(data) : undefined;
+  const running = RunningSums.of(data, start);
   const change = (moves: LloydMoves): number => changeOf(data.summary, start, moves);
   const onHost = async (job: Centers): Promise<Step<Centers>> => {
-    const sums = await (running ? running.at(job) : lloydSums(data, job));
-    const empty = range(job.count).filter((k) => sums.weight[k] === 0);
-    const moved = empty.length > 0 ? await reseed(data, job, sums, empty) : means(job, sums);
-    const centers = normalize(moved, job, sphere);
-    const [inertia] = sums.objective;
-    const moves = { inertia, weights: sums.weight, squaredMoves: squaredMovesOf(job, centers) };
+    const found = (await running?.meansAt(job)) ?? (await summedMeans(data, job));
+    const { inertia, weights } = found;
+    const centers = normalize(found.centers, job, sphere);
+    const moves = { inertia, weights, squaredMoves: squaredMovesOf(job, centers) };
     return { state: { ...job, centers }, objective: inertia, change: change(moves) };
   };
   const onDevice = (job: Centers, target: Target): TunedIteration<Centers> | undefined =>

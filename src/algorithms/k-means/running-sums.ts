@@ -1,28 +1,30 @@
 import * as v from 'valibot';
 import { combined, type SumPass } from '../../backends/pass.js';
-import { total } from '../../core/arrays.js';
-import type { CenterStatistics, Centers, Moments, ReassignJob } from '../../core/jobs.js';
+import { dot, total } from '../../core/arrays.js';
+import type { Centers, ExactSums, ReassignJob } from '../../core/jobs.js';
+import { LIMITS } from '../../core/limits.js';
 import { centersWith, floats } from '../../core/message-schemas.js';
 import * as plain from '../../cpu/plain/centers.js';
 import * as reference from '../../cpu/reference/centers.js';
 import * as wasm from '../../cpu/wasm/reassign.js';
+import type { Summary } from '../../data/table.js';
 import type { Rows } from '../../sources/rows.js';
 import { distanceCost } from '../shared/distances.js';
-import { centerSumLengths } from '../shared/weighted-sums.js';
 
-/**
- * What the rows that have changed their centres add to each centre's sums, or take from them.
- * `scatter` is one number for each centre: Σw·‖x − c‖².
- */
-export const reassignPass: SumPass<ReassignJob, Moments> = {
+/** What the rows that have changed their centres add to each centre's sums, or take from them. */
+export const reassignPass: SumPass<ReassignJob, ExactSums> = {
   name: 'reassign',
   jobSchema: ({ columns }) =>
     centersWith(columns, (count) => ({
       metric: v.optional(v.never()),
       origin: floats(columns),
+      rounders: floats(2 * (columns + 1)),
       before: v.optional(floats(count * columns)),
     })),
-  statistics: (job) => ({ ...centerSumLengths(job), scatter: job.count }),
+  statistics: ({ count, columns }) => ({
+    coarse: count * (columns + 1),
+    fine: count * (columns + 1),
+  }),
   cost: distanceCost,
   reference: reference.reassigned,
   plain: plain.reassigned,
@@ -31,67 +33,86 @@ export const reassignPass: SumPass<ReassignJob, Moments> = {
   boundedJob: (job) => job,
 };
 
-/** The same rows' sums, about the centres `to`. */
-function recentred(
-  { weight, deviation, scatter }: Moments,
-  from: Float64Array,
-  to: Centers,
-): Moments {
-  const { count, columns, centers } = to;
-  const moved = { weight: weight.slice(), deviation: deviation.slice(), scatter: scatter.slice() };
-  for (let k = 0, at = 0; k < count; k++) {
-    for (let d = 0; d < columns; d++, at++) {
-      const move = centers[at] - from[at];
-      moved.deviation[at] -= weight[k] * move;
-      moved.scatter[k] -= move * (deviation[at] + moved.deviation[at]);
-    }
-  }
-  return moved;
+/** Rounds terms to a grid on which they add exactly, if their magnitudes come to at most `bound`. */
+function rounderFor(bound: number): number {
+  return 3 * 2 ** Math.ceil(Math.log2(bound));
 }
 
-/** A sum that has fallen this far below its peak has lost three digits, and is made afresh. */
-const MOST_FALL = 1000;
+/** After Demmel and Nguyen, "Fast reproducible floating-point summation" (2013). */
+function roundersOf({ rows, totalWeight, mean, variance }: Summary): Float64Array {
+  // A column's mean magnitude is at most its root mean square.
+  const sizes = Array.from(mean, (center, d) => Math.abs(center) + Math.sqrt(variance[d]));
+  const coarse = [...sizes, 1].map((size) => rounderFor(totalWeight * size));
+  // Each row leaves over at most half a step of the coarse grid.
+  const fine = coarse.map((rounder) => rounderFor(rows * rounder * Number.EPSILON));
+  return new Float64Array(coarse.concat(fine));
+}
 
-const CHECKED = ['weight', 'scatter'] as const;
+/** With fewer rows, summing them all takes no longer. */
+const LEAST_ROWS = 4096;
 
-/** Few rows change their centre in one of Lloyd's iterations, so only those are summed again. */
+/** A lighter cluster may be empty, or its rows may lie below the fine grid. */
+const LEAST_SHARE = 1e-9;
+
+/** The inertia is a difference of larger sums. Below this share of them, it has lost too many digits. */
+const LEAST_INERTIA = 1e-5;
+
+/** One of Lloyd's iterations. */
+export interface Means {
+  readonly centers: Float64Array;
+  readonly weights: Float64Array;
+  /** About the centres that it began with. */
+  readonly inertia: number;
+}
+
+/**
+ * Few rows change their centre in one iteration, so only those are summed again. No sum is rounded, so
+ * the result does not depend on the iterations before, and a resumed fit matches an unbroken one.
+ */
 export class RunningSums {
-  private last?: { readonly centers: Float64Array; readonly sums: Moments };
-  private peaks = { weight: new Float64Array(0), scatter: new Float64Array(0) };
+  private readonly rounders: Float64Array;
+  private last?: { readonly centers: Float64Array; readonly sums: ExactSums };
 
-  constructor(private readonly data: Rows) {}
-
-  /** What `lloydPass` gives, but for rounding. The caller may change it. */
-  async at(centers: Centers): Promise<CenterStatistics> {
-    const job = { ...centers, origin: this.data.frame.origin };
-    const sums = (await this.updated(job)) ?? (await this.afresh(job));
-    this.last = { centers: job.centers, sums };
-    const objective = Float64Array.of(total(sums.scatter));
-    return { weight: sums.weight.slice(), deviation: sums.deviation.slice(), objective };
+  private constructor(private readonly data: Rows) {
+    this.rounders = roundersOf(data.summary);
   }
 
-  private async afresh(job: ReassignJob): Promise<Moments> {
-    const sums = await this.data.sum(reassignPass, job);
-    this.peaks = { weight: sums.weight.slice(), scatter: sums.scatter.slice() };
-    return sums;
+  /** If they pay for such centres on these rows. */
+  static of(data: Rows, { count, metric }: Centers): RunningSums | undefined {
+    const pays = data.keepsBounds && data.summary.rows >= LEAST_ROWS;
+    return pays && !metric && count <= LIMITS.clusters ? new RunningSums(data) : undefined;
   }
 
-  private async updated(job: ReassignJob): Promise<Moments | undefined> {
-    if (!this.last) return undefined;
-    const { centers: before, sums: earlier } = this.last;
-    const sums = recentred(earlier, before, job);
-    this.raisePeaks(sums);
-    combined(reassignPass, sums, await this.data.sum(reassignPass, { ...job, before }));
-    this.raisePeaks(sums);
-    const isSound = CHECKED.every((name) =>
-      sums[name].every((sum, k) => MOST_FALL * sum >= this.peaks[name][k]),
-    );
-    return isSound ? sums : undefined;
+  /** Returns nothing where only sums about each centre are accurate enough. */
+  async meansAt(job: Centers): Promise<Means | undefined> {
+    const { data, rounders, last } = this;
+    const { origin } = data.frame;
+    const moved = await data.sum(reassignPass, { ...job, origin, rounders, before: last?.centers });
+    this.last = { centers: job.centers, sums: combined(reassignPass, last?.sums, moved) };
+    return meansOf(this.last.sums, job, data.summary);
   }
+}
 
-  private raisePeaks(sums: Moments): void {
-    for (const name of CHECKED) {
-      this.peaks[name] = this.peaks[name].map((peak, k) => Math.max(peak, sums[name][k]));
+function meansOf({ coarse, fine }: ExactSums, job: Centers, summary: Summary): Means | undefined {
+  const { count, columns } = job;
+  const { totalWeight, mean, variance } = summary;
+  const centers = new Float64Array(count * columns);
+  const weights = new Float64Array(count);
+  // The rows' scatter about their mean, less that of the new centres, plus the centres' moves.
+  let inertia = totalWeight * total(variance);
+  for (let k = 0; k < count; k++) {
+    const first = k * (columns + 1);
+    weights[k] = coarse[first + columns] + fine[first + columns];
+    if (!(weights[k] > LEAST_SHARE * totalWeight)) return undefined;
+    let change = 0;
+    for (let d = 0, at = k * columns; d < columns; d++, at++) {
+      centers[at] = (coarse[first + d] + fine[first + d]) / weights[k];
+      change += (centers[at] - job.centers[at]) ** 2 - (centers[at] - mean[d]) ** 2;
     }
+    inertia += weights[k] * change;
   }
+  const cancelled = total(variance) + dot(mean.map(Math.abs), variance.map(Math.sqrt));
+  return inertia > LEAST_INERTIA * totalWeight * cancelled
+    ? { centers, weights, inertia }
+    : undefined;
 }

@@ -1,5 +1,5 @@
 import { columnOf } from '../../core/arrays.js';
-import type { Block, CenterStatistics, Centers, Moments, ReassignJob } from '../../core/jobs.js';
+import type { Block, CenterStatistics, Centers, ExactSums, ReassignJob } from '../../core/jobs.js';
 import { whiten } from '../../core/triangular.js';
 import { CenterSummer } from './moments.js';
 
@@ -44,23 +44,26 @@ export function nearestLabels(block: Block, job: Centers): Float64Array {
   return columnOf(nearestPairs(block, job), 0, 2);
 }
 
-export function reassigned(block: Block, job: ReassignJob): Moments {
-  const { count, before } = job;
-  const matrix = distances(block, job);
-  const labels = columnOf(smallestOfRows(matrix, count), 0, 2);
+export function reassigned(block: Block, job: ReassignJob): ExactSums {
+  const { count, columns, before, rounders } = job;
   const oldLabels = before && nearestLabels(block, { ...job, centers: before });
-  const summer = new CenterSummer(block, job.centers);
-  const scatter = new Float64Array(count);
-  const add = (i: number, k: number, weight: number): void => {
-    summer.add(i, k, weight);
-    scatter[k] += weight * matrix[i * count + k];
+  const width = columns + 1;
+  const coarse = new Float64Array(count * width);
+  const fine = new Float64Array(count * width);
+  const add = (i: number, k: number, sign: number): void => {
+    for (let d = 0; d < width; d++) {
+      const term = block.weights[i] * (d < columns ? block.values[i * columns + d] : 1);
+      const part = term + rounders[d] - rounders[d];
+      coarse[k * width + d] += sign * part;
+      fine[k * width + d] += sign * (term - part + rounders[width + d] - rounders[width + d]);
+    }
   };
-  labels.forEach((label, i) => {
+  nearestLabels(block, job).forEach((label, i) => {
     if (label === oldLabels?.[i]) return;
-    add(i, label, block.weights[i]);
-    if (oldLabels) add(i, oldLabels[i], -block.weights[i]);
+    add(i, label, 1);
+    if (oldLabels) add(i, oldLabels[i], -1);
   });
-  return { ...summer.sums, scatter };
+  return { coarse, fine };
 }
 
 export function lloydStatistics(block: Block, job: Centers): CenterStatistics {

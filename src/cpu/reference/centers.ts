@@ -1,12 +1,12 @@
-import { range } from '../../core/arrays.js';
+import { range, toRows } from '../../core/arrays.js';
 import type {
   Block,
   CenterStatistics,
   CenterSums,
   Centers,
+  ExactSums,
   FuzzyJob,
   FuzzyStatistics,
-  Moments,
   ReassignJob,
   ShiftJob,
 } from '../../core/jobs.js';
@@ -69,13 +69,20 @@ export function lloydStatistics(block: Block, job: Centers): CenterStatistics {
   return { ...sums, objective: Float64Array.of(matrix.mul(P).sum()) };
 }
 
-export function reassigned(block: Block, job: ReassignJob): Moments {
+export function reassigned(block: Block, job: ReassignJob): ExactSums {
+  const { columns, before, rounders } = job;
   const labels = nearestLabels(block, job);
-  const oldLabels = job.before && nearestLabels(block, { ...job, centers: job.before });
-  const matrix = distanceMatrix(block, job);
-  const P = mapEntries(matrix, (_, i, k) => Number(labels[i] === k) - Number(oldLabels?.[i] === k));
-  const sums = centerSums(block, P, job);
-  return { ...sums, scatter: Float64Array.from(matrix.mul(P).sum('column')) };
+  const oldLabels = before && nearestLabels(block, { ...job, centers: before });
+  const moves = byColumns(job.count, (k) =>
+    Array.from(labels, (label, i) => Number(label === k) - Number(oldLabels?.[i] === k)),
+  ).transpose();
+  const terms = asMatrix(block.values, columns)
+    .addColumn(range(block.rows).map(() => 1))
+    .mulColumnVector(Array.from(block.weights));
+  const [coarseRounders, fineRounders] = toRows(rounders, columns + 1);
+  const coarse = terms.clone().addRowVector(coarseRounders).subRowVector(coarseRounders);
+  const fine = terms.sub(coarse).addRowVector(fineRounders).subRowVector(fineRounders);
+  return { coarse: flat(moves.mmul(coarse)), fine: flat(moves.mmul(fine)) };
 }
 
 function membershipMatrix(block: Block, job: FuzzyJob): Matrix {

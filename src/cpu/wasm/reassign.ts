@@ -1,4 +1,4 @@
-import type { Moments, ReassignJob } from '../../core/jobs.js';
+import type { ExactSums, ReassignJob } from '../../core/jobs.js';
 import type { WeightedValues } from '../blocks.js';
 import {
   copyLength,
@@ -10,16 +10,15 @@ import {
   noDrift,
   noEntries,
 } from '../bounds.js';
-import { centerSums } from './centers.js';
 import { type Address, Workspace } from './workspace.js';
 
 /** Brings a block's entries up to date with one set of centres. It owns the module's memory. */
 class Relabeller {
   readonly space: Workspace;
-  readonly centers: Address;
   readonly oldLabels: Address;
   readonly labels: Address;
-  readonly distances: Address;
+  private readonly centers: Address;
+  private readonly distances: Address;
   private readonly others: Address;
   private readonly limits: Address;
   private readonly drift: Address;
@@ -113,7 +112,7 @@ function isSettled({ limits }: Entries, row: number, drift: Drift): boolean {
   return upper < limits[at + LIMIT.lower] - drift[0];
 }
 
-export function reassigned(block: WeightedValues, job: ReassignJob): Moments {
+export function reassigned(block: WeightedValues, job: ReassignJob): ExactSums {
   const { count, columns, centers, before } = job;
   const entries = block.bounds?.entries ?? noEntries(block.weights.length, columns);
   const then = block.bounds?.history.before ?? noDrift(count);
@@ -126,12 +125,15 @@ export function reassigned(block: WeightedValues, job: ReassignJob): Moments {
     new Relabeller(block, entries, { ...job, centers: before }, then).measure(unknown);
     relabeller = new Relabeller(block, entries, job, now);
   }
-  const { space, centers: placed, oldLabels, labels, distances } = relabeller;
-  const { weight, deviation, read } = centerSums(space, job);
-  const scatter = space.zeros(count);
-  const addMoved = (): void =>
-    space.kernels.addMoved(placed, oldLabels, labels, distances, weight, deviation, scatter);
+  const { space, oldLabels, labels } = relabeller;
+  const length = count * (columns + 1);
+  // The loops work on pairs, and so touch one number past the end of each of these.
+  const [rounders, coarse, fine] = [job.rounders.length, length, length].map((size) =>
+    space.zeros(size + 1),
+  );
+  space.write(rounders, job.rounders);
+  const addMoved = (): void => space.kernels.addMoved(oldLabels, labels, rounders, coarse, fine);
   if (doubtful) relabeller.measure(doubtful, addMoved);
   else relabeller.measureAll(addMoved);
-  return { ...read(), scatter: space.read(scatter, count) };
+  return { coarse: space.read(coarse, length), fine: space.read(fine, length) };
 }

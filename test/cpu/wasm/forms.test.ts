@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import * as v from 'valibot';
+import { lloydPass } from '../../../src/algorithms/k-means/pass.js';
 import { reassignPass } from '../../../src/algorithms/k-means/running-sums.js';
 import {
   centersOf,
@@ -138,6 +139,7 @@ describe('the screen and the bounds', () => {
         const made = sample(shape, scaling);
         const keeper = new BoundsKeeper(made.rows);
         let { centers } = made;
+        const rounders = filled(2 * (made.columns + 1), () => 3 * 2 ** 20);
         const origin = made.values.slice(0, made.columns);
         for (const [turn, share] of [0, 0, 1e-9, 0.01, 0.1, 0, 1, 0.03, 0.01, 0.01].entries()) {
           const before = turn > 0 ? centers : undefined;
@@ -146,7 +148,7 @@ describe('the screen and the bounds', () => {
             scaling,
           );
           centers = centers.map((value, at) => value + share * (targets[at] - value));
-          const job = { ...centersOf(centers, made.columns), before, origin };
+          const job = { ...centersOf(centers, made.columns), before, origin, rounders };
           const labels = labelsOneByOne(made, centers);
           expect(nearestLabelPass.wasm(made, job)).to.deep.equal(labels);
           const bounds = keeper.take(job);
