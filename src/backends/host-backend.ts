@@ -48,7 +48,9 @@ async function runOnThreads<Job, Result>(
   { pass, job, plan: { form, step, mostBlocksAMessage }, task, visit }: Run<Job, Result>,
 ): Promise<void> {
   const { length } = rows.weights;
-  const stride = step * Math.min(Math.ceil(length / step / pool.count), mostBlocksAMessage);
+  const blocksAThread = Math.ceil(length / step / pool.count);
+  const messagesAThread = Math.ceil(blocksAThread / mostBlocksAMessage);
+  const stride = step * Math.ceil(blocksAThread / messagesAThread);
   const running: Promise<Result[]>[] = [];
   try {
     for (let first = 0, sent = 0; first < length; first += stride) {
@@ -97,7 +99,8 @@ class HostResident implements Resident {
     const { work } = pass.cost(job, columns);
     const form = pass[this.form] ? this.form : 'plain';
     const isScreened = form === 'wasm' && pass.isScreened?.(job);
-    const plan = planOf(form, length, isScreened ? screenedWork(work, columns) : work);
+    const sharers = pass.isExact ? (threads?.count ?? 1) : undefined;
+    const plan = planOf(form, length, isScreened ? screenedWork(work, columns) : work, sharers);
     const run = { pass, job, task, visit, plan };
     const maySpread = form !== 'reference' && length > plan.step;
     const pool =

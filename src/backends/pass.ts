@@ -17,6 +17,8 @@ export interface Pass<Job, Result> extends CpuForms<Job, Result> {
   cost(job: Job, columns: number): Cost;
   /** Whether its `wasm` form screens the centres, which takes far less time than `cost` says. */
   isScreened?(job: Job): boolean;
+  /** Whether its sums are never rounded, so that the rows may be cut to suit the threads. */
+  readonly isExact?: boolean;
   /** If its `wasm` form wants bounds that last from pass to pass, the centres that they are for. */
   boundedJob?(job: Job): ReassignJob;
   /** Records GPU.js kernels for one tile of rows. A pass without this form runs on the host. */

@@ -34,11 +34,12 @@ const EVEN_COUNTS = [16, 8, 4, 2];
 const FINE = { count: 48, rows: 8192 } as const;
 
 /** Few blocks, since one thread adds up their sums, but enough to keep every thread busy. */
-function tunedStep(rows: number, work: number): number {
+function tunedStep(rows: number, work: number, threads?: number): number {
   const enough = Math.min(ENOUGH_ROWS, Math.ceil(MOST_WORK_FOR_ROWS / work));
   const [shortest, longest] = [LEAST_WORK, MOST_WORK].map((all) => Math.max(all / work, enough));
-  if (shortest > NARROW_ROWS) return NARROW_ROWS;
   const needed = Math.ceil(rows / longest);
+  if (threads) return roundUp(Math.max(rows / roundUp(needed, threads), shortest), 8);
+  if (shortest > NARROW_ROWS) return NARROW_ROWS;
   const counts = rows >= FINE.count * FINE.rows ? [FINE.count, ...EVEN_COUNTS] : EVEN_COUNTS;
   const even = counts.find((count) => rows / count >= shortest) ?? 1;
   return roundUp(rows / roundUp(needed, even), 8);
@@ -49,12 +50,12 @@ export function screenedWork(work: number, columns: number): number {
   return work / 8 + 4 * (columns + 8);
 }
 
-/** For a pass that spends `work` multiply-adds on each row. */
-export function planOf(form: Form, rows: number, work: number): Plan {
+/** For a pass that spends `work` multiply-adds on each row. Only one with exact sums gives `threads`. */
+export function planOf(form: Form, rows: number, work: number, threads?: number): Plan {
   if (form !== 'wasm') {
     const step = Math.min(Math.ceil(PLAIN.work / work), PLAIN.rows);
     return { form, step, mostBlocksAMessage: PLAIN.blocksAMessage };
   }
-  const step = tunedStep(rows, work);
+  const step = tunedStep(rows, work, threads);
   return { form, step, mostBlocksAMessage: Math.ceil(MOST_WORK / (step * work)) };
 }

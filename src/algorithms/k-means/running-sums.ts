@@ -30,6 +30,7 @@ export const reassignPass: SumPass<ReassignJob, ExactSums> = {
   plain: plain.reassigned,
   wasm: wasm.reassigned,
   isScreened: () => true,
+  isExact: true,
   boundedJob: (job) => job,
 };
 
