@@ -4,7 +4,6 @@ import {
   FuzzyCMeans,
   GaussianMixture,
   KMeans,
-  type LoadOptions,
   MeanShift,
 } from '../../index.js';
 import { flag, jsonArray, list, number } from './flags.js';
@@ -15,14 +14,9 @@ export type Estimator = GaussianMixture | FuzzyCMeans | KMeans | MeanShift;
 /** A clustering command. Its flags are the options of its class, which checks them. */
 export interface Method {
   readonly command: 'gmm' | 'cmeans' | 'kmeans' | 'meanshift';
-  /** This is the name by which a saved model gives its class. */
-  readonly algorithm: string;
   readonly title: string;
   readonly description: string;
-  readonly Estimator: {
-    new (options: object): Estimator;
-    load(json: object, options: LoadOptions): Estimator;
-  };
+  readonly Estimator: new (options: object) => Estimator;
   /** The option that `-k` sets, and the one that gives a start for each cluster. */
   readonly count?: { option: 'nComponents' | 'nClusters'; start: string; byDefault: number };
   /** This is the library's default, which a resumed fit counts down from. */
@@ -49,7 +43,8 @@ function loopOptions(maxIter: number, tol: number, starts?: string): Option[] {
 
 const METRICS = 'euclidean (the default), cosine for embeddings, or haversine for places';
 
-const centersInit = (): Option => flag('--centers-init <json>', 'the starting centres', jsonArray);
+const centersInit = (): Option =>
+  flag('--centers-init <json>', 'the starting centres, or a file from --save', jsonArray);
 
 const CENTER_STARTS = '1, or 10 for a range of -k';
 
@@ -75,7 +70,6 @@ function choiceOptions(...criteria: ClusterCriterion[]): Option[] {
 export const METHODS: Method[] = [
   {
     command: 'gmm',
-    algorithm: 'GaussianMixture',
     title: 'Gaussian mixture',
     description: 'fit a Gaussian mixture to a table or a picture',
     Estimator: GaussianMixture,
@@ -96,7 +90,7 @@ export const METHODS: Method[] = [
       flag('--reg-covar <x>', 'added to every variance (default: 1e-6)', number),
       flag('--init-params <name>', 'kmeans, k-means++ or randomFromData (default: kmeans)'),
       flag('--weights-init <json>', 'the starting weights', jsonArray),
-      flag('--means-init <json>', 'the starting means', jsonArray),
+      flag('--means-init <json>', 'the starting means, or a file from --save', jsonArray),
       flag('--precisions-init <json>', 'the inverses of the starting covariances', jsonArray),
       flag('--pipeline <name>', 'fused, or staged: the six published kernels (default: fused)'),
       ...loopOptions(100, 1e-3, '1'),
@@ -110,7 +104,6 @@ export const METHODS: Method[] = [
   },
   {
     command: 'cmeans',
-    algorithm: 'FuzzyCMeans',
     title: 'Fuzzy c-means',
     description: 'cluster by fuzzy c-means',
     Estimator: FuzzyCMeans,
@@ -131,7 +124,6 @@ export const METHODS: Method[] = [
   },
   {
     command: 'kmeans',
-    algorithm: 'KMeans',
     title: 'k-means',
     description: 'cluster by k-means',
     Estimator: KMeans,
@@ -152,7 +144,6 @@ export const METHODS: Method[] = [
   },
   {
     command: 'meanshift',
-    algorithm: 'MeanShift',
     title: 'Mean shift',
     description: 'cluster by mean shift, which finds how many',
     Estimator: MeanShift,

@@ -26,12 +26,12 @@ async function predict(modelPath: string, path: string, flags: PredictFlags): Pr
   const { out = '-' } = flags;
   await checkOutputs({ '--out': out }, [modelPath, path]);
   const predictor = await loadPredictor(modelPath, await backendOf(flags));
-  const { model, columns: needs } = predictor;
+  const { model } = predictor;
   checkImputes(flags.missing, model instanceof GaussianMixture);
   if (flags.scores && !(model instanceof GaussianMixture)) {
     throw new InputError('--scores needs a model from gmm, since no other has a density.');
   }
-  const dataFile = await openDataFile(path, { ...flags, needs });
+  const dataFile = await openDataFile(path, { ...flags, needs: model.featureNames });
   predictor.checkColumns(dataFile);
   checkWritable(dataFile, out, flags.scores);
   await writeLabelled(dataFile, predictor, out, flags.scores);

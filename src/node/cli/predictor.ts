@@ -1,27 +1,29 @@
-import * as v from 'valibot';
 import { count } from '../../core/errors.js';
-import { type BackendChoice, FuzzyCMeans, GaussianMixture, InputError } from '../../index.js';
+import {
+  type BackendChoice,
+  FuzzyCMeans,
+  GaussianMixture,
+  InputError,
+  type KMeansOptions,
+  load,
+} from '../../index.js';
 import type { Assignment, DataFile, FlatRows, Labeller } from '../files/data-file.js';
 import { loadSaved } from '../files/input.js';
 import { Text } from '../files/text.js';
-import { type Estimator, METHODS } from './methods.js';
-import { type Scaling, scaled, unscaled } from './scaling.js';
+import type { Estimator } from './methods.js';
+import type { Scaling } from './scaling.js';
 
-/** A fitted model with the names and scaling of its columns. This is what `--save` keeps. */
+/** A fitted model, as the writers of files use it. */
 export class Predictor implements Labeller {
   constructor(
     readonly model: Estimator,
-    /** A model that the library saved has no names, and knows its columns only by their order. */
-    readonly columns: readonly string[] | undefined,
-    readonly scaling: Scaling | null,
     /** Mean shift keeps the labels of its fit here, since `predict` may give others. */
     private readonly labels?: Int32Array,
   ) {}
 
   get centers(): number[][] {
-    const { model, scaling } = this;
-    const centers = model instanceof GaussianMixture ? model.means : model.centers;
-    return centers.map((center) => center.map((value, d) => unscaled(value, d, scaling)));
+    const { model } = this;
+    return model instanceof GaussianMixture ? model.means : model.centers;
   }
 
   checkColumns({ input, columns }: DataFile): void {
@@ -33,7 +35,6 @@ export class Predictor implements Labeller {
     );
   }
 
-  /** Labels rows that are already scaled. */
   async label({ data, columns }: FlatRows, first: number): Promise<Int32Array> {
     const known = this.labels?.subarray(first, first + data.length / columns);
     return known ?? this.model.predict({ data, columns });
@@ -41,7 +42,7 @@ export class Predictor implements Labeller {
 
   async assign(rows: FlatRows, first: number): Promise<Assignment> {
     const { model } = this;
-    const data = scaled(rows, this.scaling);
+    const data = { data: rows.data, columns: rows.columns };
     const labels = await this.label(data, first);
     const probabilities = new Float64Array(labels.length).fill(1);
     if (model instanceof GaussianMixture || model instanceof FuzzyCMeans) {
@@ -53,54 +54,44 @@ export class Predictor implements Labeller {
     return { labels, probabilities };
   }
 
-  async impute(rows: FlatRows): Promise<FlatRows> {
-    const { columns } = rows;
-    const filled = await (this.model as GaussianMixture).impute(scaled(rows, this.scaling));
-    const data = rows.data.map((value, at) =>
-      Number.isNaN(value) ? unscaled(filled.data[at], at % columns, this.scaling) : value,
-    );
-    return { data, columns };
+  async impute({ data, columns }: FlatRows): Promise<FlatRows> {
+    return {
+      data: (await (this.model as GaussianMixture).impute({ data, columns })).data,
+      columns,
+    };
   }
 
-  /** Scaling stretches a density, so its log is corrected to the file's own units. */
-  async score(rows: FlatRows): Promise<Float64Array> {
-    const { model, scaling } = this;
-    const stretch = scaling?.scale.reduce((sum, scale) => sum + Math.log(scale), 0) ?? 0;
-    const scores = await (model as GaussianMixture).scoreSamples(scaled(rows, scaling));
-    return scores.map((score) => score - stretch);
-  }
-
-  toJSON(): object {
-    const { model, columns, scaling } = this;
-    return { model, columns, scaling };
+  score({ data, columns }: FlatRows): Promise<Float64Array> {
+    return (this.model as GaussianMixture).scoreSamples({ data, columns });
   }
 }
 
-const SAVED = v.object({
-  model: v.looseObject({ algorithm: v.string() }),
-  columns: v.optional(v.array(v.string())),
-  scaling: v.nullish(
-    v.object({ mean: v.array(v.number()), scale: v.array(v.pipe(v.number(), v.gtValue(0))) }),
-    null,
-  ),
-});
+/**
+ * What `--save` keeps: a model of the scaled columns, which knows nothing of them, beside their names
+ * and scaling. `rowScaling` is given if the rows were scaled before the model saw them.
+ */
+export function envelopeOf(
+  fitted: Estimator,
+  columns: readonly string[],
+  rowScaling?: Scaling,
+): object {
+  const { featureNames: _, scaling, ...saved } = fitted.toJSON();
+  const warnings = saved.fit.warnings.filter(({ code }) => code !== 'unscaled');
+  // A start from a saved model is in the file's units.
+  const starts = scaling && { meansInit: undefined, centersInit: undefined };
+  const {
+    columns: __,
+    standardize: ___,
+    ...options
+  }: KMeansOptions = { ...saved.options, ...starts };
+  const model = { ...saved, version: 1, options, fit: { ...saved.fit, warnings } };
+  return { model, columns, scaling: scaling ?? rowScaling ?? null };
+}
 
-function predictorOf(json: unknown, backend: BackendChoice): Predictor {
-  const isBare = v.is(v.object({ format: v.string() }), json);
-  const result = v.safeParse(SAVED, isBare ? { model: json } : json);
-  if (!result.success) {
-    const [issue] = result.issues;
-    throw new Error(`At ${v.getDotPath(issue) ?? 'its top level'}: ${issue.message}.`);
-  }
-  const { model: saved, columns, scaling } = result.output;
-  const method = METHODS.find(({ algorithm }) => algorithm === saved.algorithm);
-  if (!method) throw new Error('Its algorithm is unknown.');
-  const model = method.Estimator.load(saved, { backend });
-  const perColumn = [columns, scaling?.mean, scaling?.scale];
-  if (perColumn.some((list) => list && list.length !== model.nFeatures)) {
-    throw new Error(`Its columns and scaling must have ${model.nFeatures} entries each.`);
-  }
-  return new Predictor(model, columns, scaling);
+/** A start that is a file from `--save`, parsed, rather than numbers. */
+export function savedStart(value: unknown): Predictor | undefined {
+  const isSaved = typeof value === 'object' && value !== null && !Array.isArray(value);
+  return isSaved ? new Predictor(load(value)) : undefined;
 }
 
 /** Reads what `--save` wrote, or what the library's `JSON.stringify(model)` did. */
@@ -110,7 +101,8 @@ export async function loadPredictor(path: string, backend: BackendChoice): Promi
   return loadSaved(path, 'a model from --save', async (input) => {
     const text = await Text.of(input);
     const { value: start = '' } = await text.blocks().next();
-    if (start.trimStart().startsWith('{')) return predictorOf(await text.json(), backend);
+    if (start.trimStart().startsWith('{'))
+      return new Predictor(load((await text.json()) as object, { backend }));
     throw new Error('It does not start with "{". Name the model first, and then the data.');
   });
 }

@@ -1,61 +1,36 @@
-import { type FlatRows, rowCount } from '../files/data-file.js';
+import { type Data, KMeans, type SavedModel } from '../../index.js';
+import type { FlatRows } from '../files/data-file.js';
+import type { TrainingData } from './fit/training-data.js';
 
-/** A model of standardized columns sees (x − mean) / scale. */
-export interface Scaling {
-  readonly mean: number[];
-  readonly scale: number[];
+// The library scales the rows of most fits. But checkpoints, and starts given as numbers, are in
+// the scaled units. A fit that has those is given rows that are scaled already.
+
+export type Scaling = NonNullable<SavedModel['scaling']>;
+
+/** The scaling that `standardize` finds. A fit of one cluster is the cheapest way to it. */
+export async function scalingOf(data: Data, sampleWeight?: Float64Array): Promise<Scaling> {
+  const model = new KMeans({ nClusters: 1, standardize: true, maxIter: 1, tol: 0 });
+  return (await model.fit(data, { sampleWeight })).scaling as Scaling;
 }
 
-/** Each column's weighted mean and standard deviation, by Welford's updates. */
-export class StandardScaler {
-  private weight = 0;
-  private readonly mean: Float64Array;
-  private readonly squares: Float64Array;
-
-  constructor(columns: number) {
-    this.mean = new Float64Array(columns);
-    this.squares = new Float64Array(columns);
+export function scaledValues(values: ArrayLike<number>, { mean, scale }: Scaling): Float64Array {
+  const scaled = new Float64Array(values);
+  for (let at = 0; at < scaled.length; at += mean.length) {
+    for (let d = 0; d < mean.length; d++) scaled[at + d] = (scaled[at + d] - mean[d]) / scale[d];
   }
-
-  partialFit(rows: FlatRows): this {
-    const { data, columns, sampleWeight } = rows;
-    const { mean, squares } = this;
-    for (let row = 0; row < rowCount(rows); row++) {
-      const weight = sampleWeight?.[row] ?? 1;
-      if (weight === 0) continue;
-      this.weight += weight;
-      const share = weight / this.weight;
-      for (let d = 0; d < columns; d++) {
-        const value = data[row * columns + d];
-        const step = value - mean[d];
-        mean[d] += share * step;
-        squares[d] += weight * step * (value - mean[d]);
-      }
-    }
-    return this;
-  }
-
-  /** A constant column is only centred. */
-  get scaling(): Scaling {
-    const scale = Array.from(this.squares, (sum) => Math.sqrt(sum / this.weight) || 1);
-    return { mean: Array.from(this.mean), scale };
-  }
+  return scaled;
 }
 
-export function scaleInPlace({ data, columns }: FlatRows, { mean, scale }: Scaling): void {
-  for (let at = 0; at < data.length; at += columns) {
-    for (let d = 0; d < columns; d++) data[at + d] = (data[at + d] - mean[d]) / scale[d];
+export function scaledRows(rows: TrainingData, scaling: Scaling): TrainingData {
+  const scaled = ({ data, columns }: FlatRows): FlatRows => ({
+    data: scaledValues(data, scaling),
+    columns,
+  });
+  async function* stream(): AsyncGenerator<FlatRows> {
+    for await (const chunk of rows.chunks?.() ?? []) yield scaled(chunk);
   }
-}
-
-export function scaled({ data, columns }: FlatRows, scaling: Scaling | null): FlatRows {
-  if (!scaling) return { data, columns };
-  const copy = { data: data.slice(), columns };
-  scaleInPlace(copy, scaling);
-  return copy;
-}
-
-/** A value of column `d`, back in the file's units. */
-export function unscaled(value: number, d: number, scaling: Scaling | null): number {
-  return scaling ? value * scaling.scale[d] + scaling.mean[d] : value;
+  return {
+    ...rows,
+    data: typeof rows.data === 'function' ? stream : scaled(rows.data as FlatRows),
+  };
 }

@@ -44,5 +44,5 @@ export async function onWorkers(flags: ShardFlags): Promise<TrainingData> {
   const data = await withProgress(() => ({ fraction: 0, text: 'Looking for workers' }), find);
   const columns =
     data.columnNames ?? Array.from({ length: data.columns }, (_, d) => `column${d + 1}`);
-  return { data, rows: data.rows, columns, scaling: null };
+  return { data, rows: data.rows, columns };
 }

@@ -33,11 +33,12 @@ export class Checkpoint {
   constructor(
     private readonly path: string,
     private readonly spec: ModelSpec,
-    { columns, rows, scaling }: TrainingData,
+    { columns, rows }: TrainingData,
+    standardize: boolean,
   ) {
     const { backend: _, maxIter: __, tol: ___, ...options } = spec.options;
     const [command, k] = [spec.method.command, spec.counts[0]];
-    this.job = { command, k, columns, rows, standardize: scaling !== null, ...options };
+    this.job = { command, k, columns, rows, standardize, ...options };
   }
 
   /** Returns what remains to be fitted, which is everything if there is no file yet. */

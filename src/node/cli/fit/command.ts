@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { InputError } from '../../../index.js';
+import { InputError, type Warning } from '../../../index.js';
 import { checkOutputs } from '../../files/check-outputs.js';
 import type { DataFile } from '../../files/data-file.js';
 import { outputAt } from '../../files/destination.js';
@@ -13,14 +13,15 @@ import {
   scoresOption,
 } from '../data-files.js';
 import { backendOf, DEVICE_OPTIONS, type DeviceFlags, describeDevice } from '../devices.js';
-import { addExamples, addGroup, flag, jsonArrayFiles, svgPath } from '../flags.js';
+import { addExamples, addGroup, flag, jsonArrayFiles, svgPath, withFlagNames } from '../flags.js';
 import type { Method } from '../methods.js';
-import { loadPredictor, type Predictor } from '../predictor.js';
+import { loadPredictor, type Predictor, savedStart } from '../predictor.js';
 import { readingOptions, WEIGHT_OPTION } from '../reading-flags.js';
+import { type Scaling, scaledRows, scaledValues, scalingOf } from '../scaling.js';
 import { onWorkers, type ShardFlags, shardOptions } from '../shards.js';
 import { Checkpoint } from './checkpoint.js';
 import { IdentifierFinder } from './identifiers.js';
-import { countOption, isComparison, type SpecFlags, specOf } from './model-spec.js';
+import { countOption, isComparison, type ModelSpec, type SpecFlags, specOf } from './model-spec.js';
 import { type OutputFlags, reportFit } from './report.js';
 import { Fitter } from './training.js';
 import { inMemory, streamed, type TrainingData } from './training-data.js';
@@ -55,45 +56,102 @@ async function checkUsage(
   if (flags.warmStart) await checkOutputs(others, [...inputs, flags.warmStart]);
 }
 
-/** With `--warm-start`, the rows take the columns and the scaling of the earlier model. */
+/** With a saved model to start from, the rows take its columns. */
 async function readRows(
   path: string | undefined,
   flags: FitFlags,
   earlier?: Predictor,
 ): Promise<{ rows: TrainingData; dataFile?: DataFile }> {
   if (flags.shards) return { rows: await onWorkers(flags) };
-  const dataFile = await openDataFile(path ?? '-', { ...flags, needs: earlier?.columns });
+  const dataFile = await openDataFile(path ?? '-', {
+    ...flags,
+    needs: earlier?.model.featureNames,
+  });
   earlier?.checkColumns(dataFile);
   checkWritable(dataFile, flags.out, flags.scores);
-  const scaling = flags.standardize ? 'own' : (earlier?.scaling ?? null);
   const read = flags.stream ? streamed : inMemory;
   const finder = new IdentifierFinder(dataFile.columns);
-  const rows = await dataFile.input.withProgress('Reading', () => read(dataFile, scaling, finder));
+  const rows = await dataFile.input.withProgress('Reading', () => read(dataFile, finder));
   if (!flags.columns && !earlier && dataFile.noun === 'row') finder.warnings.forEach(warn);
   return { rows, dataFile };
+}
+
+/** The flags whose numbers are in the scaled units. */
+const SCALED_STARTS = ['centersInit', 'meansInit', 'precisionsInit', 'seeds'];
+
+/** The scaling of a fit that must be given scaled rows. */
+async function rowScalingOf(
+  flags: FitFlags,
+  { data, sampleWeight }: TrainingData,
+  earlier?: Predictor,
+): Promise<Scaling | undefined> {
+  if (earlier) return earlier.model.scaling;
+  const hasNumbers = SCALED_STARTS.some((name) => Array.isArray(Reflect.get(flags, name)));
+  if (!flags.standardize || !(hasNumbers || flags.checkpoint)) return undefined;
+  if (!flags.shards) return scalingOf(data, sampleWeight);
+  throw new InputError(
+    'With --shards, --standardize takes no --checkpoint, and a start only as a file from --save.',
+  );
+}
+
+/** Calls columns by their names. Those of a picture have one unit, however unlike their spreads. */
+function warningsAbout({ columns }: TrainingData, dataFile?: DataFile): (warning: Warning) => void {
+  return ({ code, message }) => {
+    if (code === 'unscaled' && dataFile?.noun === 'pixel') return;
+    const named = (_: string, d: string): string => `column ${columns[Number(d)]}`;
+    warn(withFlagNames(message).replace(/^Column (\d+) \(counted from 0\)/, named));
+  };
+}
+
+function withOptions(spec: ModelSpec, options: object): ModelSpec {
+  return { ...spec, options: { ...spec.options, ...options } };
 }
 
 async function fit(method: Method, path: string | undefined, flags: FitFlags): Promise<void> {
   await checkUsage(method, path, flags);
   const backend = await backendOf(flags);
   const earlier = flags.warmStart ? await loadPredictor(flags.warmStart, backend) : undefined;
-  const spec = specOf(method, flags, backend, earlier?.model);
-  if (flags.shards && flags.plot && !isComparison(spec)) {
+  const startName = method.count?.start ?? '';
+  const start = savedStart(Reflect.get(flags, startName));
+  const given = specOf(
+    method,
+    start ? { ...flags, [startName]: start.centers } : flags,
+    backend,
+    earlier?.model,
+  );
+  if (flags.shards && flags.plot && !isComparison(given)) {
     throw new InputError('Workers keep their rows, so --plot can only draw a range of -k.');
   }
-  const { rows, dataFile } = await readRows(path, flags, earlier);
+  const { rows, dataFile } = await readRows(path, flags, earlier ?? start);
+  const rowScaling = await rowScalingOf(flags, rows, earlier);
+  let spec = given;
+  if (rowScaling && start) {
+    const centers = start.centers.map((center) => [...scaledValues(center, rowScaling)]);
+    spec = withOptions(given, { [startName]: centers });
+  } else if (!rowScaling && flags.standardize) {
+    spec = withOptions(given, { standardize: true });
+  }
 
-  const checkpoint = flags.checkpoint ? new Checkpoint(flags.checkpoint, spec, rows) : undefined;
+  const checkpoint = flags.checkpoint
+    ? new Checkpoint(flags.checkpoint, spec, rows, Boolean(rowScaling))
+    : undefined;
   const remaining = checkpoint && flags.resume ? await checkpoint.resume() : spec;
   const started = performance.now();
-  const result = await new Fitter(remaining, rows).train(checkpoint);
+  const result = await new Fitter(
+    remaining,
+    rowScaling ? scaledRows(rows, rowScaling) : rows,
+    warningsAbout(rows, dataFile),
+  ).train(checkpoint);
   const seconds = (performance.now() - started) / 1000;
 
   const ran = result.model.backend;
   const device = dataFile ? await describeDevice(ran, backend) : `${ran}, on workers`;
   const iterations = (checkpoint?.done ?? 0) + result.model.nIter;
   const { title } = method;
-  await reportFit({ ...result, title, device, seconds, iterations, rows, dataFile }, flags);
+  await reportFit(
+    { ...result, title, device, seconds, iterations, rows, rowScaling, backend, dataFile },
+    flags,
+  );
 }
 
 export function addFit(program: Command, method: Method): void {
@@ -131,7 +189,7 @@ export function addFit(program: Command, method: Method): void {
   const stream = flag('--stream', 'keep the rows on disk, for a file larger than memory');
   addGroup(command, 'Large data:', [
     stream,
-    ...shardOptions([out, stream, ...reading]),
+    ...shardOptions([out, stream, ...reading.filter((option) => option !== standardize)]),
     flag('--checkpoint <file>', 'save the model after each iteration'),
     flag('--resume', 'go on from the checkpoint, if it is there'),
   ]);

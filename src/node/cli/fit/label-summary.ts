@@ -1,7 +1,7 @@
 import { Random } from '../../../core/random.js';
 import { withProgress } from '../../files/terminal.js';
 import type { Predictor } from '../predictor.js';
-import { StandardScaler, unscaled } from '../scaling.js';
+import { scalingOf } from '../scaling.js';
 import type { TrainingData } from './training-data.js';
 
 /** A larger sample would only make a plot slow to open. */
@@ -21,7 +21,7 @@ export interface LabelSummary {
 
 /** Counts each cluster's rows, and draws a random sample of the rows, unless workers hold them. */
 export async function summarizeLabels(
-  { chunks, rows, sampleWeight, scaling }: TrainingData,
+  { chunks, rows, sampleWeight }: TrainingData,
   predictor: Predictor,
 ): Promise<LabelSummary | undefined> {
   if (!chunks) return undefined;
@@ -38,7 +38,7 @@ export async function summarizeLabels(
         if (label >= 0) weights[label] += weight;
         if (random.uniform() * rows >= SAMPLE_ROWS) return;
         const values = Array.from(data.subarray(row * columns, (row + 1) * columns));
-        sample.push({ label, values: values.map((value, d) => unscaled(value, d, scaling)) });
+        sample.push({ label, values });
       });
       first += labels.length;
     }
@@ -48,17 +48,18 @@ export async function summarizeLabels(
 }
 
 /** Each column's variance in the file's units, from a sample of the rows, unless workers hold them. */
-export async function columnVariances(training: TrainingData): Promise<number[] | undefined> {
-  const { chunks, rows, scaling } = training;
-  if (scaling) return scaling.scale.map((scale) => scale ** 2);
+export async function columnVariances(
+  { chunks, rows }: TrainingData,
+  { model }: Predictor,
+): Promise<number[] | undefined> {
+  if (model.scaling) return model.scaling.scale.map((scale) => scale ** 2);
   if (!chunks) return undefined;
-  const scaler = new StandardScaler(training.columns.length);
+  const sample: number[][] = [];
   const random = new Random(0);
   for await (const { data, columns } of chunks()) {
     for (let at = 0; at < data.length; at += columns) {
-      if (random.uniform() * rows >= SAMPLE_ROWS) continue;
-      scaler.partialFit({ data: data.subarray(at, at + columns), columns });
+      if (random.uniform() * rows < SAMPLE_ROWS) sample.push([...data.subarray(at, at + columns)]);
     }
   }
-  return scaler.scaling.scale.map((scale) => scale ** 2);
+  return (await scalingOf(sample)).scale.map((scale) => scale ** 2);
 }

@@ -99,8 +99,10 @@ export function specOf(
   if (earlier) {
     if (!(earlier instanceof GaussianMixture))
       throw new InputError('--warm-start takes a model from gmm.');
-    const { weights, means, covariances } = earlier;
-    const { covarianceType } = earlier.toJSON().options as GaussianMixtureOptions;
+    // Saved parameters are in the scaled units, as the rows will be.
+    const saved = earlier.toJSON();
+    const { weights, means, covariances } = saved.parameters as MixtureParameters;
+    const { covarianceType } = saved.options as GaussianMixtureOptions;
     const start = { weights, means, covariances };
     options.covarianceType = covarianceType;
     return check({ method, counts: [weights.length], options, start }, flags);

@@ -1,11 +1,12 @@
-import { GaussianMixture, MeanShift } from '../../../index.js';
+import { type BackendChoice, GaussianMixture, load, MeanShift } from '../../../index.js';
 import type { DataFile } from '../../files/data-file.js';
 import { ownsStandardOutput } from '../../files/destination.js';
 import { type Output, print, write, writeAll } from '../../files/output.js';
 import { note } from '../../files/terminal.js';
 import type { PictureFile } from '../../picture/picture.js';
 import { writeLabelled } from '../data-files.js';
-import { Predictor } from '../predictor.js';
+import { envelopeOf, Predictor } from '../predictor.js';
+import type { Scaling } from '../scaling.js';
 import { amount, percent, sizeOf } from '../text-table.js';
 import { columnVariances, summarizeLabels } from './label-summary.js';
 import {
@@ -34,18 +35,26 @@ export interface FinishedFit extends FitResult {
   readonly seconds: number;
   readonly iterations: number;
   readonly rows: TrainingData;
+  /** If the model was given scaled rows, their scaling. */
+  readonly rowScaling?: Scaling;
+  readonly backend: BackendChoice;
   /** There is no file if workers hold the rows. */
   readonly dataFile?: DataFile;
 }
 
-function summary(report: FinishedFit, clusters: Clusters, written: string[]): string {
-  const { title, device, seconds, model, comparison, rows, dataFile } = report;
+function summary(
+  report: FinishedFit,
+  { model }: Predictor,
+  clusters: Clusters,
+  written: string[],
+): string {
+  const { title, device, seconds, comparison, rows, dataFile } = report;
   const size = sizeOf(rows.rows, dataFile?.noun ?? 'row', rows.columns.length);
   const unassigned = 1 - (clusters.shares?.reduce((sum, share) => sum + share) ?? 1);
   const sections = [
     keyValueTable({
       Model: title,
-      Data: rows.scaling ? `${size}, standardized` : size,
+      Data: model.scaling ? `${size}, standardized` : size,
       'Left out': shortList(dataFile?.omissions ?? []),
       Device: device,
     }),
@@ -64,10 +73,11 @@ function summary(report: FinishedFit, clusters: Clusters, written: string[]): st
 
 /** Writes the outputs, and the summary. That goes to standard error if an output needs its place. */
 export async function reportFit(report: FinishedFit, flags: OutputFlags): Promise<void> {
-  const { model, comparison, rows, dataFile } = report;
-  const { columns, scaling } = rows;
-  const labels = model instanceof MeanShift ? model.labels : undefined;
-  const predictor = new Predictor(model, columns, scaling, labels);
+  const { model: fitted, comparison, rows, rowScaling, backend, dataFile } = report;
+  const { columns } = rows;
+  const envelope = (): object => envelopeOf(fitted, columns, rowScaling);
+  const model = rowScaling ? load(envelope(), { backend }) : fitted;
+  const predictor = new Predictor(model, fitted instanceof MeanShift ? fitted.labels : undefined);
   const isMixture = model instanceof GaussianMixture;
   const labelSummary =
     flags.plot || !isMixture ? await summarizeLabels(rows, predictor) : undefined;
@@ -75,14 +85,14 @@ export async function reportFit(report: FinishedFit, flags: OutputFlags): Promis
   const shares = isMixture ? model.weights : labelSummary?.shares;
   const arePixels = dataFile?.noun === 'pixel';
   const decimals = arePixels ? (dataFile as PictureFile).decimals : undefined;
-  const variances = await columnVariances(rows);
+  const variances = await columnVariances(rows, predictor);
   const clusters = { columns, centers, shares, arePixels, decimals, variances };
   const title = `${report.title}, ${amount(centers.length, 'cluster')}`;
 
   const save = (path: string): Promise<void> => {
     const counts = dataFile?.rowCounts;
     const used = counts && { fitted: counts.complete, leftOut: counts.incomplete };
-    return write(path, `${JSON.stringify({ ...predictor.toJSON(), rows: used })}\n`);
+    return write(path, `${JSON.stringify({ ...envelope(), rows: used })}\n`);
   };
   const draw = async (path: string): Promise<void> => {
     const { plot } = await import('../plot/plot.js');
@@ -104,7 +114,7 @@ export async function reportFit(report: FinishedFit, flags: OutputFlags): Promis
   const others = outputs.filter((output) => output !== printed);
   await writeAll(others);
   const written = others.flatMap(({ path }) => path ?? []);
-  const text = summary({ ...report, title }, clusters, written);
+  const text = summary({ ...report, title }, predictor, clusters, written);
   if (!printed) return print(text);
   note(text.trimEnd());
   return writeAll([printed]);

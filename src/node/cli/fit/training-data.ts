@@ -2,16 +2,14 @@ import { writeFile } from 'node:fs/promises';
 import type { Data } from '../../../index.js';
 import { type DataFile, type FlatRows, rowCount } from '../../files/data-file.js';
 import { scratchFile } from '../../files/scratch.js';
-import { type Scaling, StandardScaler, scaleInPlace } from '../scaling.js';
 import type { IdentifierFinder } from './identifiers.js';
 
-/** The scaled rows of a fit, which may be in memory, on disk or on workers. */
+/** The rows of a fit, which may be in memory, on disk or on workers. */
 export interface TrainingData {
   readonly data: Data;
   readonly sampleWeight?: Float64Array;
   readonly rows: number;
   readonly columns: readonly string[];
-  readonly scaling: Scaling | null;
   /** Reads the same rows in chunks. It is absent if workers hold them. */
   readonly chunks?: () => Iterable<FlatRows> | AsyncIterable<FlatRows>;
 }
@@ -20,33 +18,26 @@ const CHUNK_VALUES = 2 ** 19;
 
 export async function inMemory(
   dataFile: DataFile,
-  wanted: Scaling | 'own' | null,
   finder: IdentifierFinder,
 ): Promise<TrainingData> {
   const { sampleWeight, ...rows } = await dataFile.load();
   finder.add(rows);
-  const scaler = new StandardScaler(rows.columns);
-  const scaling = wanted === 'own' ? scaler.partialFit({ ...rows, sampleWeight }).scaling : wanted;
-  if (scaling) scaleInPlace(rows, scaling);
   const { columns } = dataFile;
-  return { data: rows, sampleWeight, rows: rowCount(rows), columns, scaling, chunks: () => [rows] };
+  return { data: rows, sampleWeight, rows: rowCount(rows), columns, chunks: () => [rows] };
 }
 
 /** Parsing takes far longer than a pass, so it is done once, into a temporary file of numbers. */
 export async function streamed(
   dataFile: DataFile,
-  wanted: Scaling | 'own' | null,
   finder: IdentifierFinder,
 ): Promise<TrainingData> {
   const columns = dataFile.columns.length;
-  const scaler = new StandardScaler(columns);
   const weights: number[] = [];
   let rows = 0;
   let Numbers: Float32ArrayConstructor | Float64ArrayConstructor = Float64Array;
   async function* bytes(): AsyncGenerator<Uint8Array> {
     for await (const chunk of dataFile.chunks()) {
       finder.add(chunk);
-      if (wanted === 'own') scaler.partialFit(chunk);
       for (const weight of chunk.sampleWeight ?? []) weights.push(weight);
       rows += rowCount(chunk);
       if (chunk.data instanceof Float32Array) Numbers = Float32Array;
@@ -54,7 +45,6 @@ export async function streamed(
     }
   }
   const file = await scratchFile((empty) => writeFile(empty, bytes()));
-  const scaling = wanted === 'own' ? scaler.scaling : wanted;
 
   const step = Math.ceil(CHUNK_VALUES / columns);
   async function* chunks(): AsyncGenerator<FlatRows> {
@@ -62,10 +52,9 @@ export async function streamed(
     for (let first = 0; first < rows; first += step) {
       const data = buffer.subarray(0, Math.min(step, rows - first) * columns);
       await file.read(data, 0, data.byteLength, first * columns * data.BYTES_PER_ELEMENT);
-      if (scaling) scaleInPlace({ data, columns }, scaling);
       yield { data, columns };
     }
   }
   const sampleWeight = weights.length > 0 ? Float64Array.from(weights.splice(0)) : undefined;
-  return { data: chunks, sampleWeight, rows, columns: dataFile.columns, scaling, chunks };
+  return { data: chunks, sampleWeight, rows, columns: dataFile.columns, chunks };
 }

@@ -10,9 +10,10 @@ import {
   type SelectionOptions,
   selectClusters,
   selectMixture,
+  type Warning,
 } from '../../../index.js';
 import { type Status, withProgress } from '../../files/terminal.js';
-import { onWarning, withFlagNames } from '../flags.js';
+import { withFlagNames } from '../flags.js';
 import type { Estimator } from '../methods.js';
 import type { Checkpoint } from './checkpoint.js';
 import { isComparison, type ModelSpec, modelOf } from './model-spec.js';
@@ -72,6 +73,7 @@ export class Fitter {
   constructor(
     private readonly spec: ModelSpec,
     private readonly rows: TrainingData,
+    private readonly onWarning: (warning: Warning) => void,
   ) {}
 
   train(checkpoint?: Checkpoint): Promise<FitResult> {
@@ -90,7 +92,11 @@ export class Fitter {
       this.track(at);
       await checkpoint?.save(at);
     };
-    await model.fit(rows.data, { sampleWeight: rows.sampleWeight, onProgress, onWarning });
+    await model.fit(rows.data, {
+      sampleWeight: rows.sampleWeight,
+      onProgress,
+      onWarning: this.onWarning,
+    });
     return { model };
   }
 
@@ -101,7 +107,7 @@ export class Fitter {
       ...options,
       nComponents: spec.counts,
       sampleWeight: rows.sampleWeight,
-      onWarning,
+      onWarning: this.onWarning,
       onProgress: (at) => this.track(at, at.candidate - 1, at.nCandidates, at.nComponents),
     });
     const ranked = results.map(({ nComponents, covarianceType, bic, aic, icl, reason }) => ({
@@ -134,7 +140,7 @@ export class Fitter {
       criterion,
       nClusters: counts,
       sampleWeight: rows.sampleWeight,
-      onWarning,
+      onWarning: this.onWarning,
       onProgress: (at) => this.track(at, at.candidate - 1, at.nCandidates, at.nClusters),
     });
     const shown: ClusterCriterion[] = [usual, 'silhouette', criterion];

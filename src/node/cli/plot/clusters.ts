@@ -3,7 +3,6 @@ import { colorOf, hexOf } from '../../picture/colors.js';
 import type { LabelledRow } from '../fit/label-summary.js';
 import type { Clusters } from '../fit/summary.js';
 import type { Predictor } from '../predictor.js';
-import { unscaled } from '../scaling.js';
 import { percent } from '../text-table.js';
 import { DEVIATIONS, ellipsesOf } from './ellipses.js';
 import { axis, INK, type Panel, paletteColor } from './panel.js';
@@ -61,7 +60,7 @@ type Chart = Pick<Panel, 'xAxis' | 'yAxis' | 'series'> & { readonly remarks: str
 
 function scatter(clusterPlot: ClusterPlot, groups: Group[]): Chart {
   const { columns, centers, sample, predictor } = clusterPlot;
-  const { model, scaling } = predictor;
+  const { model } = predictor;
   const { x, y } = bestSeparatingColumns(clusterPlot);
   const project = (row: number[]): number[] => [row[x], row[y]];
   const points = groups.map(({ name, color, rows }) => ({
@@ -78,7 +77,7 @@ function scatter(clusterPlot: ClusterPlot, groups: Group[]): Chart {
     color: groups[k].color,
     symbol: 'none',
     lineStyle: { width: 1.5 },
-    data: corners.map(([a, b]) => [unscaled(a, x, scaling), unscaled(b, y, scaling)]),
+    data: corners,
   }));
   const marks = {
     type: 'scatter',

@@ -5,12 +5,14 @@ export const DEVIATIONS = 2;
 
 function covarianceOf(model: GaussianMixture): (m: number, a: number, b: number) => number {
   const { covarianceType: type } = model.toJSON().options as GaussianMixtureOptions;
-  const { covariances } = model;
+  const { covariances, scaling } = model;
   return (m, a, b) => {
     if (type === 'full') return (covariances as number[][][])[m][a][b];
     if (type === 'tied') return (covariances as number[][])[a][b];
     if (a !== b) return 0;
-    return type === 'diag' ? (covariances as number[][])[m][a] : (covariances[m] as number);
+    if (type === 'diag') return (covariances as number[][])[m][a];
+    // A spherical variance is in the scaled units.
+    return (covariances[m] as number) * (scaling?.scale[a] ?? 1) ** 2;
   };
 }
 

@@ -3,10 +3,12 @@ import {
   FuzzyCMeans,
   GaussianMixture,
   KMeans,
+  load,
   MeanShift,
   silhouetteScore,
 } from '../../../../src/index.js';
 import { cellsOf, csvOf, useCommand } from '../../../support/command.js';
+import { ROWS as CUSTOMER_ROWS, KEYS } from '../../../support/customers.js';
 import { expectClose } from '../../../support/expect.js';
 import { COLUMNS, FLOWERS, flowersOf, ROWS } from '../../../support/flowers.js';
 import { FORMS, HEADERLESS, VALUES } from '../../../support/table-forms.js';
@@ -68,6 +70,34 @@ describe('gpu-em on a table', () => {
     const input = 'x;y\n0,0;1\n1,0;1\n4,0;1\n';
     const { stdout } = await cli.run('cmeans --out -', { input });
     expect(stdout).to.match(/^x;y;cluster;probability\n0,0;1;\d;0,9\d+\n/);
+  });
+
+  it('warns of unlike units by name, and starts from a saved model of any class', async () => {
+    const input = csvOf([KEYS, ...CUSTOMER_ROWS]);
+    const { stderr } = await cli.run('kmeans -k 3', { input });
+    expect(stderr).to.match(/column income spreads .* set --standardize/);
+    const { stdout } = await cli.run('kmeans -k 3 --standardize --tol 0 --json --save three.json', {
+      input,
+    });
+    const { centers } = load(stdout);
+    expectClose(
+      centers.map(([, income]) => income),
+      [48e3, 48e3, 48e3],
+      0.25,
+    );
+    const reordered = csvOf([
+      ['id', ...KEYS.toReversed()],
+      ...CUSTOMER_ROWS.map((row, i) => [i, ...row.toReversed()]),
+    ]);
+    for (const more of ['', ' --checkpoint three.checkpoint', ' --stream']) {
+      const again = await cli.json(
+        `kmeans --centers-init three.json --standardize --max-iter 1${more}`,
+        { input: reordered },
+      );
+      expectClose(load(again).centers, centers, 1e-12);
+    }
+    const { model } = await cli.json('gmm --means-init three.json --max-iter 1', { input });
+    expectClose(model.options.meansInit, centers, 0);
   });
 
   it("standardizes, shows centres in the file's units, and scales new rows alike", async () => {
