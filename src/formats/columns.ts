@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
-import { chooseColumns, isResult, matchColumns } from './names.js';
+import { chooseColumns, isResult, matchColumns, namesIdentifier } from './names.js';
 import { listed } from './wording.js';
 
 /** A column of a table in any format. */
@@ -14,6 +14,8 @@ export interface Column {
   readonly note?: string;
   /** A warning for when the default leaves it out. */
   readonly warning?: string;
+  /** Whether its numbers only tell the rows apart. */
+  readonly isIdentifier?: boolean;
 }
 
 export interface ColumnOptions {
@@ -33,8 +35,8 @@ export interface Schema {
   readonly columns: readonly Column[];
   /** Whether the names are the file's own. If not, a model's columns may go by their order. */
   readonly isNamed: boolean;
-  /** Whether a list is the default beside this numeric column. If not given, it always is. */
-  readonly yieldsToList?: (column: number) => boolean;
+  /** Which is the default in a table that has both lists and measurements. */
+  readonly prefers: 'lists' | 'numbers';
 }
 
 /** One number of each row: a column, or one item of a column of lists. */
@@ -62,6 +64,20 @@ const NOTES = {
   text: 'text',
   empty: 'empty',
 };
+
+/**
+ * A column of lists, from the lengths of its first ones. An empty list is a missing cell. If most
+ * of the rest are equally long, they are an embedding, and the others are errors.
+ */
+export function listColumn(name: string, sampled: readonly number[]): Column {
+  const lengths = sampled.filter((length) => length > 0).sort((a, b) => a - b);
+  if (lengths.length === 0) return { name, kind: 'empty' };
+  const length = lengths[lengths.length >> 1];
+  const others = lengths.filter((one) => one !== length);
+  if (2 * others.length < lengths.length) return { name, kind: 'list', length };
+  const warning = `${name} is left out, since it holds lists of ${length} numbers and of ${others[0]}.`;
+  return { name, kind: 'text', note: 'lists of unequal length', warning };
+}
 
 function featuresOf({ columns }: Schema, column: number): Feature[] {
   const { name, kind, length = 0 } = columns[column];
@@ -93,23 +109,29 @@ function neededFeatures(schema: Schema, needs: readonly string[]): Feature[] | u
   return matchColumns(schema.file, needs, names).map((at) => all[at]);
 }
 
-/** Takes an embedding alone if the numeric columns yield to it, and otherwise takes those. */
+/** Takes an embedding alone, or else the numeric columns. It warns if the other could be meant. */
 function defaultColumns(schema: Schema, free: number[]): { chosen: number[]; warnings: string[] } {
-  const { file, columns, yieldsToList = () => true } = schema;
+  const { file, columns, prefers } = schema;
   const numbers = free.filter((d) => columns[d].kind === 'number');
   const lists = free.filter((d) => columns[d].kind === 'list');
+  const measured = numbers.map((d) => columns[d]).filter(({ isIdentifier }) => !isIdentifier);
   if (lists.length === 0) return { chosen: numbers, warnings: [] };
   const names = namesOf(lists.map((d) => columns[d]));
-  if (!numbers.every(yieldsToList)) {
+  if (measured.length > 0 && prefers === 'numbers') {
     const warning =
       `the lists of numbers in ${listed(names)} are left out, since there are other numeric ` +
       `columns. To use them, give --columns ${names[0]}.`;
     return { chosen: numbers, warnings: [warning] };
   }
-  if (lists.length === 1) return { chosen: lists, warnings: [] };
-  throw new InputError(
-    `${file} has lists of numbers in ${listed(names)}. Choose among them with --columns.`,
-  );
+  if (lists.length > 1) {
+    throw new InputError(
+      `${file} has lists of numbers in ${listed(names)}. Choose among them with --columns.`,
+    );
+  }
+  const warning =
+    `only the lists in ${names[0]} are used, and not ${listed(namesOf(measured))}. Choose with ` +
+    `--columns ${names[0]} or --exclude ${names[0]}.`;
+  return { chosen: lists, warnings: measured.length > 0 ? [warning] : [] };
 }
 
 /** Applies `--columns`, `--exclude`, `--sample-weight` and a model's needs, or else the default. */
@@ -148,6 +170,13 @@ export function selectColumns(schema: Schema, options: ColumnOptions): Selection
   if (chosen.length === 0) {
     throw new InputError(
       `${file} has no numeric column to use. Left out: ${listed(omissions) || 'all'}.`,
+    );
+  }
+  const [only] = chosen.map((d) => columns[d]);
+  if (chosen.length === 1 && only.isIdentifier && namesIdentifier(only.name)) {
+    warnings.push(
+      `only ${only.name} is used, which seems to be an identifier. If ` +
+        'that is meant, name it in --columns.',
     );
   }
   warnings.push(...unused.flatMap((d) => columns[d].warning ?? []).slice(0, MOST_WARNINGS));

@@ -20,6 +20,13 @@ export function isResult(names: readonly string[], d: number): boolean {
   return placeOf(d) >= 0 && placeOf(first) === 0 && placeOf(first + 1) === 1;
 }
 
+const IDENTIFIER = /(^|[^a-z])(id|idx|index|key|row|no|nr)$|[a-z](Id|ID)$/;
+
+/** Whether a name is like `id`, `user_id` or `Row`. */
+export function namesIdentifier(name: string): boolean {
+  return IDENTIFIER.test(name) || IDENTIFIER.test(name.toLowerCase());
+}
+
 /** One printable line, so that a name can harm neither a terminal nor an SVG file. */
 function tidyName(cell?: string): string {
   return clean(cell)

@@ -102,6 +102,18 @@ describe('the playground', () => {
     expect(await page.locator('#x option').allTextContents()).to.deep.equal([MARKUP, 'y', 'z']);
   });
 
+  it('fits dropped tables of the binary formats', async () => {
+    for (const [name, format] of [
+      ['fortran.npy', 'a NumPy array'],
+      ['snappy.parquet', 'Parquet'],
+      ['lz4.feather', 'Arrow'],
+    ]) {
+      await finished(() => drop(name, readFileSync(`test/fixtures/formats/${name}`)));
+      await shows('#file-caption', `Read as ${format}.`);
+      await shows('#plot-caption', /^12 points/);
+    }
+  });
+
   it('fits points drawn by mouse and by keyboard', async () => {
     await page.selectOption('#sample', 'drawn');
     await status('Draw some points.');

@@ -4,11 +4,11 @@ import { counted } from '../format.js';
 import { chosenMethod, fit, type Method, type Model } from '../methods.js';
 import { type Job, NoDataYet, type Panel, type Run } from '../panel.js';
 import { spreadIndices } from '../spread-indices.js';
-import type { Column } from './csv.js';
 import { Pen, SHEET } from './pen.js';
 import { Plot } from './plot.js';
 import { SAMPLES } from './samples.js';
 import { type Scene, sceneAfter, sceneDuring } from './scene.js';
+import type { Column } from './table.js';
 
 const MOST_SHOWN = 3000;
 const HOW_TO_DRAW = 'Drag to draw, or move with the arrow keys and press Space.';
@@ -18,7 +18,7 @@ function pauseAfter(iteration: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, 30 + 400 / iteration));
 }
 
-/** The Points tab: a sample, a drawing, or two columns of a CSV file. */
+/** The Points tab: a sample, a drawing, or two columns of a table. */
 export class PointsPanel implements Panel {
   private readonly plot = new Plot();
   private readonly pen: Pen;
@@ -42,8 +42,8 @@ export class PointsPanel implements Panel {
   }
 
   async load(file: File): Promise<void> {
-    const { readCsv } = await import('./csv.js');
-    const { columns, description } = await readCsv(file);
+    const { readTable } = await import('./table.js');
+    const { columns, description } = await readTable(file);
     this.columns = columns;
     byId('file-caption').textContent = description;
     ['x', 'y'].forEach((id, d) => {

@@ -51,7 +51,7 @@ function withoutRuns(text: string, delimiter: string): string {
  * quoted cell match, since a quote there is doubled or ends the cell.
  */
 function withoutIndents(text: string, delimiter: string): string {
-  if (!text.includes('"')) return text;
+  if (!/[^\S\n]"/.test(text)) return text;
   const mark = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, '0')}`;
   const space = String.raw`[^\S\n${mark}]`;
   const indent = `(?<=^|${mark})${space}+(?="(?:"")*(?!"|${space}*(?:${mark}|$)))`;
@@ -96,13 +96,14 @@ export async function* readRows(source: TextSource, dialect: Dialect): AsyncGene
   const takeRows = (rows: TextRow[]): boolean => {
     const parser = new Papa.Parser({ delimiter, newline: '\n' });
     const { data, errors }: Papa.ParseResult<string[]> = parser.parse(rest, 0, true);
-    const [first, hasQuotes] = [line, rest.includes('"')];
+    const first = line;
+    const isRowALine = errors.length === 0 && data.length === countLines(rest);
     for (const cells of data.slice(0, errors[0]?.row)) {
       if (cells.some((cell) => cell.trim())) rows.push({ line, cells });
       line++;
-      if (hasQuotes) for (const cell of cells) line += countLines(cell);
+      if (!isRowALine) for (const cell of cells) line += countLines(cell);
     }
-    rest = afterLines(rest, line - first);
+    rest = isRowALine ? '' : afterLines(rest, line - first);
     return errors.length > 0;
   };
 

@@ -16,11 +16,12 @@ function labelOf({ cells }: TextRow): string {
   return clean(cells.find((cell) => cell.trim()));
 }
 
-function isNote(row: TextRow, label: string, { width, shape, selection }: TextTable): boolean {
+function isNote(row: TextRow, { width, shape, selection }: TextTable): boolean {
   const { cells } = row;
   const { features } = selection;
   if (NOTE.test(clean(cells[0])) && cells.filter(isNumber).length < features.length) return true;
   if (width === 1 || filledLength(row) > 1) return false;
+  const label = labelOf(row);
   const mayBeMistyped = /^-?\d\S*$/.test(label);
   if (isNumber(label) || isList(label) || shape.marks.has(label) || mayBeMistyped) return false;
   // In a column of names, one word with empty cells beside it is a row with missing values.
@@ -33,7 +34,7 @@ export function describeRow({ line, cells }: TextRow): string {
 
 /** Holds back totals and lone notes, which at the end of a table are no part of it. */
 export class Footer {
-  private readonly held: TextRow[] = [];
+  private held: TextRow[] = [];
   lastRow?: TextRow;
   /** A total's label stands once. One that comes again names a class, as "average" does in ratings. */
   private readonly labels = new Set<string>();
@@ -42,11 +43,12 @@ export class Footer {
 
   /** Takes the next rows, and gives those that are now known to be rows. */
   pass(rows: readonly TextRow[]): TextRow[] {
-    let known = 0;
-    for (const row of rows) {
-      this.held.push(row);
-      if (!this.mayHold(row)) known = this.held.length;
-    }
+    const totals = new Set(rows.filter((row) => this.isNewTotal(row)));
+    const mayHold = (row: TextRow): boolean =>
+      this.isTotal(labelOf(row)) ? totals.has(row) : isNote(row, this.table);
+    const last = rows.findLastIndex((row) => !mayHold(row));
+    const known = last < 0 ? 0 : this.held.length + last + 1;
+    this.held = this.held.concat(rows);
     return this.release(known);
   }
 
@@ -86,9 +88,9 @@ export class Footer {
     return this.table.width > 1 && TOTAL.test(label);
   }
 
-  private mayHold(row: TextRow): boolean {
+  private isNewTotal(row: TextRow): boolean {
     const label = labelOf(row);
-    if (!this.isTotal(label)) return isNote(row, label, this.table);
+    if (!this.isTotal(label)) return false;
     // A label with no number beside it is a heading, and no row.
     if (row.cells.length === 1) return true;
     const isNew = !this.labels.has(label.toLowerCase());

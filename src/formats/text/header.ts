@@ -2,7 +2,7 @@ import { count, InputError } from '../../core/errors.js';
 import { cellsAt, filledLength, type TextRow } from './cells.js';
 import { isCommentSign, looksLikeComment, mayBeComment } from './comments.js';
 import { isProse } from './dialect.js';
-import { areYears, countsColumns, countsRows } from './labels.js';
+import { areYears, countsColumns, countsRows, isYear } from './labels.js';
 import { type Clues, completeHeader, type Top } from './levels.js';
 import { isNumber } from './numbers.js';
 import type { Shape } from './shape.js';
@@ -54,7 +54,11 @@ function namingComment(comments: TextRow[], body: TextRow[], clues: Clues): Text
     const isSentence = isSpaced && /:$|[a-z]{4}\.$/.test(row.cells.at(-1) ?? '');
     const fits = row.cells.length >= least && filledLength(row) <= shape.length;
     const hasNames = shape.words(row).length > 0 && /\p{L}/u.test(row.cells.join());
-    return fits && hasNames && !isSentence && shape.numbers(row) === 0;
+    // A header such as `#,country,2019` starts like a comment too.
+    const isName = (cell: string): boolean =>
+      !isSpaced && !isProse(row.cells) && isYear(Number(cell));
+    const hasValues = shape.numbers(row) > shape.cells(row).filter(isName).length;
+    return fits && hasNames && !isSentence && !hasValues;
   });
   const [last, before] = fitting.reverse();
   const unitsIn = (row: TextRow): number => shape.words(row).filter(isUnit).length;

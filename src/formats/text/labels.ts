@@ -8,7 +8,7 @@ function besideCorner(cells: readonly string[], below: readonly string[][]): num
   );
 }
 
-function isYear(value: number): boolean {
+export function isYear(value: number): boolean {
   return value % 1 === 0 && value >= 1900 && value <= 2100;
 }
 

@@ -9,6 +9,8 @@ export interface Top {
   /** Its cells stand over their columns, even if the file has them one short or in two levels. */
   readonly header?: TextRow;
   readonly units?: TextRow;
+  /** How many of the first columns are an index that pandas has named in a row of its own. */
+  readonly indexColumns?: number;
   /** The sample's rows of data. There is at least one. */
   readonly body: readonly TextRow[];
 }
@@ -111,12 +113,14 @@ export function completeHeader(first: TextRow, rows: readonly TextRow[], clues: 
   if (units) body = body.slice(1);
 
   const hasLevels = isJoined || (units && !first.cells[0] && !shape.readsAsUnits(units));
-  if (hasLevels && body.length > 0 && namesIndex(header, body[0])) {
-    const names = body[0].cells.slice(0, filledLength(body[0]));
+  const hasIndexRow = hasLevels && body.length > 0 && namesIndex(header, body[0]);
+  const indexColumns = hasIndexRow ? filledLength(body[0]) : 0;
+  if (hasIndexRow) {
+    const names = body[0].cells.slice(0, indexColumns);
     [header, body] = [withCorner(header, names, names.length), body.slice(1)];
   }
   const untitled = body.filter((row) => !shape.isTitle(row));
   if (untitled.length > 0 && lacksCorner(header, untitled, clues))
     header = withCorner(header, ['']);
-  return { header, units, body };
+  return { header, units, indexColumns, body };
 }

@@ -12,8 +12,8 @@ export interface LineOptions {
   readonly longestLine: number;
   /** How many lines at the top to read as blank. */
   readonly skip?: number;
-  /** What a carriage return becomes if no line feed follows it. By default it ends the line. */
-  readonly strayReturns?: '\n' | ' ';
+  /** Whether a carriage return stays in its line if no line feed follows. By default it ends it. */
+  readonly keepsReturns?: boolean;
 }
 
 /** Each conversion of a file for Windows puts one more return before its line feeds. */
@@ -26,8 +26,8 @@ export function countLines(text: string): number {
 }
 
 /** Where the last line that is surely whole ends. A line feed may yet follow the last returns. */
-function endOfLines(piece: string, strayReturns: string): number {
-  if (strayReturns !== '\n' || piece.includes('\n')) return 1 + piece.lastIndexOf('\n');
+function endOfLines(piece: string, keepsReturns: boolean): number {
+  if (keepsReturns || piece.includes('\n')) return 1 + piece.lastIndexOf('\n');
   return 1 + piece.replace(/\r{1,3}$/, '').lastIndexOf('\r');
 }
 
@@ -35,19 +35,19 @@ function endOfLines(piece: string, strayReturns: string): number {
 export async function* wholeLines(
   name: string,
   pieces: AsyncIterable<string> | Iterable<string>,
-  { longestLine, skip = 0, strayReturns = '\n' }: LineOptions,
+  { longestLine, skip = 0, keepsReturns = false }: LineOptions,
 ): AsyncGenerator<string> {
   let lines = 0;
   const blockOf = (text: string): string => {
-    let block = text;
-    if (block.includes('\r')) block = block.replace(LINE_END, '\n').replaceAll('\r', strayReturns);
+    let block = text.includes('\r') ? text.replace(LINE_END, '\n') : text;
+    if (!keepsReturns) block = block.replaceAll('\r', '\n');
     if (lines >= skip) lines += countLines(block);
     else block = block.replace(/[^\n]*\n/g, (line) => (++lines > skip ? line : '\n'));
     return block;
   };
   let rest = '';
   for await (const piece of pieces) {
-    const end = endOfLines(piece, strayReturns);
+    const end = endOfLines(piece, keepsReturns);
     if (end > 0) yield blockOf(rest + piece.slice(0, end));
     rest = end > 0 ? piece.slice(end) : rest + piece;
     if (rest.length > longestLine) {

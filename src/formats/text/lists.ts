@@ -16,12 +16,13 @@ export function itemsOf(cell: string): string[] | undefined {
   return inside ? inside.split(inside.includes(',') ? ',' : /\s+/).map((item) => item.trim()) : [];
 }
 
-/** How many items a list of numbers has. It is 0 for any other cell, such as the footnote `[1]`. */
-export function listLength(cell: string): number {
-  const items = itemsOf(cell) ?? [];
-  return items.length > 1 && items.every((item) => ITEM.test(item)) ? items.length : 0;
+/** How many items a list of numbers has. It is undefined for any other cell. */
+export function listLength(cell: string): number | undefined {
+  const items = itemsOf(cell);
+  return items?.every((item) => ITEM.test(item)) ? items.length : undefined;
 }
 
+/** A cell such as `[1]` could be a footnote, so it is a list only in a column of longer ones. */
 export function isList(cell: string): boolean {
-  return listLength(cell) > 0;
+  return (listLength(cell) ?? 0) > 1;
 }

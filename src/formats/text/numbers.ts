@@ -54,6 +54,39 @@ function readDressed(cell: string, mark: DecimalMark): number {
   return signed.endsWith('%') ? Number((value / 100).toPrecision(15)) : value;
 }
 
+/** V8 has many kinds of string, and would look `text.charCodeAt` up anew for each letter. */
+function codeAt(text: string, at: number): number {
+  return String.prototype.charCodeAt.call(text, at);
+}
+
+const [ZERO, MINUS, POINT, COMMA] = ['0', '-', '.', ','].map((letter) => codeAt(letter, 0));
+/** A whole number of this many digits is exact in a float64, and so is each of these powers. */
+const EXACT_DIGITS = 15;
+const POWERS_OF_TEN = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
+
+/**
+ * Reads a short decimal such as -12.5, or gives NaN. Most cells are such, and this is
+ * faster than `Number`. It gives the same bits, since only its one division rounds.
+ */
+export function readShort(cell: string, mark?: DecimalMark): number {
+  const { length } = cell;
+  if (length > EXACT_DIGITS + 2) return Number.NaN;
+  const markCode = mark === '.' ? POINT : mark === ',' ? COMMA : undefined;
+  const start = codeAt(cell, 0) === MINUS ? 1 : 0;
+  let whole = 0;
+  let markAt = -1;
+  for (let at = start; at < length; at++) {
+    const code = codeAt(cell, at);
+    if (code >= ZERO && code <= ZERO + 9) whole = 10 * whole + (code - ZERO);
+    else if (markAt < 0 && code === markCode) markAt = at;
+    else return Number.NaN;
+  }
+  const digits = length - start - (markAt < 0 ? 0 : 1);
+  if (digits === 0 || digits > EXACT_DIGITS) return Number.NaN;
+  const value = markAt < 0 ? whole : whole / POWERS_OF_TEN[length - 1 - markAt];
+  return start > 0 ? -value : value;
+}
+
 /** A cell's number, or NaN. It may have thousands separators, a currency sign or a percent sign. */
 export function readNumber(cell: string, mark: DecimalMark): number {
   const plain = mark === '.' ? +cell : cell.includes('.') ? Number.NaN : +cell.replace(',', '.');

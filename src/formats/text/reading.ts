@@ -76,12 +76,13 @@ export class Reading {
   /** Passes over the top of the table, and counts its comments. */
   private admits(row: TextRow): boolean {
     const { shape, header, firstLine } = this.table;
-    if (shape.isComment(row)) {
+    const isLikeComment = mayBeComment(row.cells[0]);
+    if (isLikeComment && shape.isComment(row)) {
       if (row.line !== header?.line) this.comments++;
       return false;
     }
     if (row.line < firstLine) return false;
-    if (mayBeComment(row.cells[0])) this.likeComment ??= row;
+    if (isLikeComment) this.likeComment ??= row;
     else this.hasPlainRows = true;
     return true;
   }

@@ -82,7 +82,7 @@ export function refuseIfTooWide(file: string, sample: readonly TextRow[]): void 
 /** Names the columns and gathers their first cells. It reads on for those that start empty. */
 export async function sampleColumns(
   blocks: AsyncIterable<TextRow[]>,
-  { header, body }: Top,
+  { header, indexColumns = 0, body }: Top,
   shape: Shape,
 ): Promise<ColumnSample[]> {
   // Delimiters at the ends of the lines make no columns.
@@ -105,9 +105,12 @@ export async function sampleColumns(
   while (samples.length > used && samples[samples.length - 1].length === 0) samples.pop();
 
   const names = nameColumns(given.with(0, given[0].replace(/^# /, '')));
+  // pandas and R give their row numbers no name, and pandas makes one up when it reads them back.
+  const isUnnamed = (d: number): boolean =>
+    given[d] ? /^Unnamed: 0(\.\d+)?$/.test(given[d]) : d === 0;
   return samples.map((cells, d) => ({
     name: names[d],
-    mayBeIndex: !!header && (given[d] ? /^Unnamed: 0(\.\d+)?$/.test(given[d]) : d === 0),
+    mayBeIndex: d < indexColumns || (!!header && isUnnamed(d)),
     cells,
   }));
 }

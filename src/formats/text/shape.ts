@@ -3,14 +3,14 @@ import type { MissingMarks } from '../missing.js';
 import { quote } from '../wording.js';
 import { cellsAt, filledLength, type TextRow } from './cells.js';
 import { isCommentSign, looksLikeComment, mayBeComment } from './comments.js';
-import { isList } from './lists.js';
+import { isList, listLength } from './lists.js';
 import { clean, isFootnoted, isNumber } from './numbers.js';
 import { isUnit } from './units.js';
 
 type CellTest = (cell: string) => boolean;
 
 /** The most common of some numbers. In a tie, the greater wins. */
-export function commonest(values: readonly number[]): number {
+function commonest(values: readonly number[]): number {
   const counts = new Map<number, number>();
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
   const [[value]] = [...counts].sort(([a, ofA], [b, ofB]) => ofB - ofA || b - a);
@@ -41,10 +41,10 @@ export class Shape {
     this.length = commonest(valued.map(({ cells }) => cells.length));
     for (let d = 0; d < this.length; d++) {
       const cells = marks.filled(cellsAt(body, d));
-      const test = [isNumber, isList].find((one) => mostly(cells, one));
-      if (!test) continue;
+      const areNumbers = mostly(cells, isNumber);
+      if (!areNumbers && !mostly(cells, isList)) continue;
       this.numeric.push(d);
-      this.tests.push(test);
+      this.tests.push(areNumbers ? isNumber : (cell) => listLength(cell) !== undefined);
     }
   }
 

@@ -40,8 +40,10 @@ export async function describeTable(
   const columns = typeColumns(samples, dialect.delimiter, options.decimal);
 
   const { header, units, body } = top;
-  const yieldsToList = (d: number): boolean => columns[d].isIdentifier;
-  const selection = selectColumns({ file, columns, isNamed: !!header, yieldsToList }, options);
+  const selection = selectColumns(
+    { file, columns, isNamed: !!header, prefers: 'numbers' },
+    options,
+  );
   const start = (header ?? body[0]).line;
   const titles = rows.filter((row) => row.line < start && !shape.isComment(row)).length;
   const omissions = [

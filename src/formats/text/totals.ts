@@ -16,13 +16,16 @@ export class Totals {
   }
 
   add({ data, columns }: FlatRows): void {
-    const { sums, terms } = this;
-    for (let at = 0; at < data.length; at += columns) {
-      for (let d = 0; d < columns; d++) {
-        if (!data[at + d]) continue;
-        sums[d] += data[at + d];
-        terms[d]++;
+    for (let d = 0; d < columns; d++) {
+      let sum = 0;
+      let terms = 0;
+      for (let at = d; at < data.length; at += columns) {
+        if (!data[at]) continue;
+        sum += data[at];
+        terms++;
       }
+      this.sums[d] += sum;
+      this.terms[d] += terms;
     }
     this.last = data.slice(-columns);
   }

@@ -1,35 +1,32 @@
-import type { Column } from '../columns.js';
+import { type Column, listColumn } from '../columns.js';
+import { namesIdentifier } from '../names.js';
 import { quote } from '../wording.js';
-import { areRising, areWhole } from './labels.js';
+import { areRising, areWhole, isYear } from './labels.js';
 import { isList, listLength } from './lists.js';
 import { clean, type DecimalMark, isFootnoted, isNumber, markOf } from './numbers.js';
-import { commonest, mostly } from './shape.js';
+import { mostly } from './shape.js';
 
 export interface TextColumn extends Column {
   /** The mark is undefined if nothing in the first rows shows it. */
   readonly decimal?: DecimalMark;
   /** Whether, without a mark, 1.500 could be fifteen hundred. */
   readonly pointsMayGroup: boolean;
-  /** Whether its numbers only tell the rows apart. */
-  readonly isIdentifier: boolean;
 }
 
 /** A column's name, and those of its first cells that are not missing. */
 export interface ColumnSample {
   readonly name: string;
-  /** pandas and R give their row numbers no name, and pandas makes one up when it reads them back. */
+  /** Whether its header is like that of the row numbers of pandas or R. */
   readonly mayBeIndex: boolean;
   readonly cells: readonly string[];
 }
 
-const IDENTIFIER = /(^|[^a-z])(id|idx|index|key|row|no|nr)$|[a-z](Id|ID)$/;
-
-/** Whole numbers are identifiers if their name says so, or if each is greater than the last. */
+/** Whole numbers are identifiers if their name says so, or if they rise and are no years. */
 function isIdentifier({ name, cells }: ColumnSample): boolean {
-  const isNamedSo = IDENTIFIER.test(name) || IDENTIFIER.test(name.toLowerCase());
   // pandas writes whole numbers as 17.0 once their column has had a gap.
   const numbers = cells.filter(isNumber).map((cell) => cell.replace(/\.0$/, ''));
-  return isNamedSo ? areWhole(numbers) : areRising(numbers);
+  if (namesIdentifier(name)) return areWhole(numbers);
+  return areRising(numbers) && !numbers.every((cell) => isYear(Number(cell)));
 }
 
 function kindOf({
@@ -40,14 +37,11 @@ function kindOf({
   if (cells.length === 0) return { kind: 'empty' };
   if (mostly(cells, isNumber))
     return { kind: mayBeIndex && areWhole(cells.filter(isNumber)) ? 'index' : 'number' };
-  if (mostly(cells, isList)) {
-    const lengths = cells.map(listLength).filter(Boolean);
-    const length = commonest(lengths);
-    const others = lengths.filter((one) => one !== length);
-    if (2 * others.length < lengths.length) return { kind: 'list', length };
-    const warning = `${name} is left out, since it holds lists of ${length} numbers and of ${others[0]}.`;
-    return { kind: 'text', note: 'lists of unequal length', warning };
-  }
+  if (mostly(cells, isList))
+    return listColumn(
+      name,
+      cells.map((cell) => listLength(cell) ?? 0),
+    );
   if (!mostly(cells, (cell) => isNumber(cell) || isFootnoted(cell))) return { kind: 'text' };
   const example = quote(clean(cells.find(isFootnoted)));
   const warning =
@@ -80,6 +74,6 @@ export function typeColumns(
     ...kindOf(sample),
     decimal: decimal ?? decimals[d],
     pointsMayGroup: delimiter === ';' || pointsMayGroup(sample.cells),
-    isIdentifier: isIdentifier(sample),
+    isIdentifier: mostly(sample.cells, isNumber) && isIdentifier(sample),
   }));
 }

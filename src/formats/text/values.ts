@@ -6,15 +6,30 @@ import type { FlatRows } from '../rows.js';
 import { quote } from '../wording.js';
 import { filledLength, type TextRow } from './cells.js';
 import { itemsOf } from './lists.js';
-import { clean, type DecimalMark, isFootnoted, isNumber, readNumber } from './numbers.js';
+import {
+  clean,
+  type DecimalMark,
+  isFootnoted,
+  isNumber,
+  readNumber,
+  readShort,
+} from './numbers.js';
 import type { TextTable } from './table.js';
+import type { TextColumn } from './types.js';
 
 /** Which cells without a number become NaN. Any other is an error. */
 export type Gaps = 'none' | 'missing' | 'any';
 
+/** The mark that surely stands for decimals in a column, if any does. */
+function sureDecimal({ decimal, pointsMayGroup }: TextColumn): DecimalMark | undefined {
+  return decimal ?? (pointsMayGroup ? undefined : '.');
+}
+
 /** Reads a table's cells as numbers, and names the place of any that is none. */
 export class ValueReader {
   private readonly marks: MissingMarks;
+  /** The list that was last taken apart, since its items are read one after another. */
+  private latest?: { readonly cell: string; readonly column: number; readonly items: string[] };
 
   constructor(
     private readonly table: TextTable,
@@ -24,26 +39,21 @@ export class ValueReader {
   }
 
   read(rows: readonly TextRow[]): FlatRows {
-    const { selection, width } = this.table;
+    const { selection, width, columns } = this.table;
     const { features, weights } = selection;
     const data = new Float64Array(rows.length * features.length);
+    const decimals = features.map(({ column }) => sureDecimal(columns[column]));
+    const hasNumericMarks = this.marks.numbers.length > 0;
     let at = 0;
     for (const row of rows) {
       if (row.cells.length > width) this.checkWidth(row);
-      let items: readonly string[] = [];
-      let listColumn = -1;
-      for (const { column, item } of features) {
-        if (item === undefined) {
-          data[at++] = this.number(row, column);
-          continue;
-        }
-        if (column !== listColumn) [items, listColumn] = [this.items(row, column), column];
-        data[at++] = this.checked(
-          row,
-          column,
-          items[item] ?? '',
-          readNumber(items[item] ?? '', '.'),
-        );
+      for (let d = 0; d < features.length; d++) {
+        const { column, item } = features[d];
+        const mayBeShort = item === undefined && !hasNumericMarks;
+        const short = mayBeShort ? readShort(row.cells[column] ?? '', decimals[d]) : Number.NaN;
+        if (!Number.isNaN(short)) data[at++] = short;
+        else
+          data[at++] = item === undefined ? this.number(row, column) : this.item(row, column, item);
       }
     }
     const sampleWeight = weights && Float64Array.from(rows, (row) => this.weight(row, weights));
@@ -72,6 +82,15 @@ export class ValueReader {
     const { decimal } = this.table.columns[column];
     const value = decimal ? readNumber(cell, decimal) : this.unmarked(row, column, cell);
     return this.checked(row, column, cell, value);
+  }
+
+  private item(row: TextRow, column: number, item: number): number {
+    const cell = row.cells[column] ?? '';
+    if (this.latest?.cell !== cell || this.latest.column !== column) {
+      this.latest = { cell, column, items: this.items(row, column) };
+    }
+    const text = this.latest.items[item] ?? '';
+    return this.checked(row, column, text, readNumber(text, '.'));
   }
 
   /** A missing list has no items. */

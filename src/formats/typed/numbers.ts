@@ -4,7 +4,7 @@ import type { Feature, Schema, Selection } from '../columns.js';
 import { MISSING_REMEDY, MissingMarks, type MissingOptions } from '../missing.js';
 import type { FlatRows } from '../rows.js';
 import { quote } from '../wording.js';
-import { type Batch, type Floats, isList } from './table.js';
+import { type Batch, type Floats, listOf } from './table.js';
 
 /** A batch, and how many rows of its table came before it. */
 export interface PlacedBatch extends Batch {
@@ -76,9 +76,10 @@ export class NumberReader {
   private listAt(batch: PlacedBatch, row: number, column: number): ArrayLike<unknown> | undefined {
     const cell = batch.cell(row, column);
     const { name, length } = this.schema.columns[column];
-    if (isList(cell) ? cell.length === 0 : this.isMissing(cell)) return undefined;
-    if (isList(cell) && cell.length === length) return cell;
-    const found = isList(cell) ? `has ${count(cell.length, 'number')}` : 'is no list';
+    const list = listOf(cell);
+    if (list ? list.length === 0 : this.isMissing(cell)) return undefined;
+    if (list?.length === length) return list;
+    const found = list ? `has ${count(list.length, 'number')}` : 'is no list';
     throw this.error(batch, row, `${name} ${found}, but in other rows it has ${length} numbers.`);
   }
 

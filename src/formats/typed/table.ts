@@ -1,6 +1,7 @@
 // What the formats have in common whose cells have types, unlike those of CSV.
 import type { Column } from '../columns.js';
 import { check } from '../damage.js';
+import { itemsOf, isList as spellsList } from '../text/lists.js';
 
 /** A file that can be read in any order. */
 export interface Bytes {
@@ -43,11 +44,14 @@ export interface TypedTable {
   readonly readInto?: (target: Floats) => AsyncIterable<Floats>;
 }
 
-/** pandas saves a table's index under this name, unless it has one of its own. */
-export const PANDAS_INDEX = /^__index_level_\d+__$/;
-
 export function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || ArrayBuffer.isView(value);
+}
+
+/** The items of a cell that is a list, or a text that spells one as Python prints it. */
+export function listOf(cell: unknown): ArrayLike<unknown> | undefined {
+  if (typeof cell === 'string') return spellsList(cell) ? itemsOf(cell) : undefined;
+  return isList(cell) ? cell : undefined;
 }
 
 /** Reads a part of a file into memory of its own, once the part is known to be there. */

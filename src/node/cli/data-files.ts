@@ -1,13 +1,13 @@
 import { type Option } from 'commander';
+import { formatOf, HEAD_BYTES } from '../../formats/typed/formats.js';
 import { InputError } from '../../index.js';
 import type { DataFile, Labeller } from '../files/data-file.js';
 import { Input } from '../files/input.js';
+import { JSON_LINES } from '../table/results.js';
 import { type TableOptions, TextTableFile } from '../table/text-file.js';
-import { formatOf, JSON_LINES } from '../typed/formats.js';
 import { flag } from './flags.js';
 
 const SIGNATURES = { PNG: '89504e470d0a1a0a', JPEG: 'ffd8ff' };
-const HEAD_BYTES = 2 ** 16;
 const NOT_A_PICTURE = /\.(csv|tsv|txt|gif|webp|bmp|tiff?|svg)$/i;
 const NOT_A_TABLE = /\.(png|jpe?g|xlsx?|ods|json|parquet|npy|arrow|feather|arff|gz)$/i;
 

@@ -6,7 +6,7 @@ import type { Text } from './text.js';
 
 /** As in fast_align, a no-break space is part of its token. */
 function tokensOf(side = ''): string[] {
-  return side.normalize().match(/[^ \t]+/g) ?? [];
+  return side.normalize().match(/[^ \t\r]+/g) ?? [];
 }
 
 /** Splits a line at a ` ||| ` between spaces if it has one, since a token may hold bars too. */
@@ -45,6 +45,14 @@ function faultOf(line: string, columns?: readonly number[]): string | undefined 
   );
 }
 
+/** A stray carriage return is a space, unless it stands between two whole pairs. */
+function pairsIn(line: string, columns?: readonly number[]): string | string[] {
+  if (!line.includes('\r')) return line;
+  const parts = line.split('\r').filter((part) => part.trim());
+  const arePairs = parts.length > 1 && parts.every((part) => !faultOf(part, columns));
+  return arePairs ? parts : line.replaceAll('\r', ' ');
+}
+
 /** A parallel corpus. It keeps its lines, which take far less memory than their tokens. */
 export class CorpusFile {
   private constructor(
@@ -56,7 +64,7 @@ export class CorpusFile {
   /** Reads a pair from each line. `columns` are the source's and the target's, from 0. */
   static async read(text: Text, columns?: readonly number[]): Promise<CorpusFile> {
     const { name } = text.input;
-    const lines = await text.lines();
+    const lines = (await text.lines()).flatMap((line) => pairsIn(line, columns));
     lines.forEach((line, index) => {
       const fault = line.trim() && faultOf(line, columns);
       if (fault) throw new InputError(`${name}, line ${index + 1} ${fault}`);

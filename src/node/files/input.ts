@@ -100,10 +100,14 @@ export class Input {
   }
 
   private async *blocks(): AsyncGenerator<Buffer> {
+    let next = this.read(0, BLOCK_BYTES);
     for (let position = 0; ; ) {
-      const { buffer, bytesRead } = await this.read(position, BLOCK_BYTES);
+      const { buffer, bytesRead } = await next;
       if (bytesRead === 0) return;
       position += bytesRead;
+      // The next block is read while this one is parsed. Its failure counts only if it is awaited.
+      next = this.read(position, BLOCK_BYTES);
+      next.catch(() => undefined);
       this.fractionRead = position / this.size;
       yield buffer.subarray(0, bytesRead);
     }

@@ -48,8 +48,8 @@ export class Text implements TextSource {
       );
     }
     // A text with no line feed at all has only returns to end its lines.
-    const strayReturns = start.includes('\n') ? options.strayReturns : '\n';
-    return new Text(input, encoding, { longestLine, skip, strayReturns });
+    const keepsReturns = options.keepsReturns && start.includes('\n');
+    return new Text(input, encoding, { longestLine, skip, keepsReturns });
   }
 
   blocks(): AsyncGenerator<string> {

@@ -2,6 +2,8 @@ import { freeName, RESULTS } from '../../formats/names.js';
 import { completeRows, pick } from '../../formats/rows.js';
 import { type FlatRows, type Labeller, rowCount } from '../files/data-file.js';
 
+export const JSON_LINES = /\.(jsonl|ndjson)$/i;
+
 /** What `--out` adds to a batch of rows. */
 export interface Results<Batch> {
   readonly batch: Batch;

@@ -1,11 +1,10 @@
 // Writes a typed table's rows with their clusters, as CSV or as JSON Lines.
 import Papa from 'papaparse';
 import type { Selection } from '../../formats/columns.js';
-import { type Batch, type Field, isList } from '../../formats/typed/table.js';
+import { type Batch, type Field, isList, listOf } from '../../formats/typed/table.js';
 import type { FlatRows } from '../files/data-file.js';
 import { asText } from '../table/labelled.js';
-import { type Results, resultNames, rounded } from '../table/results.js';
-import { JSON_LINES } from './formats.js';
+import { JSON_LINES, type Results, resultNames, rounded } from '../table/results.js';
 
 export interface LabelledBatch extends FlatRows, Pick<Batch, 'cell'> {}
 
@@ -97,9 +96,9 @@ function fillIn(
       selection.features[at % batch.columns],
     ];
     const guess = rounded(filled.data[at], filled.data instanceof Float32Array ? 7 : 12);
-    const list = row[column];
     if (item === undefined) row[column] = guess;
-    else row[column] = Object.assign(isList(list) ? Array.from(list) : [], { [item]: guess });
+    else
+      row[column] = Object.assign(Array.from(listOf(row[column]) ?? [], Number), { [item]: guess });
   });
 }
 

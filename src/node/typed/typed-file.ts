@@ -1,16 +1,17 @@
 import { type Schema, type Selection, selectColumns } from '../../formats/columns.js';
 import { blamed } from '../../formats/damage.js';
+import type { Format } from '../../formats/typed/formats.js';
 import { NumberReader, type PlacedBatch } from '../../formats/typed/numbers.js';
-import { columnsOf } from '../../formats/typed/schema.js';
+import { schemaOf } from '../../formats/typed/schema.js';
 import type { Batch, TypedTable } from '../../formats/typed/table.js';
 import { InputError } from '../../index.js';
 import type { FlatRows, Labeller } from '../files/data-file.js';
 import type { Input } from '../files/input.js';
 import { write } from '../files/output.js';
+import { Text } from '../files/text.js';
 import { withResults } from '../table/results.js';
 import { TableFile } from '../table/table.js';
 import type { TableOptions } from '../table/text-file.js';
-import type { Format } from './formats.js';
 import { type LabelledBatch, labelledRows, writerFor } from './labelled.js';
 
 const BATCH_NUMBERS = 2 ** 18;
@@ -46,11 +47,11 @@ export class TypedFile extends TableFile {
 
   static async open(input: Input, format: Format, options: TableOptions): Promise<TypedFile> {
     try {
-      const table = await format.open(input, options);
+      const access = { bytes: () => input.seekable(), lines: () => Text.of(input, options) };
+      const table = await format.open(access, options);
       if (table.rows === 0) throw new InputError(`${input.name} has no rows.`);
-      const columns = await columnsOf(table);
-      const schema = { file: input.name, columns, isNamed: table.fields.some(({ name }) => name) };
-      const sampleWeight = options.sampleWeight ?? columns[table.weights ?? -1]?.name;
+      const schema = await schemaOf(input.name, table);
+      const sampleWeight = options.sampleWeight ?? schema.columns[table.weights ?? -1]?.name;
       const selection = selectColumns(schema, { ...options, sampleWeight });
       return new TypedFile(input, format, table, schema, selection, options);
     } catch (error) {

@@ -5,7 +5,7 @@ describe('the lines of a text', () => {
   for (const [text, options, expected] of [
     ['a\r\nb\r\r\nc\r\rd', {}, 'a\nb\nc\n\nd\n'],
     ['a\rb\r', {}, 'a\nb\n'],
-    ['a\rb\r\r\nc\r', { strayReturns: ' ' }, 'a b\nc\n'],
+    ['a\rb\r\r\nc\r', { keepsReturns: true }, 'a\rb\nc\n'],
     ['a\nb\nc\n', { skip: 2 }, '\n\nc\n'],
   ]) {
     it(`of ${JSON.stringify(text)} are the same wherever it is cut`, async () => {

@@ -58,6 +58,8 @@ describe('a text table', () => {
       'names in the last of them': ['# made here\n# x y\n#\n1.5 2\n', 'x y', [1.5, 2]],
       'names above units': ['#x y z\n#s m/s hPa\n1.5 2 7\n', '#x y z', [1.5, 2, 7]],
       'a column called #': ['#,x\n1,2.5\n', '# x', [1, 2.5]],
+      'a column called # beside years': ['#,at,2019,2020\n1,a,2.5,7\n', '# 2019 2020', [1, 2.5, 7]],
+      'one that ends in a year': ['# Made here, 2019\n1.5,2\n', 'column1 column2', [1.5, 2]],
       'labels that start like them': ['c,x\n#f80,1\n#08f,2\n', 'x', [1, 2]],
       'a unit that starts like them': ['x,y\n%,kg\n1,2\n', 'x y', [1, 2]],
       'the like inside a cell': ['t,x\n"a\n# b",1\n"c\n# d",2\n', 'x', [1, 2]],
@@ -104,6 +106,11 @@ describe('a text table', () => {
       'two levels without an index': ['a,a\nlo,hi\n1,2\n', joined, [1, 2]],
       'two levels over a named index': [
         ',,a,a\n,,lo,hi\ng,h,,\nu,v,1,2\nu,w,3,4\n',
+        joined,
+        [1, 2, 3, 4],
+      ],
+      'two levels over a named index of numbers': [
+        ',a,a\n,lo,hi\nk,,\n7,1,2\n3,3,4\n',
         joined,
         [1, 2, 3, 4],
       ],
@@ -229,12 +236,24 @@ describe('a text table', () => {
       expect(warnings.join()).to.contain('--columns v.');
     });
 
+    it('leaves them out beside years, or if their lengths vary', async () => {
+      expect((await readTable('year,at\n2019,"(1, 2)"\n2020,"(3, 4)"\n')).names).to.deep.equal([
+        'year',
+      ]);
+      const ragged = await readTable('1.5;[]\n2.5;[1, 2]\n3.5;[1, 2, 3]\n4.5;[7]\n');
+      expect(ragged.rows.flat()).to.deep.equal([1.5, 2.5, 3.5, 4.5]);
+    });
+
     it('says what is wrong with them', async () => {
       await refuses('id,v\n1,[1 2]\n2,[3 4]\n3,[5 6 7]\n', /line 4, column 2 \(v\): .* 3 items/);
       await refuses('id,v\n1,[1 2 ... 3 4]\n', /line 2, column 2 \(v\): NumPy has put "\.\.\."/);
       await refuses('id,u,v\n1,[1 2],[3 4]\n', /lists of numbers in u, v.*--columns/);
       await refuses('t,v\na,[1 2]\nb,[1 2 3]\n', /v \(lists of unequal length\)/);
     });
+  });
+
+  it('warns if its only numbers are an identifier', async () => {
+    expect((await readTable('id,t\n1,a\n2,b\n')).warnings.join()).to.match(/^only id is used/);
   });
 
   describe('with --exclude', () => {

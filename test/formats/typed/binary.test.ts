@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import { dump } from 'npyjs';
-import { formatOf } from '../../../src/node/typed/formats.js';
+import { formatOf } from '../../../src/formats/typed/formats.js';
 import { useFolder } from '../../support/command.js';
 import { expectRejection } from '../../support/expect.js';
 import { FORMATS, readTable, VECTORS } from '../../support/typed-files.js';
@@ -43,6 +43,14 @@ describe('the binary tables', () => {
     it(`leaves pandas' index out of a .${ending}`, async () => {
       const { rows, omissions } = await read(`indexed.${ending}`);
       expect([rows, omissions]).to.deep.equal([VECTORS, ['__index_level_0__ (row numbers)']]);
+    });
+
+    it(`leaves out a named index and the times that pandas notes in a .${ending}`, async () => {
+      const { rows, omissions } = await read(`noted.${ending}`);
+      expect(rows).to.deep.equal(VECTORS);
+      expect(omissions.join(', ')).to.equal(
+        "month (times), wait (times), customer (pandas' index)",
+      );
     });
 
     it(`knows the types and nulls of a .${ending}`, async () => {

@@ -27,6 +27,9 @@ describe('JSON tables', () => {
     'a code in quotes beside bare numbers': linesOf(
       RECORDS.map((one) => ({ zip: '01234', ...one })),
     ),
+    'lists that are text, as from CSV': linesOf(
+      VECTORS.map((vector, id) => ({ id, text: 'a', vector: `[${vector.join(' ')}]` })),
+    ),
     'an embedding beside numbers': linesOf(VECTORS.map((vector, id) => ({ id, vector }))),
   })) {
     it(`reads ${title}`, async () => expect((await read(text)).rows).to.deep.equal(VECTORS));
@@ -61,6 +64,15 @@ describe('JSON tables', () => {
       linesOf(lengths.map((length, id) => ({ id, v: Array(length).fill(1) })));
     await refuses(lists(2, 3, 3), /line 1: v has 2 numbers, but in other rows it has 3/);
     expect((await read(lists(1, 2, 3))).omissions).to.deep.equal(['v (lists of unequal length)']);
+  });
+
+  it('warns if other columns could be meant, and only then', async () => {
+    const warningsOf = async (...records) => (await read(linesOf(records))).warnings.join();
+    expect(await warningsOf({ doc_id: 1, v: [1, 2] })).to.equal('');
+    expect(await warningsOf({ mass: 1.5, box: [1, 2] })).to.match(/not mass.*--exclude box/);
+    expect(await warningsOf({ id: 1, data: { v: [1, 2] } })).to.match(/only id is used/);
+    const ragged = [[1], [1, 2], [1, 2, 3]].map((v) => ({ x: 1.5, v }));
+    expect(await warningsOf(...ragged)).to.match(/v is left out.* lists of 2 numbers and of 1/);
   });
 
   it('reads weights, and refuses one below 0', async () => {

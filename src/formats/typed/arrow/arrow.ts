@@ -10,14 +10,8 @@ import {
 } from '@uwdata/flechette';
 import { check } from '../../damage.js';
 import { fromLz4Frame, fromZstd } from '../codecs.js';
-import {
-  type Batch,
-  type Bytes,
-  type Field,
-  PANDAS_INDEX,
-  readPart,
-  type TypedTable,
-} from '../table.js';
+import { withPandasNotes } from '../pandas.js';
+import { type Batch, type Bytes, type Field, readPart, type TypedTable } from '../table.js';
 import { BATCH, checkLengths, checkSchema, checkValues, DICTIONARY } from './checks.js';
 import { type Contents, contentsOf, KINDS } from './messages.js';
 
@@ -46,7 +40,7 @@ function describe(type: DataType): Omit<Field, 'name'> {
 }
 
 function fieldOf({ name, type }: ArrowField): Field {
-  return { name: name ?? '', ...describe(type), ...(PANDAS_INDEX.test(name) && { kind: 'index' }) };
+  return { name: name ?? '', ...describe(type) };
 }
 
 async function* batchesOf(
@@ -96,8 +90,9 @@ export async function openArrow(file: Bytes): Promise<TypedTable> {
       check(length >= 0 && length === (first ?? length), 'a batch claims more than it holds');
       return length;
     });
+  const { fields, metadata } = tableFromIPC([contents.schemaMessage]).schema;
   return {
-    fields: tableFromIPC([contents.schemaMessage]).schema.fields.map(fieldOf),
+    fields: withPandasNotes(fields.map(fieldOf), metadata?.get('pandas')),
     rows: lengths.reduce((sum, length) => sum + length, 0),
     batches: (wanted) => batchesOf(file, contents, wanted),
   };

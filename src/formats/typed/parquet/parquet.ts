@@ -11,12 +11,12 @@ import { getSchemaPath, isListLike } from 'hyparquet/src/schema.js';
 import { compressors } from 'hyparquet-compressors';
 import { check } from '../../damage.js';
 import { fromZstd } from '../codecs.js';
+import { withPandasNotes } from '../pandas.js';
 import {
   type Batch,
   type Bytes,
   endsWith,
   type Field,
-  PANDAS_INDEX,
   readPart,
   type TypedTable,
 } from '../table.js';
@@ -45,7 +45,6 @@ function itemOf(column: SchemaTree): SchemaTree | undefined {
 function fieldOf(column: SchemaTree): Field {
   const { name } = column.element;
   const item = itemOf(column);
-  if (PANDAS_INDEX.test(name)) return { name, kind: 'index' };
   if (!item && column.children.length === 0) return { name, ...describeLeaf(column) };
   const leaf = item?.children.length === 0 ? describeLeaf(item) : undefined;
   return leaf?.kind === 'number'
@@ -76,7 +75,8 @@ class ParquetTable implements TypedTable {
     private readonly file: Bytes,
     private readonly metadata: FileMetaData,
   ) {
-    this.fields = parquetSchema(metadata).children.map(fieldOf);
+    const notes = metadata.key_value_metadata?.find(({ key }) => key === 'pandas');
+    this.fields = withPandasNotes(parquetSchema(metadata).children.map(fieldOf), notes?.value);
     this.rows = Number(metadata.num_rows);
   }
 

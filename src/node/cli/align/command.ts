@@ -89,7 +89,9 @@ function corpusPaths(named: string[], { input, columns }: AlignFlags): string[] 
 
 async function readCorpus(paths: string[], flags: AlignFlags): Promise<CorpusFile> {
   const [first, second] = await Promise.all(
-    paths.map(async (path) => Text.of(await Input.open(path), flags)),
+    paths.map(async (path) =>
+      Text.of(await Input.open(path), { encoding: flags.encoding, keepsReturns: true }),
+    ),
   );
   return first.input.withProgress('Reading', () =>
     second ? CorpusFile.readParallel(first, second) : CorpusFile.read(first, flags.columns),

@@ -27,6 +27,16 @@ describe('the corpora of gpu-em align', () => {
     await expectRejection(align(english(), french), 'InputError', /en has 3 lines, but .*fr has 2/);
   });
 
+  it('takes a stray carriage return for a space, unless it parts two pairs', async () => {
+    for (const paths of [
+      [folder.write('inside', CORPUS.replace('red door |||', 'red\rdoor\r|||'))],
+      [folder.write('between', CORPUS.replace('\n', '\r'))],
+      [english(), folder.write('fr', 'porte\rrouge\nporte bleue\nrouge\n')],
+    ]) {
+      expect(await align('-N', ...paths)).to.deep.equal({ stdout: LINKS, stderr: '' });
+    }
+  });
+
   it('may have more columns', async () => {
     const path = `${FILES}/third-column.tsv`;
     await expectRejection(align(path), 'InputError', /line 1 .* --columns 1,2/);

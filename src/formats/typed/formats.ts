@@ -1,9 +1,15 @@
-import { MissingMarks } from '../../formats/missing.js';
-import type { Lines, TypedTable } from '../../formats/typed/table.js';
-import { InputError } from '../../index.js';
-import type { Input } from '../files/input.js';
-import { Text } from '../files/text.js';
-import type { TableOptions } from '../table/text-file.js';
+import { InputError } from '../../core/errors.js';
+import { MissingMarks, type MissingOptions } from '../missing.js';
+import type { Bytes, Lines, TypedTable } from './table.js';
+
+/** How much of a file's start tells its format. */
+export const HEAD_BYTES = 2 ** 16;
+
+/** The two ways to read a file. A format asks for one of them. */
+export interface FileAccess {
+  bytes(): Promise<Bytes>;
+  lines(): Promise<Lines>;
+}
 
 /** A format of tables whose cells have types. Its decoder is loaded only for a file of its own. */
 export interface Format {
@@ -12,14 +18,7 @@ export interface Format {
   readonly start: RegExp;
   /** The endings of its files' names, for those that start otherwise. */
   readonly ending: RegExp;
-  open(input: Input, options: TableOptions): Promise<TypedTable>;
-}
-
-export const JSON_LINES = /\.(jsonl|ndjson)$/i;
-
-async function linesOf(input: Input, options: TableOptions): Promise<Lines> {
-  const text = await Text.of(input, options);
-  return { name: input.name, blocks: () => text.blocks() };
+  open(file: FileAccess, options: MissingOptions): Promise<TypedTable>;
 }
 
 const BINARY_FORMATS: Format[] = [
@@ -27,23 +26,20 @@ const BINARY_FORMATS: Format[] = [
     name: 'a NumPy array',
     start: /^\x93NUMPY/,
     ending: /\.npy$/,
-    open: async (input) =>
-      (await import('../../formats/typed/npy.js')).openNpy(await input.seekable()),
+    open: async (file) => (await import('./npy.js')).openNpy(await file.bytes()),
   },
   {
     name: 'Parquet',
     // The first page follows at once, which tells the file from a table with a column PAR1.
     start: /^PAR1\p{Cc}(?<![\t\r\n])/u,
     ending: /\.parquet$/,
-    open: async (input) =>
-      (await import('../../formats/typed/parquet/parquet.js')).openParquet(await input.seekable()),
+    open: async (file) => (await import('./parquet/parquet.js')).openParquet(await file.bytes()),
   },
   {
     name: 'Arrow',
     start: /^(ARROW1\0|\xff{4}|FEA1\0)/,
     ending: /\.(arrows?|feather)$/,
-    open: async (input) =>
-      (await import('../../formats/typed/arrow/arrow.js')).openArrow(await input.seekable()),
+    open: async (file) => (await import('./arrow/arrow.js')).openArrow(await file.bytes()),
   },
 ];
 
@@ -51,24 +47,23 @@ const JSON_FORMAT: Format = {
   name: 'JSON',
   start: /^\s*(\[\s*)?\{\s*"/,
   ending: /\.(jsonl?|ndjson)$/,
-  open: async (input, options) =>
-    (await import('../../formats/typed/json.js')).openJson(
-      await linesOf(input, options),
-      new MissingMarks(options.na),
-    ),
+  open: async (file, options) =>
+    (await import('./json.js')).openJson(await file.lines(), new MissingMarks(options.na)),
 };
 
 const ARFF_FORMAT: Format = {
   name: 'ARFF',
   start: /^\s*(%[^\r\n]*[\r\n]\s*)*@relation\s/i,
   ending: /\.arff$/,
-  open: async (input, options) =>
-    (await import('../../formats/typed/arff.js')).openArff(await linesOf(input, options)),
+  open: async (file) => (await import('./arff.js')).openArff(await file.lines()),
 };
 
 /** Tells a file's format by its first bytes and its name. It is undefined for a text table. */
-export function formatOf(name: string, head: Buffer): Format | undefined {
-  const [start, plainName] = [head.toString('latin1'), name.toLowerCase().replace(/\.gz$/, '')];
+export function formatOf(name: string, head: Uint8Array): Format | undefined {
+  const start = Array.from(head.subarray(0, HEAD_BYTES), (byte) => String.fromCharCode(byte)).join(
+    '',
+  );
+  const plainName = name.toLowerCase().replace(/\.gz$/, '');
   const isNamed = ({ ending }: Format): boolean => ending.test(plainName);
   if (start.startsWith('PK\x03\x04') && plainName.endsWith('.npz')) {
     throw new InputError(

@@ -1,9 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
-import { readCsv } from '../../playground/src/points/csv.js';
+import { readTable } from '../../playground/src/points/table.js';
 import { expectRejection } from '../support/expect.js';
 import { COLUMNS, FORMS, VALUES } from '../support/table-forms.js';
 
-const read = (content) => readCsv(new File([content], 'table.csv'));
+const read = (content) => readTable(new File([content], 'table.csv'));
 
 describe('a CSV file in the playground', () => {
   for (const [title, [content]] of Object.entries(FORMS).filter(([form]) => form !== 'gzip')) {
@@ -28,4 +29,19 @@ describe('a CSV file in the playground', () => {
 
   it('does not guess what the comma of 1,234 means', () =>
     expectRejection(read('a;b\n1,234;2\n3;4\n'), 'Error', /decimals or for thousands.*gpu-em/));
+});
+
+describe('a typed table in the playground', () => {
+  const fileOf = (name, end?) =>
+    new File([readFileSync(`test/fixtures/files/${name}`).subarray(0, end)], name);
+
+  for (const ending of ['npy', 'parquet', 'arrow', 'jsonl']) {
+    it(`may be a .${ending}, and is refused if it is cut short`, async () => {
+      const { columns } = await readTable(fileOf(`vectors.${ending}`));
+      expect(columns.map(({ values }) => values.length)).to.deep.equal(Array(8).fill(20));
+      expect(columns[1].values[19]).to.be.closeTo(0.92369205, 1e-6);
+      const cut = readTable(fileOf(`vectors.${ending}`, -9));
+      await expectRejection(cut, 'InputError', /vectors.*(cut short|claims)/);
+    });
+  }
 });
