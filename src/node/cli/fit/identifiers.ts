@@ -1,6 +1,8 @@
+import { namesIdentifier } from '../../../formats/names.js';
 import { type FlatRows, rowCount } from '../../files/data-file.js';
 
-const NAMED_SO = /(^|[^a-z])(id|idx|index|key|row|no|nr|number)$|[a-z](Id|ID)$/;
+/** A name such as `order number` is enough here, where the values are known to be all different. */
+const NUMBERING = /(^|[^a-z])number$/i;
 
 /** Fewer values may well be all different, or in order, by chance. */
 const LEAST_ROWS = { named: 5, ordered: 12 } as const;
@@ -48,8 +50,7 @@ export class IdentifierFinder {
   get warnings(): string[] {
     const found = this.suspects.filter(({ column, values }) => {
       const name = this.names[column];
-      if (NAMED_SO.test(name) || NAMED_SO.test(name.toLowerCase()))
-        return values.size >= LEAST_ROWS.named;
+      if (namesIdentifier(name) || NUMBERING.test(name)) return values.size >= LEAST_ROWS.named;
       return values.size >= LEAST_ROWS.ordered && isInOrder([...values]);
     });
     return found.slice(0, MOST_WARNINGS).map(({ column }) => {
