@@ -1,3 +1,4 @@
+import { fuzzyGapQuery } from './algorithms/fuzzy-c-means/iteration.js';
 import { fuzzyPass, hostFuzzyPass, membershipPass } from './algorithms/fuzzy-c-means/passes.js';
 import { momentsPass } from './algorithms/gaussian-mixture/passes/moments-pass.js';
 import {
@@ -11,7 +12,7 @@ import { farthestQuery } from './algorithms/k-means/farthest.js';
 import { arcsQuery } from './algorithms/k-means/inertia.js';
 import { lloydPass } from './algorithms/k-means/pass.js';
 import { reassignPass } from './algorithms/k-means/running-sums.js';
-import { manyCentersQuery } from './algorithms/k-means/sums.js';
+import { lloydGapQuery, manyCentersQuery } from './algorithms/k-means/sums.js';
 import { shiftPass } from './algorithms/mean-shift/pass.js';
 import { dispersionQuery } from './algorithms/scores/dispersion.js';
 import { distanceSumsPass } from './algorithms/scores/distance-sums-pass.js';
@@ -62,4 +63,6 @@ export const QUERIES: readonly Query<unknown, unknown>[] = [
   arcsQuery,
   dispersionQuery,
   pickQuery,
+  lloydGapQuery,
+  fuzzyGapQuery,
 ];

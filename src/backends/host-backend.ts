@@ -160,3 +160,5 @@ export const referenceBackend: Backend = hostBackend('reference', 'CPU (ml-matri
   await loadMatrix();
   return 'reference';
 });
+/** Only the plain forms know gaps. */
+export const plainBackend: Backend = hostBackend('cpu', 'CPU (plain loops)', async () => 'plain');

@@ -1,6 +1,7 @@
 import type { Cost, ReassignJob, Statistics } from '../core/jobs.js';
 import type { JobSchema } from '../core/message-schemas.js';
 import type { CpuForms } from '../cpu/blocks.js';
+import type { Filling } from '../data/filled.js';
 import type { Readout } from '../gpu/runtime/readout.js';
 import type { Tile } from '../gpu/runtime/tile.js';
 import type { Target } from '../gpu/runtime/tiling.js';
@@ -33,17 +34,29 @@ export interface TunedForm<Result> {
   readonly record: (tile: Tile) => Readout<Result>;
 }
 
+/** Rows with gaps, as a complete table on their back ends. */
+export interface FilledRows {
+  readonly filling: Filling;
+  readonly float32: boolean;
+  sum<Job, Sums extends Statistics>(pass: SumPass<Job, Sums>, job: Job): Promise<Sums>;
+  each<Job>(pass: RowPass<Job>, job: Job, visit: Visit<Float64Array>): Promise<void>;
+}
+
 /** A pass that yields a few statistics of all rows. */
 export interface SumPass<Job, Sums extends Statistics> extends Pass<Job, Sums> {
   /** The length of each statistic. */
   statistics(job: Job, columns: number): Record<keyof Sums, number>;
   /** Joins an entry of two sets of rows. By default they add up. */
   combine?(a: number, b: number): number;
+  /** The sums of rows with gaps, by passes over their filled table. Failing that, the plain form runs. */
+  filled?(rows: FilledRows, job: Job): Promise<Sums | undefined>;
 }
 
 /** A pass that yields some numbers for each row. */
 export interface RowPass<Job> extends Pass<Job, Float64Array> {
   width(job: Job): number;
+  /** As for a `SumPass`. It says whether it could. */
+  filled?(rows: FilledRows, job: Job, visit: Visit<Float64Array>): Promise<boolean>;
 }
 
 export type Visit<Result> = (result: Result, firstRow: number) => void;

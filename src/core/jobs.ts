@@ -37,6 +37,8 @@ export interface Centers {
   /** K×D. */
   readonly centers: Float64Array;
   readonly metric?: Metric;
+  /** Whether the centres' sums are to include `missed`: K×D, the weight of the gaps that they skip. */
+  readonly countsGaps?: boolean;
 }
 
 /** Euclidean centres, and where they stood in the last iteration. */
@@ -94,6 +96,8 @@ export interface Gaussians {
   readonly offsets: Float64Array;
   /** Whether some component is so flat that float32 would lose its thinnest direction. */
   readonly collinear: boolean;
+  /** For each column, what a gap there adds to a row's log density. */
+  readonly gapOffsets?: Float64Array;
 }
 
 /** An E-step, and the M×D points about which to sum the moments. */

@@ -97,6 +97,10 @@ export function namesSchema(): Schema<readonly string[] | undefined> {
   );
 }
 
+export function missingSchema(): Schema<'error' | 'marginalize'> {
+  return withDefault(oneOf(['error', 'marginalize']), 'error');
+}
+
 export function withDefault<Value>(schema: Schema<Value>, value: Value): Schema<Value> {
   return v.optional(schema, () => value) as Schema<Value>;
 }

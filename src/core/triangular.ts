@@ -99,3 +99,8 @@ export function symmetric(size: number, entry: (i: number, j: number) => number)
   }
   return matrix;
 }
+
+/** In another order of the columns, rounding may leave a nearly singular matrix no positive pivot. */
+export function positivePivot(pivot: number, diagonal: number): number {
+  return Math.max(pivot, Number.EPSILON * diagonal);
+}

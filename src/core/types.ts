@@ -74,4 +74,6 @@ export interface TableOptions<Key extends string = string> {
   columns?: readonly Key[];
   /** Whether to fit on columns of mean 0 and variance 1. Rows and centres keep their units. Default false. */
   standardize?: boolean;
+  /** `'marginalize'` fits and predicts from the cells that are not NaN, null or absent. Default `'error'`. */
+  missing?: 'error' | 'marginalize';
 }

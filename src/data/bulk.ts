@@ -31,7 +31,7 @@ function otherValues(table: Table, d: number, common: number): Float64Array {
   const found: number[] = [];
   for (let row = 0; row < rows && found.length < SAMPLE_ROWS; row++) {
     const value = valueAt(table, row, d);
-    if (value !== common && weights[row] > 0) found.push(value);
+    if (Math.abs(value - common) > 0 && weights[row] > 0) found.push(value);
   }
   return new Float64Array(found);
 }

@@ -63,7 +63,8 @@ function farthestFrom(table: Table, d: number, from: number): number {
   const { rows, weights } = table;
   let farthest = 0;
   for (let row = 0; row < rows; row++) {
-    if (weights[row] > 0) farthest = Math.max(farthest, Math.abs(valueAt(table, row, d) - from));
+    const distance = Math.abs(valueAt(table, row, d) - from);
+    if (weights[row] > 0 && distance > farthest) farthest = distance;
   }
   return farthest;
 }

@@ -15,6 +15,8 @@ export interface Grid {
   readonly borrowed?: boolean;
   /** If there are any, each row counts as its values times its scale. So cosine copies no rows. */
   readonly rowScales?: Float64Array;
+  /** Whether NaN marks a missing cell, rather than a fault. */
+  readonly allowsGaps?: boolean;
   /** The metric for which the rows were made unit vectors, if they were. */
   readonly sphere?: 'cosine' | 'haversine';
 }
@@ -103,7 +105,7 @@ export function valueRemedy(value: unknown): string {
   return Number.isFinite(value)
     ? `Rescale the data: values may reach ±${LIMITS.magnitude}`
     : 'Every value must be a finite number: drop the row, or fill in or convert the value. ' +
-        "A mixture's impute() fills in cells that are NaN";
+        "A mixture's impute() fills in cells that are NaN, and missing: 'marginalize' fits with them";
 }
 
 export function badValue(row: number, column: number, value: unknown): InputError {
@@ -134,12 +136,16 @@ export function checkSize(rows: number, columns: number): void {
   }
 }
 
+/** Gives the number for a cell of column `d` that is none. What else it returns is refused. */
+export type Convert = (cell: unknown, d: number) => unknown;
+
 /** Copies row by row, refusing what a typed array would silently turn into a number. */
 async function copyRows(
   rows: number,
   columns: number,
   task: Task,
   rowAt: (row: number) => unknown,
+  convert?: Convert,
 ): Promise<Grid> {
   checkSize(rows, columns);
   const values = new Float64Array(rows * columns);
@@ -155,7 +161,7 @@ async function copyRows(
         );
       }
       for (let d = 0; d < columns; d++) {
-        const value = row[d];
+        const value = convert && typeof row[d] !== 'number' ? convert(row[d], d) : row[d];
         if (typeof value !== 'number' && typeof value !== 'bigint') throw badValue(i, d, value);
         values[i * columns + d] = Number(value);
       }
@@ -164,7 +170,7 @@ async function copyRows(
   return { rows, columns, values };
 }
 
-async function fromFlat({ data, columns }: FlatData, task: Task): Promise<Grid> {
+async function fromFlat({ data, columns }: FlatData, task: Task, convert?: Convert): Promise<Grid> {
   if (!Number.isInteger(columns) || columns < 1 || data.length % columns !== 0) {
     throw new InputError(
       `The data has ${count(data.length, 'value')}, and its columns is ${describe(columns)}. ` +
@@ -183,10 +189,16 @@ async function fromFlat({ data, columns }: FlatData, task: Task): Promise<Grid> 
     return { rows, columns, values };
   }
   const row = new Array<unknown>(columns);
-  return copyRows(rows, columns, task, (i) => {
-    for (let d = 0; d < columns; d++) row[d] = data[i * columns + d];
-    return row;
-  });
+  return copyRows(
+    rows,
+    columns,
+    task,
+    (i) => {
+      for (let d = 0; d < columns; d++) row[d] = data[i * columns + d];
+      return row;
+    },
+    convert,
+  );
 }
 
 function fromTensor(tensor: TensorLike & { readonly type?: string }, task: Task): Promise<Grid> {
@@ -242,11 +254,11 @@ export function isImage(input: unknown): input is ImageLike {
 }
 
 /** Reads any form of host data but records. Its numbers may still be NaN or infinite: `summarize` checks that. */
-export async function readGrid(input: unknown, task: Task): Promise<Grid> {
+export async function readGrid(input: unknown, task: Task, convert?: Convert): Promise<Grid> {
   if (isList(input)) {
     const first = input[0];
-    if (isList(first)) return copyRows(input.length, first.length, task, (i) => input[i]);
-    return fromFlat({ data: input as ArrayLike<number>, columns: 1 }, task);
+    if (isList(first)) return copyRows(input.length, first.length, task, (i) => input[i], convert);
+    return fromFlat({ data: input as ArrayLike<number>, columns: 1 }, task, convert);
   }
   const fields: Partial<MatrixLike & FlatData & TensorLike & ImageLike> = input ?? {};
   if (typeof fields.get === 'function' && fields.columns !== undefined) {
@@ -256,7 +268,7 @@ export async function readGrid(input: unknown, task: Task): Promise<Grid> {
     if (fields.columns === undefined && isList(fields.dims)) {
       return fromTensor(fields as TensorLike, task);
     }
-    return isImage(fields) ? fromImage(fields, task) : fromFlat(fields as FlatData, task);
+    return isImage(fields) ? fromImage(fields, task) : fromFlat(fields as FlatData, task, convert);
   }
   throw new InputError(
     `The data is ${describe(input)}. Pass an array of rows or records, a matrix, { data, columns }, ` +

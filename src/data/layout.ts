@@ -5,6 +5,7 @@ import type { Scaling } from './scaling.js';
 export interface TableSettings {
   readonly columns?: readonly string[];
   readonly standardize: boolean;
+  readonly missing: 'error' | 'marginalize';
 }
 
 /** How a fit read its table. Later rows are read in the same way. */

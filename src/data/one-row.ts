@@ -4,7 +4,7 @@ import { LIMITS } from '../core/limits.js';
 import { valueRemedy } from './grid.js';
 import type { Layout } from './layout.js';
 import { namelessModel } from './reader.js';
-import { cellOf, cellProblem, type Fields, isRecord } from './records.js';
+import { cellOf, cellProblem, type Fields, isGap, isRecord } from './records.js';
 import { scaleInPlace } from './scaling.js';
 
 function wrongShape(row: unknown, columns: number): InputError {
@@ -25,7 +25,12 @@ function wrongShape(row: unknown, columns: number): InputError {
 }
 
 /** A checked, scaled copy of one row. It is a plain array, since a typed one takes far longer to allocate. */
-export function readRow(row: unknown, columns: number, { names, scaling }: Layout): number[] {
+export function readRow(
+  row: unknown,
+  columns: number,
+  { names, scaling }: Layout,
+  allowsGaps: boolean,
+): number[] {
   const keys = isRecord(row) ? names : undefined;
   if (isRecord(row)) {
     if (!keys) throw namelessModel();
@@ -36,14 +41,15 @@ export function readRow(row: unknown, columns: number, { names, scaling }: Layou
   for (let d = 0; d < columns; d++) {
     const given = keys ? cellOf(row as Fields, keys[d]) : (row as ArrayLike<unknown>)[d];
     const value = typeof given === 'bigint' ? Number(given) : given;
-    if (typeof value !== 'number' || !(Math.abs(value) <= LIMITS.magnitude)) {
+    if (typeof value === 'number' && Math.abs(value) <= LIMITS.magnitude) values[d] = value;
+    else if (allowsGaps && isGap(value)) values[d] = NaN;
+    else {
       throw new InputError(
         keys
           ? `The row ${cellProblem(value, keys[d])}.`
           : `The row has ${describe(value)} at column ${d} (counted from 0). ${valueRemedy(value)}.`,
       );
     }
-    values[d] = value;
   }
   scaleInPlace(values, columns, scaling);
   return values;

@@ -10,7 +10,7 @@ export interface Reading {
   readonly columns?: readonly string[];
   /** A fitted model's layout, which overrules `columns`. */
   readonly layout?: Layout;
-  /** Whether a record's empty cell is read as NaN, rather than refused. */
+  /** Whether an empty cell is read as NaN, rather than refused. */
   readonly allowsGaps?: boolean;
 }
 
@@ -29,6 +29,8 @@ export function namelessModel(): InputError {
   );
 }
 
+const gapAsNaN = (cell: unknown): unknown => cell ?? NaN;
+
 /** Turns data of any form in memory into numbers. One reader serves all the chunks of a stream. */
 export class Reader {
   /** Unless they were given, the first records decide them. */
@@ -37,7 +39,7 @@ export class Reader {
   /** A stream is read many times, but searched for keys once. */
   private searchedRows = 0;
 
-  constructor(private readonly reading: Reading = {}) {
+  constructor(readonly reading: Reading = {}) {
     const { layout, columns } = reading;
     this.names = layout ? layout.names : columns;
     this.infersNames = !layout && !columns;
@@ -45,7 +47,7 @@ export class Reader {
 
   async read(input: unknown, task: Task, firstRow = 0): Promise<Grid> {
     if (!isRecordList(input)) {
-      const grid = await readGrid(input, task);
+      const grid = await readGrid(input, task, this.reading.allowsGaps ? gapAsNaN : undefined);
       this.checkWidth(grid.columns);
       return grid;
     }

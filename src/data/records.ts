@@ -71,7 +71,7 @@ export function unknownKey(owners: string, key: string, keys: readonly string[])
 export function cellProblem(value: unknown, key: string): string {
   const name = JSON.stringify(key);
   if (isGap(value))
-    return `has no value for ${name}. Fill it in, or leave out the row or that column`;
+    return `has no value for ${name}. Fill it in, leave out the row or that column, or fit with missing: 'marginalize'`;
   const remedy =
     typeof value === 'number'
       ? valueRemedy(value)

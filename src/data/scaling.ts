@@ -42,7 +42,8 @@ export function unscaled(points: Float64Array, scaling?: Scaling): Float64Array 
   return points.map((value, at) => value * scale[at % mean.length] + mean[at % mean.length]);
 }
 
-/** By how much a log density in the scaled units exceeds that in the data's. */
-export function logStretch(scaling?: Scaling): number {
-  return scaling?.scale.reduce((sum, scale) => sum + Math.log(scale), 0) ?? 0;
+/** By how much a log density in the scaled units exceeds that in the data's: for a whole row, or for `rows` on average. */
+export function logStretch(scaling?: Scaling, rows?: Summary): number {
+  const shareOf = (d: number): number => (rows?.observed ? rows.observed[d] / rows.totalWeight : 1);
+  return scaling?.scale.reduce((sum, scale, d) => sum + shareOf(d) * Math.log(scale), 0) ?? 0;
 }

@@ -10,15 +10,19 @@ export interface Survey {
 
 /** The survey holds no reference to the table's values, so they can be freed. */
 export function surveyOf(table: Table): Survey {
-  const { rows, columns, sphere, weightedRows, totalWeight, mean, variance } = table;
-  const summary = { rows, columns, sphere, weightedRows, totalWeight, mean, variance };
+  const { rows, columns, sphere, weightedRows, totalWeight, mean, variance, observed } = table;
+  const summary = { rows, columns, sphere, weightedRows, totalWeight, mean, variance, observed };
   return { summary, frame: frameOfRows(table) };
 }
 
 /** Chan, Golub and LeVeque's pairwise update, which leaves a constant column's variance at 0. */
 function joinSummaries(a: Summary, b: Summary): Summary {
   const totalWeight = a.totalWeight + b.totalWeight;
-  const [shareA, shareB] = [a.totalWeight / totalWeight, b.totalWeight / totalWeight];
+  const [inA, inB] = [a, b].map((part) => part.observed ?? part.mean.map(() => part.totalWeight));
+  const observed = inA.map((weight, d) => weight + inB[d]);
+  const [shareA, shareB] = [inA, inB].map((own) =>
+    own.map((weight, d) => weight / observed[d] || 0),
+  );
   const gap = b.mean.map((mean, d) => mean - a.mean[d]);
   return {
     rows: a.rows + b.rows,
@@ -26,9 +30,11 @@ function joinSummaries(a: Summary, b: Summary): Summary {
     sphere: a.sphere,
     weightedRows: a.weightedRows + b.weightedRows,
     totalWeight,
-    mean: a.mean.map((mean, d) => mean + shareB * gap[d]),
+    mean: a.mean.map((mean, d) => (shareA[d] > 0 ? mean + shareB[d] * gap[d] : b.mean[d])),
+    observed: (a.observed ?? b.observed) && observed,
     variance: a.variance.map(
-      (variance, d) => shareA * variance + shareB * b.variance[d] + shareA * shareB * gap[d] ** 2,
+      (variance, d) =>
+        shareA[d] * variance + shareB[d] * b.variance[d] + shareA[d] * shareB[d] * gap[d] ** 2,
     ),
   };
 }
@@ -47,8 +53,11 @@ function joinFrames(parts: readonly Survey[], summary: Summary): Frame {
   for (const { frame, summary: own } of parts) {
     // A constant column has another column's unit, which says nothing of its own rows.
     const unit = frame.unit.map((length, d) => (own.variance[d] > 0 ? length : 0));
+    const middle = frame.origin.map((origin, d) =>
+      own.observed?.[d] === 0 ? summary.mean[d] : origin,
+    );
     const three = concatenate(
-      [-1, 0, 1].map((side) => frame.origin.map((origin, d) => origin + side * unit[d])),
+      [-1, 0, 1].map((side) => middle.map((origin, d) => origin + side * unit[d])),
     );
     const copies = (REPEATS * own.weightedRows) / summary.weightedRows;
     for (let copy = 0; copy < copies; copy++) standIns.push(three);

@@ -2,6 +2,7 @@ import { isList } from '../core/arrays.js';
 import { count, describe, InputError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import type { Task } from '../core/task.js';
+import { observedMoments } from './gaps.js';
 import { type Grid, type GridValues, inCachedBlocks, inSlices, refuseBadValue } from './grid.js';
 
 /** What is known of the rows as a whole. Means and variances are weighted. */
@@ -14,9 +15,11 @@ export interface Summary extends Pick<Grid, 'sphere'> {
   readonly mean: Float64Array;
   /** Exactly 0 for a constant column. */
   readonly variance: Float64Array;
+  /** Only if there are gaps: the weight of each column's other cells, to which those two belong. */
+  readonly observed?: Float64Array;
 }
 
-/** Checked data: every value is finite. */
+/** Checked data: every value is finite, or a gap that was allowed. */
 export interface Table extends Grid, Summary {
   readonly weights: Float64Array;
 }
@@ -114,7 +117,10 @@ export async function summarize(
   });
   const { heaviest, weightedRows, totalWeight } = tally;
   if (weightedRows === 0) throw noWeight();
-  const origin = pickRows(grid, [heaviest]);
+  const known = { rows, columns, sphere, weightedRows, totalWeight, values, rowScales, weights };
+  const moments = grid.allowsGaps && (await observedMoments(grid, weights, task));
+  if (moments) return { ...known, ...moments, allowsGaps: true };
+  const origin = pickCells(grid, [heaviest]);
   const sums = { deviation: new Float64Array(columns), square: new Float64Array(columns) };
   await inSlices(grid, task, (first, end) =>
     inCachedBlocks(grid, first * columns, end * columns, (block, start) => {
@@ -132,15 +138,14 @@ export async function summarize(
   const shift = sums.deviation.map((sum) => sum / totalWeight);
   const mean = shift.map((delta, d) => origin[d] + delta);
   const variance = shift.map((delta, d) => Math.max(sums.square[d] / totalWeight - delta ** 2, 0));
-  const summary = { rows, columns, sphere, weightedRows, totalWeight, mean, variance };
-  return { ...summary, values, rowScales, weights };
+  return { ...known, mean, variance };
 }
 
 /** From this many columns on, a row is copied faster in one call than in a loop. */
 const WIDE_ROW = 48;
 
 /** The chosen rows, copied out in that order. */
-export function pickRows(
+export function pickCells(
   { values, columns, rowScales }: GridValues,
   indices: ArrayLike<number>,
   picked: Float64Array = new Float64Array(indices.length * columns),
@@ -155,4 +160,15 @@ export function pickRows(
     }
   }
   return picked;
+}
+
+/** The same as points, in which a gap takes its column's mean. */
+export function pickRows(
+  table: GridValues & Partial<Pick<Summary, 'mean' | 'observed'>>,
+  indices: ArrayLike<number>,
+): Float64Array {
+  const { columns, mean, observed } = table;
+  const picked = pickCells(table, indices);
+  if (!observed || !mean) return picked;
+  return picked.map((value, at) => (Number.isNaN(value) ? mean[at % columns] : value));
 }

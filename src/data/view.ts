@@ -9,6 +9,8 @@ export interface View {
   readonly picked?: readonly number[];
   readonly scaling?: Scaling;
   readonly sphere?: Sphere;
+  /** Whether NaN marks a missing cell. */
+  readonly allowsGaps?: boolean;
 }
 
 export function isPlain({ picked, scaling, sphere }: View): boolean {
@@ -44,14 +46,11 @@ async function scaleColumns(
 /** The grid as the view shows it. Scaled values are written to `target`, or else to a new array. */
 export async function inView(
   grid: Grid,
-  { picked, scaling, sphere }: View,
+  { picked, scaling, sphere, allowsGaps }: View,
   task: Task,
   target?: Float64Array,
 ): Promise<Grid> {
   const chosen = picked ? await pickColumns(grid, picked, task) : grid;
-  return onSphere(
-    scaling ? await scaleColumns(chosen, scaling, task, target) : chosen,
-    sphere,
-    task,
-  );
+  const scaled = scaling ? await scaleColumns(chosen, scaling, task, target) : chosen;
+  return onSphere({ ...scaled, allowsGaps }, sphere, task);
 }

@@ -1,14 +1,17 @@
 import type { Backend, Resident } from '../backends/backend.js';
-import { cpuBackend } from '../backends/host-backend.js';
+import { cpuBackend, plainBackend } from '../backends/host-backend.js';
 import {
   type AnyPass,
   combined,
+  type FilledRows,
   type RowPass,
   type SumPass,
   type Visit,
 } from '../backends/pass.js';
 import type { Statistics } from '../core/jobs.js';
+import { LIMITS } from '../core/limits.js';
 import { type Task, together } from '../core/task.js';
+import { type Filling, filledTable, fillingOf } from '../data/filled.js';
 import { type Frame, frameOfRows } from '../data/frame.js';
 import { rowsBetween } from '../data/grid.js';
 import { type Summary, summarize, type Table } from '../data/table.js';
@@ -48,17 +51,22 @@ export function hostOf({ task, summary, backends }: Neighbourhood): Neighbourhoo
   return { task, summary, backends: backends.some(({ gpu }) => gpu) ? [cpuBackend] : backends };
 }
 
-/** Rows in memory, and on a back end or divided among several. */
+/**
+ * Rows in memory, and on a back end or divided among several. Rows with gaps stay on the host, and
+ * their filled table goes to the back ends once a pass needs it.
+ */
 export class MemoryRows extends Rows {
   readonly summary: Summary;
   readonly parts: readonly Summary[];
   readonly keepsLabels = true;
+  private filling?: Promise<Filling>;
+  private filled?: MemoryRows;
 
   private constructor(
     readonly table: Table,
     { frame, backends, task }: Pick<Rows, 'frame' | 'backends' | 'task'>,
     readonly shares: readonly DeviceShare[],
-    readonly release: () => void,
+    private readonly letGo: () => void,
   ) {
     super(frame, backends, task);
     this.summary = table;
@@ -73,7 +81,7 @@ export class MemoryRows extends Rows {
     task: Task,
   ): Promise<MemoryRows> {
     const { rows } = table;
-    const used = backends.slice(0, rows);
+    const used = table.observed ? [plainBackend] : backends.slice(0, rows);
     const border = (i: number): number => Math.ceil((rows * i) / used.length);
     const shares = await sharesOf(used, async (backend, i) => {
       const [first, end] = [border(i), border(i + 1)];
@@ -94,7 +102,9 @@ export class MemoryRows extends Rows {
   ): Promise<MemoryRows> {
     const { task, summary, backends } = others;
     const grid = { rows: values.length / summary.columns, columns: summary.columns, values };
-    const table = await summarize(grid, weights, task);
+    const own = await summarize({ ...grid, allowsGaps: Boolean(summary.observed) }, weights, task);
+    const mean = own.mean.map((value, d) => (own.observed?.[d] === 0 ? summary.mean[d] : value));
+    const table = { ...own, mean };
     return MemoryRows.load(table, frameOfRows(table), backends, task);
   }
 
@@ -112,6 +122,11 @@ export class MemoryRows extends Rows {
     });
   }
 
+  release(): void {
+    this.filled?.release();
+    this.letGo();
+  }
+
   override get tuned(): Resident['tuned'] {
     return this.shares.length === 1 ? this.shares[0].resident.tuned : undefined;
   }
@@ -121,6 +136,7 @@ export class MemoryRows extends Rows {
   }
 
   async each<Job>(pass: RowPass<Job>, job: Job, visit: Visit<Float64Array>): Promise<void> {
+    if (this.mayFill && (await pass.filled?.(await this.filledRows(), job, visit))) return;
     if (this.needsHost(pass)) return this.onHost((rows) => rows.each(pass, job, visit));
     await together(
       this.shares.map(({ first, resident }) =>
@@ -145,6 +161,8 @@ export class MemoryRows extends Rows {
     pass: SumPass<Job, Sums>,
     job: Job,
   ): Promise<Sums> {
+    const found = this.mayFill && (await pass.filled?.(await this.filledRows(), job));
+    if (found) return found;
     if (this.needsHost(pass)) return this.onHost((rows) => rows.sum(pass, job));
     const sumOf = async ({ resident }: DeviceShare): Promise<Sums> => {
       let sums: Sums | undefined;
@@ -164,7 +182,31 @@ export class MemoryRows extends Rows {
     return using(MemoryRows.load(this.table, this.frame, backends, this.task), work);
   }
 
+  /** Gaps that float32 could not fill get another try in float64. */
   private needsHost(pass: AnyPass): boolean {
-    return !pass.portable && this.backends.some(({ gpu }) => gpu);
+    const isBeyondGpu = this.table.observed ? 'filled' in pass : !pass.portable;
+    return isBeyondGpu && this.backends.some(({ gpu }) => gpu);
+  }
+
+  /** The reference back end is what the filled forms are tested against. */
+  private get mayFill(): boolean {
+    const { observed, columns } = this.table;
+    return Boolean(observed) && 2 * columns < LIMITS.columns && this.backend.name !== 'reference';
+  }
+
+  private async filledRows(): Promise<FilledRows> {
+    const { table, frame, backends, task } = this;
+    const filling = await (this.filling ??= fillingOf(table, frame, task));
+    const rows = async (): Promise<MemoryRows> => {
+      if (this.filled) return this.filled;
+      const complete = await filledTable(filling, task);
+      return (this.filled = await MemoryRows.load(complete, filling.frame, backends, task));
+    };
+    return {
+      filling,
+      float32: this.backend.float32,
+      sum: async (pass, job) => (await rows()).sum(pass, job),
+      each: async (pass, job, visit) => (await rows()).each(pass, job, visit),
+    };
   }
 }

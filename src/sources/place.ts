@@ -6,13 +6,13 @@ import type { Task } from '../core/task.js';
 import type { BackendChoice } from '../core/types.js';
 import { type Frame, frameInTurns } from '../data/frame.js';
 import type { Grid } from '../data/grid.js';
-import type { Layout, TableSettings } from '../data/layout.js';
+import { columnName, type Layout, type TableSettings } from '../data/layout.js';
 import { type HeldColumns, Reader } from '../data/reader.js';
 import { scalingOf } from '../data/scaling.js';
 import type { Sphere } from '../data/sphere.js';
 import { iteratorMethod, type Stream } from '../data/stream.js';
 import { joinSurveys, type Survey } from '../data/survey.js';
-import { summarize, type Table } from '../data/table.js';
+import { type Summary, summarize, type Table } from '../data/table.js';
 import { inView, type View } from '../data/view.js';
 import type { Data } from './data.js';
 import { MemoryRows } from './memory-rows.js';
@@ -32,9 +32,9 @@ export interface DataRequest {
   readonly choice: BackendChoice;
   readonly task: Task;
   readonly sampleWeight?: ArrayLike<number>;
-  /** How a new fit is to read the table. */
+  /** How to read the table. */
   readonly settings?: TableSettings;
-  /** How a fitted model read its own. This overrules `settings`. */
+  /** How a fitted model read its own. This overrules the columns and scaling of `settings`. */
   readonly layout?: Layout;
   /** The frame of a fitted model. Without it, the data gets a frame of its own. */
   readonly frame?: Frame;
@@ -117,17 +117,34 @@ async function viewerOf(
   return (view) => gridSource(grid, request, view);
 }
 
+/** An upload or a cluster may hold gaps that this call does not allow. A new fit needs every column. */
+function checkGaps({ observed }: Summary, allowsGaps: boolean, newFit?: Layout): void {
+  if (!observed) return;
+  if (!allowsGaps) {
+    throw new InputError("The rows have missing cells. Give the model missing: 'marginalize' too.");
+  }
+  const empty = observed.indexOf(0);
+  if (!newFit || empty < 0) return;
+  throw new InputError(
+    `Column ${columnName(newFit, empty)} has no value in any row. Check its name, or leave it out.`,
+  );
+}
+
 /** Checks, names, scales and summarises data of any form. */
 export async function read(
   data: Data,
   request: DataRequest,
 ): Promise<Source & { readonly layout: Layout }> {
   const { settings, layout, sphere } = request;
-  const reader = new Reader({ columns: settings?.columns, layout });
+  const allowsGaps = settings?.missing === 'marginalize';
+  const reader = new Reader({ columns: settings?.columns, layout, allowsGaps });
   const sourceIn = await viewerOf(data, reader, request);
   const learnsScaling = !layout && settings?.standardize;
-  const scaling = learnsScaling ? scalingOf((await sourceIn({})).summary) : layout?.scaling;
-  const source = await sourceIn({ scaling, sphere });
+  const scaling = learnsScaling
+    ? scalingOf((await sourceIn({ allowsGaps })).summary)
+    : layout?.scaling;
+  const source = await sourceIn({ scaling, sphere, allowsGaps });
+  checkGaps(source.summary, allowsGaps, layout ? undefined : reader);
   return { ...source, layout: layout ?? { names: reader.names, scaling } };
 }
 

@@ -2,7 +2,7 @@ import type { Backend } from '../backends/backend.js';
 import { backendSchema, matches } from '../backends/choice.js';
 import { callEntries } from '../core/call-options.js';
 import { InputError } from '../core/errors.js';
-import { namesSchema, parse } from '../core/schema.js';
+import { missingSchema, namesSchema, parse } from '../core/schema.js';
 import { Task } from '../core/task.js';
 import type { BackendChoice, CallOptions } from '../core/types.js';
 import type { HostData } from '../data/forms.js';
@@ -27,6 +27,8 @@ export interface UploadOptions extends CallOptions {
   backend?: BackendChoice;
   /** The keys to take from records, or the names of other data's columns. Default: the numeric keys. */
   columns?: readonly string[];
+  /** `'marginalize'` lets it hold missing cells, for models with that option. Default `'error'`. */
+  missing?: 'error' | 'marginalize';
 }
 
 export class UploadedRows extends Prepared implements Upload {
@@ -110,19 +112,25 @@ export async function ownTable(
 ): Promise<Table> {
   const grid = await reader.read(data, task);
   const owned = grid.borrowed ? { ...grid, values: grid.values.slice() } : grid;
-  return summarize(owned, sampleWeight, task);
+  return summarize({ ...owned, allowsGaps: reader.reading.allowsGaps }, sampleWeight, task);
 }
 
 /** Checks `data` and copies it to a device once. Pass the result wherever data is taken. */
 export async function upload(data: HostData, options?: UploadOptions): Promise<Upload> {
-  const entries = { backend: backendSchema(), columns: namesSchema(), ...callEntries() };
+  const entries = {
+    backend: backendSchema(),
+    columns: namesSchema(),
+    missing: missingSchema(),
+    ...callEntries(),
+  };
   const {
     backend: choice,
     columns,
+    missing,
     signal,
   } = parse<UploadOptions & { backend: BackendChoice }>('upload', entries, options);
   const task = new Task(signal);
-  const reader = new Reader({ columns });
+  const reader = new Reader({ columns, allowsGaps: missing === 'marginalize' });
   const table = await ownTable(data, reader, undefined, task);
   const source = tableSource(table, task, await frameInTurns(table, task));
   return new UploadedRows(await placeLasting(source, choice), reader.names);

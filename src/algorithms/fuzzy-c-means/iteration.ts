@@ -4,6 +4,7 @@ import type { Summary } from '../../data/table.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
 import type { Rows } from '../../sources/rows.js';
 import type { IterationForms } from '../shared/iterate.js';
+import { gapQuery, observedSums } from '../shared/observed-sums.js';
 import { normalize } from '../shared/spherical.js';
 import { weightedMeans } from '../shared/weighted-sums.js';
 import { medians, rankColumns } from './medians.js';
@@ -45,7 +46,10 @@ function isFaint(pulls: Float64Array, { totalWeight }: Summary): boolean {
   return pulls.some((pull) => pull < FAINTEST_PULL * totalWeight);
 }
 
+export const fuzzyGapQuery = /* @__PURE__ */ gapQuery(hostFuzzyPass);
+
 export async function fuzzySums(data: Rows, job: FuzzyJob): Promise<FuzzyStatistics> {
+  if (data.summary.observed) return observedSums(data, fuzzyGapQuery, job);
   const sums = await data.sum(fuzzyPass, job);
   return data.backend.float32 && isFaint(sums.weight, data.summary)
     ? data.sum(hostFuzzyPass, job)

@@ -5,7 +5,7 @@ import { inSlices } from '../../data/grid.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
 import { membershipPass } from './passes.js';
 
-/** A column's different values in order, and each row's place among them. */
+/** A column's different values in order, and each row's place among them, which is −1 for a gap. */
 export interface RankedColumn {
   readonly levels: Float64Array;
   readonly ranks: Int32Array;
@@ -48,10 +48,14 @@ export async function rankColumns({ table, task }: MemoryRows): Promise<RankedCo
   for (let d = 0; d < table.columns; d++) {
     await task.checkpoint();
     const values = columnOf(table.values, d, table.columns);
-    const levels = await distinctInTurns(values, task);
+    const levels = await distinctInTurns(
+      table.observed ? values.filter((value) => !Number.isNaN(value)) : values,
+      task,
+    );
     const ranks = new Int32Array(values.length);
     await inSlices({ rows: table.rows, columns: SLOW_ROW }, task, (first, end) => {
-      for (let i = first; i < end; i++) ranks[i] = firstAtLeast(levels, values[i]);
+      for (let i = first; i < end; i++)
+        ranks[i] = Number.isNaN(values[i]) ? -1 : firstAtLeast(levels, values[i]);
     });
     ranked.push({ levels, ranks });
   }
@@ -61,7 +65,7 @@ export async function rankColumns({ table, task }: MemoryRows): Promise<RankedCo
 /** The smallest value at which the cumulative weight reaches half of the total. */
 function weightedMedian({ levels, ranks }: RankedColumn, weights: Float64Array): number {
   const cumulative = new Float64Array(levels.length);
-  for (let i = 0; i < ranks.length; i++) cumulative[ranks[i]] += weights[i];
+  for (let i = 0; i < ranks.length; i++) if (ranks[i] >= 0) cumulative[ranks[i]] += weights[i];
   for (let level = 1; level < levels.length; level++) cumulative[level] += cumulative[level - 1];
   return levels[firstAtLeast(cumulative, cumulative[levels.length - 1] / 2)];
 }

@@ -11,6 +11,7 @@ import type { Points } from '../../data/forms.js';
 import { readPoints } from '../shared/centers-state.js';
 import type { ModelSettings } from '../shared/model.js';
 import {
+  checkGapMetric,
   clusterCount,
   commonEntries,
   metricSchema,
@@ -59,6 +60,7 @@ export function fuzzyEntries(): Entries<FuzzySettings> {
 
 export function checkOptions(options: unknown): FuzzySettings {
   const settings = parse<FuzzySettings>('FuzzyCMeans', fuzzyEntries(), options);
+  checkGapMetric('FuzzyCMeans', settings);
   if (settings.centersInit) readPoints(settings.centersInit, 'centersInit', settings);
   return settings;
 }

@@ -3,7 +3,7 @@ import { logStretch, type Scaling } from '../../data/scaling.js';
 import type { Rows } from '../../sources/rows.js';
 import { draw } from '../shared/sampling.js';
 import { widened } from './collapse.js';
-import { singularComponents } from './degeneracy.js';
+import { flatVariance, singularComponents } from './degeneracy.js';
 import { freeParameters, type Mixture, toGaussians } from './mixture.js';
 import { likelihoodPass } from './passes/row-passes.js';
 import type { MixtureState } from './state.js';
@@ -22,7 +22,7 @@ export async function criteriaOf(
 ): Promise<Criteria> {
   const sums = await data.sum(likelihoodPass, gaussians);
   const n = data.summary.totalWeight;
-  const stretch = n * logStretch(scaling);
+  const stretch = n * logStretch(scaling, data.summary);
   const [logLikelihood, classified] = [
     sums.logLikelihood[0] - stretch,
     sums.classified[0] - stretch,
@@ -49,6 +49,6 @@ export async function boundedCriteria(
   const { summary } = data;
   if (singularComponents(mixture, regCovar, summary).length === 0) return undefined;
   const sample = await draw(data, SAMPLE_ROWS, new Random(0));
-  const wider = widened(mixture, regCovar, summary.variance, sample.values);
+  const wider = widened(mixture, flatVariance(regCovar, summary), summary.variance, sample.values);
   return criteriaOf(data, { mixture, gaussians: toGaussians(wider) }, scaling);
 }

@@ -1,17 +1,21 @@
-import { range, rowOf } from '../../core/arrays.js';
+import { largest, range, rowOf } from '../../core/arrays.js';
 import type { Warning } from '../../core/types.js';
 import type { Summary } from '../../data/table.js';
 import { spreadsOf } from './collapse.js';
 import { type Mixture, variancesOf } from './mixture.js';
 
-export function singularComponents(
-  mixture: Mixture,
-  regCovar: number,
-  { variance }: Summary,
-): number[] {
+/** Gaps hand their `regCovar` on to the next iteration, so a flat column with gaps gathers more of it. */
+export function flatVariance(regCovar: number, { observed, totalWeight }: Summary): number {
+  return observed
+    ? 2 * regCovar * largest(observed.map((weight) => totalWeight / (weight || totalWeight)))
+    : regCovar;
+}
+
+export function singularComponents(mixture: Mixture, regCovar: number, summary: Summary): number[] {
+  const { variance } = summary;
   const varying = range(mixture.columns).filter((d) => variance[d] > 0);
   if (varying.length === 0) return range(mixture.count);
-  const spreads = spreadsOf(mixture, regCovar, variance);
+  const spreads = spreadsOf(mixture, flatVariance(regCovar, summary), variance);
   return range(mixture.count).filter((m) => varying.some((d) => spreads[m].isFlat[d]));
 }
 

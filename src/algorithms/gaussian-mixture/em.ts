@@ -1,6 +1,7 @@
 import type { Centers, Gaussians, Moments } from '../../core/jobs.js';
 import type { Target } from '../../gpu/runtime/tiling.js';
 import type { Rows } from '../../sources/rows.js';
+import { lloydGapQuery } from '../k-means/sums.js';
 import { divisionPass } from '../shared/division-pass.js';
 import {
   type Control,
@@ -9,6 +10,7 @@ import {
   type Outcome,
   type Step,
 } from '../shared/iterate.js';
+import { observedSums } from '../shared/observed-sums.js';
 import type { TunedIteration } from '../shared/tuned/device-iteration.js';
 import { COVARIANCE_MODELS } from './covariance-models.js';
 import type { Mixture } from './mixture.js';
@@ -16,7 +18,7 @@ import { type MixtureSettings, shapeOf } from './options.js';
 import { momentsPass } from './passes/moments-pass.js';
 import { stagedPass } from './passes/staged-pass.js';
 import { mixtureOnDevice } from './passes/tuned.js';
-import { type Estimates, estimate } from './update.js';
+import { type Estimates, estimate, spreadGaps } from './update.js';
 
 /** What tells one kind of mixture from another, as in scikit-learn's `BaseMixture`. */
 export interface MixtureHooks<Parameters> {
@@ -50,9 +52,16 @@ export class ExpectationMaximization<Parameters> {
   /** The parameters for a hard division of the rows among the centres. */
   async fromDivision(centers: Centers): Promise<Parameters> {
     const { dense } = COVARIANCE_MODELS[this.settings.covarianceType];
+    const { data } = this;
     const { estimates } = await this.estimate(centers.centers, (anchors) =>
-      this.data.sum(divisionPass, { ...centers, anchors, dense }),
+      data.sum(divisionPass, { ...centers, anchors, dense }),
     );
+    if (data.summary.observed)
+      spreadGaps(
+        estimates,
+        (await observedSums(data, lloydGapQuery, centers)).missed,
+        data.summary,
+      );
     return this.hooks.mStep(estimates);
   }
 

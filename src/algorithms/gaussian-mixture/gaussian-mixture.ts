@@ -42,7 +42,7 @@ import {
 import { labelPass, logDensityPass, responsibilityPass } from './passes/row-passes.js';
 import { drawSamples, type Samples } from './sample.js';
 import { type MixtureState, mixtureState } from './state.js';
-import { inScaledUnits } from './units.js';
+import { inScaledUnits, withGapStretch } from './units.js';
 
 const NAME = 'GaussianMixture';
 
@@ -151,7 +151,7 @@ export class GaussianMixture<Key extends string = string> extends Model<
   /** The logarithm of the mixture's density at each row. */
   scoreSamples(data: Data, options?: CallOptions): Promise<Float64Array> {
     return this.perRow(data, options, async (rows, { gaussians }, scaling) => {
-      const densities = await rows.collect(logDensityPass, gaussians);
+      const densities = await rows.collect(logDensityPass, withGapStretch(gaussians, scaling));
       const stretch = logStretch(scaling);
       return scaling ? densities.map((density) => density - stretch) : densities;
     });
@@ -160,7 +160,10 @@ export class GaussianMixture<Key extends string = string> extends Model<
   /** The logarithm of the mixture's density at one row, at once: in float64, on this thread. */
   scoreOne<Row extends DataRecord>(row: Numbers | Keyed<Row, Key>): number {
     const { state, layout } = this.current;
-    return logDensityOfRow(this.valuesOf(row), state.gaussians) - logStretch(layout.scaling);
+    const values = this.valuesOf(row);
+    const hasGaps = layout.scaling && values.some(Number.isNaN);
+    const gaussians = hasGaps ? withGapStretch(state.gaussians, layout.scaling) : state.gaussians;
+    return logDensityOfRow(values, gaussians) - logStretch(layout.scaling);
   }
 
   /** The mean log-likelihood of the rows. */

@@ -37,12 +37,12 @@ function mixtureReport(
   onProgress: FitOptions<MixtureParameters>['onProgress'],
   maxIter: number,
   scaling: Scaling | undefined,
+  stretch: number,
 ): Control<Deferred<EmState>>['report'] {
   const report = reportTo(onProgress, maxIter, async (state: Deferred<EmState>) =>
     toParameters(inDataUnits((await state()).mixture, scaling)),
   );
-  return (iteration, step) =>
-    report?.(iteration, { ...step, objective: step.objective - logStretch(scaling) });
+  return (iteration, step) => report?.(iteration, { ...step, objective: step.objective - stretch });
 }
 
 /** A start that is only on trial gets this many iterations to show that it beats the finished fit. */
@@ -70,7 +70,8 @@ export async function learnMixture(
   const random = new Random(settings.randomState);
   const kinds = startKinds(COVARIANCE_MODELS[settings.covarianceType]);
   const em = new ExpectationMaximization(data, settings, gaussianHooks(settings, data.summary));
-  const report = mixtureReport(onProgress, maxIter, scaling);
+  const stretch = logStretch(scaling, data.summary);
+  const report = mixtureReport(onProgress, maxIter, scaling, stretch);
   const control = { maxIter, tol, task: data.task, report };
   const trial = { maxIter: Math.min(maxIter, TRIAL_ITERATIONS), tol: 0, task: data.task };
   const meritOf = async ({ state }: Outcome<EmState>): Promise<number> =>
@@ -96,5 +97,7 @@ export async function learnMixture(
   if (pipeline === 'staged' && settings.backend === 'auto' && data.backend.name === 'cpu') {
     warnings.push(STAGED_WITHOUT_GPU);
   }
-  return { ...best, state: mixtureState(best.state), warnings };
+  // The model takes off a whole row's stretch, of which the gaps had none.
+  const lowerBound = best.state.lowerBound + (logStretch(scaling) - stretch);
+  return { ...best, state: mixtureState({ ...best.state, lowerBound }), warnings };
 }

@@ -1,5 +1,6 @@
 import { indexOfLargest } from '../../core/arrays.js';
 import type { Gaussians } from '../../core/jobs.js';
+import { Completion } from '../../cpu/plain/completion.js';
 import { denseDistances } from '../../cpu/wasm/one-row.js';
 
 // A pass spends longer preparing for one row than computing it, so one row has loops of its own.
@@ -8,7 +9,7 @@ import { denseDistances } from '../../cpu/wasm/one-row.js';
 const FARTHEST = 1e200;
 
 /** ‖W(x − μ)‖² for component m. */
-function squaredDistance(row: number[], gaussians: Gaussians, m: number): number {
+function squaredDistance(row: ArrayLike<number>, gaussians: Gaussians, m: number): number {
   const { columns, dense, means, factors } = gaussians;
   const first = m * columns;
   let sum = 0;
@@ -25,8 +26,20 @@ function squaredDistance(row: number[], gaussians: Gaussians, m: number): number
   return sum;
 }
 
-/** log(α·N(x)) for each component. */
+/** log(α·N(x)) for each component, over the observed cells. */
+function observedJoints(row: number[], gaussians: Gaussians): number[] {
+  const completion = new Completion(gaussians);
+  completion.load(new Float64Array(row), 0);
+  return Array.from(gaussians.offsets, (offset, m) => {
+    const logRatio = completion.complete(m);
+    const distance = squaredDistance(completion.row, gaussians, m);
+    return offset + logRatio - 0.5 * (distance < FARTHEST ? distance : FARTHEST);
+  });
+}
+
+/** The same for any row. */
 function logJoints(row: number[], gaussians: Gaussians): number[] {
+  if (row.some(Number.isNaN)) return observedJoints(row, gaussians);
   const { count, dense, offsets } = gaussians;
   const distances = dense ? denseDistances(row, gaussians) : undefined;
   const joints = new Array<number>(count);

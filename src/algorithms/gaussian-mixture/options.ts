@@ -121,6 +121,11 @@ export function checkOptions(options: GaussianMixtureOptions | undefined): Mixtu
         `'${settings.covarianceType}'. Leave one of the two out.`,
     );
   }
+  if (staged && settings.missing !== 'error') {
+    throw new InputError(
+      "GaussianMixture: the six kernels of pipeline 'staged' need every cell. Use 'fused'.",
+    );
+  }
   givenStart(settings, widthOf(settings.meansInit ?? settings.precisionsInit));
   return settings;
 }

@@ -1,12 +1,7 @@
 import { concatenate, rowOf } from '../../core/arrays.js';
-import { factorize, symmetric } from '../../core/triangular.js';
+import { factorize, positivePivot, symmetric } from '../../core/triangular.js';
 import { type Mixture, matricesOf, variancesOf } from './mixture.js';
 import { makeDefinite } from './update.js';
-
-/** In another order of the columns, rounding may leave a nearly singular matrix no positive pivot. */
-function positivePivot(pivot: number, diagonal: number): number {
-  return Math.max(pivot, Number.EPSILON * diagonal);
-}
 
 /**
  * Conditions a mixture on some of its columns. With those first, Σ = L·Lᵀ and L = [A 0; B C].

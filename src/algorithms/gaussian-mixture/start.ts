@@ -38,7 +38,9 @@ const MOST_STRETCH = 1.2;
 /** One far row can set a column's scale by itself. The metric then comes from a sample without it. */
 async function metricOfBulk(kind: StartKind, data: Rows): Promise<Metric> {
   const { summary, task } = data;
-  const { columns } = summary;
+  const { columns, observed } = summary;
+  // A row with gaps cannot be whitened.
+  if (observed) return learnMetric('diagonal', data);
   const { values, weights } = await draw(data, METRIC_SAMPLE_ROWS, new Random(0));
   for (let d = 0; d < columns; d++) {
     const column = columnOf(values, d, columns);

@@ -1,3 +1,4 @@
+import type { Gaussians } from '../../core/jobs.js';
 import { type Scaling, scaled, unscaled } from '../../data/scaling.js';
 import type { Mixture, MixtureShape } from './mixture.js';
 
@@ -29,4 +30,11 @@ export function inDataUnits(mixture: Mixture, scaling: Scaling | undefined): Mix
 export function inScaledUnits(mixture: Mixture, scaling: Scaling | undefined): Mixture {
   const covariances = stretched(mixture, mixture.covariances, scaling, -1);
   return { ...mixture, means: scaled(mixture.means, scaling), covariances };
+}
+
+/** A density loses a whole row's `logStretch`, so each gap must first give its own part back. */
+export function withGapStretch(gaussians: Gaussians, scaling: Scaling | undefined): Gaussians {
+  return scaling
+    ? { ...gaussians, gapOffsets: Float64Array.from(scaling.scale, Math.log) }
+    : gaussians;
 }

@@ -30,7 +30,7 @@ export function estimate(
   { weight, deviation, scatter }: Moments,
   anchors: Float64Array,
   regCovar: number,
-  { totalWeight, weightedRows, variance }: Summary,
+  { totalWeight, weightedRows, variance, observed }: Summary,
 ): Estimates {
   const sizes = weight.map((sum) => sum + (TOKEN_ROWS * totalWeight) / weightedRows);
   const dense = model.dense;
@@ -45,8 +45,8 @@ export function estimate(
       const own = dense ? (first + a) * columns + a : first + a;
       means[first + a] = anchors[first + a] + move;
       const spread = scatter[own] * share - move * move;
-      // No component scatters more than all the rows do, unless float32 has run out of range.
-      spreads[own] = Math.min(spread, 2 * totalWeight * variance[a] * share);
+      // No component scatters more than all the rows do, but by its gaps or if float32 has overflowed.
+      spreads[own] = observed ? spread : Math.min(spread, 2 * totalWeight * variance[a] * share);
       for (let b = 0; dense && b < a; b++) {
         const entry = (scatter[own - a + b] - move * deviation[first + b]) * share;
         spreads[own - a + b] = spreads[(first + b) * columns + a] = entry;
@@ -57,6 +57,25 @@ export function estimate(
     }
   }
   return { sizes, means, spreads, movedFar };
+}
+
+/**
+ * A division puts each gap on its centre. This gives the gaps, of weight `missed`, the variance of the
+ * component's observed cells, with one row's worth of the column's own in case it has none.
+ */
+export function spreadGaps(
+  { sizes, spreads }: Estimates,
+  missed: Float64Array,
+  { columns, totalWeight, weightedRows, variance }: Summary,
+): void {
+  const oneRow = totalWeight / weightedRows;
+  missed.forEach((weight, at) => {
+    const [size, d] = [sizes[Math.floor(at / columns)], at % columns];
+    const own = spreads.length > missed.length ? at * columns + d : at;
+    const guess =
+      (size * spreads[own] + oneRow * variance[d]) / (Math.max(size - weight, 0) + oneRow);
+    spreads[own] += (weight / size) * guess;
+  });
 }
 
 /** Cuts correlations back to ±1. Rounding can leave them too far out for larger variances to mend. */

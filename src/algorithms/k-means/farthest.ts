@@ -5,7 +5,7 @@ import { LIMITS } from '../../core/limits.js';
 import { centersWith, floats } from '../../core/message-schemas.js';
 import { nonNegative, wholeNumber } from '../../core/schema.js';
 import { type GridValues, valueAt } from '../../data/grid.js';
-import { pickRows } from '../../data/table.js';
+import { pickRows, type Table } from '../../data/table.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
 import type { Query, Rows } from '../../sources/rows.js';
 import { findNearest } from '../shared/distances.js';
@@ -34,11 +34,22 @@ function compareFound({ values }: FarRow, other: FarRow): number {
   return compare({ values, columns: values.length }, 0, other.values);
 }
 
+/** The rows, with each gap filled from the row's own centre. */
+function onCenters(table: Table, { columns, centers }: Centers, labels: Int32Array): Table {
+  if (!table.observed) return table;
+  const values = Float64Array.from(table.values, (value, at) =>
+    Number.isNaN(value)
+      ? centers[labels[Math.floor(at / columns)] * columns + (at % columns)]
+      : value,
+  );
+  return { ...table, values };
+}
+
 /** Ties go by coordinates, not by place, so that every part ranks a row and its copies alike. */
 async function farthestInPart(part: MemoryRows, job: FarthestJob): Promise<FarRow[]> {
-  const { table, task } = part;
-  const { rows, weights } = table;
   const { labels, distances } = await findNearest(part, job);
+  const [table, task] = [onCenters(part.table, job, labels), part.task];
+  const { rows, weights } = table;
   const eligible = distances.map((distance, row) => (weights[row] > 0 ? distance : 0));
   const found: FarRow[] = [];
   while (found.length < job.amount) {

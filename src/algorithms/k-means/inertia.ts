@@ -33,9 +33,11 @@ export interface Partition {
 
 /** By sums alone, so that nothing comes back for each row. */
 export async function summedPartition(data: Rows, job: Centers): Promise<Partition> {
-  const { sphere } = data.summary;
+  const { sphere, observed } = data.summary;
   const { objective, weight: weights } = await lloydSums(data, job);
-  if (sphere !== 'haversine') return { inertia: squaredUnit(sphere) * objective[0], weights };
+  // Arcs, and distances that are scaled up for gaps, are not what the pass sums.
+  if (sphere !== 'haversine' && !observed)
+    return { inertia: squaredUnit(sphere) * objective[0], weights };
   let inertia = 0;
   await data.ask(
     arcsQuery,

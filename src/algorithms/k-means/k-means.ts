@@ -97,6 +97,11 @@ export class KMeans<Key extends string = string> extends CentersModel<
   protected assess(summary: Summary): Demand {
     const { nClusters, centersInit } = this.settings;
     checkEnoughRows('nClusters', nClusters, summary);
+    if (summary.observed && nClusters > LIMITS.clusters) {
+      throw new InputError(
+        `With missing cells, nClusters may reach ${LIMITS.clusters}. Lower it, or fill them in.`,
+      );
+    }
     if (nClusters * summary.columns > LIMITS.centerValues) {
       throw new InputError(
         `nClusters × columns may reach ${LIMITS.centerValues}, but is ${nClusters} × ` +

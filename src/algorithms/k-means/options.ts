@@ -5,6 +5,7 @@ import type { Points } from '../../data/forms.js';
 import { readPoints } from '../shared/centers-state.js';
 import type { ModelSettings } from '../shared/model.js';
 import {
+  checkGapMetric,
   clusterCount,
   commonEntries,
   metricSchema,
@@ -50,6 +51,7 @@ export function kMeansEntries(): Entries<KMeansSettings> {
 
 export function checkOptions(options: unknown): KMeansSettings {
   const settings = parse<KMeansSettings>('KMeans', kMeansEntries(), options);
+  checkGapMetric('KMeans', settings);
   if (settings.centersInit) readPoints(settings.centersInit, 'centersInit', settings);
   return settings;
 }

@@ -16,6 +16,8 @@ import {
   isEuclidean,
   launchNearest,
 } from '../shared/distances.js';
+import { bare, extraOf, filledCenters, isResolved } from '../shared/filled-centers.js';
+import { withoutFills } from '../shared/filled-sums.js';
 import {
   centerSumLengths,
   inDataUnits,
@@ -71,4 +73,15 @@ export const lloydPass: SumPass<Centers, CenterStatistics> = {
   portable: (tile, job) =>
     job.columns > FEW_COLUMNS ? storedSums(tile, job) : fusedSums(tile, job),
   wgsl: tunedLloydPass,
+  async filled(rows, job) {
+    const wide = filledCenters(job, rows);
+    if (!wide) return undefined;
+    const sums = await rows.sum(lloydPass, bare(wide));
+    const observed = withoutFills(sums, wide.centers, rows.filling);
+    const extra = extraOf(observed, wide, rows);
+    const objective = sums.objective.map((sum) => sum - extra);
+    if (!isResolved(objective[0], extra, rows)) return undefined;
+    const { weight, deviation, missed } = observed;
+    return { weight, deviation, objective, ...(job.countsGaps && { missed }) };
+  },
 };

@@ -8,6 +8,7 @@ import { inCachedBlocks, inSlices } from '../../data/grid.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
 import type { Query, Rows } from '../../sources/rows.js';
 import { centersAPass, findNearest } from '../shared/distances.js';
+import { gapQuery, observedSums } from '../shared/observed-sums.js';
 import { lloydPass } from './pass.js';
 
 /** The back end labels the rows, one group of centres after another, and the host sums them. */
@@ -44,8 +45,11 @@ export const manyCentersQuery: Query<Centers, CenterStatistics> = {
     job.count > centersAPass(part, job) ? sumsInGroups(part, job) : part.sum(lloydPass, job),
 };
 
+export const lloydGapQuery = /* @__PURE__ */ gapQuery(lloydPass);
+
 /** Each centre's rows, summed, and the inertia. */
 export async function lloydSums(data: Rows, job: Centers): Promise<CenterStatistics> {
+  if (data.summary.observed) return observedSums(data, lloydGapQuery, job);
   if (job.count <= LIMITS.clusters) return data.sum(lloydPass, job);
   let sums: CenterStatistics | undefined;
   await data.ask(

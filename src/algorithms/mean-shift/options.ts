@@ -1,3 +1,4 @@
+import { InputError } from '../../core/errors.js';
 import {
   arrayCopy,
   flag,
@@ -60,6 +61,12 @@ export function checkOptions(options: unknown): MeanShiftSettings {
     ...commonEntries(300, 1e-3),
   };
   const settings = parse<MeanShiftSettings>('MeanShift', entries, options);
+  if (settings.missing !== 'error') {
+    throw new InputError(
+      "MeanShift: a row with gaps has no place to climb from, so missing cannot be 'marginalize'. " +
+        "Leave out the incomplete rows, or fill them in with a mixture's impute().",
+    );
+  }
   if (settings.seeds) readPoints(settings.seeds, 'seeds', settings);
   return settings;
 }

@@ -9,6 +9,7 @@ import { distances } from '../../cpu/plain/centers.js';
 import { inSlices, valueAt } from '../../data/grid.js';
 import type { Query, Rows } from '../../sources/rows.js';
 import { centersOf, nearestLabels } from '../shared/distances.js';
+import { scaledUp } from '../shared/observed-sums.js';
 import { weightedMeans } from '../shared/weighted-sums.js';
 import type { Division } from './labels.js';
 
@@ -19,21 +20,21 @@ interface DispersionJob {
   readonly anchors: Float64Array;
 }
 
-/** For each cluster, with δ = x − anchor: Σw, Σwδ, Σw‖δ‖ and Σw‖δ‖². */
-type DispersionSums = Statistics<'weight' | 'deviation' | 'distance' | 'square'>;
+/** For each cluster, with δ = x − anchor: Σw, Σwδ, Σw‖δ‖, Σw‖δ‖², and the weight of each column's gaps. */
+type DispersionSums = Statistics<'weight' | 'deviation' | 'distance' | 'square' | 'missed'>;
 
 function lengthsOf(
   { length }: Float64Array,
   columns: number,
 ): Record<keyof DispersionSums, number> {
   const count = length / columns;
-  return { weight: count, deviation: length, distance: count, square: count };
+  return { weight: count, deviation: length, distance: count, square: count, missed: length };
 }
 
 function noSums(anchors: Float64Array, columns: number): DispersionSums {
   const perCluster = (): Float64Array => new Float64Array(anchors.length / columns);
-  const deviation = new Float64Array(anchors.length);
-  return { weight: perCluster(), deviation, distance: perCluster(), square: perCluster() };
+  const [deviation, missed] = [0, 0].map(() => new Float64Array(anchors.length));
+  return { weight: perCluster(), deviation, missed, distance: perCluster(), square: perCluster() };
 }
 
 export const dispersionQuery: Query<DispersionJob, DispersionSums> = {
@@ -56,12 +57,18 @@ export const dispersionQuery: Query<DispersionJob, DispersionSums> = {
     await inSlices(table, task, (first, end) => {
       for (let row = first; row < end; row++) {
         const [k, weight] = [labels[row], weights[row]];
-        let square = 0;
+        let [square, seen] = [0, columns];
         for (let d = 0, at = k * columns; d < columns; d++, at++) {
           const gap = valueAt(table, row, d) - anchors[at];
-          sums.deviation[at] += weight * gap;
-          square += gap * gap;
+          if (Number.isNaN(gap)) {
+            sums.missed[at] += weight;
+            seen--;
+          } else {
+            sums.deviation[at] += weight * gap;
+            square += gap * gap;
+          }
         }
+        if (seen > 0) square *= columns / seen;
         sums.weight[k] += weight;
         sums.distance[k] += weight * Math.sqrt(square);
         sums.square[k] += weight * square;
@@ -72,7 +79,7 @@ export const dispersionQuery: Query<DispersionJob, DispersionSums> = {
 };
 
 /** How the rows lie about their clusters' centroids. Clusters with no weight are left out. */
-export interface Dispersion extends Omit<DispersionSums, 'deviation'> {
+export interface Dispersion extends Omit<DispersionSums, 'deviation' | 'missed'> {
   readonly centroids: Centers;
 }
 
@@ -95,7 +102,7 @@ export async function dispersionOf(data: Rows, clusters: Division | Centers): Pr
     return sums;
   };
   const middle = new Float64Array(clusters.count * columns).map((_, at) => mean[at % columns]);
-  const centroids = weightedMeans(middle, await sumAbout(middle));
+  const centroids = weightedMeans(middle, scaledUp(await sumAbout(middle), false));
   const { weight, distance, square } = await sumAbout(centroids);
   const isUsed = (_: number, k: number): boolean => weight[k] > 0;
   const used = centroids.filter((_, at) => weight[Math.floor(at / columns)] > 0);

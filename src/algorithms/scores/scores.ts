@@ -4,20 +4,20 @@ import { weightedEntries } from '../../core/call-options.js';
 import { count, InputError } from '../../core/errors.js';
 import { optional, parse, wholeNumber } from '../../core/schema.js';
 import { Task } from '../../core/task.js';
-import type { BackendChoice, WeightedOptions } from '../../core/types.js';
+import type { BackendChoice, TableOptions, WeightedOptions } from '../../core/types.js';
 import { sphereOf } from '../../data/sphere.js';
 import type { Data } from '../../sources/data.js';
 import { type DataRequest, read, type Source, withPlaced } from '../../sources/place.js';
 import type { Rows } from '../../sources/rows.js';
 import { warnOnConsole } from '../shared/fittable.js';
-import { metricSchema, seedSchema } from '../shared/options.js';
+import { checkGapMetric, metricSchema, seedSchema, tableEntries } from '../shared/options.js';
 import { dispersionOf, meanSimilarity, varianceRatio } from './dispersion.js';
 import { type Division, type Labels, readLabels } from './labels.js';
 import { meanSilhouette } from './silhouette.js';
 import { withSubsample } from './subsample.js';
 
-/** Taken by the scores that read data. */
-export type ScoreOptions = WeightedOptions;
+/** Taken by the scores that read data. Give them the model's own options for reading a table. */
+export interface ScoreOptions extends WeightedOptions, TableOptions {}
 
 /** Taken by `silhouetteScore`. */
 export interface SilhouetteOptions extends ScoreOptions {
@@ -75,6 +75,7 @@ export async function silhouetteScore(
     sampleSize: optional(wholeNumber(2)),
     randomState: seedSchema(),
     backend: backendSchema(),
+    ...tableEntries(),
     ...weightedEntries(),
   };
   const {
@@ -84,10 +85,12 @@ export async function silhouetteScore(
     backend: choice,
     sampleWeight,
     signal,
+    ...settings
   } = parse(owner, entries, options);
+  checkGapMetric(owner, { ...settings, metric });
   const sphere = sphereOf(metric);
   const needsMemory = sampleSize ? undefined : `Without sampleSize, ${owner}`;
-  const request = { choice, task: new Task(signal), sampleWeight, sphere, needsMemory };
+  const request = { choice, task: new Task(signal), sampleWeight, settings, sphere, needsMemory };
   const { source, division } = await readLabelled(owner, data, labels, request);
   const size = Math.min(source.summary.rows, sampleSize ?? Infinity);
   const demand = { work: size ** 2 * source.summary.columns };
@@ -109,8 +112,9 @@ async function onHost(
   options: ScoreOptions | undefined,
   score: (rows: Rows, division: Division) => Promise<number>,
 ): Promise<number> {
-  const { sampleWeight, signal } = parse<ScoreOptions>(owner, weightedEntries(), options);
-  const request = { choice: 'auto', task: new Task(signal), sampleWeight } as const;
+  const entries = { ...tableEntries(), ...weightedEntries() };
+  const { sampleWeight, signal, ...settings } = parse(owner, entries, options);
+  const request = { choice: 'auto', task: new Task(signal), sampleWeight, settings } as const;
   const { source, division } = await readLabelled(owner, data, labels, request);
   const placement = new Placement('auto', { work: 0 });
   return checked(await withPlaced(source, placement, (rows) => score(rows, division)), owner);

@@ -1,6 +1,6 @@
 import { clamp, total } from '../../core/arrays.js';
 import type { DistanceSumsJob } from '../../core/jobs.js';
-import { pickRows } from '../../data/table.js';
+import { pickCells } from '../../data/table.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
 import { centersOf } from '../shared/distances.js';
 import { distanceSumsPass } from './distance-sums-pass.js';
@@ -24,7 +24,7 @@ async function distancesTo(
   const step = pointsAPass(table.columns);
   for (let first = 0; first < members.length; first += step) {
     const some = members.slice(first, first + step);
-    const points = centersOf(pickRows(table, some), table.columns, metric);
+    const points = centersOf(pickCells(table, some), table.columns, metric);
     const weights = Float64Array.from(some, (row) => table.weights[row]);
     await data.each(distanceSumsPass, { ...points, weights, sphere }, (part, firstRow) => {
       for (let i = 0; i < part.length; i++) sums[firstRow + i] += part[i];

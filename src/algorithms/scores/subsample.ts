@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { range, runningTotals } from '../../core/arrays.js';
 import { floats } from '../../core/message-schemas.js';
 import { Random } from '../../core/random.js';
-import { pickRows } from '../../data/table.js';
+import { pickCells } from '../../data/table.js';
 import { MemoryRows } from '../../sources/memory-rows.js';
 import { type Query, type Rows, using } from '../../sources/rows.js';
 import { joined, type Sample, sampleSchema } from '../shared/sampling.js';
@@ -17,7 +17,7 @@ export const pickQuery: Query<Float64Array, Sample> = {
     ),
   answerSchema: ({ length }, part) => sampleSchema(length, part),
   answer: async ({ table }, chosen) => ({
-    values: pickRows(table, chosen),
+    values: pickCells(table, chosen),
     weights: chosen.map((row) => table.weights[row]),
   }),
 };

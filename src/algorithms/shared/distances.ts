@@ -1,5 +1,5 @@
 import type { RowPass } from '../../backends/pass.js';
-import { clamp, largest, range, rowOf } from '../../core/arrays.js';
+import { clamp, columnOf, largest, range, rowOf } from '../../core/arrays.js';
 import type { Centers, Cost, Metric } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
 import { centersSchema } from '../../core/message-schemas.js';
@@ -16,6 +16,7 @@ import { distanceMatrix, nearestCenter } from '../../kernels/portable/centers/co
 import { bestColumn } from '../../kernels/portable/matrix/compiled.js';
 import { whitenRows } from '../../kernels/portable/mixture/compiled.js';
 import type { Rows } from '../../sources/rows.js';
+import { eachNearest } from './filled-centers.js';
 import { PackedParameters } from './tuned/parameters.js';
 import {
   hasTunedMetric,
@@ -171,6 +172,10 @@ export const nearestLabelPass: RowPass<Centers> = {
   reference: reference.nearestLabels,
   plain: plain.nearestLabels,
   wasm: wasm.nearestLabels,
+  filled: (rows, job, visit) =>
+    eachNearest(rows, nearestLabelPass, job, (pairs, first) =>
+      visit(columnOf(pairs, BEST.label, 2), first),
+    ),
   isScreened: isEuclidean,
   portable: (tile, job) => readLabels(tile, launchNearest(tile, job).matrix),
   wgsl(job, target) {
@@ -189,6 +194,7 @@ export const nearestPass: RowPass<Centers> = {
   reference: reference.nearestPairs,
   plain: plain.nearestPairs,
   wasm: wasm.nearestPairs,
+  filled: (rows, job, visit) => eachNearest(rows, nearestLabelPass, job, visit),
   isScreened: isEuclidean,
   portable(tile, job) {
     const { matrix, unit } = launchNearest(tile, job);

@@ -1,13 +1,17 @@
 import * as v from 'valibot';
 import type { SumPass } from '../../backends/pass.js';
+import { total } from '../../core/arrays.js';
 import type { DivisionJob, Moments } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
 import { centersWith, floats } from '../../core/message-schemas.js';
 import * as plain from '../../cpu/plain/mixture.js';
 import * as reference from '../../cpu/reference/mixture.js';
 import * as wasm from '../../cpu/wasm/mixture.js';
+import { withMarks } from '../../data/filled.js';
 import { assignRows } from '../../kernels/portable/centers/compiled.js';
 import { distanceCost, isEuclidean, launchNearest } from './distances.js';
+import { bare, extraOf, filledCenters, isResolved } from './filled-centers.js';
+import { withoutFills } from './filled-sums.js';
 import { momentLengths, momentScratch, readMoments } from './moments.js';
 import { PackedParameters } from './tuned/parameters.js';
 import { hasTunedMetric, labelling } from './tuned/scoring.js';
@@ -38,6 +42,16 @@ export const hostDivisionPass: SumPass<DivisionJob, Moments> = {
 export const divisionPass: SumPass<DivisionJob, Moments> = {
   ...hostDivisionPass,
   name: 'division',
+  async filled(rows, job) {
+    const wide = job.dense ? undefined : filledCenters(job, rows);
+    if (!wide) return undefined;
+    const anchors = withMarks(job.anchors, rows.filling);
+    const sums = await rows.sum(divisionPass, { ...bare(wide), anchors, dense: false });
+    const observed = withoutFills(sums, anchors, rows.filling);
+    const { weight, deviation, scatter } = observed;
+    const isSound = isResolved(total(scatter), extraOf(observed, wide, rows), rows);
+    return isSound ? { weight, deviation, scatter } : undefined;
+  },
   portable(tile, job) {
     const { matrix: rowTerms } = launchNearest(tile, job);
     const shares = tile.gpu.launch(assignRows, tile.shapeFor(job.count), {}, rowTerms);

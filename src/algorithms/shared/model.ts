@@ -138,7 +138,7 @@ export abstract class Model<
   /** One row, checked and scaled. */
   protected valuesOf(row: unknown): number[] {
     const { state, layout } = this.current;
-    return readRow(row, state.columns, layout);
+    return readRow(row, state.columns, layout, this.settings.missing === 'marginalize');
   }
 
   /** Takes on a state from elsewhere. Its centres tell whether float32 is enough for it. */
@@ -242,6 +242,7 @@ export abstract class Model<
       task: new Task(signal),
       sampleWeight,
       frame,
+      settings: this.settings,
       layout,
       sphere: this.sphere,
       perRow,

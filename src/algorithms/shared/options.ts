@@ -4,6 +4,7 @@ import { LIMITS } from '../../core/limits.js';
 import {
   type Entries,
   flag,
+  missingSchema,
   namesSchema,
   nonNegative,
   oneOf,
@@ -13,7 +14,7 @@ import {
 } from '../../core/schema.js';
 import type { CommonOptions } from '../../core/types.js';
 import type { TableSettings } from '../../data/layout.js';
-import { SPHERES, type Sphere } from '../../data/sphere.js';
+import { SPHERES, type Sphere, sphereOf } from '../../data/sphere.js';
 import type { Summary } from '../../data/table.js';
 
 /** The options of every model, checked and with their defaults. */
@@ -34,7 +35,11 @@ export function commonEntries(maxIter: number, tol: number): Entries<CommonSetti
 }
 
 export function tableEntries(): Entries<TableSettings> {
-  return { columns: namesSchema(), standardize: withDefault(flag(), false) };
+  return {
+    columns: namesSchema(),
+    standardize: withDefault(flag(), false),
+    missing: missingSchema(),
+  };
 }
 
 export function warmStartSchema(): Schema<boolean> {
@@ -52,6 +57,17 @@ export function metricSchema<const Name extends string = never>(
   return withDefault(
     oneOf<'euclidean' | Name | Sphere>(['euclidean', ...more, ...SPHERES]),
     'euclidean',
+  );
+}
+
+export function checkGapMetric(
+  owner: string,
+  { metric, missing }: TableSettings & { readonly metric: string },
+): void {
+  if (missing === 'error' || !(sphereOf(metric) || metric === 'mahalanobis')) return;
+  throw new InputError(
+    `${owner}: metric '${metric}' needs every cell of a row, so missing cannot be 'marginalize'. ` +
+      'Choose another metric, or leave out the incomplete rows.',
   );
 }
 

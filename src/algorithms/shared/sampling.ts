@@ -13,8 +13,8 @@ import { LIMITS } from '../../core/limits.js';
 import { floats, manyCentersSchema } from '../../core/message-schemas.js';
 import { indicesAt, type Random, uniformAt } from '../../core/random.js';
 import { nonNegative, type Schema, wholeNumber } from '../../core/schema.js';
-import { inSlices, type Values } from '../../data/grid.js';
-import { pickRows, type Summary } from '../../data/table.js';
+import { inSlices } from '../../data/grid.js';
+import { pickCells, pickRows, type Summary } from '../../data/table.js';
 import { MemoryRows } from '../../sources/memory-rows.js';
 import type { Query, Rows } from '../../sources/rows.js';
 import { findNearest } from './distances.js';
@@ -31,8 +31,9 @@ export function sampleSize(clusters: number): number {
   return Math.max(8192, 8 * clusters);
 }
 
-export function sampleSchema(rows: number, { columns }: Summary): Schema<Sample> {
-  return v.strictObject({ values: floats(rows * columns), weights: floats(rows) });
+export function sampleSchema(rows: number, { columns, observed }: Summary): Schema<Sample> {
+  const isCell = (value: number): boolean => Number.isFinite(observed ? value || 0 : value);
+  return v.strictObject({ values: floats(rows * columns, isCell), weights: floats(rows) });
 }
 
 /** All of a part, if it is small. */
@@ -42,7 +43,7 @@ export const wholeQuery: Query<undefined, Sample> = {
     rows <= 2 * sampleSize(LIMITS.kMeansClusters) ? v.undefined() : v.never(),
   answerSchema: (_, part) => sampleSchema(part.rows, part),
   answer: async ({ table }) => ({
-    values: pickRows(table, range(table.rows)),
+    values: pickCells(table, range(table.rows)),
     weights: table.weights.slice(),
   }),
 };
@@ -106,7 +107,7 @@ export const drawQuery: Query<DrawJob, Sample> = {
     const drawn = indicesAt(odds, job.fractions);
     await task.checkpoint();
     const weights = Float64Array.from(drawn, (row) => table.weights[row] / odds[row]);
-    return { values: pickRows(table, drawn), weights };
+    return { values: pickCells(table, drawn), weights };
   },
 };
 
@@ -178,10 +179,14 @@ interface KeyJob {
   readonly firstRow: number;
 }
 
-function heaviest(values: Values, keys: Float64Array, amount: number): Sample {
+function heaviest(
+  rows: Parameters<typeof pickRows>[0],
+  keys: Float64Array,
+  amount: number,
+): Sample {
   const chosen = indicesOfLargest(keys, amount);
   return {
-    values: pickRows({ values, columns: values.length / keys.length }, chosen),
+    values: pickRows(rows, chosen),
     weights: Float64Array.from(chosen, (row) => keys[row]),
   };
 }
@@ -196,7 +201,8 @@ export const largestKeysQuery: Query<KeyJob, Sample> = {
       firstRow: wholeNumber(0),
     }),
   answerSchema: ({ amount }, part) => sampleSchema(Math.min(amount, part.rows), part),
-  async answer({ table: { rows, values, weights }, task }, { amount, seed, firstRow }) {
+  async answer({ table, task }, { amount, seed, firstRow }) {
+    const { rows, weights } = table;
     const keys = new Float64Array(rows);
     // A key takes about as long as reading eight values.
     await inSlices({ rows, columns: 8 }, task, (first, end) => {
@@ -204,7 +210,7 @@ export const largestKeysQuery: Query<KeyJob, Sample> = {
         keys[i] = weights[i] / -Math.log(uniformAt(seed, firstRow + i));
     });
     await task.checkpoint();
-    return heaviest(values, keys, amount);
+    return heaviest(table, keys, amount);
   },
 };
 
@@ -222,7 +228,7 @@ export async function randomRows(
     (part) => ({ amount, seed, firstRow: ends[part] - data.parts[part].rows }),
     (found) => {
       const { values, weights } = joined([best, found]);
-      best = heaviest(values, weights, amount);
+      best = heaviest({ values, columns: data.summary.columns }, weights, amount);
     },
   );
   return best.values;

@@ -65,7 +65,7 @@ const LATER_DEFAULTS: Record<string, Record<string, unknown> | undefined> = {
   MeanShift: { metric: 'euclidean', predictBy: 'nearest' },
 };
 
-const LATER_TABLE_DEFAULTS = { standardize: false };
+const LATER_TABLE_DEFAULTS = { standardize: false, missing: 'error' };
 
 /** A version that does not know an option can still read a model that does not use it. */
 export function withoutLaterDefaults(algorithm: string, settings: object): object {

@@ -3,7 +3,7 @@ import type { Block, CenterStatistics, Centers, ExactSums, ReassignJob } from '.
 import { whiten } from '../../core/triangular.js';
 import { CenterSummer } from './moments.js';
 
-/** N×K, in the job's metric. */
+/** N×K, in the job's metric. A distance over some of the columns, for gaps in others, is scaled up to all. */
 export function distances(block: Pick<Block, 'values'>, job: Centers): Float64Array {
   const { columns, metric: { manhattan, scales, whitening } = {} } = job;
   const [values, centers] = [block.values, job.centers].map((points) =>
@@ -13,11 +13,13 @@ export function distances(block: Pick<Block, 'values'>, job: Centers): Float64Ar
   for (let row = 0, at = 0; row < values.length; row += columns) {
     for (let center = 0; center < centers.length; center += columns) {
       let sum = 0;
+      let seen = columns;
       for (let d = 0; d < columns; d++) {
         const gap = (values[row + d] - centers[center + d]) * (scales ? scales[d] : 1);
-        sum += manhattan ? Math.abs(gap) : gap * gap;
+        if (Number.isNaN(gap)) seen--;
+        else sum += manhattan ? Math.abs(gap) : gap * gap;
       }
-      matrix[at++] = sum;
+      matrix[at++] = seen === columns || seen === 0 ? sum : sum * (columns / seen);
     }
   }
   return matrix;
@@ -66,6 +68,13 @@ export function reassigned(block: Block, job: ReassignJob): ExactSums {
   return { coarse, fine };
 }
 
+function observedShare({ columns, values }: Block, row: number): number {
+  let seen = 0;
+  for (let at = row * columns; at < (row + 1) * columns; at++)
+    if (!Number.isNaN(values[at])) seen++;
+  return seen / columns;
+}
+
 export function lloydStatistics(block: Block, job: Centers): CenterStatistics {
   const { rows, weights } = block;
   const pairs = nearestPairs(block, job);
@@ -73,7 +82,8 @@ export function lloydStatistics(block: Block, job: Centers): CenterStatistics {
   let inertia = 0;
   for (let i = 0; i < rows; i++) {
     summer.add(i, pairs[2 * i], weights[i]);
-    inertia += weights[i] * pairs[2 * i + 1];
+    // What the iteration lowers is the sum over the observed cells.
+    inertia += weights[i] * pairs[2 * i + 1] * (job.countsGaps ? observedShare(block, i) : 1);
   }
-  return { ...summer.sums, objective: Float64Array.of(inertia) };
+  return { ...summer.sumsFor(job), objective: Float64Array.of(inertia) };
 }

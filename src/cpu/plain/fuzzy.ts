@@ -50,7 +50,7 @@ export function fuzzyStatistics(block: Block, job: FuzzyJob): FuzzyStatistics {
     }
   }
   return {
-    ...summer.sums,
+    ...summer.sumsFor(job),
     objective: Float64Array.of(objective),
     crispness: Float64Array.of(crispness),
   };

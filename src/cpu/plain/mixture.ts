@@ -9,6 +9,7 @@ import type {
   MomentsJob,
 } from '../../core/jobs.js';
 import { nearestLabels, smallestOfRows } from './centers.js';
+import { Completion } from './completion.js';
 import { MomentSummer } from './moments.js';
 
 /** Infinities would become NaN further on. */
@@ -17,22 +18,26 @@ const FARTHEST = 1e200;
 /** A density this far below its row's largest, in logarithms, counts as 0. */
 const NEGLIGIBLE = -60;
 
-/** N×M: −log(α·N(x)). */
+/** N×M: −log(α·N(x)), over the observed cells. */
 function costs({ rows, columns, values }: Block, gaussians: Gaussians): Float64Array {
   const { count, dense, means, factors, offsets } = gaussians;
   const matrix = new Float64Array(rows * count);
   const gaps = new Float64Array(columns);
+  const completion = new Completion(gaussians);
+  const { row } = completion;
   for (let i = 0; i < rows; i++) {
+    completion.load(values, i);
     for (let m = 0; m < count; m++) {
+      const offset = offsets[m] + completion.complete(m);
       let distance = 0;
       for (let j = 0, own = m * columns; j < columns; j++, own++) {
-        gaps[j] = values[i * columns + j] - means[own];
+        gaps[j] = row[j] - means[own];
         let z = 0;
         if (!dense) z = factors[own] * gaps[j];
         else for (let d = 0; d <= j; d++) z += factors[own * columns + d] * gaps[d];
         distance += z * z;
       }
-      matrix[i * count + m] = 0.5 * (distance < FARTHEST ? distance : FARTHEST) - offsets[m];
+      matrix[i * count + m] = 0.5 * (distance < FARTHEST ? distance : FARTHEST) - offset;
     }
   }
   return matrix;
@@ -84,12 +89,17 @@ export function likeliestLabels(block: Block, gaussians: Gaussians): Float64Arra
 }
 
 export function moments(block: Block, { gaussians, anchors }: MomentsJob): ExpectedMoments {
-  const { rows, weights } = block;
+  const { rows, columns, values, weights } = block;
   const { shares, logs } = expectation(block, gaussians);
-  const summer = new MomentSummer(block, anchors, gaussians.dense);
+  const completion = new Completion(gaussians);
+  const summer = new MomentSummer({ columns, values: completion.row }, anchors, gaussians.dense);
   for (let i = 0, at = 0; i < rows; i++) {
+    completion.load(values, i);
     for (let m = 0; m < gaussians.count; m++, at++) {
-      if (shares[at] > 0) summer.add(i, m, weights[i] * shares[at]);
+      if (shares[at] === 0) continue;
+      completion.complete(m);
+      summer.add(0, m, weights[i] * shares[at]);
+      completion.addCovariance(summer.scatter, m, weights[i] * shares[at]);
     }
   }
   return { ...summer.moments(), logLikelihood: Float64Array.of(dot(weights, logs)) };

@@ -1,15 +1,19 @@
-import type { Block, CenterSums, Moments } from '../../core/jobs.js';
+import type { Block, CenterSums, Centers, Moments } from '../../core/jobs.js';
 
-/** Σp and Σp(x − centre), for each centre, while rows are added. */
+type Cells = Pick<Block, 'columns' | 'values'>;
+
+/** Σp and Σp(x − centre), for each centre, while rows are added. A gap adds nothing to the latter. */
 export class CenterSummer {
   readonly sums: CenterSums;
+  private readonly missed: Float64Array;
 
   constructor(
-    protected readonly block: Block,
+    protected readonly block: Cells,
     protected readonly centers: Float64Array,
   ) {
     const weight = new Float64Array(centers.length / block.columns);
     this.sums = { weight, deviation: new Float64Array(centers.length) };
+    this.missed = new Float64Array(centers.length);
   }
 
   /** Counts row i towards centre k, with the weighted share p. */
@@ -18,18 +22,24 @@ export class CenterSummer {
     const { weight, deviation } = this.sums;
     weight[k] += p;
     for (let d = 0; d < columns; d++) {
-      deviation[k * columns + d] += p * (values[i * columns + d] - this.centers[k * columns + d]);
+      const gap = values[i * columns + d] - this.centers[k * columns + d];
+      if (Number.isNaN(gap)) this.missed[k * columns + d] += p;
+      else deviation[k * columns + d] += p * gap;
     }
+  }
+
+  sumsFor({ countsGaps }: Centers): CenterSums {
+    return { ...this.sums, ...(countsGaps && { missed: this.missed }) };
   }
 }
 
 /** The same with Σpδδᵀ, or its diagonal. */
 export class MomentSummer extends CenterSummer {
-  private readonly scatter: Float64Array;
+  readonly scatter: Float64Array;
   private readonly gaps: Float64Array;
 
   constructor(
-    block: Block,
+    block: Cells,
     anchors: Float64Array,
     private readonly dense: boolean,
   ) {
@@ -43,7 +53,7 @@ export class MomentSummer extends CenterSummer {
     const { columns, values } = this.block;
     super.add(i, k, p);
     for (let a = 0, own = k * columns; a < columns; a++, own++) {
-      gaps[a] = values[i * columns + a] - centers[own];
+      gaps[a] = values[i * columns + a] - centers[own] || 0;
       const weighted = p * gaps[a];
       if (!dense) scatter[own] += weighted * gaps[a];
       else for (let b = 0; b <= a; b++) scatter[own * columns + b] += weighted * gaps[b];

@@ -88,7 +88,10 @@ export class HeldShard {
   static async of(shard: Shard, choice: BackendChoice, task: Task): Promise<HeldShard> {
     const { name, data, sampleWeight } = shard;
     const isKeyed = isRecordList(data) || undefined;
-    const reader = new Reader({ columns: isKeyed && shard.columnNames });
+    const reader = new Reader({
+      columns: isKeyed && shard.columnNames,
+      allowsGaps: shard.missing === 'marginalize',
+    });
     const table = await ownTable(data, reader, sampleWeight, task).catch((error: unknown) => {
       throw error instanceof InputError
         ? new InputError(`Shard '${name}': ${error.message}`)

@@ -21,6 +21,8 @@ export interface Shard extends Pick<WeightedOptions, 'sampleWeight'> {
   data: Parameters<typeof upload>[0];
   /** Shards that name their columns differently cannot be fitted together. Of records, the keys to take. */
   columnNames?: readonly string[];
+  /** `'marginalize'` lets it hold missing cells, for models with that option. Default `'error'`. */
+  missing?: 'error' | 'marginalize';
 }
 
 /** Taken by `serve`. */
@@ -79,6 +81,7 @@ function checkShard(shard: unknown): Shard {
     name: anything<string>(),
     data: anything<Shard['data']>(),
     columnNames: optional(satisfying<string[]>(areNames, 'a list of strings')),
+    missing: schema.missingSchema(),
     sampleWeight: weightedEntries().sampleWeight,
   };
   return parse("serve's shard", entries, shard, 'field');

@@ -89,6 +89,7 @@ export const descriptionSchema: Schema<Description> = v.pipe(
         totalWeight: v.pipe(v.number(), v.finite(), v.gtValue(0)),
         mean: floats(columns),
         variance: floats(columns, (variance) => variance >= 0 && variance < Infinity),
+        observed: v.optional(floats(columns, (weight) => weight >= 0 && weight < Infinity)),
       }),
     });
   }),
@@ -118,6 +119,7 @@ const viewSchema: Schema<View> = v.strictObject({
     v.strictObject({ mean: v.array(finite), scale: v.array(v.pipe(finite, v.gtValue(0))) }),
   ),
   sphere,
+  allowsGaps: v.optional(v.boolean()),
 });
 
 export const requestSchema: Schema<ShardRequest> = v.strictObject({

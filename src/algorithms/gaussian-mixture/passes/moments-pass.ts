@@ -10,6 +10,7 @@ import * as wasm from '../../../cpu/wasm/mixture.js';
 import { padded } from '../../../gpu/runtime/tile.js';
 import { momentLengths, momentScratch, readMoments } from '../../shared/moments.js';
 import { EVIDENCE, expectationCost, launchExpectation } from './expectation.js';
+import { filledMoments } from './filled.js';
 import { tunedMoments } from './tuned.js';
 
 /** Whether the moments are summed in each component's whitened coordinates. */
@@ -56,4 +57,5 @@ export const momentsPass: SumPass<MomentsJob, ExpectedMoments> = {
     );
   },
   wgsl: tunedMoments,
+  filled: (rows, job) => filledMoments(rows, momentsPass, job),
 };

@@ -14,6 +14,7 @@ import {
   launchEvidence,
   launchExpectation,
 } from './expectation.js';
+import { eachFilled, filledLikelihoods } from './filled.js';
 import {
   tunedLabels,
   tunedLikelihoods,
@@ -37,6 +38,7 @@ export const labelPass: RowPass<Gaussians> = {
     return readLabels(tile, launchBest(tile, basis, gaussians.count, 1));
   },
   wgsl: tunedLabels,
+  filled: (rows, job, visit) => eachFilled(rows, labelPass, job, visit),
 };
 
 export const responsibilityPass: RowPass<Gaussians> = {
@@ -50,6 +52,7 @@ export const responsibilityPass: RowPass<Gaussians> = {
   portable: (tile, gaussians) =>
     tile.readColumns(launchExpectation(tile, gaussians).apriori, 0, gaussians.count),
   wgsl: tunedResponsibilities,
+  filled: (rows, job, visit) => eachFilled(rows, responsibilityPass, job, visit),
 };
 
 export const logDensityPass: RowPass<Gaussians> = {
@@ -69,6 +72,7 @@ export const logDensityPass: RowPass<Gaussians> = {
     });
   },
   wgsl: tunedLogDensities,
+  filled: (rows, job, visit) => eachFilled(rows, logDensityPass, job, visit, true),
 };
 
 export const likelihoodPass: SumPass<Gaussians, Likelihoods> = {
@@ -92,4 +96,5 @@ export const likelihoodPass: SumPass<Gaussians, Likelihoods> = {
     });
   },
   wgsl: tunedLikelihoods,
+  filled: (rows, job) => filledLikelihoods(rows, likelihoodPass, job),
 };
