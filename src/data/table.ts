@@ -166,9 +166,12 @@ export function pickCells(
 export function pickRows(
   table: GridValues & Partial<Pick<Summary, 'mean' | 'observed'>>,
   indices: ArrayLike<number>,
+  target?: Float64Array,
 ): Float64Array {
   const { columns, mean, observed } = table;
-  const picked = pickCells(table, indices);
-  if (!observed || !mean) return picked;
-  return picked.map((value, at) => (Number.isNaN(value) ? mean[at % columns] : value));
+  const picked = pickCells(table, indices, target);
+  for (let at = 0; observed && mean && at < picked.length; at++) {
+    if (Number.isNaN(picked[at])) picked[at] = mean[at % columns];
+  }
+  return picked;
 }

@@ -3,7 +3,13 @@ import { once } from 'node:events';
 import { inspect, promisify } from 'node:util';
 import { expect } from 'chai';
 import { Redis } from 'ioredis';
-import { FuzzyCMeans, GaussianMixture, KMeans, MeanShift } from '../../../src/index.js';
+import {
+  FuzzyCMeans,
+  GaussianMixture,
+  KMeans,
+  MeanShift,
+  selectClusters,
+} from '../../../src/index.js';
 import { connect } from '../../../src/node/cluster/index.js';
 import { useCluster } from '../../support/cluster.js';
 import { KEYS, SHUFFLED, START } from '../../support/customers.js';
@@ -68,6 +74,35 @@ describe('a cluster of three worker processes', () => {
       customers.columnNames,
       undefined,
     ]);
+  });
+
+  it('fits shards with missing cells, and compares numbers of clusters, as in memory', async () => {
+    const missing = 'marginalize';
+    const some = slice(data, 5700, 6300).data;
+    // The second shard is complete.
+    const whole = {
+      data: some.map((value, at) => (at < 400 && at % 7 === 0 ? NaN : value)),
+      columns: 2,
+    };
+    await cluster.start([
+      { name: 'gaps', data: slice(whole, 0, 200), missing },
+      { name: 'no gaps', data: slice(whole, 200) },
+    ]);
+    const remote = await find({ shards: ['gaps', 'no gaps'] });
+    const options = { missing, standardize: true, maxIter: 2, tol: 0 };
+    for (const model of [
+      () => new GaussianMixture({ ...options, nComponents: 2 }),
+      () => new FuzzyCMeans(options),
+    ]) {
+      expectSameFit(await model().fit(remote), await model().fit(whole), 1e-9);
+    }
+    const scores = async (table) => {
+      const search = { ...options, nClusters: 2, nInit: 1, sampleSize: 300 };
+      const [{ converged: _, ...figures }] = (await selectClusters(table, search)).results;
+      return Object.values(figures);
+    };
+    expectClose(await scores(remote), await scores(whole), 1e-9);
+    await expectRejection(new KMeans().fit(remote), 'InputError', /have missing cells/);
   });
 
   it('seeds small shards as in memory, and scores them', async () => {
