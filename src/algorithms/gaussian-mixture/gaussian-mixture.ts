@@ -214,7 +214,8 @@ export class GaussianMixture<Key extends string = string> extends Model<
   /** A copy of `data` with each NaN replaced by its mean, given the rest of its row. */
   async impute(data: Data, options?: CallOptions): Promise<ResultMatrix> {
     const { signal } = parse<CallOptions>(`${NAME}.impute`, callEntries(), options);
-    return impute(this.state, this.current.layout, data, new Task(signal));
+    const reading = { layout: this.current.layout, allowsGaps: this.settings.missing !== 'error' };
+    return impute(this.state, reading, data, new Task(signal));
   }
 
   protected assess(summary: Summary): Demand {

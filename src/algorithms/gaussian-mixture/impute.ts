@@ -3,7 +3,8 @@ import { InputError } from '../../core/errors.js';
 import type { Task } from '../../core/task.js';
 import { type Grid, inSlices } from '../../data/grid.js';
 import type { Layout } from '../../data/layout.js';
-import { Reader } from '../../data/reader.js';
+import { Reader, type Reading } from '../../data/reader.js';
+import { isRecordList } from '../../data/records.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
 import { scaleInPlace, unscaled } from '../../data/scaling.js';
 import { inView } from '../../data/view.js';
@@ -60,9 +61,9 @@ function fillPattern(
   });
 }
 
-function gridOf(data: Data, layout: Layout, task: Task): Promise<Grid> {
+function gridOf(data: Data, reading: Reading, task: Task): Promise<Grid> {
   checkInMemory(data, 'impute');
-  const reader = new Reader({ layout, allowsGaps: true });
+  const reader = new Reader({ ...reading, allowsGaps: reading.allowsGaps || isRecordList(data) });
   if (!(data instanceof UploadedRows)) return reader.read(data, task);
   return inView(data.content.table, { picked: reader.pick(data) }, task);
 }
@@ -70,12 +71,12 @@ function gridOf(data: Data, layout: Layout, task: Task): Promise<Grid> {
 /** A copy of `data` with each NaN replaced by its mean, given the rest of its row. */
 export async function impute(
   state: MixtureState,
-  layout: Layout,
+  reading: Reading & { readonly layout: Layout },
   data: Data,
   task: Task,
 ): Promise<ResultMatrix> {
-  const grid = await gridOf(data, layout, task);
-  const { scaling } = layout;
+  const grid = await gridOf(data, reading, task);
+  const { scaling } = reading.layout;
   const { rows, columns } = grid;
   if (columns !== state.columns) throw wrongColumns(data, grid, state.columns);
   const values = new Float64Array(rows * columns);
