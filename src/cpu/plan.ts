@@ -38,7 +38,11 @@ function tunedStep(rows: number, work: number, threads?: number): number {
   const enough = Math.min(ENOUGH_ROWS, Math.ceil(MOST_WORK_FOR_ROWS / work));
   const [shortest, longest] = [LEAST_WORK, MOST_WORK].map((all) => Math.max(all / work, enough));
   const needed = Math.ceil(rows / longest);
-  if (threads) return roundUp(Math.max(rows / roundUp(needed, threads), shortest), 8);
+  if (threads) {
+    // Bounds spare most of the work, so a thread needs more rows to be worth its message.
+    const worthwhile = Math.max(Math.floor(rows / (2 * shortest)), needed);
+    return roundUp(rows / Math.min(roundUp(needed, threads), worthwhile), 8);
+  }
   if (shortest > NARROW_ROWS) return NARROW_ROWS;
   const counts = rows >= FINE.count * FINE.rows ? [FINE.count, ...EVEN_COUNTS] : EVEN_COUNTS;
   const even = counts.find((count) => rows / count >= shortest) ?? 1;

@@ -5,23 +5,24 @@ import {
   type Drift,
   driftAfter,
   type Entries,
-  entriesBetween,
   LIMIT,
   noDrift,
   noEntries,
 } from '../bounds.js';
 import { type Address, Workspace } from './workspace.js';
 
-/** Brings a block's entries up to date with one set of centres. It owns the module's memory. */
+/** Brings a block's entries up to date with some centres, and sums the rows that move. It owns the module's memory. */
 class Relabeller {
-  readonly space: Workspace;
-  readonly oldLabels: Address;
-  readonly labels: Address;
+  private readonly space: Workspace;
+  private readonly oldLabels: Address;
+  private readonly labels: Address;
   private readonly centers: Address;
   private readonly distances: Address;
   private readonly others: Address;
   private readonly limits: Address;
   private readonly drift: Address;
+  private readonly coarse: Address;
+  private readonly fine: Address;
 
   constructor(
     private readonly block: WeightedValues,
@@ -39,48 +40,63 @@ class Relabeller {
     this.others = space.lines();
     this.limits = space.lines(LIMIT.length);
     space.kernels.prepareScreen(this.centers, job.count, space.copyOf(job.origin));
+    this.coarse = space.zeros(job.count * (job.columns + 1) + 1);
+    this.fine = space.zeros(job.count * (job.columns + 1) + 1);
+    space.kernels.beginSums(space.copyOf(job.rounders), this.coarse, this.fine);
+  }
+
+  /** Of the rows that it has moved. */
+  sums(): ExactSums {
+    const { space, job, coarse, fine } = this;
+    const length = job.count * (job.columns + 1);
+    return { coarse: space.read(coarse, length), fine: space.read(fine, length) };
+  }
+
+  /** Measures every unsettled row in float64, where it lies. */
+  measureUnsettled(oldCenters: Float64Array, earlier: Drift): void {
+    const { space, job, limits, centers, drift } = this;
+    const [old, before] = [space.copyOf(oldCenters), space.copyOf(earlier)];
+    this.eachUnsettled((listed, first, end) => {
+      space.loadTile(first, end);
+      space.kernels.moveListed(limits, listed, job.count, old, before, centers, drift);
+    });
   }
 
   /** The rows that neither their limits nor their rounded copies show to keep their centres. */
   screen(earlier: Drift): number[] {
     const { space, block, limits, drift } = this;
     const { kernels, tileRows } = space;
-    const copies = space.lines(copyLength(block.columns));
+    const length = copyLength(block.columns);
+    const copies = space.lines(length);
     const before = space.copyOf(earlier);
     const list = new Int32Array(kernels.memory.buffer, kernels.LISTED.value, tileRows);
     const doubtful: number[] = [];
-    for (let first = 0; first < block.weights.length; first += tileRows) {
-      const end = Math.min(first + tileRows, block.weights.length);
-      const tile = entriesBetween(this.entries, block.columns, first, end);
-      kernels.setSize(end - first);
-      space.write(limits, tile.limits);
-      const listed = kernels.listUnsettled(limits, drift);
-      if (listed === 0) continue;
-      space.write(copies, tile.copies);
-      if (kernels.lacksCopies(copies)) {
+    this.eachUnsettled((listed, first, end) => {
+      const kept = this.entries.copies.subarray(first * length, end * length);
+      space.write(copies, kept);
+      if (kernels.lacksCopies(copies, listed)) {
         space.loadTile(first, end);
         kernels.keepCopies(copies);
-        tile.copies.set(space.view(copies, tile.copies.length));
+        kept.set(space.view(copies, kept.length));
       }
       const left = kernels.screenListed(limits, copies, listed, before, drift);
       for (let n = 0; n < left; n++) doubtful.push(first + list[n]);
-      tile.limits.set(space.view(limits, tile.limits.length));
-    }
+    });
     return doubtful;
   }
 
-  /** Measures every row in float64, as one that has no centre yet. `visit` follows each tile. */
-  measureAll(visit: () => void): void {
+  /** Measures every row in float64, as one that has no centre yet. */
+  measureAll(): void {
     const { space } = this;
     space.view(this.oldLabels, space.tileRows).fill(-1);
     space.eachTile((first, end) => {
       this.entries.limits.set(this.measureTile(end - first), first * LIMIT.length);
-      visit();
+      space.kernels.moveRelabelled(this.oldLabels, this.labels);
     });
   }
 
   /** The same for the chosen rows, which may have had a centre. */
-  measure(chosen: number[], visit?: () => void): void {
+  measure(chosen: number[]): void {
     const { space } = this;
     const { limits } = this.entries;
     for (let first = 0; first < chosen.length; first += space.tileRows) {
@@ -93,7 +109,23 @@ class Relabeller {
         oldLabels[i] = limits[at + LIMIT.label];
         for (let j = 0; j < LIMIT.length; j++) limits[at + j] = renewed[i * LIMIT.length + j];
       }
-      visit?.();
+      space.kernels.moveRelabelled(this.oldLabels, this.labels);
+    }
+  }
+
+  /** Visits each tile that has unsettled rows, with those listed, and keeps the limits that result. */
+  private eachUnsettled(visit: (listed: number, first: number, end: number) => void): void {
+    const { space, limits } = this;
+    const rows = this.block.weights.length;
+    for (let first = 0; first < rows; first += space.tileRows) {
+      const end = Math.min(first + space.tileRows, rows);
+      const kept = this.entries.limits.subarray(first * LIMIT.length, end * LIMIT.length);
+      space.kernels.setSize(end - first);
+      space.write(limits, kept);
+      const listed = space.kernels.listUnsettled(limits, this.drift);
+      if (listed === 0) continue;
+      visit(listed, first, end);
+      kept.set(space.view(limits, kept.length));
     }
   }
 
@@ -105,6 +137,9 @@ class Relabeller {
     return space.view(limits, size * LIMIT.length);
   }
 }
+
+/** Up to this many operations, measuring a row against every centre is quicker than screening it. */
+const MOST_UNSCREENED = 128;
 
 function isSettled({ limits }: Entries, row: number, drift: Drift): boolean {
   const at = row * LIMIT.length;
@@ -118,22 +153,19 @@ export function reassigned(block: WeightedValues, job: ReassignJob): ExactSums {
   const then = block.bounds?.history.before ?? noDrift(count);
   const now = block.bounds?.history.now ?? driftAfter(then, before ?? centers, centers);
   let relabeller = new Relabeller(block, entries, job, now);
-  const doubtful = before && relabeller.screen(then);
-  // The last pass has left each row's old centre in its entry, but for ties and lost entries.
-  const unknown = doubtful?.filter((row) => !isSettled(entries, row, then)) ?? [];
-  if (before && unknown.length > 0) {
-    new Relabeller(block, entries, { ...job, centers: before }, then).measure(unknown);
-    relabeller = new Relabeller(block, entries, job, now);
+  if (!before) {
+    relabeller.measureAll();
+  } else if (count * (columns + 4) <= MOST_UNSCREENED) {
+    relabeller.measureUnsettled(before, then);
+  } else {
+    const doubtful = relabeller.screen(then);
+    // The last pass has left each row's old centre in its entry, but for ties and lost entries.
+    const unknown = doubtful.filter((row) => !isSettled(entries, row, then));
+    if (unknown.length > 0) {
+      new Relabeller(block, entries, { ...job, centers: before }, then).measure(unknown);
+      relabeller = new Relabeller(block, entries, job, now);
+    }
+    relabeller.measure(doubtful);
   }
-  const { space, oldLabels, labels } = relabeller;
-  const length = count * (columns + 1);
-  // The loops work on pairs, and so touch one number past the end of each of these.
-  const [rounders, coarse, fine] = [job.rounders.length, length, length].map((size) =>
-    space.zeros(size + 1),
-  );
-  space.write(rounders, job.rounders);
-  const addMoved = (): void => space.kernels.addMoved(oldLabels, labels, rounders, coarse, fine);
-  if (doubtful) relabeller.measure(doubtful, addMoved);
-  else relabeller.measureAll(addMoved);
-  return { coarse: space.read(coarse, length), fine: space.read(fine, length) };
+  return relabeller.sums();
 }

@@ -12,10 +12,10 @@ import {
 } from './screen';
 import { columns, rows, size, TILE } from './tile';
 
-const LABEL = 0;
+export const LABEL = 0;
 const UPPER = 1;
 const LOWER = 2;
-const LIMIT_BYTES = 24;
+export const LIMIT_BYTES = 24;
 
 /** Far more than the relative rounding error of a distance. */
 const MARGIN = 1e-11;
@@ -27,13 +27,13 @@ function copyOf(copies: i32, row: i32): i32 {
   return copies + 8 * row * (1 + ((columns + 3) >> 2));
 }
 
-function renew(limit: i32, label: i32, square: f64, others: f64, drift: i32): void {
+export function renew(limit: i32, label: i32, square: f64, others: f64, drift: i32): void {
   set(limit, LABEL, <f64>label);
   set(limit, UPPER, Math.sqrt(square) * (1 + MARGIN) - get(drift, 1 + label));
   set(limit, LOWER, (Math.sqrt(others) + get(drift, 0)) * (1 - MARGIN));
 }
 
-function isSettled(limit: i32, drift: i32): bool {
+export function isSettled(limit: i32, drift: i32): bool {
   const upper = get(limit, UPPER) + get(drift, 1 + toIndex(get(limit, LABEL)));
   return upper < get(limit, LOWER) - get(drift, 0);
 }
@@ -62,9 +62,9 @@ export function listUnsettled(limits: i32, drift: i32): i32 {
   return listed;
 }
 
-export function lacksCopies(copies: i32): bool {
-  for (let i = 0; i < size; i++) {
-    if (get(copyOf(copies, i), 0) === 0) return true;
+export function lacksCopies(copies: i32, listed: i32): bool {
+  for (let n = 0; n < listed; n++) {
+    if (get(copyOf(copies, load<i32>(LISTED + 4 * n)), 0) === 0) return true;
   }
   return false;
 }

@@ -9,12 +9,13 @@ export {
 } from './bounds';
 export { sumDistances } from './distance-sums';
 export { manhattanDistances, scaledDistances, squaredDistances } from './distances';
+export { beginSums, moveRelabelled } from './exact-sums';
 export { toRowTerms, toShares } from './fuzzy';
 export { addShifts } from './mean-shift';
 export { allocate, reserve } from './memory';
 export { normalize, toCosts, toDensities, weightsOver } from './mixture';
 export { addDeviations, addMoments, fillByLabel, mirror, prepareDenseScatter } from './moments';
-export { addAssigned, addMoved, findNearest } from './nearest';
+export { addAssigned, findNearest } from './nearest';
 export { meanOf, prepareScreen } from './screen';
 export {
   begin,
@@ -30,4 +31,5 @@ export {
   weights,
   widen,
 } from './tile';
+export { moveListed } from './unscreened';
 export { packFactors, whitenedDistances, whitenPanels } from './whitening';

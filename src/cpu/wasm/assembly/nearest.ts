@@ -92,38 +92,3 @@ export function addAssigned(centers: i32, labels: i32, weight: i32, deviation: i
     );
   }
 }
-
-/** Adds two terms' coarse and fine parts to their sums. */
-function addParts(terms: v128, sign: v128, rounders: i32, coarse: i32, fine: i32): void {
-  const coarseRounder = v128.load(rounders);
-  const fineRounder = v128.load(rounders + 8 * (columns + 1));
-  const part = f64x2.sub(f64x2.add(terms, coarseRounder), coarseRounder);
-  const rest = f64x2.sub(f64x2.add(f64x2.sub(terms, part), fineRounder), fineRounder);
-  v128.store(coarse, f64x2.add(v128.load(coarse), f64x2.mul(sign, part)));
-  v128.store(fine, f64x2.add(v128.load(fine), f64x2.mul(sign, rest)));
-}
-
-/** Adds w·x and w to one centre's sums, or takes them away. A term of 0 fills the last pair. */
-function addExactly(x: i32, weight: f64, sign: f64, rounders: i32, coarse: i32, fine: i32): void {
-  const w = f64x2.splat(weight);
-  const signs = f64x2.splat(sign);
-  const end = 8 * (columns & ~1);
-  for (let at = 0; at < end; at += 16) {
-    const terms = f64x2.mul(w, v128.load(x + at));
-    inline.always(addParts(terms, signs, rounders + at, coarse + at, fine + at));
-  }
-  const last = columns & 1 ? f64x2(weight * load<f64>(x + end), weight) : f64x2(weight, 0);
-  inline.always(addParts(last, signs, rounders + end, coarse + end, fine + end));
-}
-
-/** Moves each row whose label has changed from its old centre's sums to its new one's. −1 is no label. */
-export function addMoved(oldLabels: i32, labels: i32, rounders: i32, coarse: i32, fine: i32): void {
-  const bytes = 8 * (columns + 1);
-  for (let i = 0, x = rows, height = size; i < height; i++, x += 8 * columns) {
-    const from = bytes * toIndex(get(oldLabels, i));
-    const to = bytes * toIndex(get(labels, i));
-    if (from === to) continue;
-    addExactly(x, get(weights, i), 1, rounders, coarse + to, fine + to);
-    if (from >= 0) addExactly(x, get(weights, i), -1, rounders, coarse + from, fine + from);
-  }
-}
