@@ -77,3 +77,9 @@ export interface TableOptions<Key extends string = string> {
   /** `'marginalize'` fits and predicts from the cells that are not NaN, null or absent. Default `'error'`. */
   missing?: 'error' | 'marginalize';
 }
+
+/** Taken by the constructor of every model that has `partialFit`. */
+export interface PartialFitOptions {
+  /** In `partialFit`, so many new rows halve the say of the earlier ones. Default `Infinity`. */
+  halfLife?: number;
+}

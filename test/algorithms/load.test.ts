@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
+import * as v from 'valibot';
 import {
   FuzzyCMeans,
   GaussianMixture,
@@ -58,7 +59,9 @@ describe('load', () => {
       expect(saved.fit.warnings.map(({ code }) => code)).to.not.include('unscaled');
       expect(saved).to.have.all.keys(Object.keys(first)).and.include({ version: 1 });
       for (const part of ['options', 'fit', 'parameters']) {
-        expect(first[part], part).to.include.keys(Object.keys(saved[part]));
+        // This is how the release reads them, before it refuses a key that it does not know.
+        const read = v.parse(v.looseObject({}), saved[part]);
+        expect(first[part], part).to.include.keys(Object.keys(read));
       }
     });
   }

@@ -72,6 +72,9 @@ export const SEEDED_FITS: Fit[] = [
 ];
 
 export function expectSameFit(model, expected, tolerance) {
-  const numbers = (fitted) => Object.values(fitted.toJSON().parameters);
+  const numbers = (fitted) => {
+    const { prototype: extras, ...parameters } = fitted.toJSON().parameters;
+    return [Object.values(parameters), extras?.sizes ?? []];
+  };
   expectClose([numbers(model), model.nIter], [numbers(expected), expected.nIter], tolerance);
 }

@@ -1,10 +1,11 @@
 import type { Demand } from '../../backends/choice.js';
 import { InputError } from '../../core/errors.js';
-import type { Centers, Metric } from '../../core/jobs.js';
+import type { Centers, FuzzyJob, FuzzyStatistics, Metric } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
 import { Random } from '../../core/random.js';
 import { arrayCopy, figureSchema, numberOrNull, parse } from '../../core/schema.js';
 import type { CallOptions, FitOptions } from '../../core/types.js';
+import type { DataRecord, Keyed } from '../../data/forms.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
 import type { Scaling } from '../../data/scaling.js';
 import type { Summary } from '../../data/table.js';
@@ -20,6 +21,7 @@ import {
   centersState,
   readCenters,
   readPoints,
+  reportBatch,
 } from '../shared/centers-state.js';
 import { centersOf, nearestLabels } from '../shared/distances.js';
 import { type GivenCenters, readGivenCenters } from '../shared/given-centers.js';
@@ -27,6 +29,7 @@ import { bestOf, Iterations } from '../shared/iterate.js';
 import { learnMetric, metricRows, readMetric } from '../shared/metric.js';
 import type { Learned } from '../shared/model.js';
 import { checkEnoughRows, fitWork } from '../shared/options.js';
+import { movedByBatch, sizesOf } from '../shared/partial.js';
 import { type LoadOptions, loadModel } from '../shared/saving.js';
 import { kMeansPlusPlus } from '../shared/seeding.js';
 import { fromSphere } from '../shared/spherical.js';
@@ -105,6 +108,26 @@ export class FuzzyCMeans<Key extends string = string> extends CentersModel<
     return this.state.parameters.xieBeni;
   }
 
+  /** Goes on from the present state, or starts one. Earlier rows keep their say, unless `halfLife` fades it. */
+  async partialFit<Row extends DataRecord>(
+    batch: Data<Keyed<Row, Key>>,
+    options?: FitOptions<CenterParameters>,
+  ): Promise<this> {
+    const { metric, fuzziness } = this.settings;
+    if (metric === 'manhattan') {
+      throw new InputError(
+        `${NAME}.partialFit: the medians of metric 'manhattan' need all rows at once. Use fit, or another metric.`,
+      );
+    }
+    return this.fitBatch(batch, options, async ({ data, state, earlier, scaling, onProgress }) => {
+      const sums = await fuzzySums(data, { ...state.job, fuzziness });
+      const { moved, sizes } = movedByBatch(state.job, earlier, sums, this.sphere);
+      await reportBatch(onProgress, moved, sums, this.sphere, scaling);
+      const job = { ...moved, fuzziness };
+      return { state: (await this.concluded(data, job, await fuzzySums(data, job))).state, sizes };
+    });
+  }
+
   /** N×K: each row's memberships, which sum to 1. */
   memberships(data: Data, options?: CallOptions): Promise<ResultMatrix> {
     return this.perRow(data, options, async (rows, state) => {
@@ -160,11 +183,21 @@ export class FuzzyCMeans<Key extends string = string> extends CentersModel<
       },
       ({ sums }) => sums.objective[0],
     );
-    const { indices, warnings } = await validity(data, best.state, best.sums);
-    const labels = data.keepsLabels ? await nearestLabels(data, best.state) : undefined;
-    const results = { ...indices, metric: metricRows(metric) };
-    const state = centersState(fromSphere(best.state, sphere), sphere, results, labels);
-    return { ...best, state, warnings };
+    const sizes = sizesOf(best.state, best.sums, sphere);
+    return { ...best, ...(await this.concluded(data, best.state, best.sums)), sizes };
+  }
+
+  /** The state for these centres, whose sums over the rows are `sums`. */
+  private async concluded(
+    data: Rows,
+    job: FuzzyJob,
+    sums: FuzzyStatistics,
+  ): Promise<Pick<Learned<CentersState<FuzzyResults>>, 'state' | 'warnings'>> {
+    const { sphere } = this;
+    const { indices, warnings } = await validity(data, job, sums);
+    const labels = data.keepsLabels ? await nearestLabels(data, job) : undefined;
+    const results = { ...indices, metric: metricRows(job.metric ?? {}) };
+    return { state: centersState(fromSphere(job, sphere), sphere, results, labels), warnings };
   }
 
   private async start(data: Rows, metric: Metric, random: Random): Promise<Centers> {

@@ -6,7 +6,7 @@ import {
   parse,
   withDefault,
 } from '../../core/schema.js';
-import type { CommonOptions, TableOptions } from '../../core/types.js';
+import type { CommonOptions, PartialFitOptions, TableOptions } from '../../core/types.js';
 import type { Points } from '../../data/forms.js';
 import { readPoints } from '../shared/centers-state.js';
 import type { ModelSettings } from '../shared/model.js';
@@ -14,6 +14,7 @@ import {
   checkGapMetric,
   clusterCount,
   commonEntries,
+  halfLifeSchema,
   metricSchema,
   tableEntries,
   warmStartSchema,
@@ -22,6 +23,7 @@ import {
 /** Options of `FuzzyCMeans`. `maxIter` is 300 by default, and `tol` 1e-5. */
 export interface FuzzyCMeansOptions<Key extends string = string>
   extends CommonOptions,
+    PartialFitOptions,
     TableOptions<Key> {
   /** Default 2. */
   nClusters?: number;
@@ -53,6 +55,7 @@ export function fuzzyEntries(): Entries<FuzzySettings> {
     metric: metricSchema('diagonal', 'mahalanobis', 'manhattan'),
     centersInit: optional(arrayCopy()),
     warmStart: warmStartSchema(),
+    halfLife: halfLifeSchema(),
     ...tableEntries(),
     ...commonEntries(300, 1e-5),
   };

@@ -24,7 +24,7 @@ import type { CovarianceType } from './covariance-models.js';
 import { criteriaOf } from './criteria.js';
 import { arrayEntries, readMixture } from './given-parameters.js';
 import { impute } from './impute.js';
-import { learnMixture } from './learn.js';
+import { learnBatch, learnMixture } from './learn.js';
 import {
   type Covariances,
   columnMoments,
@@ -125,6 +125,14 @@ export class GaussianMixture<Key extends string = string> extends Model<
     options?: FitOptions<MixtureParameters>,
   ): Promise<Int32Array> {
     return this.fitThen(data, options, (rows, { gaussians }) => rows.labels(labelPass, gaussians));
+  }
+
+  /** Goes on from the present state, or starts one. Earlier rows keep their say, unless `halfLife` fades it. */
+  partialFit<Row extends DataRecord>(
+    batch: Data<Keyed<Row, Key>>,
+    options?: FitOptions<MixtureParameters>,
+  ): Promise<this> {
+    return this.fitBatch(batch, options, (given) => learnBatch(given, this.settings));
   }
 
   /** Each row's likeliest component. */

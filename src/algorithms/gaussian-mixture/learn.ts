@@ -1,20 +1,22 @@
+import { total } from '../../core/arrays.js';
 import { Random } from '../../core/random.js';
 import type { FitOptions, Warning } from '../../core/types.js';
 import { logStretch, type Scaling } from '../../data/scaling.js';
 import type { Summary } from '../../data/table.js';
 import type { Rows } from '../../sources/rows.js';
 import { type Control, type Deferred, type Outcome, reportTo } from '../shared/iterate.js';
-import type { Learned } from '../shared/model.js';
+import type { Batch, Learned } from '../shared/model.js';
 import { COVARIANCE_MODELS } from './covariance-models.js';
 import { boundedCriteria } from './criteria.js';
 import { degeneracyWarnings } from './degeneracy.js';
 import { type EmState, ExpectationMaximization, type MixtureHooks } from './em.js';
 import { type Mixture, type MixtureParameters, toGaussians, toParameters } from './mixture.js';
 import { type MixtureSettings, shapeOf } from './options.js';
+import { pooledWith } from './pooling.js';
 import { start, startKinds } from './start.js';
 import { type MixtureState, mixtureState } from './state.js';
 import { inDataUnits } from './units.js';
-import { maximize } from './update.js';
+import { type Estimates, maximize } from './update.js';
 
 const STAGED_WITHOUT_GPU: Warning = {
   code: 'fallback',
@@ -43,6 +45,15 @@ function mixtureReport(
     toParameters(inDataUnits((await state()).mixture, scaling)),
   );
   return (iteration, step) => report?.(iteration, { ...step, objective: step.objective - stretch });
+}
+
+/** The model takes a whole row's stretch off the lower bound, of which the gaps had none. */
+function stateOf(
+  { mixture, lowerBound }: EmState,
+  scaling: Scaling | undefined,
+  stretch: number,
+): MixtureState {
+  return mixtureState({ mixture, lowerBound: lowerBound + (logStretch(scaling) - stretch) });
 }
 
 /** A start that is only on trial gets this many iterations to show that it beats the finished fit. */
@@ -97,7 +108,27 @@ export async function learnMixture(
   if (pipeline === 'staged' && settings.backend === 'auto' && data.backend.name === 'cpu') {
     warnings.push(STAGED_WITHOUT_GPU);
   }
-  // The model takes off a whole row's stretch, of which the gaps had none.
-  const lowerBound = best.state.lowerBound + (logStretch(scaling) - stretch);
-  return { ...best, state: mixtureState({ ...best.state, lowerBound }), warnings };
+  const sizes = best.state.mixture.weights.map((weight) => weight * data.summary.totalWeight);
+  return { ...best, state: stateOf(best.state, scaling, stretch), sizes, warnings };
+}
+
+/** One iteration, whose E-step sees the batch alone, and whose M-step the earlier rows too. */
+export async function learnBatch(
+  { data, state, earlier, scaling, onProgress }: Batch<MixtureState, MixtureParameters>,
+  settings: MixtureSettings,
+): Promise<Pick<Learned<MixtureState>, 'state' | 'sizes'>> {
+  const plain = gaussianHooks(settings, data.summary);
+  const mStep = (estimates: Estimates): Mixture =>
+    plain.mStep(pooledWith(state.mixture, earlier, settings.regCovar, estimates));
+  const em = new ExpectationMaximization(data, settings, {
+    ...plain,
+    mStep,
+    isMaximumLikelihood: false,
+  });
+  const stretch = logStretch(scaling, data.summary);
+  const report = mixtureReport(onProgress, 1, scaling, stretch);
+  const outcome = await em.run(state, { maxIter: 1, tol: 0, task: data.task, report });
+  const all = total(earlier) + data.summary.totalWeight;
+  const sizes = outcome.state.mixture.weights.map((weight) => weight * all);
+  return { state: stateOf(outcome.state, scaling, stretch), sizes };
 }

@@ -10,11 +10,17 @@ import {
   type Schema,
   withDefault,
 } from '../../core/schema.js';
-import type { CommonOptions, TableOptions } from '../../core/types.js';
+import type { CommonOptions, PartialFitOptions, TableOptions } from '../../core/types.js';
 import type { Points } from '../../data/forms.js';
 import { type Scaling, scaled } from '../../data/scaling.js';
 import type { ModelSettings } from '../shared/model.js';
-import { clusterCount, commonEntries, tableEntries, warmStartSchema } from '../shared/options.js';
+import {
+  clusterCount,
+  commonEntries,
+  halfLifeSchema,
+  tableEntries,
+  warmStartSchema,
+} from '../shared/options.js';
 import { COVARIANCE_MODELS, type CovarianceType } from './covariance-models.js';
 import { readCovariances, readMixingWeights } from './given-parameters.js';
 import { type Covariances, invert, type Mixture, type MixtureShape } from './mixture.js';
@@ -23,6 +29,7 @@ import { stretched } from './units.js';
 /** Options of `GaussianMixture`. `maxIter` is 100 by default, and `tol` 1e-3. */
 export interface GaussianMixtureOptions<Key extends string = string>
   extends CommonOptions,
+    PartialFitOptions,
     TableOptions<Key> {
   /** Default 1. */
   nComponents?: number;
@@ -95,6 +102,7 @@ export function shapelessEntries(): Entries<Pick<MixtureSettings, keyof Shapeles
     regCovar: withDefault(nonNegative(), 1e-6),
     initParams: withDefault(oneOf(['kmeans', 'k-means++', 'randomFromData']), 'kmeans'),
     pipeline: withDefault(oneOf(['fused', 'staged']), 'fused'),
+    halfLife: halfLifeSchema(),
     ...tableEntries(),
     ...commonEntries(100, 1e-3),
   };

@@ -229,7 +229,7 @@ export async function selectMixture<Key extends string = string>(
     if (!isImage(data)) best['unitWarnings'](rows.summary, layout).forEach(warn);
     const { state, nIter, converged } = learned;
     const fit = { nIter, converged, backend: rows.backend.name, warnings };
-    best['restore'](state, { fit, frame: rows.frame, layout });
+    best['restore'](state, { fit, frame: rows.frame, layout, sizes: learned.sizes });
     // Old browsers' sorts are not stable.
     const ranks = range(results.length).sort(
       (a, b) => results[a][criterion] - results[b][criterion] || a - b,

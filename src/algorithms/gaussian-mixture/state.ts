@@ -37,6 +37,7 @@ export function mixtureState({ mixture, lowerBound }: EmState): MixtureState {
     gaussians,
     columns: mixture.columns,
     points: mixture.means,
+    shares: mixture.weights,
     rowWork: expectationCost(gaussians).work,
     parameters: (scaling) => (parameters ??= toParameters(inDataUnits(mixture, scaling))),
     describe: () => ({ ...toParameters(mixture), lowerBound }),

@@ -6,6 +6,7 @@ import { distanceOf, squaredUnit } from '../../data/sphere.js';
 import { MemoryRows } from '../../sources/memory-rows.js';
 import type { Query, Rows } from '../../sources/rows.js';
 import { findNearest } from '../shared/distances.js';
+import { sizesOf } from '../shared/partial.js';
 import { lloydSums } from './sums.js';
 
 /** From each row's squared straight line to its centre. On the globe, it is the arcs that are squared. */
@@ -28,16 +29,20 @@ export interface Partition {
   readonly inertia: number;
   /** Each cluster's weight. */
   readonly weights: Float64Array;
+  /** The same, but for rows on a sphere, which count by their cosine to the centre. */
+  readonly sizes: Float64Array;
   readonly labels?: Int32Array;
 }
 
 /** By sums alone, so that nothing comes back for each row. */
 export async function summedPartition(data: Rows, job: Centers): Promise<Partition> {
   const { sphere, observed } = data.summary;
-  const { objective, weight: weights } = await lloydSums(data, job);
+  const sums = await lloydSums(data, job);
+  const { objective, weight: weights } = sums;
+  const sizes = sizesOf(job, sums, sphere);
   // Arcs, and distances that are scaled up for gaps, are not what the pass sums.
   if (sphere !== 'haversine' && !observed)
-    return { inertia: squaredUnit(sphere) * objective[0], weights };
+    return { inertia: squaredUnit(sphere) * objective[0], weights, sizes };
   let inertia = 0;
   await data.ask(
     arcsQuery,
@@ -46,7 +51,7 @@ export async function summedPartition(data: Rows, job: Centers): Promise<Partiti
       inertia += part;
     },
   );
-  return { inertia, weights };
+  return { inertia, weights, sizes };
 }
 
 /** For rows in memory, one pass gives the labels too. */
@@ -55,5 +60,14 @@ export async function finalPartition(data: Rows, job: Centers): Promise<Partitio
   const { labels, distances } = await findNearest(data, job);
   const weights = new Float64Array(job.count);
   for (let row = 0; row < labels.length; row++) weights[labels[row]] += data.table.weights[row];
-  return { inertia: inertiaOfRows(data, distances), weights, labels };
+  const sizes = weights.slice();
+  for (let row = 0; data.summary.sphere && row < labels.length; row++) {
+    sizes[labels[row]] -= (data.table.weights[row] * distances[row]) / 2;
+  }
+  return {
+    inertia: inertiaOfRows(data, distances),
+    weights,
+    sizes: sizes.map((size) => Math.max(size, 0)),
+    labels,
+  };
 }

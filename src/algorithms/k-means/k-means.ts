@@ -1,9 +1,11 @@
 import type { Demand } from '../../backends/choice.js';
 import { InputError } from '../../core/errors.js';
+import type { Centers } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
 import { Random } from '../../core/random.js';
 import { arrayCopy, figureSchema, parse } from '../../core/schema.js';
 import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../core/types.js';
+import type { DataRecord, Keyed } from '../../data/forms.js';
 import type { ResultMatrix } from '../../data/result-matrix.js';
 import type { Scaling } from '../../data/scaling.js';
 import type { Summary } from '../../data/table.js';
@@ -17,18 +19,21 @@ import {
   centersState,
   readCenters,
   readPoints,
+  reportBatch,
 } from '../shared/centers-state.js';
 import { allDistances, centersOf, nearestLabels } from '../shared/distances.js';
 import { type GivenCenters, readGivenCenters } from '../shared/given-centers.js';
 import { bestOf } from '../shared/iterate.js';
 import type { Learned } from '../shared/model.js';
 import { checkEnoughRows, fitWork } from '../shared/options.js';
+import { movedByBatch, sizesOf } from '../shared/partial.js';
 import { type LoadOptions, loadModel } from '../shared/saving.js';
 import { kMeansPlusPlus } from '../shared/seeding.js';
 import { fromSphere } from '../shared/spherical.js';
-import { finalPartition, summedPartition } from './inertia.js';
+import { finalPartition, type Partition, summedPartition } from './inertia.js';
 import { lloyd } from './lloyd.js';
 import { checkOptions, type KMeansOptions, type KMeansSettings } from './options.js';
+import { lloydSums } from './sums.js';
 
 type KMeansResults = { readonly inertia: number };
 
@@ -76,6 +81,20 @@ export class KMeans<Key extends string = string> extends CentersModel<
   /** The weighted sum of the training rows' squared distances to their centres, or of 1 − cos. */
   get inertia(): number {
     return this.state.parameters.inertia;
+  }
+
+  /** Goes on from the present state, or starts one. Earlier rows keep their say, unless `halfLife` fades it. */
+  partialFit<Row extends DataRecord>(
+    batch: Data<Keyed<Row, Key>>,
+    options?: FitOptions<CenterParameters>,
+  ): Promise<this> {
+    return this.fitBatch(batch, options, async ({ data, state, earlier, scaling, onProgress }) => {
+      const { sphere } = this;
+      const sums = await lloydSums(data, state.job);
+      const { moved, sizes } = movedByBatch(state.job, earlier, sums, sphere);
+      await reportBatch(onProgress, moved, sums, sphere, scaling);
+      return { state: await this.stateOf(data, moved, await finalPartition(data, moved)), sizes };
+    });
   }
 
   /** N×K: each row's distance to each centre. */
@@ -133,10 +152,22 @@ export class KMeans<Key extends string = string> extends CentersModel<
       },
       ({ inertia }) => inertia,
     );
-    const { inertia, weights } = best;
+    const state = await this.stateOf(data, best.state, best);
+    // Only the sums tell how many of a cluster's cells were observed.
+    const sizes = data.summary.observed
+      ? sizesOf(best.state, await lloydSums(data, best.state))
+      : best.sizes;
+    return { ...best, state, sizes, warnings: emptyClusterWarnings(best.weights) };
+  }
+
+  private async stateOf(
+    data: Rows,
+    job: Centers,
+    partition: Partition,
+  ): Promise<CentersState<KMeansResults>> {
+    const { sphere } = this;
     const labels =
-      best.labels ?? (data.keepsLabels ? await nearestLabels(data, best.state) : undefined);
-    const state = centersState(fromSphere(best.state, sphere), sphere, { inertia }, labels);
-    return { ...best, state, warnings: emptyClusterWarnings(weights) };
+      partition.labels ?? (data.keepsLabels ? await nearestLabels(data, job) : undefined);
+    return centersState(fromSphere(job, sphere), sphere, { inertia: partition.inertia }, labels);
   }
 }

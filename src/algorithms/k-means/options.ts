@@ -1,6 +1,6 @@
 import { LIMITS } from '../../core/limits.js';
 import { arrayCopy, type Entries, optional, parse } from '../../core/schema.js';
-import type { CommonOptions, TableOptions } from '../../core/types.js';
+import type { CommonOptions, PartialFitOptions, TableOptions } from '../../core/types.js';
 import type { Points } from '../../data/forms.js';
 import { readPoints } from '../shared/centers-state.js';
 import type { ModelSettings } from '../shared/model.js';
@@ -8,6 +8,7 @@ import {
   checkGapMetric,
   clusterCount,
   commonEntries,
+  halfLifeSchema,
   metricSchema,
   tableEntries,
   warmStartSchema,
@@ -16,6 +17,7 @@ import {
 /** Options of `KMeans`. `maxIter` is 300 by default, and `tol` 1e-4. */
 export interface KMeansOptions<Key extends string = string>
   extends CommonOptions,
+    PartialFitOptions,
     TableOptions<Key> {
   /** Default 8. */
   nClusters?: number;
@@ -44,6 +46,7 @@ export function kMeansEntries(): Entries<KMeansSettings> {
     metric: metricSchema(),
     centersInit: optional(arrayCopy()),
     warmStart: warmStartSchema(),
+    halfLife: halfLifeSchema(),
     ...tableEntries(),
     ...commonEntries(LLOYD_DEFAULTS.maxIter, LLOYD_DEFAULTS.tol),
   };

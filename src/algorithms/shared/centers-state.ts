@@ -1,6 +1,6 @@
 import { flatten, toRows, widthOf } from '../../core/arrays.js';
 import { InputError, NotFittedError } from '../../core/errors.js';
-import type { Centers } from '../../core/jobs.js';
+import type { CenterStatistics, Centers } from '../../core/jobs.js';
 import { LIMITS } from '../../core/limits.js';
 import type { FitOptions } from '../../core/types.js';
 import { type Scaling, scaled, unscaled } from '../../data/scaling.js';
@@ -27,6 +27,18 @@ export function centerReport(
   });
   return (iteration, step) =>
     report?.(iteration, { ...step, objective: squaredUnit(sphere) * step.objective });
+}
+
+/** Reports a batch of `partialFit` as a fit of one iteration. */
+export function reportBatch(
+  onProgress: FitOptions<CenterParameters>['onProgress'],
+  moved: Centers,
+  { objective: [objective] }: CenterStatistics,
+  sphere: Sphere | undefined,
+  scaling: Scaling | undefined,
+): unknown {
+  const step = { state: async (): Promise<Centers> => moved, objective, change: Infinity };
+  return centerReport(onProgress, 1, sphere, scaling)?.(1, step);
 }
 
 /** The fitted state of a model that is a set of centres and some `Results`. */

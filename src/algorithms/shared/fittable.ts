@@ -67,13 +67,18 @@ export abstract class Fittable<Settings extends CommonSettings, Content> {
     return new WarningLog(onWarning);
   }
 
-  /** Gives the fit's last warnings, and takes on what it learned once nothing can fail any more. */
-  protected keep(content: Content, report: FitReport, { warn, warnings }: WarningLog): void {
+  /** Takes on what a whole fit learned. */
+  protected keep(content: Content, report: FitReport, log: WarningLog): void {
     const { maxIter, tol } = this.settings;
     if (!report.converged && tol > 0) {
       const message = `${this.algorithm} did not converge in ${count(maxIter, 'iteration')}. Raise maxIter or tol.`;
-      warn({ code: 'not-converged', message });
+      log.warn({ code: 'not-converged', message });
     }
+    this.commit(content, report, log);
+  }
+
+  /** Gives the last warnings, and takes on `content` once nothing can fail any more. */
+  protected commit(content: Content, report: FitReport, { warn, warnings }: WarningLog): void {
     report.warnings.forEach(warn);
     this.fitted = { ...content, fit: { ...report, warnings } };
   }

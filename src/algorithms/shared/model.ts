@@ -7,7 +7,7 @@ import { parse } from '../../core/schema.js';
 import { Task } from '../../core/task.js';
 import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../core/types.js';
 import type { DataRecord, Keyed } from '../../data/forms.js';
-import { markedForCenters } from '../../data/frame.js';
+import { type Frame, markedForCenters } from '../../data/frame.js';
 import { isImage } from '../../data/grid.js';
 import { checkLayout, type Layout, type TableSettings } from '../../data/layout.js';
 import { readRow } from '../../data/one-row.js';
@@ -19,17 +19,21 @@ import { read, withPlaced } from '../../sources/place.js';
 import type { Rows } from '../../sources/rows.js';
 import { Fittable, warnOnConsole } from './fittable.js';
 import type { CommonSettings } from './options.js';
+import { fadedSizes, UNKNOWN_SIZES } from './partial.js';
 import { type FitContext, type SavedModel, save, withoutLaterDefaults } from './saving.js';
 import { spreadWarnings } from './unscaled.js';
 
 /** The options of every model of tables, checked and with their defaults. */
-export type ModelSettings = CommonSettings & TableSettings & { readonly warmStart?: boolean };
+export type ModelSettings = CommonSettings &
+  TableSettings & { readonly warmStart?: boolean; readonly halfLife?: number };
 
 /** What the shared code needs to know of any model's fitted state. It is in the scaled units. */
 export interface Fitted {
   readonly columns: number;
   /** Its centres or means, row by row. */
   readonly points: Float64Array;
+  /** Their shares of the rows, if those are among its parameters. */
+  readonly shares?: Float64Array;
   /** Multiply-adds to evaluate one row. */
   readonly rowWork: number;
   /** The parameters to save. They are built anew, since a caller may have changed earlier ones. */
@@ -39,12 +43,27 @@ export interface Fitted {
 /** What an algorithm's fit returns. */
 export interface Learned<State> {
   readonly state: State;
+  readonly sizes?: FitContext['sizes'];
   readonly nIter: number;
   readonly converged: boolean;
   readonly warnings: readonly Warning[];
 }
 
+/** A batch of `partialFit`, and the model that it meets. */
+export interface Batch<State, Parameters> {
+  readonly data: Rows;
+  readonly state: State;
+  /** Each cluster's size so far, already faded. */
+  readonly earlier: Float64Array;
+  readonly scaling: Scaling | undefined;
+  readonly onProgress: FitOptions<Parameters>['onProgress'];
+}
+
 type Work<State, Result> = (data: Rows, state: State, scaling?: Scaling) => Promise<Result>;
+
+function clustersIn({ points }: Fitted, { origin }: Frame): number {
+  return points.length / origin.length;
+}
 
 export function wrongColumns(
   data: Data,
@@ -142,14 +161,18 @@ export abstract class Model<
   }
 
   /** Takes on a state from elsewhere. Its centres tell whether float32 is enough for it. */
-  protected restore(state: State, { fit, frame, layout }: FitContext): this {
+  protected restore(state: State, { fit, frame, layout, sizes }: FitContext): this {
+    const hasCellSizes = !state.shares && !this.sphere && sizes?.length === state.points.length;
+    if (sizes && sizes.length !== clustersIn(state, frame) && !hasCellSizes) {
+      throw new InputError('It does not have one size for each cluster.');
+    }
     checkLayout(layout, state.columns);
     if (frame.origin.length !== (this.sphere === 'haversine' ? 3 : state.columns)) {
       throw new InputError(
         `Its frame does not have the model's ${count(state.columns, 'column')}.`,
       );
     }
-    this.fitted = { state, fit, layout, frame: markedForCenters(frame, state.points) };
+    this.fitted = { state, fit, layout, sizes, frame: markedForCenters(frame, state.points) };
     return this;
   }
 
@@ -180,7 +203,7 @@ export abstract class Model<
       // A picture's columns have one unit.
       const aboutUnits = isImage(input) ? [] : this.unitWarnings(summary, layout);
       return await withPlaced(source, placement, async (rows) => {
-        const { state, nIter, converged, warnings } = await this.learn(
+        const { state, sizes, nIter, converged, warnings } = await this.learn(
           rows,
           onProgress,
           layout.scaling,
@@ -193,9 +216,45 @@ export abstract class Model<
           backend: rows.backend.name,
           warnings: [...warnings, ...aboutUnits],
         };
-        this.keep({ state, frame: rows.frame, layout }, report, log);
+        this.keep({ state, frame: rows.frame, layout, sizes }, report, log);
         return result as Result;
       });
+    } finally {
+      this.endFit();
+    }
+  }
+
+  /** A first batch gets a whole fit. A later one is read as any new rows are, and gets one `update`. */
+  protected async fitBatch(
+    input: Data,
+    options: FitOptions<Parameters> | undefined,
+    update: (batch: Batch<State, Parameters>) => Promise<Pick<Learned<State>, 'state' | 'sizes'>>,
+  ): Promise<this> {
+    const call = parse<FitOptions<Parameters>>(
+      `${this.algorithm}.partialFit`,
+      fitEntries(),
+      options,
+    );
+    if (!this.fitted) return this.fitThen(input, call).then(() => this);
+    const { frame, layout, sizes, fit } = this.fitted;
+    const { halfLife = Infinity } = this.settings;
+    const log = this.beginFit(call.onWarning);
+    const step: Work<State, void> = async (data, state, scaling) => {
+      const clusters = clustersIn(state, frame);
+      const shares = state.shares ?? new Float64Array(clusters).fill(1 / clusters);
+      const earlier = fadedSizes(sizes, shares, halfLife, data.summary);
+      const updated = await update({ data, state, earlier, scaling, onProgress: call.onProgress });
+      await data.task.checkpoint();
+      const warnings = sizes ? [] : [UNKNOWN_SIZES];
+      this.commit(
+        { ...updated, frame, layout },
+        { ...fit, nIter: 1, backend: data.backend.name, warnings },
+        log,
+      );
+    };
+    try {
+      await this.evaluate(input, call, false, step, log.warn);
+      return this;
     } finally {
       this.endFit();
     }
@@ -234,6 +293,7 @@ export abstract class Model<
     { signal, sampleWeight }: WeightedOptions,
     perRow: boolean,
     work: Work<State, Result>,
+    warn = warnOnConsole,
   ): Promise<Result> {
     const { state, frame, layout } = this.current;
     const choice = this.settings.backend;
@@ -249,7 +309,7 @@ export abstract class Model<
     });
     const { summary } = source;
     if (summary.columns !== frame.origin.length) throw wrongColumns(input, summary, state.columns);
-    const placement = new Placement(choice, { work: summary.rows * state.rowWork }, warnOnConsole);
+    const placement = new Placement(choice, { work: summary.rows * state.rowWork }, warn);
     return withPlaced(source, placement, (rows) => work(rows, state, layout.scaling));
   }
 }

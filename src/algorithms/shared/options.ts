@@ -9,6 +9,7 @@ import {
   nonNegative,
   oneOf,
   type Schema,
+  satisfying,
   wholeNumber,
   withDefault,
 } from '../../core/schema.js';
@@ -40,6 +41,14 @@ export function tableEntries(): Entries<TableSettings> {
     standardize: withDefault(flag(), false),
     missing: missingSchema(),
   };
+}
+
+export function halfLifeSchema(): Schema<number> {
+  const isAboveZero = (value: unknown): boolean => typeof value === 'number' && value > 0;
+  return withDefault(
+    satisfying<number>(isAboveZero, 'a number of rows above 0, or Infinity'),
+    Infinity,
+  );
 }
 
 export function warmStartSchema(): Schema<boolean> {

@@ -3,7 +3,15 @@ import { backendSchema } from '../../backends/choice.js';
 import { flatten } from '../../core/arrays.js';
 import { InputError, messageOf } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { type Entries, flag, numberThat, optional, parse, type Schema } from '../../core/schema.js';
+import {
+  type Entries,
+  flag,
+  nonNegative,
+  numberThat,
+  optional,
+  parse,
+  type Schema,
+} from '../../core/schema.js';
 import type { BackendChoice, Warning } from '../../core/types.js';
 import type { Frame } from '../../data/frame.js';
 import type { Layout } from '../../data/layout.js';
@@ -46,6 +54,8 @@ export interface FitContext {
   /** The training rows' frame. New rows use it too, so that a GPU rounds them in the same way. */
   readonly frame: Frame;
   readonly layout: Layout;
+  /** The weight of the rows behind each cluster, from which `partialFit` goes on. */
+  readonly sizes?: Float64Array;
 }
 
 type SavedContent = Pick<SavedModel, 'options' | 'parameters'> & FitContext;
@@ -65,7 +75,7 @@ const LATER_DEFAULTS: Record<string, Record<string, unknown> | undefined> = {
   MeanShift: { metric: 'euclidean', predictBy: 'nearest' },
 };
 
-const LATER_TABLE_DEFAULTS = { standardize: false, missing: 'error' };
+const LATER_TABLE_DEFAULTS = { halfLife: Infinity, standardize: false, missing: 'error' };
 
 /** A version that does not know an option can still read a model that does not use it. */
 export function withoutLaterDefaults(algorithm: string, settings: object): object {
@@ -80,8 +90,14 @@ export function withoutLaterDefaults(algorithm: string, settings: object): objec
   return options;
 }
 
+/**
+ * Readers of version 1 refuse any key that they do not know, but drop one of this name unseen. So it
+ * holds what every model saves, and they can do without.
+ */
+const EXTRAS = 'prototype';
+
 export function save(algorithm: string, content: SavedContent): SavedModel {
-  const { options, fit, frame, layout, parameters } = content;
+  const { options, fit, frame, layout, sizes, parameters } = content;
   const later = { featureNames: layout.names, scaling: layout.scaling };
   const version = versionOf(later);
   const saved: SavedModel = {
@@ -96,7 +112,7 @@ export function save(algorithm: string, content: SavedContent): SavedModel {
     },
     frame: { origin: Array.from(frame.origin), unit: Array.from(frame.unit) },
     ...later,
-    parameters,
+    parameters: { ...parameters, [EXTRAS]: sizes && { sizes: Array.from(sizes) } },
   };
   // A deep copy, so that editing it cannot change the model.
   return JSON.parse(JSON.stringify(saved)) as SavedModel;
@@ -197,6 +213,9 @@ function readSaved(algorithm: string, json: unknown): SavedContent {
     v.object({ columns: v.optional(names), scaling: v.nullish(scalingSchema()) }),
     wrapped,
   );
+  const extras = v.optional(v.object({ sizes: v.array(nonNegative()) }));
+  const { parameters } = wrapped.model as { parameters: Record<string, unknown> };
+  const sizes = checked(extras, parameters[EXTRAS])?.sizes;
   const { origin, unit } = saved.frame;
   const shape = [origin.length];
   return {
@@ -206,6 +225,7 @@ function readSaved(algorithm: string, json: unknown): SavedContent {
       origin: flatten(origin, shape, 'frame.origin'),
       unit: flatten(unit, shape, 'frame.unit'),
     },
+    sizes: sizes && new Float64Array(sizes),
     layout: { names: columns ?? saved.featureNames, scaling: scaling ?? saved.scaling },
   };
 }

@@ -105,6 +105,19 @@ describe('a cluster of three worker processes', () => {
     await expectRejection(new KMeans().fit(remote), 'InputError', /have missing cells/);
   });
 
+  it('serves as a batch of partialFit', async () => {
+    for (const [, Model, options] of everyFit(centers).filter((_, i) => i % 5 === 0)) {
+      const [model, expected] = await Promise.all(
+        [0, 1].map(() => new Model(options).fit(slice(data, 5000, 13_000), quiet)),
+      );
+      expectSameFit(
+        await model.partialFit(rows),
+        await expected.partialFit(data, { sampleWeight }),
+        1e-10,
+      );
+    }
+  });
+
   it('seeds small shards as in memory, and scores them', async () => {
     const small = await find({ shards: ['a', 'b'] });
     const own = shard('', 0, 5002);

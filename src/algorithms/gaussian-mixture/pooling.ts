@@ -1,0 +1,34 @@
+import { type Mixture, variancesOf } from './mixture.js';
+import type { Estimates } from './update.js';
+
+/**
+ * Neal and Hinton's incremental EM (1998): the estimates of a batch together with the earlier rows,
+ * which the mixture and its components' sizes stand for. With shares p and q, and δ between the means,
+ *
+ *   μ = μ_earlier + q·δ      S = p·S_earlier + q·S_batch + p·q·δδᵀ
+ */
+export function pooledWith(
+  mixture: Mixture,
+  earlier: Float64Array,
+  regCovar: number,
+  batch: Estimates,
+): Estimates {
+  const { model, count, columns } = mixture;
+  // A tied covariance stands for each component's own, which the M-step only averages again.
+  const covariances = model.dense ? mixture.covariances : variancesOf(mixture);
+  const sizes = batch.sizes.map((size, m) => size + earlier[m]);
+  const batchShares = batch.sizes.map((size, m) => size / sizes[m]);
+  const gaps = batch.means.map((mean, at) => mean - mixture.means[at]);
+  const means = mixture.means.map(
+    (mean, at) => mean + batchShares[Math.floor(at / columns)] * gaps[at],
+  );
+  const area = batch.spreads.length / count;
+  const spreads = batch.spreads.map((spread, at) => {
+    const [m, b] = [Math.floor(at / area), at % columns];
+    const a = model.dense ? Math.floor(at / columns) % columns : b;
+    const [p, q] = [earlier[m] / sizes[m], batchShares[m]];
+    const before = covariances[at % covariances.length] - (a === b ? regCovar : 0);
+    return p * before + q * spread + p * q * (gaps[m * columns + a] * gaps[m * columns + b]);
+  });
+  return { ...batch, sizes, means, spreads };
+}
