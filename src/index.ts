@@ -1,5 +1,6 @@
 export { FuzzyCMeans } from './algorithms/fuzzy-c-means/fuzzy-c-means.js';
 export type { FuzzyCMeansOptions } from './algorithms/fuzzy-c-means/options.js';
+export type { CategoryParameters } from './algorithms/gaussian-mixture/categorical.js';
 export type { CovarianceType } from './algorithms/gaussian-mixture/covariance-models.js';
 export type { Criterion } from './algorithms/gaussian-mixture/criteria.js';
 export { GaussianMixture } from './algorithms/gaussian-mixture/gaussian-mixture.js';

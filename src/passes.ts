@@ -27,6 +27,7 @@ import {
   wholeQuery,
 } from './algorithms/shared/sampling.js';
 import type { AnyPass } from './backends/pass.js';
+import { levelsQuery } from './sources/levels.js';
 import type { Query } from './sources/rows.js';
 
 // By these lists, threads and a cluster's workers find what a message names. So no message carries code.
@@ -65,4 +66,5 @@ export const QUERIES: readonly Query<unknown, unknown>[] = [
   pickQuery,
   lloydGapQuery,
   fuzzyGapQuery,
+  levelsQuery,
 ];

@@ -97,6 +97,19 @@ export function namesSchema(): Schema<readonly string[] | undefined> {
   );
 }
 
+export function categoricalSchema(): Schema<readonly (string | number)[] | undefined> {
+  const isColumn = (one: unknown): boolean =>
+    typeof one === 'string' || (Number.isInteger(one) && (one as number) >= 0);
+  const areColumns = (list: unknown): boolean =>
+    Array.isArray(list) && Array.from(list).every(isColumn);
+  return optional(
+    v.pipe(
+      satisfying<(string | number)[]>(areColumns, "a list of names or indices, such as ['plan']"),
+      v.transform((list) => (list.length > 0 ? list.slice() : undefined)),
+    ),
+  );
+}
+
 export function missingSchema(): Schema<'error' | 'marginalize'> {
   return withDefault(oneOf(['error', 'marginalize']), 'error');
 }

@@ -1,6 +1,12 @@
 /** A list of numbers: a plain array, or a typed array of any element type. */
 export type Numbers = ArrayLike<number> | ArrayLike<bigint>;
 
+/** A row with gaps, for a model with the option `missing`. */
+export type Gapped = readonly (number | null | undefined)[];
+
+/** One with levels too, for a mixture with the option `categorical`. */
+export type Cells = readonly (number | string | boolean | null | undefined)[];
+
 /** The part of an ml-matrix matrix that is read. */
 export interface MatrixLike {
   readonly rows: number;
@@ -43,7 +49,13 @@ export type Keyed<Row, Key extends string> = Row &
 
 /** Every form of data in the host's memory. A flat list is one column. */
 export type HostData<Row = DataRecord> =
-  readonly Numbers[] | readonly Row[] | Numbers | MatrixLike | FlatData | TensorLike | ImageLike;
+  | readonly (Numbers | Gapped)[]
+  | readonly Row[]
+  | Numbers
+  | MatrixLike
+  | FlatData
+  | TensorLike
+  | ImageLike;
 
 /** Points given as an option, one row each. */
 export type Points = readonly ArrayLike<number>[] | { to2DArray(): number[][] };

@@ -1,10 +1,20 @@
 import { isList } from '../core/arrays.js';
 import { count, describe, InputError } from '../core/errors.js';
+import type { Level } from '../core/levels.js';
 import { LIMITS } from '../core/limits.js';
 import type { Task } from '../core/task.js';
 import type { FlatData, ImageLike, MatrixLike, TensorLike } from './forms.js';
 
 export type Values = Float32Array | Float64Array;
+
+/** A categorical column. */
+export interface Category {
+  /** Its index, as text, if the columns have no names. */
+  readonly name: string;
+  /** Its place among the columns that users give. */
+  readonly column: number;
+  readonly levels: readonly Level[];
+}
 
 /** Row-major numbers, never written to. */
 export interface Grid {
@@ -15,6 +25,8 @@ export interface Grid {
   readonly borrowed?: boolean;
   /** If there are any, each row counts as its values times its scale. So cosine copies no rows. */
   readonly rowScales?: Float64Array;
+  /** If there are any, the last columns are their levels. */
+  readonly categories?: readonly Category[];
   /** Whether NaN marks a missing cell, rather than a fault. */
   readonly allowsGaps?: boolean;
   /** The metric for which the rows were made unit vectors, if they were. */

@@ -1,8 +1,11 @@
 import { isList } from '../core/arrays.js';
 import { count, describe, InputError } from '../core/errors.js';
+import { codeOf, isLevel } from '../core/levels.js';
 import { LIMITS } from '../core/limits.js';
+import type { Warning } from '../core/types.js';
+import { encoderOf, unseenWarning } from './categories.js';
 import { valueRemedy } from './grid.js';
-import type { Layout } from './layout.js';
+import { codedWidth, type Layout } from './layout.js';
 import { namelessModel } from './reader.js';
 import { cellOf, cellProblem, type Fields, isGap, isRecord } from './records.js';
 import { scaleInPlace } from './scaling.js';
@@ -28,20 +31,26 @@ function wrongShape(row: unknown, columns: number): InputError {
 export function readRow(
   row: unknown,
   columns: number,
-  { names, scaling }: Layout,
+  layout: Layout,
   allowsGaps: boolean,
+  warn: (warning: Warning) => void,
 ): number[] {
+  const { names, scaling, categories } = layout;
   const keys = isRecord(row) ? names : undefined;
   if (isRecord(row)) {
     if (!keys) throw namelessModel();
   } else if (!isList(row) || row.length !== columns || isList(row[0]) || isRecord(row[0])) {
     throw wrongShape(row, columns);
   }
-  const values = new Array<number>(columns);
+  const cellAt = (d: number): unknown =>
+    keys ? cellOf(row as Fields, keys[d]) : (row as ArrayLike<unknown>)[d];
+  let values = new Array<number>(columns);
   for (let d = 0; d < columns; d++) {
-    const given = keys ? cellOf(row as Fields, keys[d]) : (row as ArrayLike<unknown>)[d];
+    const given = cellAt(d);
     const value = typeof given === 'bigint' ? Number(given) : given;
     if (typeof value === 'number' && Math.abs(value) <= LIMITS.magnitude) values[d] = value;
+    else if (isLevel(value) && categories?.some(({ column }) => column === d))
+      values[d] = codeOf(value);
     else if (allowsGaps && isGap(value)) values[d] = NaN;
     else {
       throw new InputError(
@@ -51,6 +60,14 @@ export function readRow(
       );
     }
   }
-  scaleInPlace(values, columns, scaling);
+  if (categories) {
+    const cells = values;
+    values = new Array<number>(codedWidth(layout, columns)).fill(0);
+    encoderOf(columns, categories, (category, code) => {
+      const cell = cellAt(category.column);
+      if (!Number.isNaN(code)) warn(unseenWarning(category, isLevel(cell) ? cell : code));
+    })(cells, 0, values, 0);
+  }
+  scaleInPlace(values, values.length, scaling);
   return values;
 }

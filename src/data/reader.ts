@@ -1,7 +1,8 @@
 import { count, InputError } from '../core/errors.js';
+import { Codebook, isLevel, type Level } from '../core/levels.js';
 import type { Task } from '../core/task.js';
-import { type Grid, readGrid } from './grid.js';
-import type { Layout } from './layout.js';
+import { type Convert, type Grid, readGrid } from './grid.js';
+import { columnName, type Layout } from './layout.js';
 import { fromRecords, isRecordList, numericKeys, unknownKey } from './records.js';
 
 /** What is known of the columns before any row is read. */
@@ -12,12 +13,18 @@ export interface Reading {
   readonly layout?: Layout;
   /** Whether an empty cell is read as NaN, rather than refused. */
   readonly allowsGaps?: boolean;
+  /** The names or indices of the columns whose cells are levels. */
+  readonly categorical?: readonly (string | number)[];
 }
+
+/** For each column, the levels that are not numbers. The rows hold their codes. */
+export type CodedLevels = readonly (readonly Level[])[];
 
 /** The columns of an upload or a cluster. */
 export interface HeldColumns {
   readonly columns: number;
   readonly columnNames?: readonly string[];
+  readonly levels?: CodedLevels;
   /** Whether those names are the keys of records, which a fit takes over. */
   isKeyed(): boolean;
 }
@@ -29,8 +36,6 @@ export function namelessModel(): InputError {
   );
 }
 
-const gapAsNaN = (cell: unknown): unknown => cell ?? NaN;
-
 /** Turns data of any form in memory into numbers. One reader serves all the chunks of a stream. */
 export class Reader {
   /** Unless they were given, the first records decide them. */
@@ -38,6 +43,7 @@ export class Reader {
   private readonly infersNames: boolean;
   /** A stream is read many times, but searched for keys once. */
   private searchedRows = 0;
+  private readonly codebooks: Codebook[] = [];
 
   constructor(readonly reading: Reading = {}) {
     const { layout, columns } = reading;
@@ -47,22 +53,79 @@ export class Reader {
 
   async read(input: unknown, task: Task, firstRow = 0): Promise<Grid> {
     if (!isRecordList(input)) {
-      const grid = await readGrid(input, task, this.reading.allowsGaps ? gapAsNaN : undefined);
+      const grid = await readGrid(input, task, this.converter());
+      // The command line reads its files into codes itself.
+      this.learn((input as { codedLevels?: CodedLevels }).codedLevels);
       this.checkWidth(grid.columns);
       return grid;
     }
     if (this.infersNames && firstRow >= this.searchedRows) {
-      this.takeKeys(await numericKeys(input, task));
+      this.takeKeys(await numericKeys(input, task, this.categoricalKeys()));
       this.searchedRows = firstRow + input.length;
     }
     if (!this.names) throw namelessModel();
-    return fromRecords(input, this.names, task, this.reading.allowsGaps);
+    return fromRecords(input, this.names, task, this.reading.allowsGaps, this.converter());
+  }
+
+  codebookOf(column: number): Codebook {
+    return (this.codebooks[column] ??= new Codebook());
+  }
+
+  /** What it has read so far. */
+  get levels(): CodedLevels | undefined {
+    const { codebooks } = this;
+    return codebooks.length > 0 ? Array.from(codebooks, (one) => one?.levels ?? []) : undefined;
   }
 
   /** Where the wanted columns lie among some that were read before, unless they are just those. */
   pick(held: HeldColumns): number[] | undefined {
-    const { columns, columnNames } = held;
-    if (this.infersNames && held.isKeyed()) this.names = columnNames;
+    const { columnNames, levels } = held;
+    if (this.infersNames && held.isKeyed()) {
+      const keys = this.categoricalKeys();
+      this.names = columnNames?.filter(
+        (name, d) => !levels?.[d]?.length || keys.indexOf(name) >= 0,
+      );
+    }
+    const picked = this.placesIn(held);
+    const own = levels && picked ? picked.map((d) => levels[d] ?? []) : levels;
+    const stray = own?.findIndex(({ length }, d) => length > 0 && !this.isCategorical(d)) ?? -1;
+    if (stray >= 0) {
+      throw new InputError(
+        `Column ${columnName(this, stray)} holds categories. Name it in a mixture's categorical, or leave it out.`,
+      );
+    }
+    this.learn(own);
+    return picked;
+  }
+
+  private isCategorical(d: number): boolean {
+    const { categorical = [], layout } = this.reading;
+    if (layout) return layout.categories?.some(({ column }) => column === d) ?? false;
+    return categorical.some((given) => given === d || given === this.names?.[d]);
+  }
+
+  private categoricalKeys(): string[] {
+    return (this.reading.categorical ?? []).filter((given) => typeof given === 'string');
+  }
+
+  private learn(levels: CodedLevels = []): void {
+    levels.forEach((own, d) => {
+      for (const level of own) this.codebookOf(d).code(level);
+    });
+  }
+
+  private converter(): Convert | undefined {
+    const { allowsGaps, categorical, layout } = this.reading;
+    if (!allowsGaps && !categorical && !layout?.categories) return undefined;
+    const isCategorical: boolean[] = [];
+    return (cell, d) => {
+      if (!isLevel(cell)) return allowsGaps ? (cell ?? NaN) : cell;
+      isCategorical[d] ??= this.isCategorical(d);
+      return isCategorical[d] ? this.codebookOf(d).code(cell) : cell;
+    };
+  }
+
+  private placesIn({ columns, columnNames }: HeldColumns): number[] | undefined {
     const { names } = this;
     if (!names || !columnNames) {
       this.checkWidth(columns);

@@ -3,7 +3,7 @@ import { isList } from '../core/arrays.js';
 import { describe, InputError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import type { Task } from '../core/task.js';
-import { checkSize, type Grid, inSlices, RowError, valueRemedy } from './grid.js';
+import { type Convert, checkSize, type Grid, inSlices, RowError, valueRemedy } from './grid.js';
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -35,8 +35,12 @@ function recordAt(records: readonly unknown[], row: number): Fields {
   );
 }
 
-/** The keys that hold a number in any record, in the order in which they first appear. */
-export async function numericKeys(records: readonly unknown[], task: Task): Promise<string[]> {
+/** The keys that hold a number in any record, and those of `also`, in the order in which they first appear. */
+export async function numericKeys(
+  records: readonly unknown[],
+  task: Task,
+  also: readonly string[] = [],
+): Promise<string[]> {
   const isNumeric = new Map<string, boolean>();
   // Most records have the keys of the one before, in the same order, and so need no look-up.
   const lastKeys: string[] = [];
@@ -57,6 +61,7 @@ export async function numericKeys(records: readonly unknown[], task: Task): Prom
       }
     }
   });
+  for (const key of also) isNumeric.set(key, true);
   return Array.from(isNumeric.keys()).filter((key) => isNumeric.get(key));
 }
 
@@ -75,7 +80,7 @@ export function cellProblem(value: unknown, key: string): string {
   const remedy =
     typeof value === 'number'
       ? valueRemedy(value)
-      : 'Convert it to a number, or leave that key out of columns';
+      : "Convert it to a number, leave that key out of columns, or make it a mixture's categorical";
   return `has ${describe(value)} for ${name}. ${remedy}`;
 }
 
@@ -98,6 +103,7 @@ export async function fromRecords(
   keys: readonly string[],
   task: Task,
   allowsGaps = false,
+  convert?: Convert,
 ): Promise<Grid> {
   const [rows, columns] = [records.length, keys.length];
   checkSize(rows, columns);
@@ -107,7 +113,8 @@ export async function fromRecords(
     for (let row = first, at = first * columns; row < end; row++) {
       const record = recordAt(records, row);
       for (let d = 0; d < columns; d++, at++) {
-        const value = record[keys[d]];
+        const cell = record[keys[d]];
+        const value = convert && typeof cell !== 'number' ? convert(cell, d) : cell;
         if (typeof value === 'number' && Math.abs(value) <= most) values[at] = value;
         else if (allowsGaps && isGap(cellOf(record, keys[d]))) values[at] = NaN;
         else values[at] = unusualCell(records, row, keys[d]);

@@ -10,8 +10,19 @@ export interface Survey {
 
 /** The survey holds no reference to the table's values, so they can be freed. */
 export function surveyOf(table: Table): Survey {
-  const { rows, columns, sphere, weightedRows, totalWeight, mean, variance, observed } = table;
-  const summary = { rows, columns, sphere, weightedRows, totalWeight, mean, variance, observed };
+  const { rows, columns, sphere, categories, weightedRows, totalWeight } = table;
+  const { mean, variance, observed } = table;
+  const summary = {
+    rows,
+    columns,
+    sphere,
+    categories,
+    weightedRows,
+    totalWeight,
+    mean,
+    variance,
+    observed,
+  };
   return { summary, frame: frameOfRows(table) };
 }
 
@@ -28,6 +39,7 @@ function joinSummaries(a: Summary, b: Summary): Summary {
     rows: a.rows + b.rows,
     columns: a.columns,
     sphere: a.sphere,
+    categories: a.categories,
     weightedRows: a.weightedRows + b.weightedRows,
     totalWeight,
     mean: a.mean.map((mean, d) => (shareA[d] > 0 ? mean + shareB[d] * gap[d] : b.mean[d])),

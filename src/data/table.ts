@@ -6,7 +6,7 @@ import { observedMoments } from './gaps.js';
 import { type Grid, type GridValues, inCachedBlocks, inSlices, refuseBadValue } from './grid.js';
 
 /** What is known of the rows as a whole. Means and variances are weighted. */
-export interface Summary extends Pick<Grid, 'sphere'> {
+export interface Summary extends Pick<Grid, 'sphere' | 'categories'> {
   readonly rows: number;
   readonly columns: number;
   /** How many rows have a weight above 0. */
@@ -105,7 +105,7 @@ export async function summarize(
   sampleWeight: ArrayLike<unknown> | undefined,
   task: Task,
 ): Promise<Table> {
-  const { rows, columns, values, rowScales, sphere } = grid;
+  const { rows, columns, values, rowScales, sphere, categories } = grid;
   const weights = readWeights(sampleWeight, rows);
   const tally = { heaviest: 0, weightedRows: 0, totalWeight: 0 };
   await inSlices({ rows, columns: 1 }, task, (first, end) => {
@@ -117,7 +117,17 @@ export async function summarize(
   });
   const { heaviest, weightedRows, totalWeight } = tally;
   if (weightedRows === 0) throw noWeight();
-  const known = { rows, columns, sphere, weightedRows, totalWeight, values, rowScales, weights };
+  const known = {
+    rows,
+    columns,
+    sphere,
+    categories,
+    weightedRows,
+    totalWeight,
+    values,
+    rowScales,
+    weights,
+  };
   const moments = grid.allowsGaps && (await observedMoments(grid, weights, task));
   if (moments) return { ...known, ...moments, allowsGaps: true };
   const origin = pickCells(grid, [heaviest]);

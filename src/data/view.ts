@@ -1,5 +1,6 @@
 import type { Task } from '../core/task.js';
-import { type Grid, inSlices } from './grid.js';
+import { type OnUnseen, oneHot } from './categories.js';
+import { type Category, type Grid, inSlices } from './grid.js';
 import { type Scaling, scaleInPlace } from './scaling.js';
 import { onSphere, type Sphere } from './sphere.js';
 
@@ -7,14 +8,17 @@ import { onSphere, type Sphere } from './sphere.js';
 export interface View {
   /** The columns to take, where that is not all of them in their order. */
   readonly picked?: readonly number[];
+  readonly categories?: readonly Category[];
   readonly scaling?: Scaling;
   readonly sphere?: Sphere;
   /** Whether NaN marks a missing cell. */
   readonly allowsGaps?: boolean;
+  /** It is not sent to a cluster's workers. */
+  readonly onUnseen?: OnUnseen;
 }
 
-export function isPlain({ picked, scaling, sphere }: View): boolean {
-  return !picked && !scaling && !sphere;
+export function isPlain({ picked, categories, scaling, sphere }: View): boolean {
+  return !picked && !categories && !scaling && !sphere;
 }
 
 async function pickColumns(grid: Grid, picked: readonly number[], task: Task): Promise<Grid> {
@@ -46,11 +50,16 @@ async function scaleColumns(
 /** The grid as the view shows it. Scaled values are written to `target`, or else to a new array. */
 export async function inView(
   grid: Grid,
-  { picked, scaling, sphere, allowsGaps }: View,
+  { picked, categories, scaling, sphere, allowsGaps, onUnseen }: View,
   task: Task,
   target?: Float64Array,
 ): Promise<Grid> {
   const chosen = picked ? await pickColumns(grid, picked, task) : grid;
-  const scaled = scaling ? await scaleColumns(chosen, scaling, task, target) : chosen;
-  return onSphere({ ...scaled, allowsGaps }, sphere, task);
+  const coded = categories
+    ? await oneHot({ ...chosen, allowsGaps }, categories, task, onUnseen)
+    : chosen;
+  // A copy that was just made is scaled where it lies.
+  const place = coded === grid ? target : (coded.values as Float64Array);
+  const scaled = scaling ? await scaleColumns(coded, scaling, task, place) : coded;
+  return onSphere({ ...scaled, categories, allowsGaps }, sphere, task);
 }

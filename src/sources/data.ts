@@ -1,4 +1,4 @@
-import type { DataRecord, HostData } from '../data/forms.js';
+import type { Cells, DataRecord, HostData } from '../data/forms.js';
 import type { Stream } from '../data/stream.js';
 
 /** Data kept on a device, for many fits and predictions. */
@@ -25,3 +25,6 @@ export interface Cluster {
 
 /** Whatever a model can read. */
 export type Data<Row = DataRecord> = HostData<Row> | Upload | Stream | Cluster;
+
+/** The same for a mixture, whose rows may hold levels. */
+export type MixedData = Data<DataRecord | Cells>;

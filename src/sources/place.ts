@@ -1,20 +1,23 @@
 import type { Backend } from '../backends/backend.js';
+import { cpuBackend } from '../backends/host-backend.js';
 import { Placement } from '../backends/placement.js';
 import { isList } from '../core/arrays.js';
 import { InputError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
-import type { BackendChoice } from '../core/types.js';
+import type { BackendChoice, Warning } from '../core/types.js';
+import { numericColumns, type OnUnseen, unseenWarning } from '../data/categories.js';
 import { type Frame, frameInTurns } from '../data/frame.js';
-import type { Grid } from '../data/grid.js';
-import { columnName, type Layout, type TableSettings } from '../data/layout.js';
-import { type HeldColumns, Reader } from '../data/reader.js';
+import type { Category, Grid } from '../data/grid.js';
+import { columnName, type Layout, layoutOf, type TableSettings } from '../data/layout.js';
+import { type CodedLevels, type HeldColumns, Reader } from '../data/reader.js';
 import { scalingOf } from '../data/scaling.js';
 import type { Sphere } from '../data/sphere.js';
 import { iteratorMethod, type Stream } from '../data/stream.js';
 import { joinSurveys, type Survey } from '../data/survey.js';
 import { type Summary, summarize, type Table } from '../data/table.js';
 import { inView, type View } from '../data/view.js';
-import type { Data } from './data.js';
+import type { MixedData } from './data.js';
+import { findCategories } from './levels.js';
 import { MemoryRows } from './memory-rows.js';
 import { Rows, using } from './rows.js';
 import { StreamedRows } from './streamed-rows.js';
@@ -44,12 +47,15 @@ export interface DataRequest {
   readonly perRow?: boolean;
   /** If the call needs all rows in memory, the name of what needs them. */
   readonly needsMemory?: string;
+  /** Told of levels that `layout` does not have. */
+  readonly warn?: (warning: Warning) => void;
 }
 
 /** An upload or a cluster: data that was checked before the call. */
 export abstract class Prepared implements HeldColumns {
   abstract readonly columns: number;
   abstract readonly columnNames?: readonly string[];
+  abstract readonly levels?: CodedLevels;
   abstract isKeyed(): boolean;
   abstract isInMemory(): boolean;
   abstract sourceFor(request: DataRequest, view: View): Promise<Source>;
@@ -84,7 +90,7 @@ async function streamSource(
   return { summary, frame, open };
 }
 
-export function checkInMemory(data: Data, user: string): void {
+export function checkInMemory(data: MixedData, user: string): void {
   if (typeof data === 'function' || (data instanceof Prepared && !data.isInMemory())) {
     throw new InputError(
       `${user} needs all rows in memory, and cannot read a stream or a cluster. ` +
@@ -95,7 +101,7 @@ export function checkInMemory(data: Data, user: string): void {
 
 /** What gives the data's source in any view. Data in memory is read only once for that. */
 async function viewerOf(
-  data: Data,
+  data: MixedData,
   reader: Reader,
   request: DataRequest,
 ): Promise<(view: View) => Promise<Source>> {
@@ -130,22 +136,50 @@ function checkGaps({ observed }: Summary, allowsGaps: boolean, newFit?: Layout):
   );
 }
 
+/** A new fit finds its levels and its scaling in the rows as they were given. */
+async function learnLayout(
+  given: () => Promise<Source>,
+  reader: Reader,
+  { categorical, standardize, missing }: Partial<TableSettings> = {},
+): Promise<Layout> {
+  if (!categorical && !standardize) return {};
+  const source = await given();
+  const { summary } = source;
+  checkGaps(summary, missing === 'marginalize', reader);
+  const categories =
+    categorical &&
+    (await using(source.open([cpuBackend]), (rows) => findCategories(rows, categorical, reader)));
+  const numeric = numericColumns(summary.columns, categories);
+  const { scaling } = layoutOf({ scaling: standardize ? scalingOf(summary) : undefined }, numeric);
+  return { categories, scaling };
+}
+
+/** Warns once for each column. */
+function unseenReporter(reader: Reader, warn: (warning: Warning) => void): OnUnseen {
+  const reported = new Set<Category>();
+  return (category, code) => {
+    if (reported.has(category)) return;
+    reported.add(category);
+    warn(unseenWarning(category, reader.codebookOf(category.column).decode([code])[0]));
+  };
+}
+
 /** Checks, names, scales and summarises data of any form. */
 export async function read(
-  data: Data,
+  data: MixedData,
   request: DataRequest,
 ): Promise<Source & { readonly layout: Layout }> {
   const { settings, layout, sphere } = request;
   const allowsGaps = settings?.missing === 'marginalize';
-  const reader = new Reader({ columns: settings?.columns, layout, allowsGaps });
+  const { columns, categorical } = settings ?? {};
+  const reader = new Reader({ columns, categorical, layout, allowsGaps });
   const sourceIn = await viewerOf(data, reader, request);
-  const learnsScaling = !layout && settings?.standardize;
-  const scaling = learnsScaling
-    ? scalingOf((await sourceIn({ allowsGaps })).summary)
-    : layout?.scaling;
-  const source = await sourceIn({ scaling, sphere, allowsGaps });
+  const { categories, scaling } =
+    layout ?? (await learnLayout(() => sourceIn({ allowsGaps }), reader, settings));
+  const onUnseen = request.warn && unseenReporter(reader, request.warn);
+  const source = await sourceIn({ categories, scaling, sphere, allowsGaps, onUnseen });
   checkGaps(source.summary, allowsGaps, layout ? undefined : reader);
-  return { ...source, layout: layout ?? { names: reader.names, scaling } };
+  return { ...source, layout: layout ?? { names: reader.names, categories, scaling } };
 }
 
 /** The one decision of where rows live. */

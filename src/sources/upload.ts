@@ -2,12 +2,12 @@ import type { Backend } from '../backends/backend.js';
 import { backendSchema, matches } from '../backends/choice.js';
 import { callEntries } from '../core/call-options.js';
 import { InputError } from '../core/errors.js';
-import { missingSchema, namesSchema, parse } from '../core/schema.js';
+import { categoricalSchema, missingSchema, namesSchema, parse } from '../core/schema.js';
 import { Task } from '../core/task.js';
 import type { BackendChoice, CallOptions } from '../core/types.js';
-import type { HostData } from '../data/forms.js';
+import type { Cells, DataRecord, HostData } from '../data/forms.js';
 import { frameInTurns } from '../data/frame.js';
-import { Reader } from '../data/reader.js';
+import { type CodedLevels, Reader } from '../data/reader.js';
 import { summarize, type Table } from '../data/table.js';
 import { isPlain, type View } from '../data/view.js';
 import type { Upload } from './data.js';
@@ -27,6 +27,8 @@ export interface UploadOptions extends CallOptions {
   backend?: BackendChoice;
   /** The keys to take from records, or the names of other data's columns. Default: the numeric keys. */
   columns?: readonly string[];
+  /** The names or indices of columns of categories, for a mixture with that option. */
+  categorical?: readonly (string | number)[];
   /** `'marginalize'` lets it hold missing cells, for models with that option. Default `'error'`. */
   missing?: 'error' | 'marginalize';
 }
@@ -42,6 +44,7 @@ export class UploadedRows extends Prepared implements Upload {
   constructor(
     held: MemoryRows,
     readonly columnNames?: readonly string[],
+    readonly levels?: CodedLevels,
   ) {
     super();
     this.held = held;
@@ -105,7 +108,7 @@ export class UploadedRows extends Prepared implements Upload {
 
 /** Checks the rows, and copies them if the caller could still change them. */
 export async function ownTable(
-  data: HostData,
+  data: HostData<DataRecord | Cells>,
   reader: Reader,
   sampleWeight: ArrayLike<number> | undefined,
   task: Task,
@@ -116,22 +119,27 @@ export async function ownTable(
 }
 
 /** Checks `data` and copies it to a device once. Pass the result wherever data is taken. */
-export async function upload(data: HostData, options?: UploadOptions): Promise<Upload> {
+export async function upload(
+  data: HostData<DataRecord | Cells>,
+  options?: UploadOptions,
+): Promise<Upload> {
   const entries = {
     backend: backendSchema(),
     columns: namesSchema(),
+    categorical: categoricalSchema(),
     missing: missingSchema(),
     ...callEntries(),
   };
   const {
     backend: choice,
     columns,
+    categorical,
     missing,
     signal,
   } = parse<UploadOptions & { backend: BackendChoice }>('upload', entries, options);
   const task = new Task(signal);
-  const reader = new Reader({ columns, allowsGaps: missing === 'marginalize' });
+  const reader = new Reader({ columns, categorical, allowsGaps: missing === 'marginalize' });
   const table = await ownTable(data, reader, undefined, task);
   const source = tableSource(table, task, await frameInTurns(table, task));
-  return new UploadedRows(await placeLasting(source, choice), reader.names);
+  return new UploadedRows(await placeLasting(source, choice), reader.names, reader.levels);
 }

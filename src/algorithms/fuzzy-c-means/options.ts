@@ -47,7 +47,7 @@ export interface FuzzySettings
   readonly centersInit?: unknown[];
 }
 
-export function fuzzyEntries(): Entries<FuzzySettings> {
+export function fuzzyEntries(): Entries<Omit<FuzzySettings, 'categorical'>> {
   const isFuzziness = (value: number): boolean => value > 1 && value <= 1000;
   return {
     nClusters: clusterCount(2),

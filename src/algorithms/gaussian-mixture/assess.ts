@@ -5,13 +5,14 @@ import type { Summary } from '../../data/table.js';
 import { padded } from '../../gpu/runtime/tile.js';
 import { checkEnoughRows, fitWork } from '../shared/options.js';
 import { checkSize } from './given-parameters.js';
-import { givenStart, type MixtureSettings, shapeOf } from './options.js';
+import { momentShape } from './mixture.js';
+import { givenStart, type MixtureSettings, shapeFor } from './options.js';
 import { expectationCost } from './passes/expectation.js';
 
 /** Refuses data that these settings cannot fit, or sizes up the job. */
 export function assessFit(settings: MixtureSettings, summary: Summary): Demand {
   const { rows, columns } = summary;
-  const shape = shapeOf(settings, columns);
+  const shape = shapeFor(settings, summary);
   const staged = settings.pipeline === 'staged';
   checkEnoughRows('nComponents', shape.count, summary);
   checkSize(shape);
@@ -20,7 +21,7 @@ export function assessFit(settings: MixtureSettings, summary: Summary): Demand {
       `pipeline 'staged' takes nComponents × columns up to ${LIMITS.rowScratch}. Use 'fused'.`,
     );
   }
-  givenStart(settings, columns);
-  const rowWork = 2 * expectationCost({ ...shape, dense: shape.model.dense }).work;
+  givenStart(settings, shape.columns);
+  const rowWork = 2 * expectationCost(momentShape(shape)).work;
   return { work: fitWork(settings, rows * rowWork), wantsGpu: staged };
 }

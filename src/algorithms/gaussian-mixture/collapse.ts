@@ -118,7 +118,11 @@ export function widened(
       Math.sqrt(spread) / 10,
       1e-6 * Math.abs(means[m * columns + d] - middle[d]),
     );
-    const ordinary = ordinaryVariance(columnOf(sample, d, columns), means[m * columns + d], blur);
+    const ordinary = ordinaryVariance(
+      columnOf(sample, d, variance.length),
+      means[m * columns + d],
+      blur,
+    );
     const floor = Math.min(ordinary, noGain);
     // A regCovar as large as the error of rounding to those levels is the user's own bound.
     return spread >= ordinary / 4 ? spread : Math.max(floor, spread);

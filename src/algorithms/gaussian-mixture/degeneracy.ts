@@ -14,17 +14,17 @@ export function flatVariance(regCovar: number, { observed, totalWeight }: Summar
 export function singularComponents(mixture: Mixture, regCovar: number, summary: Summary): number[] {
   const { variance } = summary;
   const varying = range(mixture.columns).filter((d) => variance[d] > 0);
-  if (varying.length === 0) return range(mixture.count);
+  if (varying.length === 0) return mixture.categories ? [] : range(mixture.count);
   const spreads = spreadsOf(mixture, flatVariance(regCovar, summary), variance);
   return range(mixture.count).filter((m) => varying.some((d) => spreads[m].isFlat[d]));
 }
 
 function duplicatedComponents(mixture: Mixture): number[] {
-  const { count, columns, means } = mixture;
-  const variances = variancesOf(mixture);
+  const { count, means, categories = [] } = mixture;
+  const tables = [means, variancesOf(mixture), ...categories.map((one) => one.probabilities)];
   const seen = new Set<string>();
   return range(count).filter((m) => {
-    const key = [means, variances].map((values) => rowOf(values, m, columns).join()).join();
+    const key = tables.map((values) => rowOf(values, m, values.length / count).join()).join();
     return seen.has(key) || !seen.add(key);
   });
 }

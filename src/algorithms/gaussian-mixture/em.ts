@@ -12,13 +12,12 @@ import {
 } from '../shared/iterate.js';
 import { observedSums } from '../shared/observed-sums.js';
 import type { TunedIteration } from '../shared/tuned/device-iteration.js';
-import { COVARIANCE_MODELS } from './covariance-models.js';
-import type { Mixture } from './mixture.js';
-import { type MixtureSettings, shapeOf } from './options.js';
+import { type Mixture, momentShape } from './mixture.js';
+import { type MixtureSettings, shapeFor } from './options.js';
 import { momentsPass } from './passes/moments-pass.js';
 import { stagedPass } from './passes/staged-pass.js';
 import { mixtureOnDevice } from './passes/tuned.js';
-import { type Estimates, estimate, spreadGaps } from './update.js';
+import { blendLevels, type Estimates, estimate, spreadGaps } from './update.js';
 
 /** What tells one kind of mixture from another, as in scikit-learn's `BaseMixture`. */
 export interface MixtureHooks<Parameters> {
@@ -28,7 +27,7 @@ export interface MixtureHooks<Parameters> {
   mStep(estimates: Estimates): Parameters;
   /** What EM raises, given the E-step's log-likelihood and the M-step's parameters. */
   lowerBound(logLikelihood: number, parameters: Parameters): number;
-  /** Whether these are the hooks of plain maximum likelihood, which a device can run by itself. */
+  /** Whether these are the hooks of plain maximum likelihood for Gaussians, which a device can run by itself. */
   readonly isMaximumLikelihood?: boolean;
 }
 
@@ -51,8 +50,9 @@ export class ExpectationMaximization<Parameters> {
 
   /** The parameters for a hard division of the rows among the centres. */
   async fromDivision(centers: Centers): Promise<Parameters> {
-    const { dense } = COVARIANCE_MODELS[this.settings.covarianceType];
     const { data } = this;
+    const shape = shapeFor(this.settings, data.summary);
+    const { dense } = momentShape(shape);
     const { estimates } = await this.estimate(centers.centers, (anchors) =>
       data.sum(divisionPass, { ...centers, anchors, dense }),
     );
@@ -62,6 +62,7 @@ export class ExpectationMaximization<Parameters> {
         (await observedSums(data, lloydGapQuery, centers)).missed,
         data.summary,
       );
+    blendLevels(estimates, shape.columns, data.summary);
     return this.hooks.mStep(estimates);
   }
 
@@ -109,7 +110,7 @@ export class ExpectationMaximization<Parameters> {
       data: { summary },
     } = this;
     if (!hooks.isMaximumLikelihood || settings.pipeline === 'staged') return undefined;
-    const shape = shapeOf(settings, summary.columns);
+    const shape = shapeFor(settings, summary);
     const { regCovar } = settings;
     const facts = { model: shape.model, regCovar, summary, mayBeFast };
     return mixtureOnDevice(
@@ -142,7 +143,7 @@ export class ExpectationMaximization<Parameters> {
     sum: (anchors: Float64Array) => Promise<Sums>,
   ): Promise<{ moments: Sums; estimates: Estimates }> {
     const { summary } = this.data;
-    const shape = shapeOf(this.settings, summary.columns);
+    const shape = shapeFor(this.settings, summary);
     const { regCovar } = this.settings;
     const moments = await sum(anchors);
     const rough = estimate(shape, moments, anchors, regCovar, summary);

@@ -3,7 +3,13 @@ import { InputError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { arrayCopy, type Entries } from '../../core/schema.js';
 import { cholesky, symmetric } from '../../core/triangular.js';
-import { covarianceShape, type Mixture, type MixtureShape, matricesOf } from './mixture.js';
+import {
+  covarianceShape,
+  type Mixture,
+  type MixtureShape,
+  matricesOf,
+  momentShape,
+} from './mixture.js';
 
 /** Weights whose sum is this near to 1 are taken as they are. */
 const SUM_SLACK = 1e-5;
@@ -14,11 +20,13 @@ const MOST_SUM_SLACK = 0.025;
 /** Two mirrored entries may differ by this much as correlations, as they do after a float32 fit. */
 const ASYMMETRY_SLACK = 2e-3;
 
-export function checkSize({ model, count, columns }: MixtureShape): void {
-  if (!model.dense) return;
+export function checkSize(shape: MixtureShape): void {
+  const { model, categories } = shape;
+  const { count, columns, dense } = momentShape(shape);
+  if (!dense) return;
   if (columns > LIMITS.denseColumns || count * columns ** 2 > LIMITS.denseEntries) {
     throw new InputError(
-      `${count} ${model.name} covariances in ${columns} columns are too large: the limits are ` +
+      `${count} ${model.name} covariances in ${columns} columns${categories ? ' and levels' : ''} are too large: the limits are ` +
         `${LIMITS.denseColumns} columns, and ${LIMITS.denseEntries} for nComponents × columns². ` +
         "Use covarianceType: 'diag', or fewer columns or components.",
     );
@@ -84,13 +92,13 @@ export function readCovariances(nested: unknown, shape: MixtureShape, name: stri
   return bad < 0 ? values : refuse(Math.floor(bad / (values.length / count)), 'above 0');
 }
 
-type Given = Record<'weights' | 'means' | 'covariances', unknown[]>;
+export type Given = Record<'weights' | 'means' | 'covariances', unknown[]>;
 
 export function arrayEntries(): Entries<Given> {
   return { weights: arrayCopy(), means: arrayCopy(), covariances: arrayCopy() };
 }
 
-export function readMixture(given: Given, shape: MixtureShape): Mixture {
+export function readMixture(given: Given, shape: Omit<Mixture, keyof Given>): Mixture {
   checkSize(shape);
   return {
     ...shape,

@@ -11,7 +11,7 @@ import { boundedCriteria } from './criteria.js';
 import { degeneracyWarnings } from './degeneracy.js';
 import { type EmState, ExpectationMaximization, type MixtureHooks } from './em.js';
 import { type Mixture, type MixtureParameters, toGaussians, toParameters } from './mixture.js';
-import { type MixtureSettings, shapeOf } from './options.js';
+import { type MixtureSettings, shapeFor } from './options.js';
 import { pooledWith } from './pooling.js';
 import { start, startKinds } from './start.js';
 import { type MixtureState, mixtureState } from './state.js';
@@ -26,9 +26,9 @@ const STAGED_WITHOUT_GPU: Warning = {
 
 /** Maximum likelihood: the lower bound is the mean log-likelihood itself. */
 function gaussianHooks(settings: MixtureSettings, summary: Summary): MixtureHooks<Mixture> {
-  const shape = shapeOf(settings, summary.columns);
+  const shape = shapeFor(settings, summary);
   return {
-    isMaximumLikelihood: true,
+    isMaximumLikelihood: !shape.categories,
     eStep: toGaussians,
     mStep: (estimates) => maximize(shape, estimates, settings.regCovar, summary),
     lowerBound: (logLikelihood) => logLikelihood / summary.totalWeight,

@@ -1,7 +1,15 @@
-import { concatenate, nest, range, rowOf, toRows } from '../../core/arrays.js';
+import { concatenate, nest, range, rowOf } from '../../core/arrays.js';
 import type { Gaussians } from '../../core/jobs.js';
 import { cholesky, gram, invertLower } from '../../core/triangular.js';
+import { levelCount } from '../../data/categories.js';
+import type { Category } from '../../data/grid.js';
 import type { Summary } from '../../data/table.js';
+import {
+  type CategoryParameters,
+  type Distribution,
+  toCategoryParameters,
+  withLevels,
+} from './categorical.js';
 import type { CovarianceModel } from './covariance-models.js';
 
 /** As in scikit-learn. `'full'`: M×D×D; `'tied'`: D×D; `'diag'`: M×D; `'spherical'`: M. */
@@ -12,12 +20,16 @@ export interface MixtureParameters {
   readonly weights: number[];
   readonly means: number[][];
   readonly covariances: Covariances;
+  /** Only with categorical columns, by their names or indices. The above cover the other columns. */
+  readonly categories?: Record<string, CategoryParameters>;
 }
 
 export interface MixtureShape {
   readonly model: CovarianceModel;
   readonly count: number;
+  /** The numeric ones. */
   readonly columns: number;
+  readonly categories?: readonly Category[];
 }
 
 /** A mixture's parameters as flat arrays. Its covariances are always positive definite. */
@@ -25,6 +37,7 @@ export interface Mixture extends MixtureShape {
   readonly weights: Float64Array;
   readonly means: Float64Array;
   readonly covariances: Float64Array;
+  readonly categories?: readonly Distribution[];
 }
 
 /** A direction with less than this share of its column's variance needs more than float32 sums. */
@@ -96,14 +109,16 @@ export function toGaussians(mixture: Mixture): Gaussians {
       if (COLLINEAR * variances[at] * diagonal * diagonal > 1) collinear = true;
     }
   }
-  return { count, columns, dense, means, factors, offsets, collinear };
+  const gaussians = { count, columns, dense, means, factors, offsets, collinear };
+  return mixture.categories ? withLevels(gaussians, mixture.categories) : gaussians;
 }
 
 export function toParameters(mixture: Mixture): MixtureParameters {
   return {
     weights: Array.from(mixture.weights),
-    means: toRows(mixture.means, mixture.columns),
+    means: nest(mixture.means, [mixture.count, mixture.columns]) as number[][],
     covariances: nest(mixture.covariances, covarianceShape(mixture)) as Covariances,
+    ...(mixture.categories && { categories: toCategoryParameters(mixture.categories) }),
   };
 }
 
@@ -120,6 +135,17 @@ export function columnMoments(mixture: Mixture): Pick<Summary, 'mean' | 'varianc
   return { mean, variance };
 }
 
-export function freeParameters({ model, count, columns }: MixtureShape): number {
-  return count - 1 + count * columns + model.freeParameters(count, columns);
+export function freeParameters({ model, count, columns, categories = [] }: MixtureShape): number {
+  const numeric = columns > 0 ? count * columns + model.freeParameters(count, columns) : 0;
+  return count - 1 + numeric + count * (levelCount(categories) - categories.length);
+}
+
+/** The shape of what the passes sum, which has a column for each level. */
+export function momentShape({
+  model,
+  count,
+  columns,
+  categories,
+}: MixtureShape): Pick<Gaussians, 'count' | 'columns' | 'dense'> {
+  return { count, columns: columns + levelCount(categories), dense: model.dense && columns > 0 };
 }

@@ -2,6 +2,7 @@ import { flatten, widthOf } from '../../core/arrays.js';
 import { InputError } from '../../core/errors.js';
 import {
   arrayCopy,
+  categoricalSchema,
   type Entries,
   nonNegative,
   oneOf,
@@ -11,8 +12,10 @@ import {
   withDefault,
 } from '../../core/schema.js';
 import type { CommonOptions, PartialFitOptions, TableOptions } from '../../core/types.js';
+import { categoricalColumns, levelCount } from '../../data/categories.js';
 import type { Points } from '../../data/forms.js';
 import { type Scaling, scaled } from '../../data/scaling.js';
+import type { Summary } from '../../data/table.js';
 import type { ModelSettings } from '../shared/model.js';
 import {
   clusterCount,
@@ -35,6 +38,8 @@ export interface GaussianMixtureOptions<Key extends string = string>
   nComponents?: number;
   /** Default `'full'`. */
   covarianceType?: CovarianceType;
+  /** The names, or indices, of columns of strings, booleans or codes. */
+  categorical?: readonly (Key | number)[];
   /** Added to every variance, in the data's units or the scaled ones. Default 1e-6. */
   regCovar?: number;
   /** How the rows are first divided among the components. Default `'kmeans'`. */
@@ -54,7 +59,7 @@ export interface GaussianMixtureOptions<Key extends string = string>
 type Inits = 'weightsInit' | 'meansInit' | 'precisionsInit';
 
 export type MixtureSettings = ModelSettings &
-  Required<Omit<GaussianMixtureOptions, Inits | 'columns'>> &
+  Required<Omit<GaussianMixtureOptions, Inits | 'columns' | 'categorical'>> &
   Partial<Record<Inits, unknown[]>>;
 
 export function covarianceTypeSchema(byDefault: CovarianceType): Schema<CovarianceType> {
@@ -67,6 +72,14 @@ export function shapeOf(settings: MixtureSettings, columns: number): MixtureShap
     count: settings.nComponents,
     columns,
   };
+}
+
+/** The shape for these rows. */
+export function shapeFor(
+  settings: MixtureSettings,
+  { columns, categories }: Summary,
+): MixtureShape {
+  return { ...shapeOf(settings, columns - levelCount(categories)), categories };
 }
 
 /** The parts of the start that the user gave, in the scaled units. */
@@ -103,6 +116,7 @@ export function shapelessEntries(): Entries<Pick<MixtureSettings, keyof Shapeles
     initParams: withDefault(oneOf(['kmeans', 'k-means++', 'randomFromData']), 'kmeans'),
     pipeline: withDefault(oneOf(['fused', 'staged']), 'fused'),
     halfLife: halfLifeSchema(),
+    categorical: categoricalSchema(),
     ...tableEntries(),
     ...commonEntries(100, 1e-3),
   };
@@ -129,11 +143,13 @@ export function checkOptions(options: GaussianMixtureOptions | undefined): Mixtu
         `'${settings.covarianceType}'. Leave one of the two out.`,
     );
   }
-  if (staged && settings.missing !== 'error') {
+  if (staged && (settings.missing !== 'error' || settings.categorical)) {
     throw new InputError(
-      "GaussianMixture: the six kernels of pipeline 'staged' need every cell. Use 'fused'.",
+      "GaussianMixture: the six kernels of pipeline 'staged' need every cell, as a number. Use 'fused'.",
     );
   }
+  if (settings.categorical && settings.columns)
+    categoricalColumns(settings.categorical, settings.columns);
   givenStart(settings, widthOf(settings.meansInit ?? settings.precisionsInit));
   return settings;
 }

@@ -1,4 +1,5 @@
-import { type Mixture, variancesOf } from './mixture.js';
+import { concatenate, range, rowOf } from '../../core/arrays.js';
+import { type Mixture, momentShape, variancesOf } from './mixture.js';
 import type { Estimates } from './update.js';
 
 /**
@@ -13,21 +14,31 @@ export function pooledWith(
   regCovar: number,
   batch: Estimates,
 ): Estimates {
-  const { model, count, columns } = mixture;
+  const { model, count, columns: numeric, categories = [] } = mixture;
+  const { columns, dense } = momentShape(mixture);
+  // The mean of a level's column is its probability.
+  const tables = [mixture.means, ...categories.map(({ probabilities }) => probabilities)];
+  const earlierMeans = concatenate(
+    range(count).map((m) =>
+      concatenate(tables.map((table) => rowOf(table, m, table.length / count))),
+    ),
+  );
   // A tied covariance stands for each component's own, which the M-step only averages again.
   const covariances = model.dense ? mixture.covariances : variancesOf(mixture);
   const sizes = batch.sizes.map((size, m) => size + earlier[m]);
   const batchShares = batch.sizes.map((size, m) => size / sizes[m]);
-  const gaps = batch.means.map((mean, at) => mean - mixture.means[at]);
-  const means = mixture.means.map(
+  const gaps = batch.means.map((mean, at) => mean - earlierMeans[at]);
+  const means = earlierMeans.map(
     (mean, at) => mean + batchShares[Math.floor(at / columns)] * gaps[at],
   );
   const area = batch.spreads.length / count;
   const spreads = batch.spreads.map((spread, at) => {
     const [m, b] = [Math.floor(at / area), at % columns];
-    const a = model.dense ? Math.floor(at / columns) % columns : b;
+    const a = dense ? Math.floor(at / columns) % columns : b;
+    if (a >= numeric || b >= numeric) return spread;
+    const own = (dense ? m * numeric + a : m) * numeric + b;
     const [p, q] = [earlier[m] / sizes[m], batchShares[m]];
-    const before = covariances[at % covariances.length] - (a === b ? regCovar : 0);
+    const before = covariances[own % covariances.length] - (a === b ? regCovar : 0);
     return p * before + q * spread + p * q * (gaps[m * columns + a] * gaps[m * columns + b]);
   });
   return { ...batch, sizes, means, spreads };

@@ -1,6 +1,8 @@
+import type { Level } from '../../core/levels.js';
 import type { Random } from '../../core/random.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
 import { type Scaling, unscaled } from '../../data/scaling.js';
+import { drawLevels } from './categorical.js';
 import { choleskyFactors, type Mixture, variancesOf } from './mixture.js';
 
 /** Rows drawn from a mixture. */
@@ -9,6 +11,8 @@ export interface Samples {
   readonly samples: ResultMatrix;
   /** The component that each came from. */
   readonly labels: Int32Array;
+  /** Only with categorical columns, which `samples` leaves out: each one's level in each row. */
+  readonly categories?: Record<string, Level[]>;
 }
 
 /** x = μ + L·z, with z standard normal. */
@@ -32,5 +36,11 @@ export function drawSamples(
       values[row * columns + j] = means[m * columns + j] + offset;
     }
   });
-  return { samples: resultMatrix(unscaled(values, scaling), columns), labels };
+  const samples = resultMatrix(unscaled(values, scaling), columns, amount);
+  const { categories } = mixture;
+  return {
+    samples,
+    labels,
+    ...(categories && { categories: drawLevels(categories, labels, random) }),
+  };
 }

@@ -7,7 +7,7 @@ import type { Progress, Warning } from '../../core/types.js';
 import { isImage } from '../../data/grid.js';
 import type { Scaling } from '../../data/scaling.js';
 import type { Summary } from '../../data/table.js';
-import type { Data } from '../../sources/data.js';
+import type { MixedData } from '../../sources/data.js';
 import { read, withPlaced } from '../../sources/place.js';
 import type { Rows } from '../../sources/rows.js';
 import { WarningLog } from '../shared/fittable.js';
@@ -193,7 +193,7 @@ function setAsideWarnings(
 
 /** Fits a mixture for each number of components and covariance type, and ranks them. */
 export async function selectMixture<Key extends string = string>(
-  data: Data,
+  data: MixedData,
   options?: SelectionOptions<Key>,
 ): Promise<MixtureSelection<Key>> {
   const search = checkSearch(options);

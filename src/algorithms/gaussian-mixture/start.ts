@@ -16,7 +16,7 @@ import { kMeansPlusPlus } from '../shared/seeding.js';
 import type { CovarianceModel } from './covariance-models.js';
 import { type EmState, type ExpectationMaximization } from './em.js';
 import type { Mixture } from './mixture.js';
-import { givenStart, type MixtureSettings, shapeOf } from './options.js';
+import { givenStart, type MixtureSettings, shapeFor } from './options.js';
 
 /** The distance by which a start divides the rows: as they are, scaled, or whitened. */
 type StartKind = 'euclidean' | 'diagonal' | 'mahalanobis';
@@ -109,18 +109,25 @@ export async function start(
   scaling?: Scaling,
 ): Promise<EmState> {
   const { data, settings } = em;
-  const { columns } = data.summary;
-  const { weights, means, covariances } = givenStart(settings, columns, scaling);
-  const shape = shapeOf(settings, columns);
+  const { columns, mean } = data.summary;
+  const { categories, ...shape } = shapeFor(settings, data.summary);
+  const { weights, means, covariances } = givenStart(settings, shape.columns, scaling);
   const lowerBound = -Infinity;
-  if (weights && means && covariances) {
+  if (weights && means && covariances && !categories) {
     return { mixture: { ...shape, weights, means, covariances }, lowerBound };
   }
   const metric = kind === 'euclidean' ? undefined : await metricOfBulk(kind, data);
-  const centers = await startingCenters(data, settings, means, random, metric);
+  // Given means say nothing of the levels.
+  const given =
+    means &&
+    new Float64Array(shape.count * columns).map((_, at) => {
+      const [m, d] = [Math.floor(at / columns), at % columns];
+      return d < shape.columns ? means[m * shape.columns + d] : mean[d];
+    });
+  const centers = await startingCenters(data, settings, given, random, metric);
   const found = await em.fromDivision(centersOf(centers, columns, metric));
   const mixture = {
-    ...shape,
+    ...found,
     weights: weights ?? found.weights,
     means: means ?? found.means,
     covariances: covariances ?? found.covariances,

@@ -1,8 +1,15 @@
-import { clamp, total } from '../../core/arrays.js';
+import { clamp, product, total } from '../../core/arrays.js';
 import type { Moments } from '../../core/jobs.js';
 import { factorize } from '../../core/triangular.js';
 import type { Summary } from '../../data/table.js';
-import { type Mixture, type MixtureShape, matricesOf } from './mixture.js';
+import { corners, distributionsOf } from './categorical.js';
+import {
+  covarianceShape,
+  type Mixture,
+  type MixtureShape,
+  matricesOf,
+  momentShape,
+} from './mixture.js';
 
 /** scikit-learn adds ten epsilons of a row to each component's weight, so that none divides by 0. */
 const TOKEN_ROWS = 10 * Number.EPSILON;
@@ -26,14 +33,14 @@ export interface Estimates {
 }
 
 export function estimate(
-  { model, columns }: MixtureShape,
+  shape: MixtureShape,
   { weight, deviation, scatter }: Moments,
   anchors: Float64Array,
   regCovar: number,
   { totalWeight, weightedRows, variance, observed }: Summary,
 ): Estimates {
   const sizes = weight.map((sum) => sum + (TOKEN_ROWS * totalWeight) / weightedRows);
-  const dense = model.dense;
+  const { columns, dense } = momentShape(shape);
   const means = new Float64Array(anchors.length);
   const spreads = new Float64Array(scatter.length);
   let movedFar = false;
@@ -51,8 +58,8 @@ export function estimate(
         const entry = (scatter[own - a + b] - move * deviation[first + b]) * share;
         spreads[own - a + b] = spreads[(first + b) * columns + a] = entry;
       }
-      // A mean that cannot move any closer has nothing to gain from another pass.
-      if (means[first + a] === anchors[first + a]) continue;
+      // A mean that cannot move any closer, or is that of a level, has nothing to gain from another pass.
+      if (means[first + a] === anchors[first + a] || a >= shape.columns) continue;
       if (move * move > MOST_SQUARED_MOVE * (spreads[own] + regCovar)) movedFar = true;
     }
   }
@@ -75,6 +82,20 @@ export function spreadGaps(
     const guess =
       (size * spreads[own] + oneRow * variance[d]) / (Math.max(size - weight, 0) + oneRow);
     spreads[own] += (weight / size) * guess;
+  });
+}
+
+/** This share of a starting component's levels are those of all rows. */
+const LEVEL_BLEND = 0.2;
+
+/** A division leaves some levels out of some components, and EM could never bring them back. */
+export function blendLevels(
+  { means }: Estimates,
+  numeric: number,
+  { columns, mean }: Summary,
+): void {
+  means.forEach((own, at) => {
+    if (at % columns >= numeric) means[at] += LEVEL_BLEND * (mean[at % columns] - own);
   });
 }
 
@@ -138,8 +159,21 @@ export function maximize(
   regCovar: number,
   summary: Summary,
 ): Mixture {
-  const { sizes, means, spreads } = estimates;
+  const { model, count, columns, categories } = shape;
+  const { sizes } = estimates;
   const all = total(sizes);
-  const covariances = regularize(shape, shape.model.update(sizes, spreads), regCovar, summary);
-  return { ...shape, weights: sizes.map((size) => size / all), means, covariances };
+  const [means, spreads] = [estimates.means, estimates.spreads].map((entries) =>
+    categories ? corners(entries, count, summary.columns, columns) : entries,
+  );
+  const covariances =
+    columns > 0
+      ? regularize(shape, model.update(sizes, spreads), regCovar, summary)
+      : new Float64Array(product(covarianceShape(shape))).fill(1);
+  return {
+    ...shape,
+    weights: sizes.map((size) => size / all),
+    means,
+    covariances,
+    categories: categories && distributionsOf(categories, estimates.means, count),
+  };
 }

@@ -40,7 +40,7 @@ export interface KMeansSettings extends ModelSettings {
 
 export const LLOYD_DEFAULTS = { maxIter: 300, tol: 1e-4 } as const;
 
-export function kMeansEntries(): Entries<KMeansSettings> {
+export function kMeansEntries(): Entries<Omit<KMeansSettings, 'categorical'>> {
   return {
     nClusters: clusterCount(8, LIMITS.kMeansClusters),
     metric: metricSchema(),

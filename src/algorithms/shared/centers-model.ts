@@ -2,7 +2,7 @@ import { InputError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { parse, wholeNumber } from '../../core/schema.js';
 import type { CallOptions, FitOptions, Warning } from '../../core/types.js';
-import type { DataRecord, Keyed, Numbers } from '../../data/forms.js';
+import type { DataRecord, Gapped, Keyed, Numbers } from '../../data/forms.js';
 import type { Layout } from '../../data/layout.js';
 import { distanceOf, type Sphere, sphereOf } from '../../data/sphere.js';
 import type { Summary } from '../../data/table.js';
@@ -60,7 +60,7 @@ export abstract class CentersModel<
   }
 
   /** The label that `predict` gives one row, at once: in float64, on this thread. */
-  predictOne<Row extends DataRecord>(row: Numbers | Keyed<Row, Key>): number {
+  predictOne<Row extends DataRecord>(row: Numbers | Gapped | Keyed<Row, Key>): number {
     return nearestOfRow(this.pointOf(row), this.state.job).label;
   }
 

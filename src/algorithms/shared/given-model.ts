@@ -12,12 +12,14 @@ export function givenLayout(
   { columns: names, standardize }: TableSettings,
   scaling: Scaling | undefined,
   columns: number,
+  categories?: Layout['categories'],
 ): Layout {
   if (standardize && !scaling) {
     throw new InputError(
       `${owner}: standardize has no rows to learn from here. Give scaling: { mean, scale } among the parameters.`,
     );
   }
-  checkLayout({ names, scaling }, columns);
-  return { names, scaling };
+  const layout = { names, scaling, categories };
+  checkLayout(layout, columns + (categories?.length ?? 0));
+  return layout;
 }

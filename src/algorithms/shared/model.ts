@@ -9,12 +9,12 @@ import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../co
 import type { DataRecord, Keyed } from '../../data/forms.js';
 import { type Frame, markedForCenters } from '../../data/frame.js';
 import { isImage } from '../../data/grid.js';
-import { checkLayout, type Layout, type TableSettings } from '../../data/layout.js';
+import { checkLayout, codedWidth, type Layout, type TableSettings } from '../../data/layout.js';
 import { readRow } from '../../data/one-row.js';
 import type { Scaling } from '../../data/scaling.js';
 import type { Sphere } from '../../data/sphere.js';
 import type { Summary } from '../../data/table.js';
-import type { Data } from '../../sources/data.js';
+import type { Data, MixedData } from '../../sources/data.js';
 import { read, withPlaced } from '../../sources/place.js';
 import type { Rows } from '../../sources/rows.js';
 import { Fittable, warnOnConsole } from './fittable.js';
@@ -66,7 +66,7 @@ function clustersIn({ points }: Fitted, { origin }: Frame): number {
 }
 
 export function wrongColumns(
-  data: Data,
+  data: MixedData,
   { rows, columns }: Pick<Summary, 'rows' | 'columns'>,
   fitted: number,
 ): InputError {
@@ -157,7 +157,13 @@ export abstract class Model<
   /** One row, checked and scaled. */
   protected valuesOf(row: unknown): number[] {
     const { state, layout } = this.current;
-    return readRow(row, state.columns, layout, this.settings.missing === 'marginalize');
+    return readRow(
+      row,
+      state.columns,
+      layout,
+      this.settings.missing === 'marginalize',
+      warnOnConsole,
+    );
   }
 
   /** Takes on a state from elsewhere. Its centres tell whether float32 is enough for it. */
@@ -167,7 +173,9 @@ export abstract class Model<
       throw new InputError('It does not have one size for each cluster.');
     }
     checkLayout(layout, state.columns);
-    if (frame.origin.length !== (this.sphere === 'haversine' ? 3 : state.columns)) {
+    if (
+      frame.origin.length !== (this.sphere === 'haversine' ? 3 : codedWidth(layout, state.columns))
+    ) {
       throw new InputError(
         `Its frame does not have the model's ${count(state.columns, 'column')}.`,
       );
@@ -178,7 +186,7 @@ export abstract class Model<
 
   /** Fits, then runs `after` for each row's result while the data is still on its device. */
   protected async fitThen<Result>(
-    input: Data,
+    input: MixedData,
     options: FitOptions<Parameters> | undefined,
     after?: (data: Rows, state: State) => Promise<Result>,
   ): Promise<Result> {
@@ -196,7 +204,7 @@ export abstract class Model<
     };
     const log = this.beginFit(onWarning);
     try {
-      const source = await read(input, { choice, task, sampleWeight, ...needs });
+      const source = await read(input, { choice, task, sampleWeight, warn: log.warn, ...needs });
       const { summary, layout } = source;
       if (warmState) this.checkWarmColumns(summary);
       const placement = new Placement(choice, this.assess(summary), log.warn);
@@ -226,7 +234,7 @@ export abstract class Model<
 
   /** A first batch gets a whole fit. A later one is read as any new rows are, and gets one `update`. */
   protected async fitBatch(
-    input: Data,
+    input: MixedData,
     options: FitOptions<Parameters> | undefined,
     update: (batch: Batch<State, Parameters>) => Promise<Pick<Learned<State>, 'state' | 'sizes'>>,
   ): Promise<this> {
@@ -262,7 +270,7 @@ export abstract class Model<
 
   /** Runs a method that gives results row by row. */
   protected async perRow<Result>(
-    input: Data,
+    input: MixedData,
     options: CallOptions | undefined,
     work: Work<State, Result>,
   ): Promise<Result> {
@@ -272,7 +280,7 @@ export abstract class Model<
 
   /** Runs a method that sums over the rows. */
   protected async overRows<Result>(
-    input: Data,
+    input: MixedData,
     options: WeightedOptions | undefined,
     work: Work<State, Result>,
   ): Promise<Result> {
@@ -289,7 +297,7 @@ export abstract class Model<
   }
 
   private async evaluate<Result>(
-    input: Data,
+    input: MixedData,
     { signal, sampleWeight }: WeightedOptions,
     perRow: boolean,
     work: Work<State, Result>,
@@ -306,9 +314,12 @@ export abstract class Model<
       layout,
       sphere: this.sphere,
       perRow,
+      warn,
     });
     const { summary } = source;
-    if (summary.columns !== frame.origin.length) throw wrongColumns(input, summary, state.columns);
+    const extra = codedWidth(layout, state.columns) - state.columns;
+    if (summary.columns !== frame.origin.length)
+      throw wrongColumns(input, { ...summary, columns: summary.columns - extra }, state.columns);
     const placement = new Placement(choice, { work: summary.rows * state.rowWork }, warn);
     return withPlaced(source, placement, (rows) => work(rows, state, layout.scaling));
   }

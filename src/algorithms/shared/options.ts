@@ -35,7 +35,7 @@ export function commonEntries(maxIter: number, tol: number): Entries<CommonSetti
   };
 }
 
-export function tableEntries(): Entries<TableSettings> {
+export function tableEntries(): Entries<Omit<TableSettings, 'categorical'>> {
   return {
     columns: namesSchema(),
     standardize: withDefault(flag(), false),

@@ -31,7 +31,7 @@ export function regCovarWarnings(
 ): Warning[] {
   const narrowest = indexOfLargest(variance.map((value) => -value || -Infinity));
   const least = variance[narrowest];
-  if (least === 0 || regCovar < BLURRING * least) return [];
+  if (!least || regCovar < BLURRING * least) return [];
   const message =
     `Column ${columnName(layout, narrowest)} has a variance of only ${rounded(least)}, and regCovar ` +
     `adds ${regCovar}, which blurs its groups. Lower regCovar${layout.scaling ? '' : ', or set standardize'}.`;

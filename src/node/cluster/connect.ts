@@ -98,6 +98,12 @@ class ShardSet extends Prepared implements Cluster {
     this.columnNames = descriptions.find(({ columnNames }) => columnNames)?.columnNames;
   }
 
+  get levels(): Description['levels'] {
+    const all = this.#replies.flatMap(({ answer }) => (answer.levels ? [answer.levels] : []));
+    if (all.length === 0) return undefined;
+    return Array.from({ length: this.columns }, (_, d) => all.flatMap((levels) => levels[d] ?? []));
+  }
+
   isKeyed(): boolean {
     return this.#replies.some(({ answer }) => answer.isKeyed);
   }

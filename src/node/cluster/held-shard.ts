@@ -89,7 +89,8 @@ export class HeldShard {
     const { name, data, sampleWeight } = shard;
     const isKeyed = isRecordList(data) || undefined;
     const reader = new Reader({
-      columns: isKeyed && shard.columnNames,
+      columns: isKeyed || shard.categorical ? shard.columnNames : undefined,
+      categorical: shard.categorical,
       allowsGaps: shard.missing === 'marginalize',
     });
     const table = await ownTable(data, reader, sampleWeight, task).catch((error: unknown) => {
@@ -105,7 +106,12 @@ export class HeldShard {
       );
     }
     const digest = await digestOf(table, columnNames, task);
-    return new HeldShard(name, { ...surveyOf(table), digest, columnNames, isKeyed }, table, choice);
+    return new HeldShard(
+      name,
+      { ...surveyOf(table), digest, columnNames, isKeyed, levels: reader.levels },
+      table,
+      choice,
+    );
   }
 
   /** The rows on their device. They go up again only for another view or frame, or after its loss. */

@@ -21,6 +21,8 @@ export interface Shard extends Pick<WeightedOptions, 'sampleWeight'> {
   data: Parameters<typeof upload>[0];
   /** Shards that name their columns differently cannot be fitted together. Of records, the keys to take. */
   columnNames?: readonly string[];
+  /** The names or indices of columns of categories, for a mixture with that option. */
+  categorical?: readonly (string | number)[];
   /** `'marginalize'` lets it hold missing cells, for models with that option. Default `'error'`. */
   missing?: 'error' | 'marginalize';
 }
@@ -81,6 +83,7 @@ function checkShard(shard: unknown): Shard {
     name: anything<string>(),
     data: anything<Shard['data']>(),
     columnNames: optional(satisfying<string[]>(areNames, 'a list of strings')),
+    categorical: schema.categoricalSchema(),
     missing: schema.missingSchema(),
     sampleWeight: weightedEntries().sampleWeight,
   };

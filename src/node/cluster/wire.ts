@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import type { Level } from '../../core/levels.js';
 import type { Schema } from '../../core/schema.js';
 import {
   type Frame,
@@ -66,11 +67,25 @@ export interface Description extends Survey {
   readonly columnNames?: readonly string[];
   /** Whether those are the keys of records. */
   readonly isKeyed?: boolean;
+  /** For each column, its levels that are not numbers. */
+  readonly levels?: readonly (readonly Level[])[];
 }
 
 const digest = v.pipe(v.string(), v.regex(/^[\da-f]{64}$/));
 
 const sphere = v.optional(v.picklist(SPHERES));
+
+const levels = v.pipe(
+  v.array(v.union([v.string(), v.pipe(v.number(), v.finite()), v.boolean()])),
+  v.maxLength(LIMITS.columns + 1),
+);
+
+const categories = v.optional(
+  v.pipe(
+    v.array(v.strictObject({ name: v.string(), column: schemas.wholeNumber(0), levels })),
+    v.check((all) => all.reduce((sum, one) => sum + one.levels.length, 0) <= LIMITS.columns),
+  ),
+);
 
 export const descriptionSchema: Schema<Description> = v.pipe(
   v.looseObject({ summary: v.looseObject({ columns: schemas.wholeNumber(1, LIMITS.columns) }) }),
@@ -80,11 +95,13 @@ export const descriptionSchema: Schema<Description> = v.pipe(
       digest,
       columnNames: v.optional(v.pipe(v.array(v.string()), v.length(columns))),
       isKeyed: v.optional(v.boolean()),
+      levels: v.optional(v.array(levels)),
       frame: frameSchema(columns),
       summary: v.strictObject({
         rows: schemas.wholeNumber(1),
         columns: v.literal(columns),
         sphere,
+        categories,
         weightedRows: schemas.wholeNumber(1),
         totalWeight: v.pipe(v.number(), v.finite(), v.gtValue(0)),
         mean: floats(columns),
@@ -115,6 +132,7 @@ const viewSchema: Schema<View> = v.strictObject({
   picked: v.optional(
     v.pipe(v.array(schemas.wholeNumber(0)), v.minLength(1), v.maxLength(LIMITS.columns)),
   ),
+  categories,
   scaling: v.optional(
     v.strictObject({ mean: v.array(finite), scale: v.array(v.pipe(finite, v.gtValue(0))) }),
   ),

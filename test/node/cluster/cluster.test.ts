@@ -118,6 +118,23 @@ describe('a cluster of three worker processes', () => {
     }
   });
 
+  it('joins the levels of categorical columns, of which each shard has some', async () => {
+    const records = SHUFFLED.map(({ age }, row) => ({
+      age,
+      plan: ['a', 'b', 'c'][(row % 2) + Number(row >= 50)],
+    }));
+    const categorical = ['plan'];
+    const halves = [records.slice(0, 50), records.slice(50)];
+    await cluster.start(halves.map((half, i) => ({ name: `plans ${i}`, data: half, categorical })));
+    const remote = await find({ shards: ['plans 0', 'plans 1'] });
+    const fit = (table) =>
+      new GaussianMixture({ nComponents: 2, categorical, standardize: true }).fit(table);
+    const [model, expected] = [await fit(remote), await fit(records)];
+    expect(model.categories.plan.levels).to.deep.equal(['a', 'b', 'c']);
+    const numbers = ({ means, categories }) => [means, categories.plan.probabilities];
+    expectClose(numbers(model), numbers(expected), 1e-9);
+  });
+
   it('seeds small shards as in memory, and scores them', async () => {
     const small = await find({ shards: ['a', 'b'] });
     const own = shard('', 0, 5002);
