@@ -18,6 +18,7 @@ const PRINTS = {
 const OPENING_WITH_A_PROGRAM = [
   'README.md',
   'docs/models.md',
+  'docs/real-tables.md',
   'docs/gaussian-mixture.md',
   'docs/k-means.md',
   'docs/fuzzy-c-means.md',
