@@ -1,4 +1,5 @@
 // The program of a CPU thread in a browser.
+import type { Centers } from './core/jobs.js';
 import { runBlocks, type WeightedValues } from './cpu/blocks.js';
 import { type Bounds, noEntries } from './cpu/bounds.js';
 import type { PieceOrder, WorkerMessage } from './cpu/threads/web-worker.js';
@@ -13,11 +14,10 @@ interface HeldPiece {
 const pieces = new Map<number, HeldPiece>();
 
 /** The entries that the piece's last passes left, or zeros, which are always true. */
-function boundsOf(piece: HeldPiece, { history }: PieceOrder): Bounds | undefined {
+function boundsOf(piece: HeldPiece, { history, job }: PieceOrder): Bounds | undefined {
   if (!history) return undefined;
   const kept = piece.bounds?.history.epoch === history.epoch ? piece.bounds.entries : undefined;
-  const { columns, weights } = piece.rows;
-  piece.bounds = { history, entries: kept ?? noEntries(weights.length, columns) };
+  piece.bounds = { history, entries: kept ?? noEntries(piece.rows.weights.length, job as Centers) };
   return piece.bounds;
 }
 

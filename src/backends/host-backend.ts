@@ -126,8 +126,7 @@ class HostResident implements Resident {
     if (shared && shared.weights !== rows.weights) threads?.recycle(shared.weights);
     if (shared?.rowScales && shared.rowScales !== rows.rowScales)
       threads?.recycle(shared.rowScales);
-    const entries = this.keeper.shared;
-    if (entries) for (const copy of [entries.limits, entries.copies]) threads?.recycle(copy);
+    this.keeper.release();
   }
 
   private sharedWith(pool: Threads): WeightedValues {

@@ -1,5 +1,5 @@
 import { largest } from '../core/arrays.js';
-import type { ReassignJob } from '../core/jobs.js';
+import type { Centers, ReassignJob } from '../core/jobs.js';
 import type { Values } from '../data/grid.js';
 
 /**
@@ -15,6 +15,9 @@ export interface History {
   readonly now: Drift;
   /** Counts the times that the drift began again from 0. Entries from before the last are void. */
   readonly epoch: number;
+  /** Of this pass, and of the last one if that labelled the rows by the centres `before`. */
+  readonly stamp: number;
+  readonly oldStamp?: number;
 }
 
 /** What some rows keep between passes. It stays true while passes leave it alone, and zeros are true. */
@@ -26,6 +29,8 @@ export interface Entries {
   readonly limits: Float64Array;
   /** The screen's copy of each row: its squared length, and its 16-bit coordinates. */
   readonly copies: Float64Array;
+  /** What a narrow job keeps in place of those: each row's label, plus the stamp of its pass. */
+  readonly marks: Float32Array;
 }
 
 /**
@@ -43,16 +48,30 @@ export function copyLength(columns: number): number {
   return 1 + Math.ceil(columns / 4);
 }
 
-export function noEntries(rows: number, columns: number): Entries {
+const MOST_NARROW = 320;
+
+/** Whether scoring a row against every centre takes less time than keeping bounds. */
+export function isNarrow({ count, columns }: Centers): boolean {
+  return count * (columns + 2) <= MOST_NARROW;
+}
+
+/** Stamps lie further apart than a narrow job's labels, and float32 holds their sums exactly. */
+function stampOf(turn: number): number {
+  return 256 * (1 + (turn % 65_000));
+}
+
+export function noEntries(rows: number, job: Centers): Entries {
+  const bounded = isNarrow(job) ? 0 : rows;
   return {
-    limits: new Float64Array(rows * LIMIT.length),
-    copies: new Float64Array(rows * copyLength(columns)),
+    limits: new Float64Array(bounded * LIMIT.length),
+    copies: new Float64Array(bounded * copyLength(job.columns)),
+    marks: new Float32Array(rows - bounded),
   };
 }
 
 /** Those of the rows from `first` to `end`, not copied. */
 export function entriesBetween(
-  { limits, copies }: Entries,
+  { limits, copies, marks }: Entries,
   columns: number,
   first: number,
   end: number,
@@ -61,6 +80,7 @@ export function entriesBetween(
   return {
     limits: limits.subarray(first * LIMIT.length, end * LIMIT.length),
     copies: copies.subarray(first * length, end * length),
+    marks: marks.subarray(first, end),
   };
 }
 
@@ -85,17 +105,23 @@ export function driftAfter(drift: Drift, from: Float64Array, to: Float64Array): 
   return drift.map((sum, at) => extended(sum, at === 0 ? longest : moves[at - 1]));
 }
 
+function areEqual(a: Float64Array, b: Float64Array): boolean {
+  return a.length === b.length && a.every((value, at) => value === b[at]);
+}
+
 interface Sharer {
   share<Numbers extends Values>(values: Numbers): Numbers;
+  recycle(copy: Values): void;
 }
 
 /** Keeps some rows' bounds from one pass to the next. */
 export class BoundsKeeper {
-  /** The entries, once they are copies that the threads made. */
-  shared?: Entries;
   private entries?: Entries;
+  /** The threads that the entries are copies for. */
+  private sharer?: Sharer;
   private last?: { readonly job: ReassignJob; readonly drift: Drift };
   private epoch = 0;
+  private turn = 0;
   private taken = false;
 
   constructor(private readonly rows: number) {}
@@ -103,23 +129,38 @@ export class BoundsKeeper {
   /** The bounds for a pass, until `giveBack`. There are none while another fit of an upload has them. */
   take(job: ReassignJob, pool?: Sharer): Bounds | undefined {
     if (this.taken) return undefined;
-    const { count, columns, centers, before = centers } = job;
+    const { count, centers, before = centers } = job;
+    const isNext = job.before && this.last && areEqual(job.before, this.last.job.centers);
     let drift = this.driftAt(job);
     if (!drift) {
-      this.entries?.limits.fill(0);
-      this.entries?.copies.fill(0);
+      this.release();
       this.epoch++;
       drift = noDrift(count);
     }
-    this.entries ??= noEntries(this.rows, columns);
-    if (pool) {
-      const { limits, copies } = this.entries;
-      this.entries = this.shared ??= { limits: pool.share(limits), copies: pool.share(copies) };
+    this.entries ??= noEntries(this.rows, job);
+    if (pool && !this.sharer) {
+      const { limits, copies, marks } = this.entries;
+      this.entries = isNarrow(job)
+        ? { limits, copies, marks: pool.share(marks) }
+        : { limits: pool.share(limits), copies: pool.share(copies), marks };
+      this.sharer = pool;
     }
     const now = driftAfter(drift, before, centers);
+    const oldStamp = isNext ? stampOf(this.turn) : undefined;
+    const stamp = stampOf(++this.turn);
     this.last = { job, drift: now };
     this.taken = true;
-    return { history: { before: drift, now, epoch: this.epoch }, entries: this.entries };
+    return {
+      history: { before: drift, now, epoch: this.epoch, stamp, oldStamp },
+      entries: this.entries,
+    };
+  }
+
+  release(): void {
+    const { entries, sharer } = this;
+    const copies = entries ? [entries.limits, entries.copies, entries.marks] : [];
+    for (const copy of copies) if (copy.length > 0) sharer?.recycle(copy);
+    this.entries = this.sharer = undefined;
   }
 
   giveBack(): void {
@@ -130,7 +171,6 @@ export class BoundsKeeper {
   private driftAt({ count, origin, before }: ReassignJob): Drift | undefined {
     if (!before || this.last?.job.count !== count) return undefined;
     const { job, drift } = this.last;
-    const isAlike = origin.every((value, d) => value === job.origin[d]);
-    return isAlike ? driftAfter(drift, job.centers, before) : undefined;
+    return areEqual(origin, job.origin) ? driftAfter(drift, job.centers, before) : undefined;
   }
 }

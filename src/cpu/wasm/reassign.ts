@@ -5,14 +5,18 @@ import {
   type Drift,
   driftAfter,
   type Entries,
+  isNarrow,
   LIMIT,
   noDrift,
   noEntries,
 } from '../bounds.js';
+import { beginSums } from './exact-sums.js';
 import { type Address, Workspace } from './workspace.js';
 
 /** Brings a block's entries up to date with some centres, and sums the rows that move. It owns the module's memory. */
 class Relabeller {
+  /** Of the rows that it has moved. */
+  readonly sums: () => ExactSums;
   private readonly space: Workspace;
   private readonly oldLabels: Address;
   private readonly labels: Address;
@@ -21,8 +25,6 @@ class Relabeller {
   private readonly others: Address;
   private readonly limits: Address;
   private readonly drift: Address;
-  private readonly coarse: Address;
-  private readonly fine: Address;
 
   constructor(
     private readonly block: WeightedValues,
@@ -40,26 +42,7 @@ class Relabeller {
     this.others = space.lines();
     this.limits = space.lines(LIMIT.length);
     space.kernels.prepareScreen(this.centers, job.count, space.copyOf(job.origin));
-    this.coarse = space.zeros(job.count * (job.columns + 1) + 1);
-    this.fine = space.zeros(job.count * (job.columns + 1) + 1);
-    space.kernels.beginSums(space.copyOf(job.rounders), this.coarse, this.fine);
-  }
-
-  /** Of the rows that it has moved. */
-  sums(): ExactSums {
-    const { space, job, coarse, fine } = this;
-    const length = job.count * (job.columns + 1);
-    return { coarse: space.read(coarse, length), fine: space.read(fine, length) };
-  }
-
-  /** Measures every unsettled row in float64, where it lies. */
-  measureUnsettled(oldCenters: Float64Array, earlier: Drift): void {
-    const { space, job, limits, centers, drift } = this;
-    const [old, before] = [space.copyOf(oldCenters), space.copyOf(earlier)];
-    this.eachUnsettled((listed, first, end) => {
-      space.loadTile(first, end);
-      space.kernels.moveListed(limits, listed, job.count, old, before, centers, drift);
-    });
+    this.sums = beginSums(space, job);
   }
 
   /** The rows that neither their limits nor their rounded copies show to keep their centres. */
@@ -138,8 +121,26 @@ class Relabeller {
   }
 }
 
-/** Up to this many operations, measuring a row against every centre is quicker than screening it. */
-const MOST_UNSCREENED = 128;
+function reassignedByMarks(
+  block: WeightedValues,
+  marks: Float32Array,
+  job: ReassignJob,
+): ExactSums {
+  const space = new Workspace(block);
+  const { kernels } = space;
+  const { oldStamp = NaN, stamp = 0 } = block.bounds?.history ?? {};
+  kernels.prepareNarrow(space.copyOf(job.centers), job.count, space.copyOf(job.origin));
+  const oldCenters = job.before ? space.copyOf(job.before) : 0;
+  const sums = beginSums(space, job);
+  const line = space.lines();
+  const tile = new Float32Array(kernels.memory.buffer, line, space.tileRows);
+  space.eachTile((first, end) => {
+    tile.set(marks.subarray(first, end));
+    kernels.moveNarrow(line, oldCenters, oldStamp, stamp);
+    marks.set(tile.subarray(0, end - first), first);
+  });
+  return sums();
+}
 
 function isSettled({ limits }: Entries, row: number, drift: Drift): boolean {
   const at = row * LIMIT.length;
@@ -148,15 +149,14 @@ function isSettled({ limits }: Entries, row: number, drift: Drift): boolean {
 }
 
 export function reassigned(block: WeightedValues, job: ReassignJob): ExactSums {
-  const { count, columns, centers, before } = job;
-  const entries = block.bounds?.entries ?? noEntries(block.weights.length, columns);
+  const { count, centers, before } = job;
+  const entries = block.bounds?.entries ?? noEntries(block.weights.length, job);
+  if (isNarrow(job)) return reassignedByMarks(block, entries.marks, job);
   const then = block.bounds?.history.before ?? noDrift(count);
   const now = block.bounds?.history.now ?? driftAfter(then, before ?? centers, centers);
   let relabeller = new Relabeller(block, entries, job, now);
   if (!before) {
     relabeller.measureAll();
-  } else if (count * (columns + 4) <= MOST_UNSCREENED) {
-    relabeller.measureUnsettled(before, then);
   } else {
     const doubtful = relabeller.screen(then);
     // The last pass has left each row's old centre in its entry, but for ties and lost entries.

@@ -31,7 +31,13 @@ describe("k-means' running sums", () => {
       const onProgress = async ({ objective, parameters }) => {
         iterations.push({ objective, centers: (await parameters()).centers });
       };
-      const model = new KMeans({ nClusters: 6, centersInit, maxIter, tol: 0, backend: 'cpu' });
+      const model = new KMeans({
+        nClusters: centersInit.length,
+        centersInit,
+        maxIter,
+        tol: 0,
+        backend: 'cpu',
+      });
       await model.fit(data, { ...quiet, sampleWeight, onProgress });
       return iterations;
     }
@@ -45,6 +51,14 @@ describe("k-means' running sums", () => {
         expectClose(objective, expected[n].objective, 1e-9);
         expectClose(centers, expected[n].centers, 1e-13);
       });
+    });
+
+    it(`do so with bounds too, on ${name}`, async () => {
+      const [expected, actual] = [
+        await iterationsOf(() => [rows], rows.slice(0, 70), 4),
+        await iterationsOf(rows, rows.slice(0, 70), 4),
+      ];
+      expectClose(actual[3].centers, expected[3].centers, 1e-13);
     });
 
     it(`give a resumed fit the bits of an unbroken one, on ${name}`, async () => {

@@ -9,7 +9,7 @@ import {
   nearestPass,
 } from '../../../src/algorithms/shared/distances.js';
 import { Random } from '../../../src/core/random.js';
-import { BoundsKeeper } from '../../../src/cpu/bounds.js';
+import { BoundsKeeper, isNarrow } from '../../../src/cpu/bounds.js';
 import { loadWasm } from '../../../src/cpu/wasm/module.js';
 import { PASSES } from '../../../src/passes.js';
 import { expectClose } from '../../support/expect.js';
@@ -135,7 +135,11 @@ describe('the screen and the bounds', () => {
 
   for (const [name, scaling] of Object.entries(SCALINGS)) {
     it(`change no label and no sum while centres move, on ${name}`, () => {
-      check(15, shapes, (shape) => {
+      check(16, shapes, fc.boolean(), (narrow, hasMany) => {
+        const shape = {
+          ...narrow,
+          count: (narrow.count + (hasMany ? 320 / (narrow.columns + 2) : 0)) | 0,
+        };
         const made = sample(shape, scaling);
         const keeper = new BoundsKeeper(made.rows);
         let { centers } = made;
@@ -157,7 +161,11 @@ describe('the screen and the bounds', () => {
           if (turn === 7) continue;
           const moved = reassignPass.wasm({ ...made, bounds }, job);
           expect(moved).to.deep.equal(reassignPass.wasm(made, job));
-          expect(bounds.entries.limits.filter((_, at) => at % 3 === 0)).to.deep.equal(labels);
+          const { limits, marks } = bounds.entries;
+          const kept = isNarrow(job)
+            ? Float64Array.from(marks, (mark) => mark - bounds.history.stamp)
+            : limits.filter((_, at) => at % 3 === 0);
+          expect(kept).to.deep.equal(labels);
         }
       });
     });

@@ -12,10 +12,10 @@ import {
 } from './screen';
 import { columns, rows, size, TILE } from './tile';
 
-export const LABEL = 0;
+const LABEL = 0;
 const UPPER = 1;
 const LOWER = 2;
-export const LIMIT_BYTES = 24;
+const LIMIT_BYTES = 24;
 
 /** Far more than the relative rounding error of a distance. */
 const MARGIN = 1e-11;
@@ -27,13 +27,13 @@ function copyOf(copies: i32, row: i32): i32 {
   return copies + 8 * row * (1 + ((columns + 3) >> 2));
 }
 
-export function renew(limit: i32, label: i32, square: f64, others: f64, drift: i32): void {
+function renew(limit: i32, label: i32, square: f64, others: f64, drift: i32): void {
   set(limit, LABEL, <f64>label);
   set(limit, UPPER, Math.sqrt(square) * (1 + MARGIN) - get(drift, 1 + label));
   set(limit, LOWER, (Math.sqrt(others) + get(drift, 0)) * (1 - MARGIN));
 }
 
-export function isSettled(limit: i32, drift: i32): bool {
+function isSettled(limit: i32, drift: i32): bool {
   const upper = get(limit, UPPER) + get(drift, 1 + toIndex(get(limit, LABEL)));
   return upper < get(limit, LOWER) - get(drift, 0);
 }

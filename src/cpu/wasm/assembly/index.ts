@@ -15,6 +15,7 @@ export { addShifts } from './mean-shift';
 export { allocate, reserve } from './memory';
 export { normalize, toCosts, toDensities, weightsOver } from './mixture';
 export { addDeviations, addMoments, fillByLabel, mirror, prepareDenseScatter } from './moments';
+export { moveNarrow, prepareNarrow } from './narrow';
 export { addAssigned, findNearest } from './nearest';
 export { meanOf, prepareScreen } from './screen';
 export {
@@ -31,5 +32,4 @@ export {
   weights,
   widen,
 } from './tile';
-export { moveListed } from './unscreened';
 export { packFactors, whitenedDistances, whitenPanels } from './whitening';
