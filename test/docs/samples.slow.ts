@@ -28,6 +28,8 @@ function writeInputs(folder) {
   const pixels = Buffer.alloc(4 * 32 * 32).map((_, at) => at * 7);
   writeFileSync(`${folder}/photo.jpg`, jpeg.encode({ data: pixels, width: 32, height: 32 }).data);
   writeFileSync(`${folder}/corpus.txt`, readFileSync('examples/data/udhr.en-fr.txt'));
+  writeFileSync(`${folder}/documents.parquet`, readFileSync('test/fixtures/files/vectors.parquet'));
+  writeFileSync(`${folder}/queries.npy`, readFileSync('test/fixtures/files/vectors.npy'));
 }
 
 describe("the manual's code", () => {
