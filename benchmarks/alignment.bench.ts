@@ -162,7 +162,7 @@ describe('word alignment', () => {
     it('the straightforward E-step beside the one that ships', async () => {
       const [{ gpu: device }, task] = [await namedBackend(entry), new Task()];
       const [bitext] = inBatches(
-        directionOf(await readCorpus(readPairs(), task), false, checkOptions({})),
+        directionOf(await readCorpus(readPairs(), task, {}), false, checkOptions({})),
         2 ** 23,
       );
       const straightforward = kernelSource(

@@ -45,6 +45,7 @@ export type { CenterParameters } from './algorithms/shared/centers-state.js';
 export type { NearestCenters } from './algorithms/shared/nearest-few.js';
 export type { LoadOptions, SavedModel } from './algorithms/shared/saving.js';
 export type { SentencePair } from './algorithms/word-aligner/corpus/corpus.js';
+export { tokenize } from './algorithms/word-aligner/corpus/tokenize.js';
 export {
   type AlignmentScores,
   alignmentErrorRate,

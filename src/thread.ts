@@ -1,12 +1,26 @@
 // The program of a CPU thread in Node.
 import { parentPort } from 'node:worker_threads';
+import { CHORES } from './algorithms/word-aligner/threads/chores.js';
 import { runBlocks, type ThreadOrder } from './cpu/blocks.js';
+import type { ChoreOrder } from './cpu/threads/pool.js';
 import { loadWasm } from './cpu/wasm/module.js';
 import { PASSES } from './passes.js';
 
-function answer({ pass, rows, job, span }: ThreadOrder): void {
+async function resultsOf(order: ThreadOrder | ChoreOrder): Promise<unknown[]> {
+  if ('chore' in order) {
+    const chore = CHORES[order.chore as keyof typeof CHORES] as (...args: unknown[]) => unknown;
+    return [await chore(...order.args)];
+  }
+  const { pass, rows, job, span } = order;
   const [forms] = PASSES.filter(({ name }) => name === pass);
-  parentPort?.postMessage(runBlocks(forms, rows, job as never, span));
+  return runBlocks(forms, rows, job as never, span);
+}
+
+/** The pool tells replies apart by their order, so each waits for the last. */
+let replied = Promise.resolve();
+
+function answer(order: ThreadOrder | ChoreOrder): void {
+  replied = replied.then(async () => parentPort?.postMessage(await resultsOf(order)));
 }
 
 // Messages wait until there is a listener.

@@ -7,14 +7,14 @@ import type { ParallelCorpus } from './corpus/corpus.js';
 import { MAX_CELLS, MAX_TOKENS } from './corpus/limits.js';
 import { JUMPS } from './models/jumps.js';
 import { directionOf, isJoint, runsOf } from './models/parameters.js';
-import type { AlignerSettings } from './options.js';
+import { type AlignerSettings, isHmm } from './options.js';
 
 /** A cell costs a cache miss, which takes about as long as this many multiply-adds. */
 const WORK_PER_CELL_UPDATE = 8;
 
 /** In each of its directions, the HMM also weighs every jump twice. */
 function workPerCell(settings: AlignerSettings): number {
-  const work = WORK_PER_CELL_UPDATE + (settings.model === 'hmm' ? 2 * JUMPS : 0);
+  const work = WORK_PER_CELL_UPDATE + (isHmm(settings) ? 2 * JUMPS : 0);
   return isJoint(settings) ? 2 * work : work;
 }
 
@@ -32,7 +32,7 @@ export function tooLongWarnings({ tooLong }: ParallelCorpus): Warning[] {
 /** The most updates that a fit can make, over all its stages and directions. */
 export function mostUpdates(settings: AlignerSettings): number {
   const { model, maxIter, ibm1Iter } = settings;
-  return runsOf(settings).length * (maxIter + (model === 'ibm2' || model === 'hmm' ? ibm1Iter : 0));
+  return runsOf(settings).length * (maxIter + (model === 'ibm2' || isHmm(settings) ? ibm1Iter : 0));
 }
 
 /** Estimates the work of training, and refuses a corpus that is empty or too large. */
@@ -48,7 +48,7 @@ export function assessTraining(corpus: ParallelCorpus, settings: AlignerSettings
     );
   }
   // For each table, a cell takes four bytes in the index and about two in the entries.
-  const bytesPerCell = model === 'ibm2' ? 12 : 6 + Number(isJoint(settings));
+  const bytesPerCell = model === 'ibm2' || model === 'best' ? 12 : 6 + Number(isJoint(settings));
   const most = Math.floor(Math.min(MAX_CELLS, hostMemory() / bytesPerCell));
   if (cells > most) {
     throw new InputError(

@@ -1,8 +1,15 @@
 import type { Task } from '../../core/task.js';
-import { type DirectedCorpus, eachDirection, type Side } from './corpus/bitext.js';
+import {
+  type DirectedCorpus,
+  eachDirection,
+  inBatches,
+  lengthOf,
+  type Side,
+} from './corpus/bitext.js';
 import type { ParallelCorpus } from './corpus/corpus.js';
 import { MAX_TOKENS } from './corpus/limits.js';
 import type { Vocabulary } from './corpus/vocabulary.js';
+import { findWordPairs } from './corpus/word-index.js';
 import { type Link, LinkList, symmetrize } from './links.js';
 import {
   type AlignmentModel,
@@ -16,6 +23,9 @@ import type { AlignerSettings } from './options.js';
 
 /** The `'posterior'` heuristic keeps a link if the product of its two posteriors exceeds this. */
 const THRESHOLD = 0.1;
+
+/** `'best'` makes a table for this many cells at a time, so that it fits on any device. */
+const TABLE_CELLS = 2 ** 25;
 
 /** A text's links and scores in one direction. */
 export class Decoding {
@@ -39,6 +49,17 @@ export class Decoding {
       if (i < 0 || tokens[token] === this.lost) continue;
       if (this.reverse) list.add(j, i);
       else list.add(i, j);
+    }
+  }
+
+  /** Multiplies a matrix, with a row for each source word, by a pair's posteriors. */
+  weighByPosteriors(pair: number, matrix: Float64Array): void {
+    const { given, generated } = this.text;
+    const [n, m] = [lengthOf(given, pair), lengthOf(generated, pair)];
+    const cells = this.decoded.posteriors?.get(generated.starts[pair]);
+    for (let i = 0; cells && i < n; i++) {
+      for (let j = 0; j < m; j++)
+        matrix[this.reverse ? j * n + i : i * m + j] *= Math.min(cells[i * m + j], 1);
     }
   }
 
@@ -95,21 +116,37 @@ export async function decodeCorpus(
   corpus: ParallelCorpus,
   learned: AlignmentModel,
   settings: AlignerSettings,
+  task: Task,
+  keepsPosteriors?: boolean,
 ): Promise<Decoding[]> {
   const { reverse, lexicon, positions } = learned;
   const directed = directionOf(corpus, reverse, settings);
-  const text = {
-    ...directed,
-    given: renumbered(directed.given, lexicon.given),
-    generated: renumbered(directed.generated, lexicon.generated),
-  };
+  const { counts } = lexicon.table;
+  // To `'best'`, an unseen word still has stems and a spelling, so it keeps its own number.
+  const text = counts
+    ? directed
+    : {
+        ...directed,
+        given: renumbered(directed.given, lexicon.given),
+        generated: renumbered(directed.generated, lexicon.generated),
+      };
   const decoded = eachDirection(text).map(({ generated: { tokens } }) => ({
     links: new Int32Array(tokens.length),
     logSums: new Float64Array(tokens.length),
+    posteriors: keepsPosteriors ? new Map<number, Float64Array>() : undefined,
   }));
   const threshold = isJoint(settings) && settings.heuristic === 'posterior' ? THRESHOLD : undefined;
   const priors = priorsOf(settings, learned);
-  await engine.decode(text, { words: lexicon.table, positions, priors, threshold }, decoded);
+  const model = { words: lexicon.table, positions, priors, threshold };
+  if (counts) {
+    const stems = await lexicon.stemTables(counts, task);
+    for (const batch of inBatches(text, TABLE_CELLS)) {
+      const pairs = await findWordPairs(batch, task);
+      const query = await stems.locate([text.given.words, text.generated.words], pairs);
+      const words = { ...pairs, probabilities: await stems.probabilities(query) };
+      await engine.decode(batch, { ...model, words }, decoded);
+    }
+  } else await engine.decode(text, model, decoded);
   return eachDirection(text).map(
     (direction, k) => new Decoding(direction, decoded[k], reverse || k > 0, settings.model),
   );

@@ -1,5 +1,7 @@
+import { threadsFor } from '#aligner-threads';
 import type { Backend } from '../../backends/backend.js';
 import type { Task } from '../../core/task.js';
+import { countCells } from './corpus/bitext.js';
 import { decodeOnGpu } from './device/gpu-decoder.js';
 import { GpuTrainer } from './device/gpu-trainer.js';
 import { decodeOnCpu } from './models/cpu-decoder.js';
@@ -9,8 +11,13 @@ import type { AlignmentEngine } from './models/types.js';
 export function engineOn({ gpu }: Backend, task: Task): AlignmentEngine {
   if (!gpu) {
     return {
-      startTraining: (setup) => CpuTrainer.start(setup, task),
-      decode: (text, model, decoded) => decodeOnCpu(text, model, decoded, task),
+      startTraining: (setup) => CpuTrainer.start(setup, task, threadsFor(countCells(setup.text))),
+      decode: (text, model, decoded) => {
+        const threads = decoded[0].posteriors ? undefined : threadsFor(countCells(text));
+        return (
+          threads?.decode(text, model, decoded, task) ?? decodeOnCpu(text, model, decoded, task)
+        );
+      },
     };
   }
   return {

@@ -5,13 +5,19 @@ import { MAX_TOKENS } from './corpus/limits.js';
 import { Vocabulary } from './corpus/vocabulary.js';
 import { JUMPS, LEAST_JUMP } from './models/jumps.js';
 import { Lexicon } from './models/lexicon.js';
-import { type AlignmentModel, eachShape, isJoint, runsOf } from './models/parameters.js';
-import { type AlignerSettings, checkOptions, tensionSchema } from './options.js';
+import { type AlignmentModel, eachShape, isJoint, runsOf, wordsOf } from './models/parameters.js';
+import {
+  type AlignerSettings,
+  checkOptions,
+  isHmm,
+  tensionSchema,
+  type WordAlignerOptions,
+} from './options.js';
 
 // A saved aligner is a row of little-endian arrays, each after its length as an Int32 and padded to
 // four bytes: the header (JSON in UTF-16, which holds any string), then for each run of EM its row
 // starts, columns (Uint16 if they fit) and each direction's probabilities, and for Model 2 its shapes
-// and probabilities.
+// and probabilities. `'best'` has its counts in place of the second direction's probabilities.
 
 export interface SavedAligner {
   readonly settings: AlignerSettings;
@@ -24,28 +30,28 @@ type Section = Uint16Array | Int32Array | Float32Array;
 const fitsUint16 = ({ words }: Vocabulary): boolean => words.length < 2 ** 16;
 
 export function pack({ settings, runs, fit }: SavedAligner): Uint8Array {
-  const [{ lexicon: first, reverse }] = runs;
-  const [source, target] = reverse
-    ? [first.generated, first.given]
-    : [first.given, first.generated];
+  const [{ reverse }] = runs;
+  const [source, target] = wordsOf(runs[0]);
   const header = JSON.stringify({
     format: 'gpu-em',
     version: 1,
     algorithm: 'WordAligner',
     options: { ...settings, backend: undefined },
     fit,
-    source: source.words,
-    target: target.words,
+    source,
+    target,
     tensions: runs.map(({ tension }) => tension),
+    frequencies: reverse ? runs[0].frequencies.slice().reverse() : runs[0].frequencies,
     jumps: runs[0].jumps?.map((weights) => Array.from(weights)),
   });
   const sections: Section[] = [
     new Uint16Array(header.length).map((_, at) => header.charCodeAt(at)),
   ];
   for (const { lexicon, positions } of runs) {
-    const { rowStarts, columnOf, probabilities } = lexicon.table;
+    const { rowStarts, columnOf, probabilities, counts } = lexicon.table;
     const columns = fitsUint16(lexicon.generated) ? new Uint16Array(columnOf) : columnOf;
     sections.push(rowStarts, columns, ...probabilities);
+    if (counts) sections.push(counts);
     if (positions) sections.push(positions.shapes, positions.probabilities);
   }
   const sizes = sections.map(({ byteLength }) => 4 + roundUp(byteLength, 4));
@@ -101,7 +107,7 @@ function readLexicon(
   reader: SectionReader,
   given: Vocabulary,
   generated: Vocabulary,
-  directions: number,
+  settings: AlignerSettings,
 ): Lexicon {
   const rowStarts = reader.next(Int32Array, 'rows');
   const columnOf = fitsUint16(generated)
@@ -122,11 +128,16 @@ function readLexicon(
       need(columnOf[entry] > last && columnOf[entry] <= generated.words.length, 'words');
     }
   }
+  const isBest = settings.model === 'best';
+  const directions = isJoint(settings) && !isBest ? 2 : 1;
   const probabilities = range(directions).map(() => reader.probabilities(columnOf.length));
-  return new Lexicon(given, generated, { rowStarts, columnOf, probabilities });
+  const counts = isBest ? reader.next(Float32Array, 'counts') : undefined;
+  const isCount = (count: number): boolean => count >= 0 && count < Infinity;
+  need(!counts || (counts.length === columnOf.length && counts.every(isCount)), 'counts');
+  return new Lexicon(given, generated, { rowStarts, columnOf, probabilities, counts });
 }
 
-export function unpack(bytes: Uint8Array, backend: AlignerSettings['backend']): SavedAligner {
+export function unpack(bytes: Uint8Array, options: WordAlignerOptions): SavedAligner {
   const reader = new SectionReader(bytes);
   const text = Array.from(reader.next(Uint16Array, 'header'), (unit) =>
     String.fromCharCode(unit),
@@ -138,20 +149,29 @@ export function unpack(bytes: Uint8Array, backend: AlignerSettings['backend']): 
     source: words,
     target: words,
     tensions: v.array(tensionSchema()),
+    frequencies: v.optional(v.array(v.array(v.pipe(v.number(), v.minValue(0))))),
     jumps: v.optional(v.array(v.pipe(v.array(weight), v.length(JUMPS)))),
   });
   const header = checkSaved('WordAligner', schema, JSON.parse(text));
-  const settings = checkOptions({ ...header.options, backend });
+  const settings = checkOptions({ ...header.options, ...options });
   const [source, target] = [new Vocabulary(header.source), new Vocabulary(header.target)];
   need(header.tensions.length === runsOf(settings).length, 'tensions');
   const directions = isJoint(settings) ? 2 : 1;
   const jumps = header.jumps?.map((weights) => new Float64Array(weights));
-  need(jumps?.length === (settings.model === 'hmm' ? directions : undefined), 'jumps');
+  need(jumps?.length === (isHmm(settings) ? directions : undefined), 'jumps');
+  // In a file from before frequencies were kept, each word counts as seen once.
+  const sizes = [source, target].map(({ words }) => words.length + 1);
+  const { frequencies: seen = sizes.map((size) => Array<number>(size).fill(1)) } = header;
+  need(
+    sizes.every((size, side) => seen[side]?.length === size),
+    'frequencies',
+  );
   const runs = runsOf(settings).map((reverse, k): AlignmentModel => {
     const lexicon = reverse
-      ? readLexicon(reader, target, source, directions)
-      : readLexicon(reader, source, target, directions);
-    const run = { reverse, lexicon, tension: header.tensions[k], jumps };
+      ? readLexicon(reader, target, source, settings)
+      : readLexicon(reader, source, target, settings);
+    const frequencies = reverse ? [seen[1], seen[0]] : seen;
+    const run = { reverse, lexicon, tension: header.tensions[k], jumps, frequencies };
     if (settings.model !== 'ibm2') return run;
     const shapes = reader.next(Int32Array, 'shapes');
     need(

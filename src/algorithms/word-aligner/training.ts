@@ -4,16 +4,27 @@ import { type Control, iterate, type Outcome, type Step } from '../shared/iterat
 import { type DirectedCorpus, eachDirection, inBatches, lengthOf } from './corpus/bitext.js';
 import { indexPositions } from './corpus/position-index.js';
 import { Vocabulary } from './corpus/vocabulary.js';
+import { eachRow, type WordPairs } from './corpus/word-pairs.js';
+import { type Evidence, frequenciesIn, knownPairs, weighEvidence } from './evidence.js';
 import { initialJumps, jumpsFrom } from './models/jumps.js';
 import { Lexicon } from './models/lexicon.js';
 import {
   type AlignmentModel,
   type Distortion,
+  positionValues,
   priorsOf,
   uniformPrior,
 } from './models/parameters.js';
-import type { AlignmentEngine, AlignmentStatistics, Trainer } from './models/types.js';
-import type { AlignerSettings } from './options.js';
+import { IN_TRAINING, StemTables } from './models/stems.js';
+import {
+  type AlignmentEngine,
+  type AlignmentStatistics,
+  type EmUpdate,
+  LEAST_PROBABILITY,
+  type Trainer,
+  type WordTable,
+} from './models/types.js';
+import { type AlignerSettings, isHmm } from './options.js';
 
 /** The parameters that the host keeps between updates. The tables stay with the trainer. */
 export interface TrainingState extends Distortion {
@@ -45,6 +56,7 @@ function emStep(
   text: DirectedCorpus,
   settings: AlignerSettings,
   usePositions: boolean,
+  estimate: EmUpdate['estimate'],
 ): (state: TrainingState) => Promise<Step<TrainingState>> {
   const { model, optimizeTension, variationalBayes } = settings;
   const learnsTension = model === 'diagonal' && optimizeTension;
@@ -64,7 +76,7 @@ function emStep(
   return async (state) => {
     const priors = priorsOf(settings, state);
     const [{ diagonal, markov }] = priors;
-    const statistics = await trainer.update({ usePositions, priors, alpha });
+    const statistics = await trainer.update({ usePositions, priors, alpha, estimate });
     // A table starts as ones, so until its first update the uniform probabilities are added here.
     const positions = diagonal || markov || state.hasPositions ? 0 : prior;
     const words = state.hasWords ? 0 : uniformWords;
@@ -82,50 +94,108 @@ function emStep(
   };
 }
 
+/** By then, enough pairs of words are sure to show how the alphabets correspond. */
+const UPDATES_BEFORE_LETTERS = 3;
+
+/** The M-step of `'best'`, and the table that its last counts make. */
+async function stemEstimator(
+  { given, generated }: DirectedCorpus,
+  words: WordPairs,
+  task: Task,
+): Promise<{ estimate: NonNullable<EmUpdate['estimate']>; table(): Promise<WordTable> }> {
+  const axes = [given.words, generated.words];
+  const tables = await StemTables.of(axes, words, task);
+  let query = await tables.locate(axes, words);
+  const { rowStarts, columnOf } = words;
+  let counts: Float32Array;
+  let updates = 0;
+  return {
+    async estimate(expected) {
+      counts = expected;
+      await tables.pool(query.places, counts);
+      if (++updates === UPDATES_BEFORE_LETTERS) {
+        await tables.learnLetters();
+        query = await tables.locate(axes, words, query.places);
+      }
+      return tables.probabilities(query, IN_TRAINING);
+    },
+    async table() {
+      const forward = new Float32Array(counts.length);
+      await eachRow(rowStarts, task, (_, start, end) => {
+        const sum = total(counts.subarray(columnOf[start] === 0 ? start + 1 : start, end));
+        for (let at = start; at < end; at++)
+          forward[at] = Math.min(Math.max(counts[at] / sum || 0, LEAST_PROBABILITY), 1);
+      });
+      return { rowStarts, columnOf, probabilities: [forward], counts };
+    },
+  };
+}
+
 /**
- * Trains one direction, or both jointly. Model 2 and the HMM start from a few updates of Model 1.
+ * Trains one direction, or both jointly. Model 2 and the HMM start from `ibm1Iter` updates of Model 1.
  */
 export async function train(
   engine: AlignmentEngine,
   text: DirectedCorpus,
+  evidence: Evidence,
   settings: AlignerSettings,
   task: Task,
   report: Control<TrainingState>['report'],
 ): Promise<Outcome<Omit<AlignmentModel, 'reverse'>>> {
-  const { model, ibm1Iter, maxIter, tol, tension } = settings;
-  const isHmm = model === 'hmm';
+  const { model, ibm1Iter, maxIter, tol } = settings;
+  const { earlier } = evidence;
   const usePositions = model === 'ibm2';
-  const index = usePositions ? await indexPositions(inBatches(text, Infinity)[0], task) : undefined;
-  const trainer = await engine.startTraining({ text, positions: index, isHmm });
+  const [whole] = usePositions ? inBatches(text, Infinity) : [];
+  const index = whole && (await indexPositions(whole, task));
+  const known = await knownPairs(evidence, text, task);
+  const seen = frequenciesIn(text);
+  const trainer = await engine.startTraining({
+    text,
+    positions: index,
+    isHmm: isHmm(settings),
+    known,
+  });
   try {
+    const { rowStarts, columnOf } = trainer.words;
+    const stems = model === 'best' ? await stemEstimator(text, trainer.words, task) : undefined;
+    if (known) {
+      const { counts, start } = await weighEvidence(evidence, trainer.words, seen, task);
+      await trainer.setPrior(counts);
+      if (start) await trainer.write('words', stems ? await stems.estimate(start[0]) : start);
+    }
+    if (earlier?.positions) {
+      const { values } = await positionValues(earlier.positions, whole, task);
+      await trainer.write('positions', [values as Float32Array]);
+    }
     let start: TrainingState = {
-      tension,
+      tension: (earlier ?? settings).tension,
       logLikelihood: -Infinity,
-      hasWords: false,
-      hasPositions: false,
+      hasWords: Boolean(earlier),
+      hasPositions: Boolean(earlier?.positions),
     };
-    if ((usePositions || isHmm) && ibm1Iter > 0) {
-      const ibm1Step = emStep(trainer, text, settings, false);
+    if ((usePositions || isHmm(settings)) && ibm1Iter > 0) {
+      const ibm1Step = emStep(trainer, text, settings, false, stems?.estimate);
       const ibm1 = await iterate(start, ibm1Step, { maxIter: ibm1Iter, tol: 0, task, report });
       start = { ...ibm1.state, logLikelihood: -Infinity };
     }
-    if (isHmm) start = { ...start, jumps: eachDirection(text).map(initialJumps) };
-    const step = emStep(trainer, text, settings, usePositions);
+    if (isHmm(settings))
+      start = { ...start, jumps: earlier?.jumps ?? eachDirection(text).map(initialJumps) };
+    const step = emStep(trainer, text, settings, usePositions, stems?.estimate);
     const outcome = await iterate(start, step, { maxIter, tol, task, report });
-    const lexicon = await learnedLexicon(trainer, text);
+    const table = stems
+      ? await stems.table()
+      : { rowStarts, columnOf, probabilities: await trainer.probabilities('words') };
+    const [given, generated] = [text.given, text.generated].map(
+      ({ words }) => new Vocabulary(words),
+    );
+    const lexicon = new Lexicon(given, generated, table);
     const [probabilities] = await trainer.probabilities('positions');
     const positions = index && { shapes: index.shapes, probabilities };
-    return { ...outcome, state: { ...outcome.state, lexicon, positions } };
+    const frequencies = seen.map((now, side) =>
+      now.map((frequency, word) => Math.max(frequency, earlier?.frequencies[side][word] ?? 0)),
+    );
+    return { ...outcome, state: { ...outcome.state, lexicon, positions, frequencies } };
   } finally {
     trainer.release();
   }
-}
-
-async function learnedLexicon(
-  trainer: Trainer,
-  { given, generated }: DirectedCorpus,
-): Promise<Lexicon> {
-  const { rowStarts, columnOf } = trainer.words;
-  const table = { rowStarts, columnOf, probabilities: await trainer.probabilities('words') };
-  return new Lexicon(new Vocabulary(given.words), new Vocabulary(generated.words), table);
 }

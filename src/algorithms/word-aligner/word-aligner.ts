@@ -1,9 +1,11 @@
 import { backendSchema } from '../../backends/choice.js';
 import { Placement } from '../../backends/placement.js';
+import { range } from '../../core/arrays.js';
 import { callEntries, fitEntries } from '../../core/call-options.js';
-import { parse } from '../../core/schema.js';
+import { flag, optional, parse } from '../../core/schema.js';
 import { Task } from '../../core/task.js';
 import type { CallOptions, FitOptions } from '../../core/types.js';
+import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
 import { Fittable, warnOnConsole } from '../shared/fittable.js';
 import type { Outcome, Step } from '../shared/iterate.js';
 import { type LoadOptions, loading } from '../shared/saving.js';
@@ -14,12 +16,14 @@ import {
   skippedWarnings,
   tooLongWarnings,
 } from './assess.js';
-import { readCorpus, type SentencePair } from './corpus/corpus.js';
+import { lengthOf } from './corpus/bitext.js';
+import { type Hint, type ParallelCorpus, readCorpus, type TextPair } from './corpus/corpus.js';
+import { formOf } from './corpus/word-forms.js';
 import { type Decoding, decodeCorpus, mergedLinks } from './decoding.js';
 import { engineOn } from './engine.js';
 import type { Link } from './links.js';
 import type { Lexicon, Translation } from './models/lexicon.js';
-import { type AlignmentModel, directionOf, runsOf } from './models/parameters.js';
+import { type AlignmentModel, directionOf, runsOf, wordsOf } from './models/parameters.js';
 import { type AlignerSettings, checkOptions, type WordAlignerOptions } from './options.js';
 import { pack, unpack } from './saving.js';
 import { type TrainingState, train } from './training.js';
@@ -47,11 +51,15 @@ export class WordAligner extends Fittable<
   /** Reads the bytes that `save` returned. */
   static load(bytes: Uint8Array | ArrayBuffer, options?: LoadOptions): WordAligner {
     const owner = `${NAME}.load`;
-    const { backend } = parse(owner, { backend: backendSchema() }, options);
+    const entries = { backend: backendSchema(), warmStart: optional(flag()) };
+    const { backend, warmStart } = parse(owner, entries, options);
     return loading(owner, 'the whole Uint8Array from save()', () => {
       const view = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;
       if (!ArrayBuffer.isView(view)) throw new Error('It is not bytes.');
-      const { settings, runs, fit } = unpack(view, backend);
+      const { settings, runs, fit } = unpack(
+        view,
+        warmStart === undefined ? { backend } : { backend, warmStart },
+      );
       const aligner = new WordAligner(settings);
       aligner.fitted = { runs, fit };
       return aligner;
@@ -64,15 +72,21 @@ export class WordAligner extends Fittable<
   }
 
   /** Trains on any iterable of pairs, which is read once. If that fails, the model stays as it was. */
-  async fit(pairs: Iterable<SentencePair>, options?: FitOptions<AlignerParameters>): Promise<this> {
-    const { settings } = this;
+  async fit(pairs: Iterable<TextPair>, options?: FitOptions<AlignerParameters>): Promise<this> {
+    const earlier = this.settings.warmStart ? this.fitted?.runs : undefined;
+    // A model that goes on is past the updates of Model 1.
+    const settings = earlier ? { ...this.settings, ibm1Iter: 0 } : this.settings;
     const call = parse<FitOptions<AlignerParameters>>(`${NAME}.fit`, fitEntries(), options);
     const task = new Task(call.signal);
     const maxIter = mostUpdates(settings);
     const log = this.beginFit(call.onWarning);
     const { warn } = log;
     try {
-      const corpus = await readCorpus(pairs, task, call.sampleWeight);
+      const corpus = await readCorpus(pairs, task, settings, {
+        sampleWeight: call.sampleWeight,
+        dictionary: settings.dictionary,
+        known: earlier && wordsOf(earlier[0]),
+      });
       const demand = assessTraining(corpus, settings);
       [...skippedWarnings(corpus.empty, 'an empty side'), ...tooLongWarnings(corpus)].forEach(warn);
       const placement = new Placement(settings.backend, demand, warn);
@@ -92,7 +106,18 @@ export class WordAligner extends Fittable<
         const outcomes: Outcome<AlignmentModel>[] = [];
         for (const reverse of runsOf(settings)) {
           const direction = directionOf(corpus, reverse, settings);
-          const outcome = await train(engineOn(backend, task), direction, settings, task, report);
+          const hints = corpus.hints.map(
+            (hint): Hint => (reverse ? [hint[1], hint[0], hint[2]] : hint),
+          );
+          const evidence = { hints, earlier: earlier?.[outcomes.length] };
+          const outcome = await train(
+            engineOn(backend, task),
+            direction,
+            evidence,
+            settings,
+            task,
+            report,
+          );
           outcomes.push({ ...outcome, state: { ...outcome.state, reverse } });
         }
         const nIter = Math.max(...outcomes.map((outcome) => outcome.nIter));
@@ -107,17 +132,25 @@ export class WordAligner extends Fittable<
   }
 
   /** Each pair's best links. The text may be new: an unseen word aligns by position, or to nothing. */
-  async align(pairs: Iterable<SentencePair>, options?: AlignOptions): Promise<Link[][]> {
-    const decodings = await this.decode(pairs, options);
+  async align(pairs: Iterable<TextPair>, options?: AlignOptions): Promise<Link[][]> {
+    const { decodings } = await this.decode(pairs, options);
     return mergedLinks(decodings, this.settings, new Task(options?.signal));
   }
 
   /** Each pair's log-probability, for `'both'` the mean of the two. −Infinity for a skipped pair. */
-  async score(pairs: Iterable<SentencePair>, options?: AlignOptions): Promise<Float64Array> {
-    const [first, second = first] = await this.decode(pairs, options);
+  async score(pairs: Iterable<TextPair>, options?: AlignOptions): Promise<Float64Array> {
+    const [first, second = first] = (await this.decode(pairs, options)).decodings;
     return new Float64Array(first.text.pairs).map(
       (_, pair) => (first.scoreOf(pair) + second.scoreOf(pair)) / 2,
     );
+  }
+
+  /**
+   * How likely each link of a pair is, with a row for each source word. With two directions, it is the
+   * product of their posteriors. A skipped pair has no rows.
+   */
+  async linkProbabilities(pair: TextPair, options?: AlignOptions): Promise<ResultMatrix> {
+    return (await this.matricesOf([pair], options))[0];
   }
 
   /**
@@ -125,12 +158,12 @@ export class WordAligner extends Fittable<
    * model has only t(source | target), so here and below it takes the target word first.
    */
   probability(source: string | null, target: string): number {
-    return this.lexicon.probability(source, target);
+    return this.lexicon.probability(this.wordOf(source), this.wordOf(target) as string);
   }
 
   /** A word's likeliest translations, best first: `count` of them, or all. */
   translations(source: string | null, count = Infinity): Translation[] {
-    const all = this.lexicon.translations(source);
+    const all = this.lexicon.translations(this.wordOf(source));
     return all.sort((a, b) => b.probability - a.probability).slice(0, Math.max(count, 0));
   }
 
@@ -152,22 +185,54 @@ export class WordAligner extends Fittable<
     return this.current.runs[0].lexicon;
   }
 
-  private async decode(pairs: Iterable<SentencePair>, options?: AlignOptions): Promise<Decoding[]> {
+  private wordOf(token: string | null): string | null {
+    return typeof token === 'string' ? formOf(token, this.settings) : token;
+  }
+
+  private async matricesOf(
+    pairs: Iterable<TextPair>,
+    options?: AlignOptions,
+  ): Promise<ResultMatrix[]> {
+    const { corpus, decodings } = await this.decode(pairs, options, true);
+    return range(corpus.weights.length).map((pair) => {
+      const [rows, columns] = [lengthOf(corpus.source, pair), lengthOf(corpus.target, pair)];
+      const data = new Float64Array(rows * columns).fill(1);
+      for (const decoding of decodings) decoding.weighByPosteriors(pair, data);
+      // ml-matrix cannot work out the shape of a matrix without entries.
+      return Object.assign(resultMatrix(new Float64Array(1), 1), { rows, columns, data });
+    });
+  }
+
+  /** Only the CPU keeps posteriors. */
+  private async decode(
+    pairs: Iterable<TextPair>,
+    options?: AlignOptions,
+    keepsPosteriors?: boolean,
+  ): Promise<{ corpus: ParallelCorpus; decodings: Decoding[] }> {
     const { settings } = this;
     const { runs } = this.current;
     const entries = { ...callEntries(), onWarning: fitEntries().onWarning };
     const { signal, onWarning: warn = warnOnConsole } = parse<AlignOptions>(NAME, entries, options);
     const task = new Task(signal);
-    const corpus = await readCorpus(pairs, task);
+    const corpus = await readCorpus(pairs, task, settings);
     tooLongWarnings(corpus).forEach((warning) => warn(warning));
     const demand = assessDecoding(corpus, settings);
-    const placement = new Placement(settings.backend, demand, warn);
+    const placement = new Placement(keepsPosteriors ? 'cpu' : settings.backend, demand, warn);
     return placement.retrying(async () => {
       const [backend] = await placement.choose();
       const decodings: Decoding[] = [];
       for (const run of runs)
-        decodings.push(...(await decodeCorpus(engineOn(backend, task), corpus, run, settings)));
-      return decodings;
+        decodings.push(
+          ...(await decodeCorpus(
+            engineOn(backend, task),
+            corpus,
+            run,
+            settings,
+            task,
+            keepsPosteriors,
+          )),
+        );
+      return { corpus, decodings };
     });
   }
 }

@@ -17,6 +17,12 @@ const MOST_THREADS = 16;
 /** A thread ends when it has been idle this long, which frees the rows that it last read. */
 const IDLE_MILLISECONDS = 1000;
 
+/** A message that has a thread call a function which its program knows by name. */
+export interface ChoreOrder {
+  readonly chore: string;
+  readonly args: unknown[];
+}
+
 interface PendingReply {
   resolve(results: unknown[]): void;
   reject(error: unknown): void;
@@ -32,7 +38,7 @@ class PoolThread {
     return this.worker !== undefined;
   }
 
-  run(order: ThreadOrder): Promise<unknown[]> {
+  run(order: ThreadOrder | ChoreOrder): Promise<unknown[]> {
     return new Promise((resolve, reject) => {
       clearTimeout(this.idle);
       this.worker ??= this.start();
@@ -93,9 +99,8 @@ class ThreadPool implements Threads {
     job: Job,
     span: Span,
   ): Promise<Result[]> {
-    const freest = this.pool.reduce((a, b) => (b.waiting.length < a.waiting.length ? b : a));
     try {
-      return (await freest.run({ pass: pass.name, rows, job, span })) as Result[];
+      return (await this.freest.run({ pass: pass.name, rows, job, span })) as Result[];
     } catch {
       // Some hosts forbid threads. This one gives the same result.
       this.broken = true;
@@ -103,6 +108,26 @@ class ThreadPool implements Threads {
       return runBlocks(pass, { ...rows, bounds: undefined }, job, span);
     }
   }
+
+  /** Runs `here` on a thread, whose program has it under the name `chore`. */
+  async call<Args extends unknown[], Result>(
+    chore: string,
+    here: (...args: Args) => Result,
+    ...args: Args
+  ): Promise<Awaited<Result>> {
+    try {
+      if (!this.broken) return (await this.freest.run({ chore, args }))[0] as Awaited<Result>;
+    } catch {
+      this.broken = true;
+    }
+    return await here(...args);
+  }
+
+  private get freest(): PoolThread {
+    return this.pool.reduce((a, b) => (b.waiting.length < a.waiting.length ? b : a));
+  }
 }
 
-export const threads: Threads | undefined = new ThreadPool();
+export const pool: ThreadPool = new ThreadPool();
+
+export const threads: Threads | undefined = pool;

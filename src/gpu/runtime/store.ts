@@ -28,9 +28,10 @@ export class Store {
   async upload(
     shape: readonly number[],
     fill: (piece: Float32Array, offset: number) => void,
+    into?: Tensor,
   ): Promise<Tensor> {
     const { device } = this;
-    const tensor = await this.allocate(shape);
+    const tensor = into ?? (await this.allocate(shape));
     const floats = product(shape);
     const buffer = new Float32Array(Math.min(floats, WRITE_STEP));
     for (let offset = 0; offset < floats; offset += WRITE_STEP) {
@@ -42,13 +43,14 @@ export class Store {
     return tensor;
   }
 
-  /** Uploads `values`, and zeros after them. */
-  copy(values: Int32Array | Values, shape: readonly number[]): Promise<Tensor> {
-    return this.upload(shape, (piece, offset) => {
+  /** Uploads `values`, and zeros after them, to a new tensor or `into` an old one. */
+  copy(values: Int32Array | Values, shape: readonly number[], into?: Tensor): Promise<Tensor> {
+    const fill = (piece: Float32Array, offset: number): void => {
       const part = values.subarray(offset, offset + piece.length);
       piece.set(part);
       piece.fill(0, part.length);
-    });
+    };
+    return this.upload(shape, fill, into);
   }
 
   release(): void {

@@ -180,9 +180,9 @@ describe('WordAligner', () => {
   it('names what is wrong with a corpus', async () => {
     const fit = (pairs) => new WordAligner().fit(pairs, quiet);
     await expectRejection(
-      fit([SHORT[0], ['the house', 'la maison']]),
+      fit([SHORT[0], [7, 'la maison']]),
       'InputError',
-      /Pair 1 .* "the house" as its source/,
+      /Pair 1 .* 7 as its source/,
     );
     await expectRejection(fit([[['a'], [7]]]), 'InputError', /7 as target token 0/);
     await expectRejection(fit('a ||| b'), 'InputError', /iterable/);

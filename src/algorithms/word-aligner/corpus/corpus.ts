@@ -4,9 +4,28 @@ import { readWeights } from '../../../data/table.js';
 import type { Side } from './bitext.js';
 import { IntList } from './int-list.js';
 import { MAX_PAIR_WEIGHT, MAX_TOKENS } from './limits.js';
+import { tokenize } from './tokenize.js';
+import { formOf, type WordForm } from './word-forms.js';
 
 /** The tokens of a source sentence, and those of its translation. */
 export type SentencePair = readonly (readonly string[])[];
+
+/** A source sentence and its translation, each as a string or as tokens. */
+export type TextPair = readonly (string | readonly string[])[];
+
+/** A source word, a target word, and how many sightings the entry counts as. */
+export type DictionaryEntry = readonly (string | number)[];
+
+/** A pair of words as a row and a column of a table, and its weight. */
+export type Hint = readonly [number, number, number];
+
+/** What only training reads along with its pairs. */
+interface Extras {
+  readonly sampleWeight?: ArrayLike<number>;
+  readonly dictionary?: readonly DictionaryEntry[];
+  /** Source and target words that are to keep their numbers. */
+  readonly known?: readonly (readonly string[])[];
+}
 
 export interface ParallelCorpus {
   readonly source: Side;
@@ -15,66 +34,101 @@ export interface ParallelCorpus {
   /** These two list the pairs that were skipped for an empty side, and for a side too long. */
   readonly empty: readonly number[];
   readonly tooLong: readonly number[];
+  readonly hints: readonly Hint[];
 }
 
 class SideBuilder {
   /** An object is faster here than a Map, because JavaScript engines intern its keys. */
   private readonly numbers = Object.create(null) as Record<string, number | undefined>;
+  private readonly forms = new Map<string, number>();
   private readonly words: string[] = [];
   private readonly tokens = new IntList();
   private readonly starts = new IntList();
 
+  constructor(
+    private readonly form: WordForm,
+    known: readonly string[] = [],
+  ) {
+    for (const word of known) this.numberOfForm(word);
+  }
+
+  numberOf(token: string): number {
+    return (this.numbers[token] ??= this.numberOfForm(formOf(token, this.form)));
+  }
+
   add(sentence: readonly string[]): void {
     this.starts.push(this.tokens.length);
-    for (let i = 0; i < sentence.length; i++)
-      this.tokens.push((this.numbers[sentence[i]] ??= this.words.push(sentence[i]) - 1));
+    for (let i = 0; i < sentence.length; i++) this.tokens.push(this.numberOf(sentence[i]));
   }
 
   finish(): Side {
     this.starts.push(this.tokens.length);
     return { words: this.words, tokens: this.tokens.toArray(), starts: this.starts.toArray() };
   }
+
+  private numberOfForm(word: string): number {
+    if (!this.forms.has(word)) this.forms.set(word, this.words.push(word) - 1);
+    return this.forms.get(word) as number;
+  }
 }
 
-function checkPair(pair: unknown, index: number): SentencePair {
+function tokensOf(pair: unknown, index: number): SentencePair {
   const refuse = (problem: string): never => {
     throw new InputError(
-      `Pair ${index} (counted from 0) ${problem}. Give each pair as two arrays of words, ` +
+      `Pair ${index} (counted from 0) ${problem}. Give each pair as two strings, or as two arrays of words, ` +
         "such as [['the', 'house'], ['la', 'maison']].",
     );
   };
   if (!Array.isArray(pair)) return refuse(`is ${describe(pair)}`);
   if (pair.length !== 2) refuse(`has ${count(pair.length, 'item')}`);
-  for (let side = 0; side < 2; side++) {
+  return [0, 1].map((side) => {
     const sentence: unknown = pair[side];
+    if (typeof sentence === 'string') return tokenize(sentence).map(({ token }) => token);
     const name = side === 0 ? 'source' : 'target';
     if (!Array.isArray(sentence)) return refuse(`has ${describe(sentence)} as its ${name}`);
     for (let i = 0; i < sentence.length; i++) {
       if (typeof sentence[i] !== 'string')
         refuse(`has ${describe(sentence[i])} as ${name} token ${i}`);
     }
+    return sentence as string[];
+  });
+}
+
+/** Each word of a phrase is paired with each word of its translation, and they share the weight. */
+function hintsOf(dictionary: readonly DictionaryEntry[], sides: readonly SideBuilder[]): Hint[] {
+  const hints: Hint[] = [];
+  for (const entry of dictionary) {
+    const [rows, columns] = sides.map((side, k) =>
+      (entry[k] as string)
+        .trim()
+        .split(/\s+/)
+        .map((word) => side.numberOf(word) + 1),
+    );
+    const weight = Number(entry[2] ?? 1) / Math.max(rows.length, columns.length);
+    for (const row of rows) for (const column of columns) hints.push([row, column, weight]);
   }
-  return pair as SentencePair;
+  return hints;
 }
 
 /** Reads the pairs once, and numbers their words. A pair that cannot be used keeps its place. */
 export async function readCorpus(
-  pairs: Iterable<SentencePair>,
+  pairs: Iterable<TextPair>,
   task: Task,
-  sampleWeight?: ArrayLike<number>,
+  form: WordForm,
+  { sampleWeight, dictionary = [], known = [] }: Extras = {},
 ): Promise<ParallelCorpus> {
   if (typeof pairs !== 'object' || typeof pairs?.[Symbol.iterator] !== 'function') {
     throw new InputError(
-      `The corpus is ${describe(pairs)}. Pass an iterable of [source, target] tokens.`,
+      `The corpus is ${describe(pairs)}. Pass an iterable of [source, target] pairs.`,
     );
   }
-  const [source, target] = [new SideBuilder(), new SideBuilder()];
+  const [source, target] = [0, 1].map((side) => new SideBuilder(form, known[side]));
   const empty: number[] = [];
   const tooLong: number[] = [];
   let index = 0;
   for (const item of pairs) {
     if (index % 1024 === 0) await task.checkpoint();
-    const [sourceWords, targetWords] = checkPair(item, index);
+    const [sourceWords, targetWords] = tokensOf(item, index);
     const isEmpty = sourceWords.length === 0 || targetWords.length === 0;
     const isLong = Math.max(sourceWords.length, targetWords.length) > MAX_TOKENS;
     if (isEmpty || isLong) (isEmpty ? empty : tooLong).push(index);
@@ -84,5 +138,9 @@ export async function readCorpus(
     index++;
   }
   const weights = readWeights(sampleWeight, index, MAX_PAIR_WEIGHT);
-  return { source: source.finish(), target: target.finish(), weights, empty, tooLong };
+  const hints = hintsOf(
+    dictionary.filter((entry) => entry[2] !== 0),
+    [source, target],
+  );
+  return { source: source.finish(), target: target.finish(), weights, empty, tooLong, hints };
 }

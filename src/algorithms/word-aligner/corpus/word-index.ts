@@ -65,10 +65,10 @@ const OCCURRENCES_PER_TURN = 2 ** 15;
  * For each word, `place` gets the generated words that it meets, in ascending order, and the entry
  * of the first. `slots` then holds the number of cells of each, and `place` may overwrite those.
  */
-async function findWordPairs(
+export async function findWordPairs(
   batch: PairBatch,
   task: Task,
-  place: (
+  place?: (
     rows: Occurrences,
     word: number,
     found: Int32Array,
@@ -88,7 +88,7 @@ async function findWordPairs(
     }
     if (rows.starts[word] < rows.starts[word + 1]) {
       const found = countCellsOf(rows, word, slots, met);
-      place(rows, word, found, columnOf.length, slots);
+      place?.(rows, word, found, columnOf.length, slots);
       columnOf.append(found);
       for (let k = 0; k < found.length; k++) slots[found[k]] = 0;
     }
@@ -107,8 +107,11 @@ function countCellsOf(rows: Occurrences, word: number, slots: Int32Array, met: I
 }
 
 /** Finds the word pairs of a batch, and each cell's entry among them. */
-export async function indexWords(batch: PairBatch, task: Task): Promise<WordPairs & CellIndex> {
-  const entryOf = new Int32Array(batch.cells);
+export async function indexWords(
+  batch: PairBatch,
+  task: Task,
+  entryOf: Int32Array = new Int32Array(batch.cells),
+): Promise<WordPairs & CellIndex> {
   const words = await findWordPairs(batch, task, (rows, word, found, firstEntry, slots) => {
     const { starts, columns, firstCell, firstColumn, endColumn } = rows;
     for (let k = 0; k < found.length; k++) slots[found[k]] = firstEntry + k;

@@ -1,3 +1,4 @@
+import { largest } from '../../../core/arrays.js';
 import type { Task } from '../../../core/task.js';
 import type { DirectedCorpus } from './bitext.js';
 import { IntList } from './int-list.js';
@@ -15,6 +16,71 @@ export interface WordPairs {
 
 const ENTRIES_PER_TURN = 2 ** 18;
 
+/** Visits the entries of each row, and lets the page paint now and then. */
+export async function eachRow(
+  rowStarts: Int32Array,
+  task: Task,
+  visit: (row: number, start: number, end: number) => void,
+): Promise<void> {
+  for (let row = 0, nextTurn = 0; row < rowStarts.length - 1; row++) {
+    if (rowStarts[row] >= nextTurn) {
+      await task.checkpoint();
+      nextTurn = rowStarts[row] + ENTRIES_PER_TURN;
+    }
+    visit(row, rowStarts[row], rowStarts[row + 1]);
+  }
+}
+
+/** Builds a table row by row. `meet` adds a row's columns in any order, and `place` sees them sorted. */
+export async function collectPairs(
+  rows: number,
+  columns: number,
+  task: Task,
+  meet: (row: number, met: IntSet) => void,
+  place?: (row: number, found: Int32Array, firstEntry: number) => void,
+): Promise<WordPairs> {
+  const rowStarts = new Int32Array(rows + 1);
+  const columnOf = new IntList();
+  const met = new IntSet(columns);
+  await eachRow(rowStarts, task, (row, start) => {
+    meet(row, met);
+    const found = met.take();
+    place?.(row, found, start);
+    columnOf.append(found);
+    rowStarts[row + 1] = columnOf.length;
+  });
+  return { rowStarts, columnOf: columnOf.toArray() };
+}
+
+/**
+ * The entry that each of `pairs` has in `table`, or −1. If the two number their words differently,
+ * `lines` gives the table's row for each row, and its column for each column.
+ */
+export async function entriesIn(
+  table: WordPairs,
+  { rowStarts, columnOf }: WordPairs,
+  task: Task,
+  lines: readonly (Int32Array | undefined)[] = [],
+): Promise<Int32Array> {
+  const [rows, columns] = lines;
+  const entries = new Int32Array(columnOf.length);
+  const width = largest(columns ?? columnOf) + 1;
+  const entryOf = new Int32Array(width).fill(-1);
+  await eachRow(rowStarts, task, (row, start, end) => {
+    if (start === end) return;
+    const line = rows ? rows[row] : row;
+    const [first = 0, last = first] = table.rowStarts.subarray(line, line + 2);
+    for (let entry = first; entry < last && table.columnOf[entry] < width; entry++)
+      entryOf[table.columnOf[entry]] = entry;
+    for (let at = start; at < end; at++) {
+      const entry = entryOf[columns ? columns[columnOf[at]] : columnOf[at]];
+      // What earlier rows left in `entryOf` lies outside this one.
+      entries[at] = entry >= first && entry < last ? entry : -1;
+    }
+  });
+  return entries;
+}
+
 /** The word pairs of several batches together. */
 export interface MergedWordPairs {
   readonly words: WordPairs;
@@ -28,32 +94,19 @@ export async function mergeWordPairs(
   columns: number,
   task: Task,
 ): Promise<MergedWordPairs> {
-  const rowStarts = new Int32Array(parts[0].rowStarts.length);
-  const merged = new IntList();
-  const met = new IntSet(columns);
   const entryOf = new Int32Array(columns);
-  const mergeRow = (row: number): void => {
+  const meet = (row: number, met: IntSet): void => {
     for (const { rowStarts: starts, columnOf } of parts)
       for (let at = starts[row], end = starts[row + 1]; at < end; at++) met.add(columnOf[at]);
-    const found = met.take();
-    for (let k = 0; k < found.length; k++) entryOf[found[k]] = rowStarts[row] + k;
-    merged.append(found);
+  };
+  const place = (row: number, found: Int32Array, firstEntry: number): void => {
+    for (let k = 0; k < found.length; k++) entryOf[found[k]] = firstEntry + k;
     for (const { rowStarts: starts, columnOf } of parts)
       for (let at = starts[row], end = starts[row + 1]; at < end; at++)
         columnOf[at] = entryOf[columnOf[at]];
-    rowStarts[row + 1] = merged.length;
   };
-  for (let row = 0, nextTurn = 0; row < rowStarts.length - 1; row++) {
-    if (merged.length >= nextTurn) {
-      await task.checkpoint();
-      nextTurn = merged.length + ENTRIES_PER_TURN;
-    }
-    mergeRow(row);
-  }
-  return {
-    words: { rowStarts, columnOf: merged.toArray() },
-    entries: parts.map(({ columnOf }) => columnOf),
-  };
+  const words = await collectPairs(parts[0].rowStarts.length - 1, columns, task, meet, place);
+  return { words, entries: parts.map(({ columnOf }) => columnOf) };
 }
 
 /** The columns of a table, which the opposite direction needs because they are its rows. */

@@ -7,7 +7,7 @@ import { Store } from '../../../gpu/runtime/store.js';
 import { multiply } from '../../../kernels/portable/alignment/compiled.js';
 import { emptyColumns } from '../corpus/bitext.js';
 import { columnsOf, type WordPairs } from '../corpus/word-pairs.js';
-import { JUMPS, zeroStatistics } from '../models/jumps.js';
+import { addStatistics, zeroStatistics } from '../models/jumps.js';
 import type { AlignmentStatistics, EmUpdate, Trainer, TrainingSetup } from '../models/types.js';
 import { batchesOn, DeviceBatch } from './batch.js';
 import { DeviceTable } from './table.js';
@@ -27,7 +27,7 @@ export class GpuTrainer implements Trainer {
 
   static async start(
     device: Device,
-    { text, positions, isHmm }: TrainingSetup,
+    { text, positions, isHmm, known }: TrainingSetup,
     task: Task,
   ): Promise<GpuTrainer> {
     const store = new Store(device, task);
@@ -36,7 +36,7 @@ export class GpuTrainer implements Trainer {
       const batches = batchesOn(device, text, isHmm);
       const shapes: DeviceBatch[] = [];
       for (const batch of batches) shapes.push(await DeviceBatch.upload(store, batch, isHmm));
-      const words = await uploadWordIndex(device, store, batches, shapes, task);
+      const words = await uploadWordIndex(device, store, batches, shapes, task, known);
       const wordTable = await DeviceTable.upload(store, words, columnsOf(text, words));
       const index = positions && (await uploadPositionIndex(store, positions, batches, task));
       const positionTable = index && (await DeviceTable.upload(store, index));
@@ -57,15 +57,14 @@ export class GpuTrainer implements Trainer {
       const sums = await this.device.turn((gpu) =>
         gpu.readOut(sumsOf(gpu, this.launchEStep(gpu, k, tables, update))),
       );
-      statistics.forEach((direction, at) => {
-        const [logLikelihood, slope, curvature] = sums[at];
-        direction.logLikelihood += logLikelihood;
-        direction.slope += slope;
-        direction.curvature += curvature;
-        sums[statistics.length + at]?.subarray(0, JUMPS).forEach((count, jump) => {
-          direction.jumps[jump] += count;
-        });
-      });
+      statistics.forEach((direction, at) =>
+        addStatistics(direction, sums[at], sums[statistics.length + at]),
+      );
+    }
+    if (update.estimate) {
+      const [counts] = await this.device.turn((gpu) => gpu.read(words.lastCounts()));
+      await words.write(await update.estimate(counts));
+      return statistics;
     }
     await this.device.turn((gpu) => {
       for (const table of tables) table.launchNormalize(gpu, update.alpha, this.skipped);
@@ -80,6 +79,14 @@ export class GpuTrainer implements Trainer {
     for (const values of this.tables[table]?.values() ?? [])
       read.push(...(await this.device.turn((gpu) => gpu.read(values))));
     return read;
+  }
+
+  async write(table: 'words' | 'positions', probabilities: readonly Float32Array[]): Promise<void> {
+    await this.tables[table]?.write(probabilities);
+  }
+
+  setPrior(counts: Float32Array): Promise<void> {
+    return this.tables.words.setPrior(counts);
   }
 
   /**

@@ -42,6 +42,7 @@ export async function uploadWordIndex(
   batches: readonly PairBatch[],
   shapes: readonly DeviceBatch[],
   task: Task,
+  known?: WordPairs,
 ): Promise<DeviceIndex & WordPairs> {
   const most = largest(batches.map(({ cells }) => cells));
   const [order, starts] = [new Int32Array(most), new Int32Array(most + 1)];
@@ -72,7 +73,7 @@ export async function uploadWordIndex(
     }
   });
   const columns = batches[0].generated.words.length + 1;
-  const { words, entries } = await mergeWordPairs(parts, columns, task);
+  const { words, entries } = await mergeWordPairs(parts.concat(known ?? []), columns, task);
   const uploaded: DeviceCells[] = [];
   for (const cells of sorted)
     uploaded.push({ ...cells, entries: await uploadPlaces(store, entries[uploaded.length]) });

@@ -20,7 +20,10 @@ function launchGather(gpu: Commands, values: Tensor, places: Tensor): Tensor {
 
 /** A table of probabilities that stays on a device, with each batch's index into it. */
 export class DeviceTable {
+  private prior?: Tensor;
+
   private constructor(
+    private readonly store: Store,
     private readonly size: number,
     private readonly rowStarts: Tensor,
     /** Each direction has its own probabilities. */
@@ -45,6 +48,7 @@ export class DeviceTable {
     const byColumn = columns && { ...columns, ...countingSort(columns.columnOf, columns.count) };
     const ones = (): Promise<Tensor> => store.upload(shape, (piece) => piece.fill(1));
     return new DeviceTable(
+      store,
       size,
       await uploadPlaces(store, rowStarts),
       columns ? [await ones(), await ones()] : [await ones()],
@@ -65,14 +69,31 @@ export class DeviceTable {
     return gpu.launch(gather, localOf.shape, {}, local, localOf);
   }
 
-  /** Adds the cells' posteriors to their entries' counts. Batch 0 starts them anew. */
+  /** Adds the cells' posteriors to their entries' counts. Batch 0 starts them anew, from the prior. */
   launchCount(gpu: Commands, batch: number, posteriors: Tensor): void {
     const { entries, order, starts } = this.batches[batch];
     const sorted = gpu.launch(gather, order.shape, {}, posteriors, order);
     const sums = launchSegmentSums(gpu, sorted, starts, 0);
     const found = launchSearch(gpu, entries, entries.shape[0], this.size);
     const [after, before] = this.counts.reverse();
-    gpu.launchInto(after, addCounts, {}, before, batch > 0 ? 1 : 0, sums, entries, found);
+    const start = batch > 0 ? before : this.prior;
+    gpu.launchInto(after, addCounts, {}, start ?? before, start ? 1 : 0, sums, entries, found);
+  }
+
+  async setPrior(counts: Float32Array): Promise<void> {
+    this.prior = await this.store.copy(counts, pagesFor(this.size));
+  }
+
+  async write(probabilities: readonly Float32Array[]): Promise<void> {
+    for (let direction = 0; direction < probabilities.length; direction++) {
+      const tensor = this.probabilities[direction];
+      await this.store.copy(probabilities[direction], tensor.shape, tensor);
+    }
+  }
+
+  /** The counts of the last E-step, without the padding. */
+  lastCounts(): Tensor {
+    return reshape(this.counts[0], [this.size]);
   }
 
   /** The M-step, as `CountedTable.normalize` describes it. */

@@ -1,9 +1,7 @@
 import type { Task } from '../../../core/task.js';
 import type { CellIndex } from '../corpus/position-index.js';
-import type { TableColumns } from '../corpus/word-pairs.js';
+import { eachRow, type TableColumns } from '../corpus/word-pairs.js';
 import { type CellLookup, LEAST_PROBABILITY } from './types.js';
-
-const ENTRIES_PER_TURN = 2 ** 18;
 
 /** exp(ψ(x)), by ψ(x) = ψ(x + 1) − 1/x and then the asymptotic series. */
 function expDigamma(value: number): number {
@@ -26,6 +24,7 @@ export class CountedTable {
   readonly lookups: CellLookup[] = [];
   private readonly values: Float64Array;
   private readonly stride: number;
+  private prior?: Float32Array;
 
   /**
    * With `columns`, the opposite direction shares the table, and its probabilities sum to 1 in each
@@ -33,11 +32,12 @@ export class CountedTable {
    */
   constructor(
     private readonly index: CellIndex,
+    allocate: (bytes: number) => ArrayBufferLike,
     private readonly columns?: TableColumns,
   ) {
     const { entryOf, rowStarts } = index;
     const stride = (this.stride = columns ? 3 : 2);
-    this.values = new Float64Array(stride * rowStarts[rowStarts.length - 1]).fill(1);
+    this.values = new Float64Array(allocate(8 * stride * rowStarts[rowStarts.length - 1])).fill(1);
     this.clearCounts();
     for (let direction = 0; direction < stride - 1; direction++)
       this.lookups.push({ entryOf, values: this.values.subarray(direction), stride });
@@ -49,30 +49,49 @@ export class CountedTable {
    */
   async normalize(alpha: number, skipped: number, task: Task): Promise<void> {
     const { rowStarts } = this.index;
-    for (let row = 0, nextTurn = 0; row < rowStarts.length - 1; row++) {
-      if (rowStarts[row] >= nextTurn) {
-        await task.checkpoint();
-        nextTurn = rowStarts[row] + ENTRIES_PER_TURN;
-      }
-      this.normalizeRow(rowStarts[row] + skipped, rowStarts[row + 1], alpha);
-    }
+    await eachRow(rowStarts, task, (_, start, end) =>
+      this.normalizeRow(start + skipped, end, alpha),
+    );
     if (this.columns) this.normalizeColumns(this.columns, rowStarts[skipped]);
     this.clearCounts();
   }
 
   /** Copies out each direction's probabilities. */
   probabilities(): Float32Array[] {
-    return this.lookups.map(({ values, stride }) => {
-      const probabilities = new Float32Array(this.values.length / stride);
-      for (let entry = 0; entry < probabilities.length; entry++)
-        probabilities[entry] = values[stride * entry];
-      return probabilities;
-    });
+    return this.lookups.map((_, direction) => this.read(direction));
+  }
+
+  /** Copies out the counts, and starts them anew. */
+  takeCounts(): Float32Array {
+    const counts = this.read(this.stride - 1);
+    this.clearCounts();
+    return counts;
+  }
+
+  write(probabilities: readonly Float32Array[]): void {
+    probabilities.forEach((given, direction) => this.set(direction, given));
+  }
+
+  setPrior(counts: Float32Array): void {
+    this.prior = counts;
+    this.clearCounts();
+  }
+
+  private read(offset: number): Float32Array {
+    const { values, stride } = this;
+    const copy = new Float32Array(values.length / stride);
+    for (let entry = 0; entry < copy.length; entry++) copy[entry] = values[stride * entry + offset];
+    return copy;
+  }
+
+  private set(offset: number, given?: Float32Array): void {
+    const { values, stride } = this;
+    for (let entry = 0, at = offset; at < values.length; entry++, at += stride)
+      values[at] = given ? given[entry] : 0;
   }
 
   private clearCounts(): void {
-    const { values, stride } = this;
-    for (let at = stride - 1; at < values.length; at += stride) values[at] = 0;
+    this.set(this.stride - 1, this.prior);
   }
 
   private normalizeRow(start: number, end: number, alpha: number): void {

@@ -12,7 +12,7 @@ import { PairScores } from './pair-scores.js';
 import { positionValues } from './parameters.js';
 import { type DecodingModel, LEAST_PROBABILITY, type TokenLinks, type WordTable } from './types.js';
 
-const BATCH_CELLS = 2 ** 23;
+export const BATCH_CELLS = 2 ** 23;
 
 /** A score must beat the best by this factor, as in `bestLinks`, so that rounding breaks no tie. */
 const BETTER = 1.00002;
@@ -59,7 +59,7 @@ function valuesFor(batch: WordPairs, table: WordTable, direction: number): Float
   return values;
 }
 
-async function decodeBatch(
+export async function decodeBatch(
   batch: PairBatch,
   { words, positions, priors, threshold }: DecodingModel,
   decoded: readonly TokenLinks[],
@@ -77,10 +77,17 @@ async function decodeBatch(
     if (pair % 16 === 0) await task.checkpoint();
     if (lengthOf(batch.generated, pair) === 0) continue;
     for (const scores of directions) scores.load(pair, batch.cellStarts[pair]);
-    if (threshold !== undefined) {
-      for (const scores of directions) scores.normalize();
-      directions[0].agreeWith(directions[1]);
+    if (threshold !== undefined || decoded[0].posteriors) {
+      directions.forEach((scores, direction) => {
+        scores.normalize();
+        const { cells, rows, m } = scores;
+        decoded[direction].posteriors?.set(
+          starts[direction][pair],
+          cells.slice(batch.nulls * m, rows * m),
+        );
+      });
     }
+    if (threshold !== undefined) directions[0].agreeWith(directions[1]);
     directions.forEach((scores, direction) => {
       writeBest(scores, batch.nulls, threshold, decoded[direction], starts[direction][pair]);
     });

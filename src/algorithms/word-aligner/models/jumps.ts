@@ -19,6 +19,18 @@ export function zeroStatistics(): AlignmentStatistics {
   return { logLikelihood: 0, slope: 0, curvature: 0, jumps: new Float64Array(JUMPS) };
 }
 
+/** Adds a batch's log-likelihood, slope and curvature, and its jumps. */
+export function addStatistics(
+  sums: AlignmentStatistics,
+  part: ArrayLike<number>,
+  jumps?: ArrayLike<number>,
+): void {
+  sums.logLikelihood += part[0];
+  sums.slope += part[1];
+  sums.curvature += part[2];
+  for (let kind = 0; jumps && kind < JUMPS; kind++) sums.jumps[kind] += jumps[kind];
+}
+
 /** The starting weights mildly favour the next word. They matter only on small corpora. */
 export function initialJumps(): Float64Array {
   return jumpsFrom(

@@ -1,5 +1,7 @@
 import { firstAtLeast } from '../../../core/arrays.js';
+import type { Task } from '../../../core/task.js';
 import type { Vocabulary } from '../corpus/vocabulary.js';
+import { StemTables } from './stems.js';
 import type { WordTable } from './types.js';
 
 /** A word, and its probability as a translation. */
@@ -10,6 +12,8 @@ export interface Translation {
 
 /** The translation table t(generated | given), by words. */
 export class Lexicon {
+  private stems?: StemTables;
+
   constructor(
     readonly given: Vocabulary,
     readonly generated: Vocabulary,
@@ -30,6 +34,18 @@ export class Lexicon {
       word: this.generated.words[column - 1],
       probability: probabilities[at],
     }));
+  }
+
+  /** The tables that `'best'` aligns by. They are made once, from its counts. */
+  async stemTables(counts: Float32Array, task: Task): Promise<StemTables> {
+    if (!this.stems) {
+      const axes = [this.given.words, this.generated.words];
+      const stems = await StemTables.of(axes, this.table, task);
+      await stems.pool(await stems.placesOf(axes, this.table), counts);
+      await stems.learnLetters();
+      this.stems = stems;
+    }
+    return this.stems.during(task);
   }
 
   private rowOf(given: string | null): { columns: Int32Array; probabilities: Float32Array } {

@@ -81,6 +81,16 @@ export class PairScores {
     }
   }
 
+  /** Writes what `addCounts` would add, at each cell's place in its batch. */
+  writeCounts(counts: Float64Array, rows: number, weight: number): void {
+    const { cells, m, across } = this;
+    const first = this.first - this.batch.firstCell;
+    for (let row = 0; row < rows; row++) {
+      for (let j = 0, at = first + row * this.down; j < m; j++, at += across)
+        counts[at] = weight * cells[row * m + j];
+    }
+  }
+
   /** Turns the cells into posteriors. */
   normalize(): void {
     const { cells, sums, m, falloffs: shares } = this;

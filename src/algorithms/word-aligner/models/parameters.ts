@@ -2,7 +2,7 @@ import type { Task } from '../../../core/task.js';
 import { type DirectedCorpus, lengthOf, type PairBatch } from '../corpus/bitext.js';
 import type { ParallelCorpus } from '../corpus/corpus.js';
 import { indexPositions, shapeKey } from '../corpus/position-index.js';
-import type { AlignerSettings } from '../options.js';
+import { type AlignerSettings, isHmm } from '../options.js';
 import type { Lexicon } from './lexicon.js';
 import type { AlignmentPrior, CellLookup, PositionTable } from './types.js';
 
@@ -18,11 +18,21 @@ export interface AlignmentModel extends Distortion {
   readonly reverse: boolean;
   readonly lexicon: Lexicon;
   readonly positions?: PositionTable;
+  /** How often training saw the word of each row, and that of each column. */
+  readonly frequencies: readonly number[][];
+}
+
+/** A model's source words, and its target words. */
+export function wordsOf({
+  lexicon: { given, generated },
+  reverse,
+}: AlignmentModel): (readonly string[])[] {
+  return reverse ? [generated.words, given.words] : [given.words, generated.words];
 }
 
 /** Whether the two directions train together, on the same cells. */
-export function isJoint({ model, direction }: AlignerSettings): boolean {
-  return model === 'hmm' && direction === 'both';
+export function isJoint(settings: AlignerSettings): boolean {
+  return isHmm(settings) && settings.direction === 'both';
 }
 
 /** Lists the runs of EM that a fit needs. A run is `true` if it is in reverse. */

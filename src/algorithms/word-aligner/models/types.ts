@@ -31,6 +31,8 @@ export interface EmUpdate {
   readonly priors: readonly AlignmentPrior[];
   /** If this is above 0, the M-step is variational Bayes with this Dirichlet prior. */
   readonly alpha: number;
+  /** Takes the place of the word table's M-step: it turns the counts into each direction's probabilities. */
+  readonly estimate?: (counts: Float32Array) => Promise<Float32Array[]>;
 }
 
 /**
@@ -51,6 +53,8 @@ export interface TrainingSetup {
   /** Only Model 2 has a table of positions. */
   readonly positions?: CellIndex;
   readonly isHmm: boolean;
+  /** Word pairs that the table gets beside those of the text. The trainer overwrites them. */
+  readonly known?: WordPairs;
 }
 
 /** Holds the tables between updates, until it is released. Every entry starts at 1. */
@@ -60,6 +64,10 @@ export interface Trainer {
   update(update: EmUpdate): Promise<AlignmentStatistics[]>;
   /** Reads the word table or the position table, once for each direction that shares it. */
   probabilities(table: 'words' | 'positions'): Promise<Float32Array[]>;
+  /** Replaces a table's probabilities. */
+  write(table: 'words' | 'positions', probabilities: readonly Float32Array[]): Promise<void>;
+  /** From now on, the word table's counts start from these in each update. */
+  setPrior(counts: Float32Array): Promise<void>;
   release(): void;
 }
 
@@ -74,6 +82,8 @@ export interface CellLookup {
 export interface WordTable extends WordPairs {
   /** Each direction has its own probabilities for the same entries. */
   readonly probabilities: readonly Float32Array[];
+  /** `'best'` aligns by its expected counts, and has probabilities only to show: the forward ones. */
+  readonly counts?: Float32Array;
 }
 
 /** The parts of a fitted model that decoding needs. */
@@ -93,6 +103,8 @@ export interface DecodingModel {
 export interface TokenLinks {
   readonly links: Int32Array;
   readonly logSums: Float64Array;
+  /** If given, the CPU adds each pair's n × m posteriors, under the number of its first token. */
+  readonly posteriors?: Map<number, Float64Array>;
 }
 
 /** Word alignment's passes on one back end. */

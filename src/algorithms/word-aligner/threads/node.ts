@@ -1,0 +1,80 @@
+import { largest, range } from '../../../core/arrays.js';
+import { together } from '../../../core/task.js';
+import { pool } from '../../../cpu/threads/pool.js';
+import { type DirectedCorpus, inBatches, type Side } from '../corpus/bitext.js';
+import { BATCH_CELLS } from '../models/cpu-decoder.js';
+import type { AlignmentStatistics } from '../models/types.js';
+import { CHORES } from './chores.js';
+import type { AlignerThreads } from './types.js';
+
+/** A smaller text is done before the threads have started and warmed up. */
+const WORTH_THREADS = 2 ** 21;
+
+const allocate = (bytes: number): ArrayBufferLike => new SharedArrayBuffer(bytes);
+
+/** Structured cloning copies any array that is not in shared memory, with all of its buffer. */
+function shared<Value>(value: Value): Value {
+  if (ArrayBuffer.isView(value)) return pool.share(value as unknown as Float64Array) as Value;
+  if (Array.isArray(value)) return value.map(shared) as Value;
+  if (typeof value !== 'object' || value === null) return value;
+  const copy = { ...value };
+  for (const key in copy) copy[key] = shared(copy[key]);
+  return copy;
+}
+
+function share(text: DirectedCorpus): DirectedCorpus {
+  // A thread needs only the number of words, which costs nothing to send.
+  const bare = (side: Side): Side => ({
+    ...side,
+    words: { length: side.words.length } as string[],
+  });
+  return shared({ ...text, given: bare(text.given), generated: bare(text.generated) });
+}
+
+function start(): AlignerThreads {
+  const { count } = pool;
+  let posteriors: Float64Array[] | undefined;
+  return {
+    allocate,
+    share,
+    async eSteps(batches, tables, priors, task) {
+      const bytes = 8 * largest(batches.map(({ cells }) => cells));
+      const rooms = (posteriors ??= range(count).map(() => new Float64Array(allocate(bytes))));
+      const statistics: AlignmentStatistics[][] = [];
+      for (let first = 0; first < batches.length; first += count) {
+        await task.checkpoint();
+        const round = batches.slice(first, first + count);
+        const steps = round.map((batch, k) =>
+          pool.call('eStep', CHORES.eStep, batch, tables, priors, rooms[k]),
+        );
+        statistics.push(...(await together(steps)));
+        await together(
+          range(count).map((k) =>
+            pool.call('addPosteriors', CHORES.addPosteriors, round, rooms, tables, k, count),
+          ),
+        );
+      }
+      return statistics;
+    },
+    async decode(text, model, decoded, task) {
+      const [table, results] = [shared(model), shared(decoded)];
+      const waiting = inBatches(share(text), BATCH_CELLS / 4);
+      const work = async (): Promise<void> => {
+        for (let batch = waiting.shift(); batch; batch = waiting.shift()) {
+          await task.checkpoint();
+          await task.unlessAborted(pool.call('decode', CHORES.decode, batch, table, results));
+        }
+      };
+      await together(range(count).map(work));
+      decoded.forEach(({ links, logSums }, direction) => {
+        links.set(results[direction].links);
+        logSums.set(results[direction].logSums);
+      });
+    },
+  };
+}
+
+/** Threads for one text of so many cells, if they pay. */
+export function threadsFor(cells: number): AlignerThreads | undefined {
+  return pool.usable && cells > WORTH_THREADS ? start() : undefined;
+}
