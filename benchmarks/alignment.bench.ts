@@ -25,6 +25,7 @@ const run = (command, args, env) =>
 const gold = readGold();
 const [GPU] = GPUS.map(({ name }) => name);
 const HMM = { model: 'hmm', direction: 'both' };
+const BEST = { model: 'best', direction: 'both' };
 
 /** Settings were chosen on the first 100 gold pairs, so the others are the fair test. */
 function errorRates(links) {
@@ -128,6 +129,32 @@ async function fastAlignBothWays() {
   return { forward: forward.links, agreed: merged('intersect') };
 }
 
+/** With `prefix` 0 it keeps whole words. It trains both directions, on all cores. */
+async function eflomal(prefix) {
+  const work = workOf('two-way best', 'the whole job');
+  const on = `eflomal, ${prefix ? `on ${prefix} letters` : 'on whole words'}`;
+  if (spawnSync('eflomal-align').error) return record({ work, on, note: 'not on the PATH' });
+  const folder = mkdtempSync(`${tmpdir()}/gpu-em-`);
+  const [corpus, ...outputs] = ['corpus', 'forward', 'reverse'].map((name) => `${folder}/${name}`);
+  const stems = ['--source-prefix', String(prefix), '--target-prefix', String(prefix)];
+  try {
+    writeFileSync(corpus, readText());
+    const started = performance.now();
+    await run('eflomal-align', ['-i', corpus, '-f', outputs[0], '-r', outputs[1], ...stems]);
+    const ms = performance.now() - started;
+    const [forward, reverse] = outputs.map((path) =>
+      readFileSync(path, 'utf8')
+        .replace(/\n$/, '')
+        .split('\n', 1000)
+        .map((line) => linksIn(line)),
+    );
+    const links = forward.map((own, pair) => symmetrize(own, reverse[pair]));
+    record({ work, on, ms, note: errorRates(links) });
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
 describe('word alignment', () => {
   it('beside fast_align', async () => {
     const eachOfOurs = async () => ({
@@ -147,7 +174,19 @@ describe('word alignment', () => {
     if (GPU) expect(compared(await ours(GPU, HMM), exact).aer).to.be.below(0.002);
   });
 
+  it('the best model beside eflomal', async () => {
+    for (const prefix of [0, 4]) await eflomal(prefix);
+    const exact = await ours('cpu', BEST);
+    expect(compared(exact, await ours('cpu', HMM)).recall).to.be.above(0.5);
+    if (GPU) expect(compared(await ours(GPU, BEST), exact).aer).to.be.below(0.002);
+  });
+
   if (GPU) {
+    it('the best model on ten copies of the corpus', async () => {
+      const links = await ours(GPU, { ...BEST, copies: 10 });
+      expect(compared(links, await ours(GPU, BEST)).aer).to.be.below(0.05);
+    });
+
     it('ten copies of the corpus', async () => {
       const links = await ours(GPU, { copies: 10 });
       const pairs = readPairs();

@@ -1,11 +1,12 @@
 // What a fit knows before it reads its corpus: a dictionary, and the model that it goes on from.
-import { firstAtLeast } from '../../core/arrays.js';
+import { firstAtLeast, range } from '../../core/arrays.js';
 import type { Task } from '../../core/task.js';
 import { type DirectedCorpus, lengthOf } from './corpus/bitext.js';
 import type { Hint } from './corpus/corpus.js';
 import { countingSort } from './corpus/counting-sort.js';
 import { collectPairs, eachRow, entriesIn, type WordPairs } from './corpus/word-pairs.js';
 import type { AlignmentModel } from './models/parameters.js';
+import type { WordTable } from './models/types.js';
 
 export interface Evidence {
   /** The dictionary, with the given word first. */
@@ -25,6 +26,14 @@ export function frequenciesIn({ given, generated, weights }: DirectedCorpus): nu
     });
     return Array.from(frequencies);
   });
+}
+
+/**
+ * Old evidence stays as far as the new corpus has less of it. So the same corpus, or a larger one, is
+ * not counted twice, and a small one does not wipe out what was learned.
+ */
+export function keptShare(before: number, now: number): number {
+  return before > now ? 1 - now / before : 0;
 }
 
 /** The word pairs of the evidence, which the table must have even if the corpus does not. */
@@ -48,28 +57,42 @@ export async function knownPairs(
 
 /**
  * The counts that each update adds to the corpus's own, and the table to start from: each
- * direction's probabilities, or for `'best'` its counts.
+ * direction's probabilities, or an earlier `'best'` model's counts.
  */
 export async function weighEvidence(
   { hints, earlier }: Evidence,
   words: WordPairs,
+  joint: boolean,
   frequencies: readonly number[][],
   task: Task,
-): Promise<{ counts: Float32Array; start?: Float32Array[] }> {
+): Promise<{ counts: Float32Array; start: Float32Array[] }> {
   const { rowStarts, columnOf } = words;
   const counts = new Float32Array(columnOf.length);
   for (const [row, column, weight] of hints) {
     const [start, end] = [rowStarts[row], rowStarts[row + 1]];
     counts[start + firstAtLeast(columnOf.subarray(start, end), column)] += weight;
   }
-  if (!earlier) return { counts };
+  const directions = range(joint ? 2 : 1);
+  const uniform = directions.map((direction) => 1 / (frequencies[1 - direction].length - 1));
+  if (!earlier) {
+    // Each word starts with one count spread evenly, and those of the dictionary.
+    const totals = frequencies.map(({ length }) => new Float64Array(length).fill(1));
+    for (const hint of hints) for (const side of [0, 1]) totals[side][hint[side]] += hint[2];
+    const start = directions.map(() => counts.slice());
+    await eachRow(rowStarts, task, (row, first, end) => {
+      start.forEach((values, direction) => {
+        for (let at = first; at < end; at++)
+          values[at] =
+            (counts[at] + uniform[direction]) / totals[direction][direction ? columnOf[at] : row];
+      });
+    });
+    return { counts, start };
+  }
   const { table } = earlier.lexicon;
   const [forward, opposite] = table.probabilities;
   const seen = earlier.frequencies;
-  // Old counts stay as far as the new corpus has less of a word. So the same corpus, or a larger
-  // one, is not counted twice, and a small one does not wipe out what was learned.
   const [rowShares, columnShares] = seen.map((before, side) =>
-    before.map((frequency, word) => (frequency > 0 ? 1 - frequencies[side][word] / frequency : 0)),
+    before.map((frequency, word) => keptShare(frequency, frequencies[side][word])),
   );
   const entries = await entriesIn(table, words, task);
   await eachRow(rowStarts, task, (row, start, end) => {
@@ -80,17 +103,32 @@ export async function weighEvidence(
       const count =
         table.counts?.[entry] ??
         (column > 0 ? forward[entry] * seen[0][row] : opposite[entry] * seen[1][0]);
-      counts[at] += count * Math.max(rowShares[row], columnShares[column], 0);
+      counts[at] += count * Math.max(rowShares[row], columnShares[column]);
     }
   });
-  if (table.counts) {
-    const learned = table.counts;
-    return { counts, start: [Float32Array.from(entries, (entry) => learned[entry] ?? 0)] };
-  }
+  const entriesOf = (learned: Float32Array, missing: number): Float32Array =>
+    new Float32Array(entries.length).map((_, at) =>
+      entries[at] < 0 ? missing : learned[entries[at]],
+    );
+  if (table.counts) return { counts, start: [entriesOf(table.counts, 0)] };
   // A new pair of words starts as it would in a uniform table.
-  const start = table.probabilities.map((learned, direction) => {
-    const uniform = 1 / frequencies[1 - direction].length;
-    return Float32Array.from(entries, (entry) => (entry < 0 ? uniform : learned[entry]));
-  });
+  const start = table.probabilities.map((learned, direction) =>
+    entriesOf(learned, uniform[direction]),
+  );
   return { counts, start };
+}
+
+/** Variational Bayes would discount old counts again, so words with no new evidence get their old rows. */
+export function keepUnseenRows(
+  { rowStarts, probabilities }: WordTable,
+  { hints, earlier }: Evidence,
+  frequencies: readonly number[],
+): void {
+  if (!earlier) return;
+  const { rowStarts: starts, probabilities: learned } = earlier.lexicon.table;
+  const hinted = new Set(hints.map(([row]) => row));
+  for (let row = 0; row < starts.length - 1; row++) {
+    if (frequencies[row] > 0 || hinted.has(row)) continue;
+    probabilities[0].set(learned[0].subarray(starts[row], starts[row + 1]), rowStarts[row]);
+  }
 }

@@ -160,7 +160,7 @@ export function unpack(bytes: Uint8Array, options: WordAlignerOptions): SavedAli
   const jumps = header.jumps?.map((weights) => new Float64Array(weights));
   need(jumps?.length === (isHmm(settings) ? directions : undefined), 'jumps');
   // In a file from before frequencies were kept, each word counts as seen once.
-  const sizes = [source, target].map(({ words }) => words.length + 1);
+  const sizes = [source, target].map((side) => side.words.length + 1);
   const { frequencies: seen = sizes.map((size) => Array<number>(size).fill(1)) } = header;
   need(
     sizes.every((size, side) => seen[side]?.length === size),

@@ -5,7 +5,14 @@ import { type DirectedCorpus, eachDirection, inBatches, lengthOf } from './corpu
 import { indexPositions } from './corpus/position-index.js';
 import { Vocabulary } from './corpus/vocabulary.js';
 import { eachRow, type WordPairs } from './corpus/word-pairs.js';
-import { type Evidence, frequenciesIn, knownPairs, weighEvidence } from './evidence.js';
+import {
+  type Evidence,
+  frequenciesIn,
+  keepUnseenRows,
+  keptShare,
+  knownPairs,
+  weighEvidence,
+} from './evidence.js';
 import { initialJumps, jumpsFrom } from './models/jumps.js';
 import { Lexicon } from './models/lexicon.js';
 import {
@@ -35,6 +42,8 @@ export interface TrainingState extends Distortion {
   readonly hasPositions: boolean;
 }
 
+type EmStep = (state: TrainingState) => Promise<Step<TrainingState>>;
+
 const TENSIONS = { least: 0.1, most: 14 };
 
 /**
@@ -57,7 +66,7 @@ function emStep(
   settings: AlignerSettings,
   usePositions: boolean,
   estimate: EmUpdate['estimate'],
-): (state: TrainingState) => Promise<Step<TrainingState>> {
+): EmStep {
   const { model, optimizeTension, variationalBayes } = settings;
   const learnsTension = model === 'diagonal' && optimizeTension;
   const takesPrior = model === 'diagonal' || model === 'ibm1';
@@ -91,6 +100,19 @@ function emStep(
     };
     const change = Math.abs(logLikelihood - state.logLikelihood);
     return { state: next, objective: logLikelihood, change };
+  };
+}
+
+/** The same update, after which the word order is still the earlier model's by `share`. */
+function leaningOn(earlier: Distortion, share: number, step: EmStep): EmStep {
+  const mixed = (now: number, before = now): number => now + share * (before - now);
+  return async (last) => {
+    const next = await step(last);
+    const tension = mixed(next.state.tension, earlier.tension);
+    const jumps = next.state.jumps?.map((weights, direction) =>
+      weights.map((weight, kind) => mixed(weight, earlier.jumps?.[direction][kind])),
+    );
+    return { ...next, state: { ...next.state, tension, jumps } };
   };
 }
 
@@ -159,9 +181,15 @@ export async function train(
     const { rowStarts, columnOf } = trainer.words;
     const stems = model === 'best' ? await stemEstimator(text, trainer.words, task) : undefined;
     if (known) {
-      const { counts, start } = await weighEvidence(evidence, trainer.words, seen, task);
+      const { counts, start } = await weighEvidence(
+        evidence,
+        trainer.words,
+        text.joint,
+        seen,
+        task,
+      );
       await trainer.setPrior(counts);
-      if (start) await trainer.write('words', stems ? await stems.estimate(start[0]) : start);
+      await trainer.write('words', stems && earlier ? await stems.estimate(start[0]) : start);
     }
     if (earlier?.positions) {
       const { values } = await positionValues(earlier.positions, whole, task);
@@ -170,7 +198,7 @@ export async function train(
     let start: TrainingState = {
       tension: (earlier ?? settings).tension,
       logLikelihood: -Infinity,
-      hasWords: Boolean(earlier),
+      hasWords: Boolean(known),
       hasPositions: Boolean(earlier?.positions),
     };
     if ((usePositions || isHmm(settings)) && ibm1Iter > 0) {
@@ -181,10 +209,13 @@ export async function train(
     if (isHmm(settings))
       start = { ...start, jumps: earlier?.jumps ?? eachDirection(text).map(initialJumps) };
     const step = emStep(trainer, text, settings, usePositions, stems?.estimate);
-    const outcome = await iterate(start, step, { maxIter, tol, task, report });
+    const steadied =
+      earlier && leaningOn(earlier, keptShare(earlier.frequencies[0][0], seen[0][0]), step);
+    const outcome = await iterate(start, steadied ?? step, { maxIter, tol, task, report });
     const table = stems
       ? await stems.table()
       : { rowStarts, columnOf, probabilities: await trainer.probabilities('words') };
+    if (!text.joint) keepUnseenRows(table, evidence, seen[0]);
     const [given, generated] = [text.given, text.generated].map(
       ({ words }) => new Vocabulary(words),
     );

@@ -1,12 +1,16 @@
 import { count } from '../../core/errors.js';
 import { quote } from '../../formats/wording.js';
-import { type GoldLinks, InputError, type Link, type SentencePair } from '../../index.js';
+import { type GoldLinks, InputError, type Link, type SentencePair, tokenize } from '../../index.js';
 import { warn } from './terminal.js';
 import type { Text } from './text.js';
 
 /** As in fast_align, a no-break space is part of its token. */
 function tokensOf(side = ''): string[] {
   return side.normalize().match(/[^ \t\r]+/g) ?? [];
+}
+
+function wordsOf(side = ''): string[] {
+  return tokenize(side.normalize()).map(({ token }) => token);
 }
 
 /** Splits a line at a ` ||| ` between spaces if it has one, since a token may hold bars too. */
@@ -59,6 +63,7 @@ export class CorpusFile {
     readonly name: string,
     readonly length: number,
     private readonly sentencesAt: (index: number) => string[],
+    private readonly cut = tokensOf,
   ) {}
 
   /** Reads a pair from each line. `columns` are the source's and the target's, from 0. */
@@ -91,14 +96,41 @@ export class CorpusFile {
     return new CorpusFile(source.input.name, shorter.length, sentencesAt);
   }
 
+  /** The same corpus as raw text, whose words and punctuation need no spaces between them. */
+  tokenized(): CorpusFile {
+    return new CorpusFile(this.name, this.length, this.sentencesAt, wordsOf);
+  }
+
+  /** A line of `source ||| target` tokens for each pair. */
+  *lines(): Generator<string> {
+    for (const pair of this.pairs()) yield `${pair.map((side) => side.join(' ')).join(' ||| ')}\n`;
+  }
+
   pair(index: number): SentencePair {
     const [source, target] = this.sentencesAt(index);
-    return [tokensOf(source), tokensOf(target)];
+    return [this.cut(source), this.cut(target)];
   }
 
   *pairs(first = 0, end = this.length): Generator<SentencePair> {
     for (let index = first; index < Math.min(end, this.length); index++) yield this.pair(index);
   }
+}
+
+/** Each line is a source, a target and perhaps a weight. Spaces part them if nothing else does. */
+export async function readDictionary(text: Text, isRaw?: boolean): Promise<(string | number)[][]> {
+  const lines = await text.lines();
+  return lines.flatMap((line, index) => {
+    if (!line.trim()) return [];
+    const parts = partsOf(line.trim());
+    const [source, target, weight = '1', ...rest] = parts.length > 1 ? parts : tokensOf(line);
+    const sides = [source, target].map((side) => (isRaw ? wordsOf : tokensOf)(side).join(' '));
+    if (sides.every(Boolean) && Number(weight) >= 0 && rest.length === 0)
+      return [[...sides, Number(weight)]];
+    throw new InputError(
+      `${text.input.name}, line ${index + 1} is no entry: ${quote(line)}. Write a source, a ` +
+        'target and, if you like, a weight of at least 0, with tabs between them.',
+    );
+  });
 }
 
 /**

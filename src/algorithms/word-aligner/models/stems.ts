@@ -161,14 +161,17 @@ export class StemTables {
       }),
     );
     const [forward, opposite] = [spelling.slice(), spelling.slice()];
+    const products = new Float64Array(ofColumns.length);
     await eachRow(rowStarts, this.task, (row, start, end) => {
+      products.fill(1, 0, end - start);
+      for (let k = 0; k < levels.length; k++) {
+        const { counts } = levels[k];
+        const { entries } = places[k];
+        for (let at = start; at < end; at++)
+          products[at - start] *= (entries[at] < 0 ? 0 : counts[entries[at]]) + added.count;
+      }
       for (let at = start; at < end; at++) {
-        let product = 1;
-        for (let k = 0; k < levels.length; k++) {
-          const entry = places[k].entries[at];
-          product *= (entry < 0 ? 0 : levels[k].counts[entry]) + added.count;
-        }
-        const count = spelling[at] * mean(product);
+        const count = spelling[at] * mean(products[at - start]);
         forward[at] = Math.max(count / ofRows[row], LEAST_PROBABILITY);
         opposite[at] = Math.max(count / ofColumns[columnOf[at]], LEAST_PROBABILITY);
       }

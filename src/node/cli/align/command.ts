@@ -1,7 +1,12 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { type BackendChoice, InputError, type SentencePair, WordAligner } from '../../../index.js';
+import {
+  InputError,
+  type SentencePair,
+  WordAligner,
+  type WordAlignerOptions,
+} from '../../../index.js';
 import { checkOutputs } from '../../files/check-outputs.js';
-import { CorpusFile, readGold } from '../../files/corpus.js';
+import { CorpusFile, readDictionary, readGold } from '../../files/corpus.js';
 import { Input, loadSaved } from '../../files/input.js';
 import { write, writeAll } from '../../files/output.js';
 import { type Status, withProgress } from '../../files/terminal.js';
@@ -42,12 +47,34 @@ interface AlignFlags extends TrainingFlags, DeviceFlags {
   readonly goldFrom?: '0' | '1';
   readonly save?: string;
   readonly load?: string;
+  readonly warmStart?: string;
+  readonly dictionary?: string;
+  readonly tokenize?: boolean;
+  readonly tokens?: string;
+  readonly probabilities?: boolean;
 }
 
-function loadAligner(path: string, backend: BackendChoice): Promise<WordAligner> {
-  return loadSaved(path, 'a model from "align --save"', async (input) =>
-    WordAligner.load(await input.whole(), { backend }),
+/** Opens a saved model, with those of `changes` that are given in place of its own options. */
+async function loadAligner(path: string, changes: WordAlignerOptions): Promise<WordAligner> {
+  const saved = await loadSaved(path, 'a model from "align --save"', async (input) =>
+    WordAligner.load(await input.whole()),
   );
+  if (changes.heuristic && directionOf(saved) !== 'both')
+    throw new InputError(`--heuristic merges two directions, but ${path} has only one.`);
+  const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+  const aligner = new WordAligner({ ...saved['settings'], ...Object.fromEntries(given) });
+  aligner['fitted'] = saved['fitted'];
+  return aligner;
+}
+
+async function alignerOf(flags: AlignFlags): Promise<WordAligner> {
+  const { load, warmStart, heuristic, maxIter, tol } = flags;
+  const backend = await backendOf(flags);
+  if (load) return loadAligner(load, { backend, heuristic });
+  const entries = flags.dictionary && (await Text.of(await Input.open(flags.dictionary), flags));
+  const dictionary = entries ? await readDictionary(entries, flags.tokenize) : undefined;
+  if (!warmStart) return new WordAligner({ ...alignerOptions(flags), backend, dictionary });
+  return loadAligner(warmStart, { backend, heuristic, maxIter, tol, dictionary, warmStart: true });
 }
 
 /** No token of a corpus is a space. */
@@ -93,9 +120,10 @@ async function readCorpus(paths: string[], flags: AlignFlags): Promise<CorpusFil
       Text.of(await Input.open(path), { encoding: flags.encoding, keepsReturns: true }),
     ),
   );
-  return first.input.withProgress('Reading', () =>
+  const corpus = await first.input.withProgress('Reading', () =>
     second ? CorpusFile.readParallel(first, second) : CorpusFile.read(first, flags.columns),
   );
+  return flags.tokenize ? corpus.tokenized() : corpus;
 }
 
 /** A saved model does not know the lengths of its corpus. As in fast_align, only then does `-m` count. */
@@ -109,15 +137,17 @@ function lengthRatios(
 }
 
 async function align(named: string[], flags: AlignFlags): Promise<void> {
-  const { out = '-', save, load, table, beamThreshold = -4 } = flags;
+  const { out = '-', save, load, table, tokens, beamThreshold = -4 } = flags;
   const paths = corpusPaths(named, flags);
   const learnsWords = flags.iterations !== 1;
   if (table && !learnsWords)
     throw new InputError('-I 1 learns no table for -p. Give -I 2 or more.');
-  await checkOutputs({ '--out': out, '--save': save, '-p': table }, [...paths, flags.gold, load]);
-  const options = { ...alignerOptions(flags), backend: await backendOf(flags) };
-  const untrained = new WordAligner(options);
-  const aligner = load ? await loadAligner(load, options.backend) : untrained;
+  const inputs = [...paths, flags.gold, flags.dictionary, load];
+  const others = { '--out': out, '-p': table, '--tokens': tokens };
+  // A model may be saved over the one that it went on from.
+  if (flags.warmStart) await checkOutputs(others, [...inputs, flags.warmStart]);
+  await checkOutputs({ '--out': out, '--save': save, '-p': table, '--tokens': tokens }, inputs);
+  const aligner = await alignerOf(flags);
 
   const corpus = await readCorpus(paths, flags);
   const gold = flags.gold
@@ -132,10 +162,17 @@ async function align(named: string[], flags: AlignFlags): Promise<void> {
   const direction = directionOf(aligner);
   const ratios = flags.scores ? lengthRatios(direction, corpus, flags) : undefined;
   const lengthScore = ratios && lengthScorer(ratios, direction);
-  const linkOptions = { gold, withScores: flags.scores, lengthScore, isTrainingText: !load };
+  const linkOptions = {
+    gold,
+    withScores: flags.scores,
+    withProbabilities: flags.probabilities,
+    lengthScore,
+    isTrainingText: !load,
+  };
   await writeAll([
     { path: save, writeTo: (path) => write(path, aligner.save()) },
     { path: table, writeTo: (path) => write(path, tableLines(aligner, beamThreshold)) },
+    { path: tokens, writeTo: (path) => write(path, corpus.lines()) },
     { path: out, writeTo: (path) => write(path, linkLines(aligner, corpus, linkOptions)) },
   ]);
 }
@@ -163,25 +200,38 @@ export function addAlign(program: Command): void {
     .argument('[target]', 'their translations, line by line')
     .option('-i, --input <file>', '"source ||| target" lines, or gzip (default: standard input)')
     .option('--columns <i,j>', 'where the two sentences are, in lines of more parts', twoColumns)
+    .option('--tokenize', 'cut raw sentences into words and punctuation')
     .addOption(encodingOption())
     .action((_source, _target, flags: AlignFlags, { args }: Command) => align(args, flags));
   addExamples(command, [
     'align -i corpus.txt -d -o -v > forward.align',
     'align -i corpus.txt -d -o -v -r > reverse.align',
-    'align -i corpus.txt.gz --model hmm --direction both --save model.bin > both.align',
-    'align text.en text.fr --model hmm --direction both > both.align',
+    'align -i corpus.txt.gz --model best --save model.bin > both.align',
+    'align text.en text.fr --model best --tokenize --tokens text.tokens > both.align',
     'align --load model.bin < new.txt',
   ]);
   const training = [...FAST_ALIGN_OPTIONS, ...MODEL_OPTIONS].map((one) => one.attributeName());
+  const trainingBut = (...free: string[]): string[] =>
+    training.filter((name) => !free.includes(name));
   addGroup(command, "fast_align's training (with none of these, Model 1):", FAST_ALIGN_OPTIONS);
   addGroup(command, "The library's models:", [
     ...MODEL_OPTIONS,
-    flag('--load <file>', 'align with a saved model, and train none').conflicts(training),
+    flag('--dictionary <file>', 'known translations: source, target and perhaps a weight'),
+    flag('--warm-start <file>', 'go on training a saved model').conflicts(
+      trainingBut('heuristic', 'maxIter', 'tol'),
+    ),
+    flag('--load <file>', 'align with a saved model, and train none').conflicts([
+      ...trainingBut('heuristic'),
+      'dictionary',
+      'warmStart',
+    ]),
     flag('-f <file>', '', noForcing).hideHelp(),
     flag('-b <n>', "fast_align's buffer size, which changes no result").hideHelp(),
   ]);
   addGroup(command, 'Output:', [
     flag('--out <file>', 'a line of i-j links for each line (default: standard output)'),
+    flag('--tokens <file>', 'write the tokens that the links count'),
+    flag('--probabilities', "add each link's probability, as in 0-1:0.982"),
     flag('-s, --scores', "add each pair's log-probability"),
     flag('-m <x>', 'with -s and --load, the mean ratio of target to source length', positive),
     flag('-p, --table <file>', 'write the translation table'),

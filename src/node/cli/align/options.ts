@@ -2,7 +2,8 @@ import { InvalidArgumentError, type Option } from 'commander';
 import { InputError, type WordAlignerOptions } from '../../../index.js';
 import { flag, number, valuesOf, wholeNumber } from '../flags.js';
 
-export interface TrainingFlags extends Omit<WordAlignerOptions, 'backend'> {
+export interface TrainingFlags
+  extends Omit<WordAlignerOptions, 'backend' | 'dictionary' | 'warmStart'> {
   readonly favorDiagonal?: boolean;
   readonly reverse?: boolean;
   readonly iterations?: number;
@@ -35,9 +36,11 @@ export const FAST_ALIGN_OPTIONS: Option[] = [
 ];
 
 export const MODEL_OPTIONS: Option[] = [
-  flag('--model <name>', "ibm1, ibm2, diagonal (-d -o -v) or hmm, with the library's defaults"),
+  flag('--model <name>', 'best (the fewest errors), hmm, diagonal (-d -o -v), ibm2 or ibm1'),
   flag('--direction <name>', 'forward, reverse or both (default: forward)'),
   flag('--heuristic <name>', 'how both are combined, such as grow-diag-final-and'),
+  flag('--lowercase', 'take no notice of case'),
+  flag('--prefix <n>', 'keep so many letters of each word', number),
   flag('--max-iter <n>', 'the number of updates', number),
   flag('--ibm1-iter <n>', 'Model 1 updates before ibm2 or hmm (default: 5)', number),
   flag('--tol <x>', 'stop at a smaller gain in log-likelihood (default: 0)', number),

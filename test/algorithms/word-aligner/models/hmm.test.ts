@@ -164,6 +164,26 @@ describe('The HMM aligner', () => {
     );
   });
 
+  it('gives the link probabilities of enumeration, with a row for each source word', async () => {
+    for (const { options, infer } of CASES) {
+      const aligner = await fit(options, TINY);
+      const reverse = await fit(
+        { ...options, direction: options.direction ?? 'reverse' },
+        TINY.map((pair) => pair.toReversed()),
+      );
+      for (const pair of [TINY[2], TINY[6], NEW[0]]) {
+        const [own, other] = infer(pair);
+        const expected = pair[0].map((_, i) =>
+          own.posteriors.map((column, j) => column[i + 1] * (other?.posteriors[i][j + 1] ?? 1)),
+        );
+        expectClose((await aligner.linkProbabilities(pair)).to2DArray(), expected, 1e-5, 1);
+        const swapped = await reverse.linkProbabilities(pair.toReversed());
+        expectClose(swapped.transpose().to2DArray(), expected, 1e-5, 1);
+      }
+      expect((await aligner.linkProbabilities(['a', ''])).to2DArray()).to.deep.equal([]);
+    }
+  });
+
   it('reports each update of both directions once, with the likelihood before it', async () => {
     const seen = [];
     const { options, infer } = CASES[2];

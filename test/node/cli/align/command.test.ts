@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
 import { useFolder } from '../../../support/command.js';
 import { expectClose, expectRejection } from '../../../support/expect.js';
@@ -62,6 +63,44 @@ describe('the corpora of gpu-em align', () => {
     const { stderr } = await align(path, '--save', folder.path('model'));
     expect(stderr).to.contain('2 pairs with an empty side, in lines 2, 3.').and.to.match(tooLong);
     expect((await align(path, '--load', folder.path('model'))).stderr).to.match(tooLong);
+  });
+
+  it('may be raw text, whose tokens are written too', async () => {
+    const raw = folder.write(
+      'raw',
+      'Red door! ||| Porte rouge!\nBlue door. ||| Porte bleue.\nred ||| rouge\n',
+    );
+    const tokens = folder.path('tokens');
+    const { stdout } = await align(raw, '--model best --tokenize --probabilities --tokens', tokens);
+    expect(stdout).to.match(/^0-1:[\d.]{5} 1-0:[\d.]{5} 2-2:[\d.]{5}\n/);
+    expect(readFileSync(tokens, 'utf8')).to.match(
+      /^Red door ! \|\|\| Porte rouge !\nBlue door \. /,
+    );
+    expect((await align(tokens, '--model best --probabilities')).stdout).to.equal(stdout);
+  });
+
+  it('may come with a dictionary', async () => {
+    const path = folder.write('pair', 'Red doors ||| portes rouges\n');
+    const withEntries = (text) =>
+      align(path, '--lowercase --prefix 4 --dictionary', folder.write('entries', text));
+    expect((await withEntries('red\trouge\t2\n\ndoor porte\n')).stdout).to.equal('1-0 0-1\n');
+    await expectRejection(withEntries('red rouge\nthe red door\n'), 'InputError', /line 2 is no/);
+  });
+
+  it('may go on from a saved model, which takes another heuristic', async () => {
+    const model = folder.path('model');
+    await align(corpus(), '-N --direction both --save', model);
+    const more = folder.write('more', 'cat ||| le chat\n');
+    await align(more, '--warm-start', model, '--save', model);
+    expect((await align(corpus(), '--load', model)).stdout).to.equal('0-1 1-0\n0-1 1-0\n0-0\n');
+    expect((await align(more, '--load', model)).stdout).to.equal('0-0\n');
+    expect((await align(more, '--load', model, '--heuristic union')).stdout).to.equal('0-0 0-1\n');
+    await align(corpus(), '--save', model);
+    await expectRejection(
+      align(more, '--load', model, '--heuristic union'),
+      'InputError',
+      /only one/,
+    );
   });
 
   it('aligns by position alone with -I 1', async () => {
