@@ -11,9 +11,12 @@ import type { AlignmentEngine } from './models/types.js';
 export function engineOn({ gpu }: Backend, task: Task): AlignmentEngine {
   if (!gpu) {
     return {
-      startTraining: (setup) => CpuTrainer.start(setup, task, threadsFor(countCells(setup.text))),
+      startTraining: (setup) =>
+        CpuTrainer.start(setup, task, threadsFor(countCells(setup.text), setup.isHmm)),
       decode: (text, model, decoded) => {
-        const threads = decoded[0].posteriors ? undefined : threadsFor(countCells(text));
+        const threads = decoded[0].posteriors
+          ? undefined
+          : threadsFor(countCells(text), Boolean(model.priors[0].markov));
         return (
           threads?.decode(text, model, decoded, task) ?? decodeOnCpu(text, model, decoded, task)
         );

@@ -8,6 +8,9 @@ import { collectPairs, eachRow, entriesIn, type WordPairs } from './corpus/word-
 import type { AlignmentModel } from './models/parameters.js';
 import type { WordTable } from './models/types.js';
 
+/** The count of every pair of words in a flat table of `'best'`. */
+const FLAT_COUNT = 0.01;
+
 export interface Evidence {
   /** The dictionary, with the given word first. */
   readonly hints: readonly Hint[];
@@ -34,6 +37,14 @@ export function frequenciesIn({ given, generated, weights }: DirectedCorpus): nu
  */
 export function keptShare(before: number, now: number): number {
   return before > now ? 1 - now / before : 0;
+}
+
+/** The earlier model's frequencies. If it has none, each word is taken to be as frequent as now, or 1. */
+export function frequenciesBefore(
+  earlier: AlignmentModel,
+  now: readonly number[][],
+): readonly number[][] {
+  return earlier.frequencies ?? now.map((side) => side.map((frequency) => frequency || 1));
 }
 
 /** The word pairs of the evidence, which the table must have even if the corpus does not. */
@@ -90,7 +101,7 @@ export async function weighEvidence(
   }
   const { table } = earlier.lexicon;
   const [forward, opposite] = table.probabilities;
-  const seen = earlier.frequencies;
+  const seen = frequenciesBefore(earlier, frequencies);
   const [rowShares, columnShares] = seen.map((before, side) =>
     before.map((frequency, word) => keptShare(frequency, frequencies[side][word])),
   );
@@ -103,18 +114,24 @@ export async function weighEvidence(
       const count =
         table.counts?.[entry] ??
         (column > 0 ? forward[entry] * seen[0][row] : opposite[entry] * seen[1][0]);
-      counts[at] += count * Math.max(rowShares[row], columnShares[column]);
+      counts[at] += count * Math.max(rowShares[0], rowShares[row], columnShares[column]);
     }
   });
-  const entriesOf = (learned: Float32Array, missing: number): Float32Array =>
-    new Float32Array(entries.length).map((_, at) =>
-      entries[at] < 0 ? missing : learned[entries[at]],
-    );
-  if (table.counts) return { counts, start: [entriesOf(table.counts, 0)] };
-  // A new pair of words starts as it would in a uniform table.
-  const start = table.probabilities.map((learned, direction) =>
-    entriesOf(learned, uniform[direction]),
-  );
+  // The start flattens fast as the corpus outgrows the old one, or EM would keep old mistakes.
+  const trust = Math.min(seen[0][0] / frequencies[0][0], 1) ** 4;
+  const learned = table.counts ? [table.counts] : table.probabilities;
+  const start = learned.map(() => new Float32Array(entries.length));
+  await eachRow(rowStarts, task, (_, first, end) => {
+    start.forEach((values, direction) => {
+      const flat = table.counts ? FLAT_COUNT : uniform[direction];
+      // A new pair of words has its stems to start from in `'best'`, and otherwise nothing.
+      const unknown = table.counts ? 0 : flat;
+      for (let at = first; at < end; at++) {
+        const value = entries[at] < 0 ? unknown : learned[direction][entries[at]];
+        values[at] = trust * value + (1 - trust) * flat;
+      }
+    });
+  });
   return { counts, start };
 }
 

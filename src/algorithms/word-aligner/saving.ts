@@ -41,7 +41,7 @@ export function pack({ settings, runs, fit }: SavedAligner): Uint8Array {
     source,
     target,
     tensions: runs.map(({ tension }) => tension),
-    frequencies: reverse ? runs[0].frequencies.slice().reverse() : runs[0].frequencies,
+    frequencies: reverse ? runs[0].frequencies?.slice().reverse() : runs[0].frequencies,
     jumps: runs[0].jumps?.map((weights) => Array.from(weights)),
   });
   const sections: Section[] = [
@@ -159,18 +159,15 @@ export function unpack(bytes: Uint8Array, options: WordAlignerOptions): SavedAli
   const directions = isJoint(settings) ? 2 : 1;
   const jumps = header.jumps?.map((weights) => new Float64Array(weights));
   need(jumps?.length === (isHmm(settings) ? directions : undefined), 'jumps');
-  // In a file from before frequencies were kept, each word counts as seen once.
-  const sizes = [source, target].map((side) => side.words.length + 1);
-  const { frequencies: seen = sizes.map((size) => Array<number>(size).fill(1)) } = header;
-  need(
-    sizes.every((size, side) => seen[side]?.length === size),
-    'frequencies',
-  );
+  const seen = header.frequencies;
+  const fits = ({ words: { length } }: Vocabulary, side: number): boolean =>
+    seen?.[side]?.length === length + 1;
+  need(!seen || [source, target].every(fits), 'frequencies');
   const runs = runsOf(settings).map((reverse, k): AlignmentModel => {
     const lexicon = reverse
       ? readLexicon(reader, target, source, settings)
       : readLexicon(reader, source, target, settings);
-    const frequencies = reverse ? [seen[1], seen[0]] : seen;
+    const frequencies = reverse ? seen?.slice().reverse() : seen;
     const run = { reverse, lexicon, tension: header.tensions[k], jumps, frequencies };
     if (settings.model !== 'ibm2') return run;
     const shapes = reader.next(Int32Array, 'shapes');

@@ -7,6 +7,7 @@ import { Vocabulary } from './corpus/vocabulary.js';
 import { eachRow, type WordPairs } from './corpus/word-pairs.js';
 import {
   type Evidence,
+  frequenciesBefore,
   frequenciesIn,
   keepUnseenRows,
   keptShare,
@@ -171,6 +172,7 @@ export async function train(
   const index = whole && (await indexPositions(whole, task));
   const known = await knownPairs(evidence, text, task);
   const seen = frequenciesIn(text);
+  const before = earlier ? frequenciesBefore(earlier, seen) : seen;
   const trainer = await engine.startTraining({
     text,
     positions: index,
@@ -209,8 +211,7 @@ export async function train(
     if (isHmm(settings))
       start = { ...start, jumps: earlier?.jumps ?? eachDirection(text).map(initialJumps) };
     const step = emStep(trainer, text, settings, usePositions, stems?.estimate);
-    const steadied =
-      earlier && leaningOn(earlier, keptShare(earlier.frequencies[0][0], seen[0][0]), step);
+    const steadied = earlier && leaningOn(earlier, keptShare(before[0][0], seen[0][0]), step);
     const outcome = await iterate(start, steadied ?? step, { maxIter, tol, task, report });
     const table = stems
       ? await stems.table()
@@ -223,7 +224,7 @@ export async function train(
     const [probabilities] = await trainer.probabilities('positions');
     const positions = index && { shapes: index.shapes, probabilities };
     const frequencies = seen.map((now, side) =>
-      now.map((frequency, word) => Math.max(frequency, earlier?.frequencies[side][word] ?? 0)),
+      now.map((frequency, word) => Math.max(frequency, before[side][word] ?? 0)),
     );
     return { ...outcome, state: { ...outcome.state, lexicon, positions, frequencies } };
   } finally {

@@ -1,6 +1,6 @@
 import { backendSchema } from '../../backends/choice.js';
 import { Placement } from '../../backends/placement.js';
-import { range } from '../../core/arrays.js';
+import { range, total } from '../../core/arrays.js';
 import { callEntries, fitEntries } from '../../core/call-options.js';
 import { flag, optional, parse } from '../../core/schema.js';
 import { Task } from '../../core/task.js';
@@ -74,11 +74,9 @@ export class WordAligner extends Fittable<
   /** Trains on any iterable of pairs, which is read once. If that fails, the model stays as it was. */
   async fit(pairs: Iterable<TextPair>, options?: FitOptions<AlignerParameters>): Promise<this> {
     const earlier = this.settings.warmStart ? this.fitted?.runs : undefined;
-    // A model that goes on is past the updates of Model 1.
-    const settings = earlier ? { ...this.settings, ibm1Iter: 0 } : this.settings;
+    let { settings } = this;
     const call = parse<FitOptions<AlignerParameters>>(`${NAME}.fit`, fitEntries(), options);
     const task = new Task(call.signal);
-    const maxIter = mostUpdates(settings);
     const log = this.beginFit(call.onWarning);
     const { warn } = log;
     try {
@@ -87,6 +85,11 @@ export class WordAligner extends Fittable<
         dictionary: settings.dictionary,
         known: earlier && wordsOf(earlier[0]),
       });
+      // A model that goes on is past the updates of Model 1, unless it has far more to learn than it knows.
+      const pairsBefore = earlier?.[0].frequencies?.[0][0] ?? Infinity;
+      if (earlier && total(corpus.weights) <= 2 * pairsBefore)
+        settings = { ...settings, ibm1Iter: 0 };
+      const maxIter = mostUpdates(settings);
       const demand = assessTraining(corpus, settings);
       [...skippedWarnings(corpus.empty, 'an empty side'), ...tooLongWarnings(corpus)].forEach(warn);
       const placement = new Placement(settings.backend, demand, warn);

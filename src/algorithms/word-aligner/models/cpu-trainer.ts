@@ -80,7 +80,7 @@ export class CpuTrainer implements Trainer {
 
   private async eSteps(tables: Lookups, { priors }: EmUpdate): Promise<AlignmentStatistics[][]> {
     const { batches, task, threads } = this;
-    if (threads) return threads.eSteps(batches, tables, priors, task);
+    if (threads?.pays(priors)) return threads.eSteps(batches, tables, priors, task);
     const parts: AlignmentStatistics[][] = [];
     for (const batch of batches) {
       await task.checkpoint();

@@ -18,8 +18,8 @@ export interface AlignmentModel extends Distortion {
   readonly reverse: boolean;
   readonly lexicon: Lexicon;
   readonly positions?: PositionTable;
-  /** How often training saw the word of each row, and that of each column. */
-  readonly frequencies: readonly number[][];
+  /** How often training saw the word of each row, and that of each column. Old files lack it. */
+  readonly frequencies?: readonly number[][];
 }
 
 /** A model's source words, and its target words. */

@@ -7,8 +7,12 @@ import type { AlignmentStatistics } from '../models/types.js';
 import { CHORES } from './chores.js';
 import type { AlignerThreads } from './types.js';
 
-/** A smaller text is done before the threads have started and warmed up. */
-const WORTH_THREADS = 2 ** 21;
+/** With fewer cells for Model 1, times the cores, a job is done before threads have warmed up. */
+const WORTH_THREADS = 2 ** 24;
+const HMM_COST = 4;
+
+/** Models 1 and 2 mostly wait for memory, and threads visit each entry twice, so a few gain nothing. */
+const FEWEST_FOR_PLAIN_MODELS = 4;
 
 const allocate = (bytes: number): ArrayBufferLike => new SharedArrayBuffer(bytes);
 
@@ -37,6 +41,8 @@ function start(): AlignerThreads {
   return {
     allocate,
     share,
+    pays: ([{ diagonal, markov }, opposite]) =>
+      Boolean(diagonal ?? markov ?? opposite) || count >= FEWEST_FOR_PLAIN_MODELS,
     async eSteps(batches, tables, priors, task) {
       const bytes = 8 * largest(batches.map(({ cells }) => cells));
       const rooms = (posteriors ??= range(count).map(() => new Float64Array(allocate(bytes))));
@@ -75,6 +81,8 @@ function start(): AlignerThreads {
 }
 
 /** Threads for one text of so many cells, if they pay. */
-export function threadsFor(cells: number): AlignerThreads | undefined {
-  return pool.usable && cells > WORTH_THREADS ? start() : undefined;
+export function threadsFor(cells: number, isHmm: boolean): AlignerThreads | undefined {
+  return pool.usable && cells * pool.count * (isHmm ? HMM_COST : 1) > WORTH_THREADS
+    ? start()
+    : undefined;
 }

@@ -14,6 +14,8 @@ export interface AlignerThreads {
   readonly allocate: (bytes: number) => ArrayBufferLike;
   /** The text as `eSteps` needs it. */
   share(text: DirectedCorpus): DirectedCorpus;
+  /** Whether `eSteps` is faster than one thread, under these priors. */
+  pays(priors: readonly AlignmentPrior[]): boolean;
   /** Runs `eStep` on each batch. */
   eSteps(
     batches: readonly PairBatch[],

@@ -32,7 +32,7 @@ describe("The aligner's threads", () => {
         expect([chores.size, pool.broken]).to.deep.equal([threads > 1 ? 3 : 0, false]);
         return [objectives, Buffer.from(aligner.save()).toString('base64'), links];
       };
-      expect(await on(3)).to.deep.equal(await on(1));
+      expect(await on(11)).to.deep.equal(await on(1));
     });
   }
 });
