@@ -1,11 +1,32 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { minify, transform } from '@swc/core';
 import { parse } from 'acorn';
 import { simple } from 'acorn-walk';
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 import MagicString from 'magic-string';
 import { licensesOf } from './licenses.js';
+import { compactShaders } from './shader-text.js';
 import { trimDependencies } from './trim-dependencies.js';
+
+/** These have much shorter loose forms, which differ only in leaving an iterator open after a `throw`. */
+const LOOSE_FORMS = ['transform-for-of', 'transform-template-literals', 'transform-parameters'];
+const NOTHING_ELSE = { chrome: '130' };
+
+/** A file that may loop over a user's generator must close it, so its loops are lowered in full first. */
+const closingLoops: Plugin = {
+  name: 'closing-loops',
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
+      const source = readFileSync(path, 'utf8');
+      if (!source.includes('Iterable<')) return undefined;
+      const { code } = await transform(source, {
+        jsc: { parser: { syntax: 'typescript' } },
+        env: { targets: NOTHING_ELSE, include: ['transform-for-of'] },
+      });
+      return { contents: code };
+    });
+  },
+};
 
 /** GPU.js and valibot call ES2016's `Array.prototype.includes`, and a polyfill would touch a global. */
 function withoutIncludes(code: string): string {
@@ -33,9 +54,13 @@ export async function buildLegacy(): Promise<void> {
   const { outputFiles, metafile } = await build({
     ...entry,
     globalName: 'library',
-    plugins: [trimDependencies],
+    plugins: [trimDependencies, compactShaders, closingLoops],
   });
-  const es5 = await transform(withoutIncludes(outputFiles[0].text), {
+  const loose = await transform(withoutIncludes(outputFiles[0].text), {
+    isModule: false,
+    env: { targets: NOTHING_ELSE, include: LOOSE_FORMS, loose: true },
+  });
+  const es5 = await transform(loose.code, {
     isModule: false,
     jsc: { target: 'es5', assumptions: { noClassCalls: true, setPublicClassFields: true } },
   });
@@ -44,7 +69,8 @@ export async function buildLegacy(): Promise<void> {
   const { code } = await minify(script, {
     module: false,
     ecma: 5,
-    compress: { passes: 2 },
+    // Inlined functions are shorter, but longer once gzipped.
+    compress: { passes: 2, inline: 0, reduce_funcs: false },
     mangle: true,
     format: { asciiOnly: true, comments: false },
   });

@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { parse } from 'acorn';
 import { expect } from 'chai';
@@ -42,6 +44,25 @@ describe('the script tag', () => {
       await checkAligner(browser, 'webgl', { before });
     });
   }
+
+  it('runs on either WebGL without float textures', async () => {
+    const cases = smallCases('webgl2', 'webgl');
+    checkOutcomes(cases, await visit(browser, 'cases', cases, { before: ['no-float-textures'] }));
+  });
+
+  it("closes a corpus's generator when it refuses a pair", async () => {
+    let isClosed = false;
+    function* pairs() {
+      try {
+        yield 'no pair';
+      } finally {
+        isClosed = true;
+      }
+    }
+    const { WordAligner } = createRequire(import.meta.url)(resolve(LEGACY));
+    const error = await new WordAligner({ backend: 'cpu' }).fit(pairs()).catch((thrown) => thrown);
+    expect([error.name, isClosed]).to.deep.equal(['InputError', true]);
+  });
 
   it('runs in a Web Worker', async () => {
     const input = smallCases('webgpu', 'webgl2', 'webgl', 'cpu');

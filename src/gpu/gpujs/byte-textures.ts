@@ -23,8 +23,9 @@ export function withExactCodec(shader: string): string {
   const rounded = patched(shader, 'texel *= 255.0;', 'texel = floor(texel * 255.0 + 0.5);');
   const whole = patched(
     rounded,
-    '* _pow2(_round(exponent-23.0)) + res;',
-    '/ 8388608.0 + 1.0; res *= _pow2(_round(exponent));',
+    // WebGL 1 has no `round` of its own.
+    /\* _pow2\((_?round)\(exponent-23\.0\)\) \+ res;/,
+    '/ 8388608.0 + 1.0; res *= _pow2($1(exponent));',
   );
   return patched(
     whole,
