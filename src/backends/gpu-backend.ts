@@ -4,9 +4,11 @@ import type { Task } from '../core/task.js';
 import type { BackendName } from '../core/types.js';
 import type { WeightedValues } from '../cpu/blocks.js';
 import type { Frame } from '../data/frame.js';
-import type { Device } from '../gpu/runtime/device.js';
+import type { GpuName } from '../gpu/platform.js';
+import { Device } from '../gpu/runtime/device.js';
 import { type DeviceRows, uploadRows } from '../gpu/runtime/device-rows.js';
 import { type DeviceWeights, uploadWeights } from '../gpu/runtime/device-weights.js';
+import type { Driver } from '../gpu/runtime/driver.js';
 import type { Readout } from '../gpu/runtime/readout.js';
 import { computesCorrectly, tensorCoresWork } from '../gpu/runtime/soundness.js';
 import { Store } from '../gpu/runtime/store.js';
@@ -31,6 +33,10 @@ export class GpuBackend implements Backend {
     this.name = gpu.name;
     this.device = gpu.driver.description;
     this.hardware = gpu.driver.hardware;
+  }
+
+  static of(name: GpuName, driver: Driver): GpuBackend {
+    return new GpuBackend(new Device(name, driver));
   }
 
   get lost(): boolean {

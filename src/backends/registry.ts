@@ -2,9 +2,7 @@ import { platform } from '#platform';
 import { messageOf } from '../core/errors.js';
 import type { BackendInfo, BackendName } from '../core/types.js';
 import type { GpuName } from '../gpu/platform.js';
-import { Device } from '../gpu/runtime/device.js';
 import type { Backend } from './backend.js';
-import { GpuBackend } from './gpu-backend.js';
 import { cpuBackend, referenceBackend } from './host-backend.js';
 
 /** The fastest first. */
@@ -20,10 +18,12 @@ export interface Opened {
 const opened = new Map<GpuName, Promise<Opened>>();
 
 function openGpus(name: GpuName): Promise<Opened> {
-  const opening = platform[name]().then(
-    (drivers) => ({ devices: drivers.map((driver) => new GpuBackend(new Device(name, driver))) }),
-    (error: unknown) => ({ devices: [], reason: messageOf(error) }),
-  );
+  const opening = platform[name]()
+    .then(async (drivers) => {
+      const { GpuBackend } = await import('./gpu-backend.js');
+      return { devices: drivers.map((driver) => GpuBackend.of(name, driver)) };
+    })
+    .catch((error: unknown) => ({ devices: [], reason: messageOf(error) }));
   opened.set(name, opening);
   return opening;
 }

@@ -32,7 +32,7 @@ export interface ShaderSource {
 /** A tuned shader, made for one shape. Its source is written only if the key is new. */
 export interface Shader {
   readonly key: string;
-  source(): ShaderSource;
+  source(): ShaderSource | Promise<ShaderSource>;
 }
 
 /** What tuned shaders may know of the GPU that they are made for. */

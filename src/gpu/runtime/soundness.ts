@@ -1,6 +1,6 @@
 import { range, total } from '../../core/arrays.js';
 import { knownAnswers } from '../../kernels/portable/matrix/compiled.js';
-import { tensorKnownAnswer } from '../../kernels/wgsl/product/tensor-screen.js';
+import { tensorKnownAnswer } from '../../kernels/wgsl/on-demand.js';
 import type { Commands } from './commands.js';
 import type { Device } from './device.js';
 import { RUN } from './device-rows.js';

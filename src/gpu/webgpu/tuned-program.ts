@@ -17,7 +17,7 @@ export class TunedProgram implements WebGpuProgram<Dispatch<BufferMemory>> {
   ) {}
 
   static async compile(device: GPUDevice, shader: Shader): Promise<TunedProgram> {
-    const { reads, writes, settings = [], directives = '', code } = shader.source();
+    const { reads, writes, settings = [], directives = '', code } = await shader.source();
     const arrays = [...Object.keys(reads), ...Object.keys(writes)];
     const declarations = arrays.map((name, i) => {
       const [access, type] = name in reads ? ['read', reads[name]] : ['read_write', writes[name]];

@@ -9,7 +9,7 @@ export function each(count: number, line: (index: number) => string): string {
 /** Makes shaders from a plan, which must be plain data, since it is also their key. */
 export function shaderOf<Plan>(
   name: string,
-  write: (plan: Plan) => ShaderSource,
+  write: (plan: Plan) => ShaderSource | Promise<ShaderSource>,
 ): (plan: Plan) => Shader {
   return (plan) => ({ key: name + JSON.stringify(plan), source: () => write(plan) });
 }

@@ -7,29 +7,31 @@ import type { Tensor } from '../../../gpu/runtime/driver.js';
 import { Readout } from '../../../gpu/runtime/readout.js';
 import type { Tile } from '../../../gpu/runtime/tile.js';
 import type { Target } from '../../../gpu/runtime/tiling.js';
+import {
+  shareMatrix,
+  tensorScreen,
+  tiledProduct,
+  toHalves,
+} from '../../../kernels/wgsl/on-demand.js';
 import type { FoldName } from '../../../kernels/wgsl/product/folds.js';
-import { FACTORS_OF, type MeasureName } from '../../../kernels/wgsl/product/measures.js';
+import type { MeasureName } from '../../../kernels/wgsl/product/measures.js';
 import {
   blocksAlong,
   halvesSize,
   TENSOR_ROWS,
   TENSOR_TILE,
-  tensorScreen,
-  toHalves,
-} from '../../../kernels/wgsl/product/tensor-screen.js';
-import { type ProductPlan, tiledProduct } from '../../../kernels/wgsl/product/tiled-product.js';
+} from '../../../kernels/wgsl/product/tensor-tiles.js';
+import type { ProductPlan } from '../../../kernels/wgsl/product/tiled-product.js';
 import {
+  FACTORS_OF,
   productTiles,
   rowsOf,
   secondLookTiles,
   widthOfTiles,
 } from '../../../kernels/wgsl/product/tiles.js';
 import { clearCounter } from '../../../kernels/wgsl/sums/add-partials.js';
-import {
-  type ShareName,
-  shareMatrix,
-  shareMatrixGroups,
-} from '../../../kernels/wgsl/sums/shares.js';
+import type { ShareName } from '../../../kernels/wgsl/sums/shares.js';
+import { shareMatrixGroups } from '../../../kernels/wgsl/sums/tiles.js';
 import type { PackedParameters } from './parameters.js';
 
 /** The first half of a tuned pass, for one job. */

@@ -1,5 +1,5 @@
 import { range } from '../../../core/arrays.js';
-import { type Factors, factorRows, type ParameterShape, parameterLayout } from '../layout.js';
+import { factorRows, type ParameterShape, parameterLayout } from '../layout.js';
 import { each } from '../text.js';
 
 /**
@@ -11,14 +11,6 @@ import { each } from '../text.js';
  * - `shifted`: `diagonal` by Wx − Wμ, in two thirds of the time, for means near the origin.
  */
 export type MeasureName = 'distance' | 'dot' | 'diagonal' | 'shifted' | 'triangular';
-
-export const FACTORS_OF: Readonly<Record<MeasureName, Factors>> = {
-  distance: 'none',
-  dot: 'none',
-  diagonal: 'diagonal',
-  shifted: 'diagonal',
-  triangular: 'triangular',
-};
 
 /** A measure's parts, as WGSL. A thread's clusters begin at `k`, and it has come to column `d`. */
 export interface Measure {

@@ -1,7 +1,9 @@
 import { range } from '../../../core/arrays.js';
+import type { ShaderSource } from '../../../core/kernel.js';
 import { NEVER, type ParameterShape, parameterLayout } from '../layout.js';
 import { rowReader } from '../sums/access.js';
-import { each, main, shaderOf } from '../text.js';
+import { each, main } from '../text.js';
+import { AREA, blocksAlong, SIDE, SUBGROUPS, TENSOR_TILE } from './tensor-tiles.js';
 
 // A screen on tensor cores. Rows and centres are rounded to half floats, and what the rounding took
 // away is measured. That bounds each product's error, so the labels that pass are the exact ones.
@@ -11,21 +13,6 @@ const DIRECTIVES = `
   enable subgroups;
   enable chromium_experimental_subgroup_matrix;
   diagnostic(off, chromium.subgroup_matrix_uniformity);`;
-
-/** Matrices are stored in blocks of this side, each row by row. */
-const SIDE = 16;
-const AREA = SIDE * SIDE;
-
-/** A subgroup of 32 threads takes 4×4 blocks of the results. */
-export const TENSOR_TILE = 4 * SIDE;
-const SUBGROUPS = 4;
-export const TENSOR_ROWS = SUBGROUPS * TENSOR_TILE;
-
-export const blocksAlong = (length: number): number => Math.ceil(length / SIDE);
-
-/** The floats that so many rows take up as half floats. */
-export const halvesSize = (rows: number, columns: number): number =>
-  (blocksAlong(rows) * blocksAlong(columns) * AREA) / 2;
 
 const loadRows = (block: string): string =>
   `subgroupMatrixLoad<subgroup_matrix_left<f16, 16, 16>, row_major>(&halfRows, (${block}) * ${AREA}, ${SIDE})`;
@@ -37,25 +24,25 @@ const ZERO = 'subgroup_matrix_result<f32, 16, 16>()';
  * Rounds 16 scaled rows, or centres, for each workgroup. `lengths` gets each one's length, and the
  * length of what was lost.
  */
-export const toHalves = shaderOf(
-  'halves',
-  (plan: ParameterShape & { readonly of: 'rows' | 'centers' }) => {
-    const { columns, width } = plan;
-    const { columnFacts } = parameterLayout(plan);
-    const reader = rowReader(columns);
-    const entries = (entry: (d: string) => string): string =>
-      `vec4f(${range(4)
-        .map(
-          (i) =>
-            `select(0, ${entry(`min(4 * vector + ${i}, ${columns - 1})`)}, 4 * vector + ${i} < ${columns})`,
-        )
-        .join(', ')})`;
-    const center = entries((d) => `parameters[${d} * ${width} + min(row, ${width - 1})]`);
-    return {
-      directives: 'enable f16;',
-      reads: { data: reader.type, parameters: 'f32' },
-      writes: { halves: 'vec4h', lengths: 'vec2f' },
-      code: `
+export const toHalves = (
+  plan: ParameterShape & { readonly of: 'rows' | 'centers' },
+): ShaderSource => {
+  const { columns, width } = plan;
+  const { columnFacts } = parameterLayout(plan);
+  const reader = rowReader(columns);
+  const entries = (entry: (d: string) => string): string =>
+    `vec4f(${range(4)
+      .map(
+        (i) =>
+          `select(0, ${entry(`min(4 * vector + ${i}, ${columns - 1})`)}, 4 * vector + ${i} < ${columns})`,
+      )
+      .join(', ')})`;
+  const center = entries((d) => `parameters[${d} * ${width} + min(row, ${width - 1})]`);
+  return {
+    directives: 'enable f16;',
+    reads: { data: reader.type, parameters: 'f32' },
+    writes: { halves: 'vec4h', lengths: 'vec2f' },
+    code: `
       ${reader.code}
       var<workgroup> squares: array<vec2f, ${AREA}>;
       ${main(AREA)} {
@@ -79,12 +66,11 @@ export const toHalves = shaderOf(
           lengths[row] = 1.001 * sqrt(square);
         }
       }`,
-    };
-  },
-);
+  };
+};
 
 /** Writes each row's label to `first`, and lists the rows whose runner-up might win. */
-export const tensorScreen = shaderOf('tensor screen', (plan: ParameterShape) => {
+export const tensorScreen = (plan: ParameterShape): ShaderSource => {
   const { columns, width } = plan;
   const depth = blocksAlong(columns);
   const blocks = (line: (i: number, j: number) => string): string =>
@@ -154,10 +140,10 @@ export const tensorScreen = shaderOf('tensor screen', (plan: ParameterShape) => 
         }
       }`,
   };
-});
+};
 
 /** One block of `halfRows` times one of `halfCenters`, loaded and stored as the screen does it. */
-export const tensorKnownAnswer = shaderOf('tensor known answer', () => ({
+export const tensorKnownAnswer = (): ShaderSource => ({
   directives: DIRECTIVES,
   reads: { halfRows: 'f16', halfCenters: 'f16' },
   writes: { products: 'f32' },
@@ -165,4 +151,4 @@ export const tensorKnownAnswer = shaderOf('tensor known answer', () => ({
     let sum = subgroupMatrixMultiplyAccumulate(${loadRows('0')}, ${loadCenters('0')}, ${ZERO});
     subgroupMatrixStore<col_major>(&products, 0, sum, ${SIDE});
   }`,
-}));
+});

@@ -1,9 +1,10 @@
 import { range } from '../../../core/arrays.js';
+import type { ShaderSource } from '../../../core/kernel.js';
 import { NEVER, type ParameterShape, parameterLayout } from '../layout.js';
-import { dealt, each, main, shaderOf } from '../text.js';
+import { dealt, each, main } from '../text.js';
 import { type Fold, type FoldName, foldOf, TRUSTED_DISTANCE } from './folds.js';
-import { FACTORS_OF, type Measure, type MeasureName, measureOf } from './measures.js';
-import { type ProductTiles, rowsOf } from './tiles.js';
+import { type Measure, type MeasureName, measureOf } from './measures.js';
+import { FACTORS_OF, type ProductTiles, rowsOf } from './tiles.js';
 
 // Every tuned pass begins by scoring each row against each cluster. A workgroup takes some rows
 // through all the clusters, a tile at a time, and folds the scores as they come. The rows and the
@@ -204,7 +205,7 @@ function finishing({ tiles: { fours, across, down } }: ProductPlan, fold: Fold):
   );
 }
 
-export const tiledProduct = shaderOf('product', (plan: ProductPlan) => {
+export const tiledProduct = (plan: ProductPlan): ShaderSource => {
   const { width, tiles } = plan;
   const { fours, clusters, across, down } = tiles;
   const threads = across * down;
@@ -267,4 +268,4 @@ export const tiledProduct = shaderOf('product', (plan: ProductPlan) => {
       ${fold.hasTerms ? sumTerms : ''}
     }`;
   return { reads, writes, settings: ['firstTerm', ...(fold.settings ?? [])], code };
-});
+};

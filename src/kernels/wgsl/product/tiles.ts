@@ -1,7 +1,15 @@
 import { roundUp } from '../../../core/arrays.js';
 import type { AdapterTraits } from '../../../core/kernel.js';
-import { factorRows } from '../layout.js';
-import { FACTORS_OF, type MeasureName } from './measures.js';
+import { type Factors, factorRows } from '../layout.js';
+import type { MeasureName } from './measures.js';
+
+export const FACTORS_OF: Readonly<Record<MeasureName, Factors>> = {
+  distance: 'none',
+  dot: 'none',
+  diagonal: 'diagonal',
+  shifted: 'diagonal',
+  triangular: 'triangular',
+};
 
 /** How a workgroup divides its rows, the clusters and the columns among its threads. */
 export interface ProductTiles {

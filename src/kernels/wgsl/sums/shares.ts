@@ -1,5 +1,7 @@
+import type { ShaderSource } from '../../../core/kernel.js';
 import { closeness } from '../product/folds.js';
-import { each, main, shaderOf } from '../text.js';
+import { each, main } from '../text.js';
+import { MATRIX_THREADS } from './tiles.js';
 
 /** How a row's weighted share of a cluster follows from its score, and what the product's fold wrote. */
 export type ShareName =
@@ -68,29 +70,27 @@ export function shareOf(name: ShareName, width: number): Share {
   }
 }
 
-const THREADS = 256;
-
-export const shareMatrixGroups = (rows: number, count: number): number =>
-  Math.ceil(((rows / 4) * count) / THREADS);
-
 /** Writes the shares out, row after row, for the methods that return them. */
-export const shareMatrix = shaderOf(
-  'shares',
-  ({ share, width }: { share: ShareName; width: number }) => {
-    const { reads, settings, code } = shareOf(share, width);
-    return {
-      reads,
-      writes: { matrix: 'f32' },
-      settings: ['count', 'fours', ...settings],
-      code: `${code}
-      ${main(THREADS)} {
+export const shareMatrix = ({
+  share,
+  width,
+}: {
+  share: ShareName;
+  width: number;
+}): ShaderSource => {
+  const { reads, settings, code } = shareOf(share, width);
+  return {
+    reads,
+    writes: { matrix: 'f32' },
+    settings: ['count', 'fours', ...settings],
+    code: `${code}
+      ${main(MATRIX_THREADS)} {
         let count = u32(settings.count);
-        let cell = group.x * ${THREADS} + thread;
+        let cell = group.x * ${MATRIX_THREADS} + thread;
         let four = cell / count;
         if (four >= u32(settings.fours)) { return; }
         let shares = sharesOf(scoreAt(four, cell % count), factsAt(four), cell % count);
         ${each(4, (i) => `matrix[(4 * four + ${i}) * count + cell % count] = shares[${i}];`)}
       }`,
-    };
-  },
-);
+  };
+};

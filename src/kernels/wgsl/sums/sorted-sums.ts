@@ -1,7 +1,8 @@
-import type { AdapterTraits } from '../../../core/kernel.js';
+import type { ShaderSource } from '../../../core/kernel.js';
 import { type ParameterShape, parameterLayout, vectorsIn } from '../layout.js';
-import { each, main, shaderOf, workgroupSum } from '../text.js';
+import { each, main, workgroupSum } from '../text.js';
 import { ADD_TO, rowReader } from './access.js';
+import { PLACES } from './tiles.js';
 
 // The second half of a hard pass. Each block of rows is sorted by label, and a thread then sums the
 // rows of one cluster. That costs N·D, and adds in the same order every time.
@@ -12,22 +13,15 @@ export interface SortedPlan extends ParameterShape {
   readonly threads: number;
 }
 
-/** A key is a label, and below it a row's place in its block. */
-const PLACES = 2048;
-
-/** Smaller blocks give more threads, where the clusters are too few for that. */
-export function blockFor(count: number, { hardware }: AdapterTraits): number {
-  return hardware ? Math.min(Math.max(2 ** Math.ceil(Math.log2(32 * count)), 512), PLACES) : 256;
-}
-
 /** Writes each block's sorted `keys`, and where each cluster `starts` among them. Batcher's bitonic sort. */
-export const sortLabels = shaderOf(
-  'sort',
-  ({ block, threads }: Pick<SortedPlan, 'block' | 'threads'>) => ({
-    reads: { first: 'f32' },
-    writes: { keys: 'u32', starts: 'u32' },
-    settings: ['count', 'rows'],
-    code: `
+export const sortLabels = ({
+  block,
+  threads,
+}: Pick<SortedPlan, 'block' | 'threads'>): ShaderSource => ({
+  reads: { first: 'f32' },
+  writes: { keys: 'u32', starts: 'u32' },
+  settings: ['count', 'rows'],
+  code: `
     var<workgroup> sorted: array<u32, ${block}>;
     ${main(threads)} {
       let top = group.x * ${block};
@@ -59,11 +53,10 @@ export const sortLabels = shaderOf(
         starts[group.x * (count + 1) + k] = start;
       }
     }`,
-  }),
-);
+});
 
 /** A thread adds one vector of a cluster's rows, from some blocks, to `partials`. The term is the inertia. */
-export const sumSorted = shaderOf('sorted sums', (plan: SortedPlan) => {
+export const sumSorted = (plan: SortedPlan): ShaderSource => {
   const { columns, block, threads } = plan;
   const vectors = vectorsIn(columns);
   const { anchors, columnFacts } = parameterLayout(plan);
@@ -113,4 +106,4 @@ export const sumSorted = shaderOf('sorted sums', (plan: SortedPlan) => {
         if (thread == 0) { terms[u32(settings.firstTerm) + group.x] = whole; }
       }`,
   };
-});
+};

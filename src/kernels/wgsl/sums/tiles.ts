@@ -82,3 +82,16 @@ export function sumGroups(plan: SumPlan, count: number): { x: number; y: number 
     y: Math.ceil(count / (down * clusters)),
   };
 }
+
+/** A key of the sorted sums is a label, and below it a row's place in its block. */
+export const PLACES = 2048;
+
+/** Smaller blocks give more threads, where the clusters are too few for that. */
+export function blockFor(count: number, { hardware }: AdapterTraits): number {
+  return hardware ? Math.min(Math.max(2 ** Math.ceil(Math.log2(32 * count)), 512), PLACES) : 256;
+}
+
+export const MATRIX_THREADS = 256;
+
+export const shareMatrixGroups = (rows: number, count: number): number =>
+  Math.ceil(((rows / 4) * count) / MATRIX_THREADS);

@@ -1,0 +1,5 @@
+// Import this only through on-demand.ts. These are a sixth of a small app, and only WebGPU needs them.
+export { tensorKnownAnswer, tensorScreen, toHalves } from './product/tensor-screen.js';
+export { tiledProduct } from './product/tiled-product.js';
+export { shareMatrix } from './sums/shares.js';
+export { sortLabels, sumSorted } from './sums/sorted-sums.js';

@@ -1,0 +1,20 @@
+import type { Shader, ShaderSource } from '../../core/kernel.js';
+import { shaderOf } from './text.js';
+
+type Writers = typeof import('./large-shaders.js');
+
+/** Shaders whose text an app loads when the first of them is compiled. */
+function onDemand<Plan>(
+  name: string,
+  pick: (writers: Writers) => (plan: Plan) => ShaderSource,
+): (plan: Plan) => Shader {
+  return shaderOf(name, async (plan: Plan) => pick(await import('./large-shaders.js'))(plan));
+}
+
+export const tiledProduct = onDemand('product', (all) => all.tiledProduct);
+export const toHalves = onDemand('halves', (all) => all.toHalves);
+export const tensorScreen = onDemand('tensor screen', (all) => all.tensorScreen);
+export const tensorKnownAnswer = onDemand('tensor known answer', (all) => all.tensorKnownAnswer);
+export const shareMatrix = onDemand('shares', (all) => all.shareMatrix);
+export const sortLabels = onDemand('sort', (all) => all.sortLabels);
+export const sumSorted = onDemand('sorted sums', (all) => all.sumSorted);
