@@ -56,10 +56,12 @@ export async function rehearse(
     plugins: [rewriting(rewrite)],
   });
   const load = compileFunction(`${outputFiles[0].text}; return rehearsal;`, ['probe']);
-  let rehearsal: typeof import('./rehearsal.js') | undefined;
-  rehearsal = load((file: number, position: number) =>
-    probe?.(file, position, rehearsal?.isCompiling ?? true),
+  // GPU.js calls its first probes while it loads.
+  let phase = { isCompiling: true };
+  const rehearsal = load((file: number, position: number) =>
+    probe?.(file, position, phase.isCompiling),
   ) as typeof import('./rehearsal.js');
+  phase = rehearsal;
   return rehearsal.rehearse(kernels);
 }
 
