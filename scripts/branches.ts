@@ -101,6 +101,8 @@ export function withoutUnrun(code: string, { ran, kept, methods, keepsErrors }: 
   }
 
   function visit(node: AnyNode): void {
+    // Such a function stands in for a built-in that old browsers lack.
+    if (node.type === 'LogicalExpression' && node.right.type === 'FunctionExpression') return;
     const method = methodOf(node);
     if (method && !methods.has(method.name)) {
       const comma = node.type === 'Property' ? /^\s*,/.exec(code.slice(node.end))?.[0] : '';
