@@ -96,6 +96,8 @@ export interface Gaussians {
   readonly offsets: Float64Array;
   /** Whether some component is so flat that float32 would lose its thinnest direction. */
   readonly collinear: boolean;
+  /** With categories, the columns before the levels. Past them W is diagonal, and no scatter is needed. */
+  readonly numeric?: number;
   /** For each column, what a gap there adds to a row's log density. */
   readonly gapOffsets?: Float64Array;
 }

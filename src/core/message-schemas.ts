@@ -81,6 +81,7 @@ export const gaussiansSchema: JobSchema<Gaussians> = ({ columns }) =>
     factors: floats(count * columns * (dense ? columns : 1)),
     offsets: floats(count, isLogarithm),
     collinear: v.boolean(),
+    numeric: v.optional(wholeNumber(0, columns)),
   }));
 
 export function statisticsSchema(lengths: Record<string, number>): Schema<Statistics> {

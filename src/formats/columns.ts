@@ -1,6 +1,8 @@
 import { InputError } from '../core/errors.js';
+import { Codebook } from '../core/levels.js';
 import { LIMITS } from '../core/limits.js';
 import { chooseColumns, isResult, matchColumns, namesIdentifier } from './names.js';
+import type { FlatRows } from './rows.js';
 import { listed } from './wording.js';
 
 /** A column of a table in any format. */
@@ -25,6 +27,10 @@ export interface ColumnOptions {
   readonly exclude?: readonly string[];
   /** A model's columns, to be found by name. */
   readonly needs?: readonly string[];
+  /** The columns of categories, given in the same way. They are used whatever else is. */
+  readonly categorical?: readonly string[];
+  /** The places of a model's categorical columns among its own. */
+  readonly categoricalAt?: readonly number[];
   /** The column of the rows' weights. */
   readonly sampleWeight?: string;
 }
@@ -44,6 +50,8 @@ export interface Feature {
   readonly name: string;
   readonly column: number;
   readonly item?: number;
+  /** Only for a column of categories, whose numbers are codes. */
+  readonly codebook?: Codebook;
 }
 
 /** The columns that a model is to read, and what the user should hear of the others. */
@@ -134,12 +142,14 @@ function defaultColumns(schema: Schema, free: number[]): { chosen: number[]; war
   return { chosen: lists, warnings: measured.length > 0 ? [warning] : [] };
 }
 
-/** Applies `--columns`, `--exclude`, `--sample-weight` and a model's needs, or else the default. */
-export function selectColumns(schema: Schema, options: ColumnOptions): Selection {
+function selectFeatures(schema: Schema, options: ColumnOptions, categorical: number[]): Selection {
   const { file, columns } = schema;
   const names = namesOf(columns);
   const find = (list: readonly string[] = []): number[] => chooseColumns(file, list, names);
   const excluded = new Set(find(options.exclude));
+  const both = categorical.find((d) => excluded.has(d));
+  if (both !== undefined)
+    throw new InputError(`--exclude and --categorical both name ${names[both]}.`);
   const [weights] = find(options.sampleWeight ? [options.sampleWeight] : []).map((d) => {
     if (columns[d].kind !== 'list') return { name: names[d], column: d };
     throw new InputError(`--sample-weight needs one number a row, but ${names[d]} holds lists.`);
@@ -150,7 +160,10 @@ export function selectColumns(schema: Schema, options: ColumnOptions): Selection
     return { features, weights, omissions: [], warnings: [] };
   };
 
-  if (options.columns) return selection(find(options.columns).filter((d) => !excluded.has(d)));
+  if (options.columns) {
+    const named = find(options.columns).filter((d) => !excluded.has(d));
+    return selection([...new Set([...named, ...categorical])]);
+  }
   const needed = options.needs && neededFeatures(schema, options.needs);
   if (needed) {
     const clash = needed.find(({ column }) => excluded.has(column));
@@ -159,8 +172,9 @@ export function selectColumns(schema: Schema, options: ColumnOptions): Selection
   }
 
   const offered = [...names.keys()].filter((d) => d !== weights?.column && !excluded.has(d));
-  const free = offered.filter((d) => !isResult(names, d));
-  const { chosen, warnings } = defaultColumns(schema, free);
+  const free = offered.filter((d) => !isResult(names, d) && !categorical.includes(d));
+  const { chosen: numeric, warnings } = defaultColumns(schema, free);
+  const chosen = [...numeric, ...categorical].sort((a, b) => a - b);
   const used = new Set(chosen);
   const unused = offered.filter((d) => !used.has(d));
   const omissions = unused.map((d) => {
@@ -181,4 +195,25 @@ export function selectColumns(schema: Schema, options: ColumnOptions): Selection
   }
   warnings.push(...unused.flatMap((d) => columns[d].warning ?? []).slice(0, MOST_WARNINGS));
   return { ...selection(chosen), omissions, warnings };
+}
+
+/** Applies the flags that choose columns, and a model's needs, or else the default. */
+export function selectColumns(schema: Schema, options: ColumnOptions): Selection {
+  const { file, columns } = schema;
+  const categorical = chooseColumns(file, options.categorical ?? [], namesOf(columns));
+  const selection = selectFeatures(schema, options, categorical);
+  const features = selection.features.map((feature, at) => {
+    const { column, item } = feature;
+    if (!categorical.includes(column) && !options.categoricalAt?.includes(at)) return feature;
+    if (item === undefined) return { ...feature, codebook: new Codebook() };
+    throw new InputError(
+      `--categorical needs one value a row, but ${columns[column].name} holds lists.`,
+    );
+  });
+  return { ...selection, features };
+}
+
+export function codedLevelsOf({ features }: Selection): FlatRows['codedLevels'] {
+  if (!features.some(({ codebook }) => codebook)) return undefined;
+  return features.map(({ codebook }) => codebook?.levels ?? []);
 }

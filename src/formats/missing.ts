@@ -4,14 +4,14 @@ import { completeRows, type FlatRows } from './rows.js';
 import { clean, isMissing } from './text/numbers.js';
 
 export interface MissingOptions {
-  readonly missing?: 'error' | 'drop' | 'impute';
+  readonly missing?: 'error' | 'drop' | 'impute' | 'marginalize';
   /** The user's own marks of a missing cell. */
   readonly na?: readonly string[];
 }
 
 /** Ends the message about a missing cell where none is allowed. */
 export const MISSING_REMEDY =
-  'Fill it in, or give --missing drop (or, for a mixture, --missing impute).';
+  'Fill it in, or give --missing drop or marginalize (or, for a mixture, --missing impute).';
 
 /** The marks of a missing cell: the usual ones, and those of `--na`. */
 export class MissingMarks {

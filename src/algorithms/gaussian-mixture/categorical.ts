@@ -89,7 +89,7 @@ export function withLevels(numeric: Gaussians, distributions: readonly Distribut
       }
     }
   }
-  return { ...numeric, columns: width, dense, means, factors };
+  return { ...numeric, columns: width, dense, means, factors, numeric: columns };
 }
 
 /** A plain object, in which `__proto__` is a key like any other. */

@@ -74,10 +74,10 @@ export class Completion {
   /** Factorises Λ_gg, and leaves Λ_gg⁻¹·Λ_go·δ_o in `vector`. */
   private regress(m: number): void {
     const { row, gaps, size, precision, vector } = this;
-    const { columns, means, factors } = this.gaussians;
+    const { columns, means, factors, numeric = columns } = this.gaussians;
     for (let at = 0; at < size * size; at++) precision[at] = 0;
     for (let a = 0; a < size; a++) vector[a] = 0;
-    for (let j = gaps[0], first = m * columns; j < columns; j++) {
+    for (let j = gaps[0], first = m * columns; j < numeric; j++) {
       const start = (first + j) * columns;
       let z = 0;
       for (let d = 0; d <= j; d++) z += factors[start + d] * (row[d] - means[first + d]);

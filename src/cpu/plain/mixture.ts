@@ -20,7 +20,7 @@ const NEGLIGIBLE = -60;
 
 /** N×M: −log(α·N(x)), over the observed cells. */
 function costs({ rows, columns, values }: Block, gaussians: Gaussians): Float64Array {
-  const { count, dense, means, factors, offsets } = gaussians;
+  const { count, dense, means, factors, offsets, numeric = columns } = gaussians;
   const matrix = new Float64Array(rows * count);
   const gaps = new Float64Array(columns);
   const completion = new Completion(gaussians);
@@ -34,6 +34,7 @@ function costs({ rows, columns, values }: Block, gaussians: Gaussians): Float64A
         gaps[j] = row[j] - means[own];
         let z = 0;
         if (!dense) z = factors[own] * gaps[j];
+        else if (j >= numeric) z = factors[own * columns + j] * gaps[j];
         else for (let d = 0; d <= j; d++) z += factors[own * columns + d] * gaps[d];
         distance += z * z;
       }
@@ -92,7 +93,12 @@ export function moments(block: Block, { gaussians, anchors }: MomentsJob): Expec
   const { rows, columns, values, weights } = block;
   const { shares, logs } = expectation(block, gaussians);
   const completion = new Completion(gaussians);
-  const summer = new MomentSummer({ columns, values: completion.row }, anchors, gaussians.dense);
+  const summer = new MomentSummer(
+    { columns, values: completion.row },
+    anchors,
+    gaussians.dense,
+    gaussians.numeric,
+  );
   for (let i = 0, at = 0; i < rows; i++) {
     completion.load(values, i);
     for (let m = 0; m < gaussians.count; m++, at++) {

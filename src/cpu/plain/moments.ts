@@ -42,6 +42,8 @@ export class MomentSummer extends CenterSummer {
     block: Cells,
     anchors: Float64Array,
     private readonly dense: boolean,
+    /** Only the first so many columns get a scatter. */
+    private readonly width: number = block.columns,
   ) {
     super(block, anchors);
     this.scatter = new Float64Array(anchors.length * (dense ? block.columns : 1));
@@ -52,7 +54,7 @@ export class MomentSummer extends CenterSummer {
     const { scatter, gaps, centers, dense } = this;
     const { columns, values } = this.block;
     super.add(i, k, p);
-    for (let a = 0, own = k * columns; a < columns; a++, own++) {
+    for (let a = 0, own = k * columns; a < this.width; a++, own++) {
       gaps[a] = values[i * columns + a] - centers[own] || 0;
       const weighted = p * gaps[a];
       if (!dense) scatter[own] += weighted * gaps[a];

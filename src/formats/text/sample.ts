@@ -62,6 +62,23 @@ export async function takeSample(source: TextSource, options: DialectOptions): P
   );
 }
 
+/** In a table of words, no numbers show the delimiter. It is the one that cuts most rows like the first. */
+export async function takeSampleOfWords(
+  source: TextSource,
+  { delimiter }: DialectOptions,
+): Promise<Sample> {
+  const samples: Sample[] = [];
+  for (const candidate of delimiter ?? ',\t;|') {
+    const dialect = dialectOf(candidate);
+    // Under a wrong delimiter, quotes may seem to be misplaced.
+    const rows = await firstRows(source, dialect).catch(() => []);
+    samples.push({ dialect, rows });
+  }
+  const evenRows = ({ rows }: Sample): number =>
+    rows.filter(({ cells }) => cells.length > 1 && cells.length === rows[0].cells.length).length;
+  return samples.reduce((best, other) => (evenRows(other) > evenRows(best) ? other : best));
+}
+
 /**
  * Refuses a table that is plainly too wide, since naming and sampling a million columns takes many
  * seconds. The first row may be a header. A table near the limit gets the exact count, later.

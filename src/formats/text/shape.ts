@@ -38,7 +38,7 @@ export class Shape {
     readonly marks: MissingMarks,
   ) {
     const valued = body.filter(({ cells }) => cells.some(isValue));
-    this.length = commonest(valued.map(({ cells }) => cells.length));
+    this.length = commonest((valued.length > 0 ? valued : body).map(({ cells }) => cells.length));
     for (let d = 0; d < this.length; d++) {
       const cells = marks.filled(cellsAt(body, d));
       const areNumbers = mostly(cells, isNumber);
@@ -46,6 +46,12 @@ export class Shape {
       this.numeric.push(d);
       this.tests.push(areNumbers ? isNumber : (cell) => listLength(cell) !== undefined);
     }
+  }
+
+  /** Unless some column holds numbers, or there are no rows. */
+  static ofWords(sample: readonly TextRow[], marks: MissingMarks): Shape | undefined {
+    const shape = sample.length > 1 ? new Shape(sample, marks) : undefined;
+    return shape?.numeric.length === 0 ? shape : undefined;
   }
 
   static of(file: string, sample: readonly TextRow[], marks: MissingMarks): Shape {

@@ -3,8 +3,17 @@ import { type ColumnOptions, type Selection, selectColumns } from '../columns.js
 import { MissingMarks, type MissingOptions } from '../missing.js';
 import { type Dialect, filledLength, readRows, type TextRow } from './cells.js';
 import { findTop } from './header.js';
+import type { Top } from './levels.js';
 import type { TextSource } from './lines.js';
-import { type DialectOptions, refuseIfTooWide, sampleColumns, takeSample } from './sample.js';
+import { isNumber } from './numbers.js';
+import {
+  type DialectOptions,
+  refuseIfTooWide,
+  type Sample,
+  sampleColumns,
+  takeSample,
+  takeSampleOfWords,
+} from './sample.js';
 import { Shape } from './shape.js';
 import { type TextColumn, typeColumns } from './types.js';
 
@@ -26,16 +35,51 @@ export interface TextTable {
   readonly omissions: readonly string[];
 }
 
+interface Outline extends Sample {
+  readonly shape: Shape;
+  readonly top: Top;
+}
+
+async function outlineOfNumbers(source: TextSource, options: TextTableOptions): Promise<Outline> {
+  const file = source.name;
+  const { dialect, rows } = await takeSample(source, options);
+  if (!options.columns && !options.needs && !options.exclude) refuseIfTooWide(file, rows);
+  const shape = Shape.of(file, rows, new MissingMarks(options.na));
+  return {
+    dialect,
+    rows,
+    shape,
+    top: findTop(file, rows, { shape, dialect, hasHeader: options.header }),
+  };
+}
+
+/** A table of categories alone. Nothing tells its header from a row, so its first line is one unless told. */
+async function outlineOfWords(
+  source: TextSource,
+  options: TextTableOptions,
+): Promise<Outline | undefined> {
+  if (!options.categorical && !options.categoricalAt?.length) return undefined;
+  const sample = await takeSampleOfWords(source, options);
+  // Under a title, or set out with spaces, a table of numbers may have one cell a line here.
+  const hidesNumbers = sample.rows.some(
+    ({ cells }) => cells.length === 1 && cells[0].split(/[\s;|]/).some(isNumber),
+  );
+  const shape = hidesNumbers ? undefined : Shape.ofWords(sample.rows, new MissingMarks(options.na));
+  if (!shape) return undefined;
+  const rows = sample.rows.filter((row) => !shape.isComment(row));
+  if (rows.length < 2) return undefined;
+  const top = options.header === false ? { body: rows } : { header: rows[0], body: rows.slice(1) };
+  return { ...sample, shape, top };
+}
+
 /** Decides how to read a text: its cells, the shape of a row, its header, and its columns. */
 export async function describeTable(
   source: TextSource,
   options: TextTableOptions,
 ): Promise<TextTable> {
   const file = source.name;
-  const { dialect, rows } = await takeSample(source, options);
-  if (!options.columns && !options.needs && !options.exclude) refuseIfTooWide(file, rows);
-  const shape = Shape.of(file, rows, new MissingMarks(options.na));
-  const top = findTop(file, rows, { shape, dialect, hasHeader: options.header });
+  const { dialect, rows, shape, top } =
+    (await outlineOfWords(source, options)) ?? (await outlineOfNumbers(source, options));
   const samples = await sampleColumns(readRows(source, dialect), top, shape);
   const columns = typeColumns(samples, dialect.delimiter, options.decimal);
 

@@ -1,6 +1,7 @@
 import { count, InputError } from '../../core/errors.js';
+import type { Codebook } from '../../core/levels.js';
 import { LIMITS } from '../../core/limits.js';
-import type { Feature } from '../columns.js';
+import { codedLevelsOf, type Feature } from '../columns.js';
 import { MISSING_REMEDY, type MissingMarks } from '../missing.js';
 import type { FlatRows } from '../rows.js';
 import { quote } from '../wording.js';
@@ -48,7 +49,11 @@ export class ValueReader {
     for (const row of rows) {
       if (row.cells.length > width) this.checkWidth(row);
       for (let d = 0; d < features.length; d++) {
-        const { column, item } = features[d];
+        const { column, item, codebook } = features[d];
+        if (codebook) {
+          data[at++] = this.code(row, column, codebook);
+          continue;
+        }
         const mayBeShort = item === undefined && !hasNumericMarks;
         const short = mayBeShort ? readShort(row.cells[column] ?? '', decimals[d]) : Number.NaN;
         if (!Number.isNaN(short)) data[at++] = short;
@@ -57,7 +62,7 @@ export class ValueReader {
       }
     }
     const sampleWeight = weights && Float64Array.from(rows, (row) => this.weight(row, weights));
-    return { data, columns: features.length, sampleWeight };
+    return { data, columns: features.length, sampleWeight, codedLevels: codedLevelsOf(selection) };
   }
 
   private checkWidth(row: TextRow): void {
@@ -69,6 +74,14 @@ export class ValueReader {
       `${source.name}, line ${row.line} has ${count(filledLength(row), 'cell')}, but the table ` +
         `has ${count(width, 'column')}. Put quotes round a cell that holds the delimiter.${remedy}`,
     );
+  }
+
+  /** pandas writes the level 17 as 17.0 once its column has had a gap. But 017 is a text of its own. */
+  private code(row: TextRow, column: number, codebook: Codebook): number {
+    const cell = row.cells[column] ?? '';
+    if (this.marks.has(cell)) return this.checked(row, column, cell, Number.NaN);
+    const text = clean(cell);
+    return codebook.code(/^-?(0|[1-9]\d{0,14})(\.0)?$/.test(text) ? Number(text) : text);
   }
 
   private weight(row: TextRow, { column }: Feature): number {

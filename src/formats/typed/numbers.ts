@@ -1,6 +1,6 @@
 import { count, InputError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import type { Feature, Schema, Selection } from '../columns.js';
+import { codedLevelsOf, type Feature, type Schema, type Selection } from '../columns.js';
 import { MISSING_REMEDY, MissingMarks, type MissingOptions } from '../missing.js';
 import type { FlatRows } from '../rows.js';
 import { quote } from '../wording.js';
@@ -41,7 +41,12 @@ export class NumberReader {
     }
     const sampleWeight =
       weights && new Float64Array(batch.length).map((_, row) => this.weightAt(batch, row, weights));
-    return { data, columns: features.length, sampleWeight };
+    return {
+      data,
+      columns: features.length,
+      sampleWeight,
+      codedLevels: codedLevelsOf(this.selection),
+    };
   }
 
   /** Whether `read` would pass all these numbers as they are. */
@@ -83,14 +88,21 @@ export class NumberReader {
     throw this.error(batch, row, `${name} ${found}, but in other rows it has ${length} numbers.`);
   }
 
-  private convert(cell: unknown, batch: PlacedBatch, row: number, { name }: Feature): number {
+  private convert(
+    cell: unknown,
+    batch: PlacedBatch,
+    row: number,
+    { name, codebook }: Feature,
+  ): number {
     const isScalar = typeof cell !== 'object';
-    const number = isScalar ? Number(cell) : NaN;
+    const number = isScalar && !(codebook && typeof cell === 'boolean') ? Number(cell) : NaN;
     // A number that is not plain and not too large is a mark of `--na`.
     const isMissing =
       this.isMissing(cell) || (Math.abs(number) <= LIMITS.magnitude && !this.isPlain(number));
     if (isMissing && this.allowsMissing) return NaN;
     if (isMissing) throw this.error(batch, row, `${name} is missing. ${MISSING_REMEDY}`);
+    if (codebook && isScalar)
+      return codebook.code(typeof cell === 'boolean' ? cell : String(cell as string));
     if (this.isPlain(number)) return number;
     const found = isScalar ? quote(String(cell as string)) : 'a date, a list or an object';
     const fault = Number.isNaN(number) ? 'not a number' : `larger than ${LIMITS.magnitude}`;

@@ -37,7 +37,7 @@ export async function openDataFile(path: string, options: TableOptions): Promise
 export function checkImputes(missing: string | undefined, isMixture: boolean): void {
   if (missing !== 'impute' || isMixture) return;
   throw new InputError(
-    '--missing impute needs a Gaussian mixture. Fill the cells with gmm first, or give --missing drop.',
+    '--missing impute needs a Gaussian mixture of numbers alone. Fill the cells with gmm first, or give --missing drop.',
   );
 }
 

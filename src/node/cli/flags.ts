@@ -68,7 +68,10 @@ export function withFlagNames(message: string): string {
     /^n(Components|Clusters)$/.test(name)
       ? '-k'
       : `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-  return message.replace(OPTION_NAMES, flagOf).replaceAll('backends()', '"gpu-em devices"');
+  return message
+    .replace(OPTION_NAMES, flagOf)
+    .replaceAll("missing: 'marginalize'", '--missing marginalize')
+    .replaceAll('backends()', '"gpu-em devices"');
 }
 
 export function onWarning({ message }: Warning): void {

@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { messageOf } from '../../core/errors.js';
-import { note } from '../files/terminal.js';
+import { note, warn } from '../files/terminal.js';
 import { addAlign } from './align/command.js';
 import { toShortFlag } from './align/options.js';
 import { addDevices } from './devices.js';
@@ -42,6 +42,14 @@ function report(error: unknown): number {
   note(`error: ${withFlagNames(messageOf(error))}`);
   return error instanceof Error && error.name === 'InputError' ? BAD_USAGE : 1;
 }
+
+// The library warns on the console at each call, and a file takes many.
+const warned = new Set<string>();
+console.warn = (message: unknown): void => {
+  const text = String(message).replace(/^gpu-em \(.*?\): /, '');
+  if (!warned.has(text)) warn(withFlagNames(text));
+  warned.add(text);
+};
 
 // A reader that has seen enough, such as `head`, closes the pipe.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

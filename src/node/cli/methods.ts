@@ -74,7 +74,7 @@ export const METHODS: Method[] = [
     description: 'fit a Gaussian mixture to a table or a picture',
     Estimator: GaussianMixture,
     maxIter: 100,
-    missing: ['drop', 'impute'],
+    missing: ['drop', 'impute', 'marginalize'],
     count: { option: 'nComponents', start: 'meansInit', byDefault: 1 },
     options: [
       flag(
@@ -99,6 +99,7 @@ export const METHODS: Method[] = [
       'gmm flowers.csv -k 3 --out labelled.csv --save model.json',
       'gmm flowers.csv -k 1-10 --covariance-type full,diag --plot choice.svg',
       'gmm survey.csv -k 4 --missing impute --out filled.csv',
+      'gmm customers.csv -k 4 --categorical plan,region --missing marginalize --standardize',
       'gmm photo.png -k 8 --out segmented.png',
     ],
   },
@@ -108,7 +109,7 @@ export const METHODS: Method[] = [
     description: 'cluster by fuzzy c-means',
     Estimator: FuzzyCMeans,
     maxIter: 300,
-    missing: ['drop'],
+    missing: ['drop', 'marginalize'],
     count: { option: 'nClusters', start: 'centersInit', byDefault: 2 },
     options: [
       flag('--fuzziness <x>', 'above 1; higher blurs the memberships (default: 2)', number),
@@ -128,7 +129,7 @@ export const METHODS: Method[] = [
     description: 'cluster by k-means',
     Estimator: KMeans,
     maxIter: 300,
-    missing: ['drop'],
+    missing: ['drop', 'marginalize'],
     count: { option: 'nClusters', start: 'centersInit', byDefault: 8 },
     options: [
       flag('--metric <name>', METRICS),

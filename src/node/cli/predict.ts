@@ -14,7 +14,7 @@ import {
 } from './data-files.js';
 import { backendOf, DEVICE_OPTIONS, type DeviceFlags } from './devices.js';
 import { addExamples, addGroup } from './flags.js';
-import { loadPredictor } from './predictor.js';
+import { loadPredictor, withGaps } from './predictor.js';
 import { readingOptions } from './reading-flags.js';
 
 interface PredictFlags extends TableOptions, DeviceFlags {
@@ -25,13 +25,15 @@ interface PredictFlags extends TableOptions, DeviceFlags {
 async function predict(modelPath: string, path: string, flags: PredictFlags): Promise<void> {
   const { out = '-' } = flags;
   await checkOutputs({ '--out': out }, [modelPath, path]);
-  const predictor = await loadPredictor(modelPath, await backendOf(flags));
+  const backend = await backendOf(flags);
+  const saved = await loadPredictor(modelPath, backend);
+  const predictor = flags.missing === 'marginalize' ? withGaps(saved, backend) : saved;
   const { model } = predictor;
-  checkImputes(flags.missing, model instanceof GaussianMixture);
+  checkImputes(flags.missing, model instanceof GaussianMixture && !model.categories);
   if (flags.scores && !(model instanceof GaussianMixture)) {
     throw new InputError('--scores needs a model from gmm, since no other has a density.');
   }
-  const dataFile = await openDataFile(path, { ...flags, needs: model.featureNames });
+  const dataFile = await openDataFile(path, { ...predictor.reading, ...flags });
   predictor.checkColumns(dataFile);
   checkWritable(dataFile, out, flags.scores);
   await writeLabelled(dataFile, predictor, out, flags.scores);
@@ -55,6 +57,6 @@ export function addPredict(program: Command): void {
     'predict model.json new.csv > labelled.csv',
     'predict palette.json photo.jpg --out segmented.png',
   ]);
-  addGroup(command, 'Reading:', readingOptions('drop', 'impute'));
+  addGroup(command, 'Reading:', readingOptions('drop', 'impute', 'marginalize'));
   addGroup(command, 'Where to run:', DEVICE_OPTIONS);
 }

@@ -3,6 +3,7 @@ import {
   type BackendChoice,
   FuzzyCMeans,
   GaussianMixture,
+  type GaussianMixtureOptions,
   InputError,
   type KMeansOptions,
   load,
@@ -10,6 +11,7 @@ import {
 import type { Assignment, DataFile, FlatRows, Labeller } from '../files/data-file.js';
 import { loadSaved } from '../files/input.js';
 import { Text } from '../files/text.js';
+import type { TableOptions } from '../table/text-file.js';
 import type { Estimator } from './methods.js';
 import type { Scaling } from './scaling.js';
 
@@ -26,6 +28,17 @@ export class Predictor implements Labeller {
     return model instanceof GaussianMixture ? model.means : model.centers;
   }
 
+  /** How a file is to be read for this model. One that was fitted with gaps takes them unasked. */
+  get reading(): Pick<TableOptions, 'needs' | 'categoricalAt' | 'missing'> {
+    const { featureNames: needs } = this.model;
+    const { options } = this.model.toJSON();
+    const { categorical = [], missing } = options as GaussianMixtureOptions;
+    const categoricalAt = categorical.map((one) =>
+      typeof one === 'number' ? one : (needs ?? []).indexOf(one),
+    );
+    return { needs, categoricalAt, ...(missing && { missing }) };
+  }
+
   checkColumns({ input, columns }: DataFile): void {
     const { nFeatures } = this.model;
     if (columns.length === nFeatures) return;
@@ -35,14 +48,13 @@ export class Predictor implements Labeller {
     );
   }
 
-  async label({ data, columns }: FlatRows, first: number): Promise<Int32Array> {
-    const known = this.labels?.subarray(first, first + data.length / columns);
-    return known ?? this.model.predict({ data, columns });
+  async label(rows: FlatRows, first: number): Promise<Int32Array> {
+    const known = this.labels?.subarray(first, first + rows.data.length / rows.columns);
+    return known ?? this.model.predict(rows);
   }
 
-  async assign(rows: FlatRows, first: number): Promise<Assignment> {
+  async assign(data: FlatRows, first: number): Promise<Assignment> {
     const { model } = this;
-    const data = { data: rows.data, columns: rows.columns };
     const labels = await this.label(data, first);
     const probabilities = new Float64Array(labels.length).fill(1);
     if (model instanceof GaussianMixture || model instanceof FuzzyCMeans) {
@@ -61,8 +73,8 @@ export class Predictor implements Labeller {
     };
   }
 
-  score({ data, columns }: FlatRows): Promise<Float64Array> {
-    return (this.model as GaussianMixture).scoreSamples({ data, columns });
+  score(rows: FlatRows): Promise<Float64Array> {
+    return (this.model as GaussianMixture).scoreSamples(rows);
   }
 }
 
@@ -75,7 +87,7 @@ export function envelopeOf(
   columns: readonly string[],
   rowScaling?: Scaling,
 ): object {
-  const { featureNames: _, scaling, ...saved } = fitted.toJSON();
+  const { featureNames, scaling, ...saved } = fitted.toJSON();
   const warnings = saved.fit.warnings.filter(({ code }) => code !== 'unscaled');
   // A start from a saved model is in the file's units.
   const starts = scaling && { meansInit: undefined, centersInit: undefined };
@@ -84,14 +96,30 @@ export function envelopeOf(
     standardize: ___,
     ...options
   }: KMeansOptions = { ...saved.options, ...starts };
-  const model = { ...saved, version: 1, options, fit: { ...saved.fit, warnings } };
-  return { model, columns, scaling: scaling ?? rowScaling ?? null };
+  // Categories go by their columns' names.
+  const names = 'categorical' in options ? featureNames : undefined;
+  const model = {
+    ...saved,
+    version: names ? 2 : 1,
+    featureNames: names,
+    options,
+    fit: { ...saved.fit, warnings },
+  };
+  return { model, columns: names ?? columns, scaling: scaling ?? rowScaling ?? null };
 }
 
 /** A start that is a file from `--save`, parsed, rather than numbers. */
 export function savedStart(value: unknown): Predictor | undefined {
   const isSaved = typeof value === 'object' && value !== null && !Array.isArray(value);
   return isSaved ? new Predictor(load(value)) : undefined;
+}
+
+/** Any model but mean shift can label rows with gaps, however it was fitted. */
+export function withGaps({ model }: Predictor, backend: BackendChoice): Predictor {
+  const saved = model.toJSON();
+  return new Predictor(
+    load({ ...saved, options: { ...saved.options, missing: 'marginalize' } }, { backend }),
+  );
 }
 
 /** Reads what `--save` wrote, or what the library's `JSON.stringify(model)` did. */

@@ -17,7 +17,7 @@ export const WEIGHT_OPTION: Option = flag(
   "the column of the rows' weights",
 );
 
-const MISSING = ['error', 'drop', 'impute'] as const;
+const MISSING = ['error', 'drop', 'impute', 'marginalize'] as const;
 export type Missing = (typeof MISSING)[number];
 
 /** The help lists only the command's own ways. Another command's is refused later, with its remedy. */
@@ -43,4 +43,8 @@ export function readingOptions(...missing: Missing[]): Option[] {
     flag('--skip <n>', 'pass over the first lines', wholeNumber),
     encodingOption(),
   ];
+}
+
+export function categoricalOption(): Option {
+  return flag('--categorical <list>', 'columns of categories, given as for --columns', list);
 }

@@ -1,6 +1,6 @@
-import { type Data, KMeans, type SavedModel } from '../../index.js';
+import { KMeans, type SavedModel } from '../../index.js';
 import type { FlatRows } from '../files/data-file.js';
-import type { TrainingData } from './fit/training-data.js';
+import { numericOf, type TrainingData } from './fit/training-data.js';
 
 // The library scales the rows of most fits. But checkpoints, and starts given as numbers, are in
 // the scaled units. A fit that has those is given rows that are scaled already.
@@ -8,9 +8,12 @@ import type { TrainingData } from './fit/training-data.js';
 export type Scaling = NonNullable<SavedModel['scaling']>;
 
 /** The scaling that `standardize` finds. A fit of one cluster is the cheapest way to it. */
-export async function scalingOf(data: Data, sampleWeight?: Float64Array): Promise<Scaling> {
-  const model = new KMeans({ nClusters: 1, standardize: true, maxIter: 1, tol: 0 });
-  return (await model.fit(data, { sampleWeight })).scaling as Scaling;
+export async function scalingOf(rows: TrainingData): Promise<Scaling> {
+  const options = { standardize: true, missing: 'marginalize', maxIter: 1, tol: 0 } as const;
+  const model = new KMeans({ nClusters: 1, ...options });
+  const { mean, scale } = (await model.fit(rows.data, { sampleWeight: rows.sampleWeight }))
+    .scaling as Scaling;
+  return { mean: numericOf(mean, rows), scale: numericOf(scale, rows) };
 }
 
 export function scaledValues(values: ArrayLike<number>, { mean, scale }: Scaling): Float64Array {
@@ -22,10 +25,14 @@ export function scaledValues(values: ArrayLike<number>, { mean, scale }: Scaling
 }
 
 export function scaledRows(rows: TrainingData, scaling: Scaling): TrainingData {
-  const scaled = ({ data, columns }: FlatRows): FlatRows => ({
-    data: scaledValues(data, scaling),
-    columns,
-  });
+  // The codes of categories stay as they are.
+  const numeric = numericOf(rows.columns, rows);
+  const places = rows.columns.map((name) => numeric.indexOf(name));
+  const all = {
+    mean: places.map((d) => scaling.mean[d] ?? 0),
+    scale: places.map((d) => scaling.scale[d] ?? 1),
+  };
+  const scaled = (chunk: FlatRows): FlatRows => ({ ...chunk, data: scaledValues(chunk.data, all) });
   async function* stream(): AsyncGenerator<FlatRows> {
     for await (const chunk of rows.chunks?.() ?? []) yield scaled(chunk);
   }

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { Option } from 'commander';
+import { chooseColumns } from '../../formats/names.js';
 import { type Cluster, InputError } from '../../index.js';
 import { withProgress } from '../files/terminal.js';
 import type { TrainingData } from './fit/training-data.js';
@@ -9,6 +10,7 @@ export interface ShardFlags {
   readonly redis?: string;
   readonly shards?: string[];
   readonly timeout?: number;
+  readonly categorical?: readonly string[];
 }
 
 /** The environment keeps a password out of the list of processes. */
@@ -44,5 +46,8 @@ export async function onWorkers(flags: ShardFlags): Promise<TrainingData> {
   const data = await withProgress(() => ({ fraction: 0, text: 'Looking for workers' }), find);
   const columns =
     data.columnNames ?? Array.from({ length: data.columns }, (_, d) => `column${d + 1}`);
-  return { data, rows: data.rows, columns };
+  const categorical = chooseColumns('Each shard', flags.categorical ?? [], columns).map(
+    (d) => columns[d],
+  );
+  return { data, rows: data.rows, categorical, columns };
 }

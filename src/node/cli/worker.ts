@@ -9,7 +9,7 @@ import type { TableOptions } from '../table/text-file.js';
 import { checkImputes, openDataFile } from './data-files.js';
 import { backendOf, DEVICE_OPTIONS, type DeviceFlags } from './devices.js';
 import { addExamples, addGroup, flag, list } from './flags.js';
-import { readingOptions, WEIGHT_OPTION } from './reading-flags.js';
+import { categoricalOption, readingOptions, WEIGHT_OPTION } from './reading-flags.js';
 import { redisOption, shardName } from './shards.js';
 import { sizeOf } from './text-table.js';
 
@@ -20,11 +20,12 @@ interface WorkerFlags extends TableOptions, DeviceFlags {
 
 async function readShard(name: string, path: string, options: TableOptions): Promise<Shard> {
   const dataFile = await openDataFile(path, options);
-  const { data, columns, sampleWeight } = await dataFile.input.withProgress('Reading', () =>
+  const { sampleWeight, ...data } = await dataFile.input.withProgress('Reading', () =>
     dataFile.load(),
   );
   if (dataFile.omissions.length > 0) note(`Left out of ${name}: ${dataFile.omissions.join(', ')}`);
-  return { name, data: { data, columns }, columnNames: dataFile.columns, sampleWeight };
+  const missing = options.missing === 'marginalize' ? 'marginalize' : 'error';
+  return { name, data, missing, columnNames: dataFile.columns, sampleWeight };
 }
 
 /** Resolves at Ctrl-C or SIGTERM. A second one ends the process at once. */
@@ -79,6 +80,10 @@ export function addWorker(program: Command): void {
     'worker --redis redis://queue:6379 c.csv',
     'gmm --redis redis://queue:6379 --shards a,b,c -k 8 --checkpoint fit.json --resume',
   ]);
-  addGroup(command, 'Reading:', [...readingOptions('drop'), WEIGHT_OPTION]);
+  addGroup(command, 'Reading:', [
+    ...readingOptions('drop', 'marginalize'),
+    categoricalOption(),
+    WEIGHT_OPTION,
+  ]);
   addGroup(command, 'Where to run:', DEVICE_OPTIONS);
 }

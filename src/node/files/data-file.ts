@@ -26,11 +26,13 @@ export interface RowCounts {
   readonly incomplete: number;
 }
 
-/** A table or a picture: rows of numbers under names. Only complete rows come out of it. */
+/** A table or a picture: rows of numbers under names. Its rows are complete, unless gaps are marginalized. */
 export interface DataFile {
   readonly input: Input;
   readonly noun: 'row' | 'pixel';
   readonly columns: readonly string[];
+  /** Those of them that hold the codes of categories. */
+  readonly categorical?: readonly string[];
   /** Describes the lines, columns and rows that the latest reading left out. */
   readonly omissions: readonly string[];
   /** The latest reading sets these counts, if `--missing` allows missing cells. */

@@ -58,6 +58,7 @@ export class PictureFile implements DataFile {
     format: 'PNG' | 'JPEG',
     options: ColumnOptions,
   ): Promise<PictureFile> {
+    if (options.categorical) throw new InputError('--categorical is for tables, not pictures.');
     if (options.sampleWeight) throw new InputError('--sample-weight is for tables, not pictures.');
     return new PictureFile(input, decode(input.name, format, await input.whole()), options);
   }

@@ -1,3 +1,5 @@
+import { range } from '../../core/arrays.js';
+import type { MissingOptions } from '../../formats/missing.js';
 import { freeName, RESULTS } from '../../formats/names.js';
 import { completeRows, pick } from '../../formats/rows.js';
 import { type FlatRows, type Labeller, rowCount } from '../files/data-file.js';
@@ -14,7 +16,7 @@ export interface Results<Batch> {
 }
 
 export interface ResultOptions {
-  readonly imputes: boolean;
+  readonly missing: MissingOptions['missing'];
   readonly withScores: boolean;
 }
 
@@ -30,12 +32,12 @@ export function rounded(value: number, digits: number): number {
 export async function* withResults<Batch extends FlatRows>(
   batches: AsyncIterable<Batch>,
   labeller: Labeller,
-  { imputes, withScores }: ResultOptions,
+  { missing, withScores }: ResultOptions,
 ): AsyncGenerator<Results<Batch>> {
   let first = 0;
   for await (const batch of batches) {
-    const filled = imputes ? await labeller.impute(batch) : batch;
-    const complete = completeRows(filled);
+    const filled = missing === 'impute' ? await labeller.impute(batch) : batch;
+    const complete = missing === 'marginalize' ? range(rowCount(batch)) : completeRows(filled);
     const none = Array<undefined>(withScores ? 3 : 2).fill(undefined);
     const results = Array<(number | undefined)[]>(rowCount(batch)).fill(none);
     if (complete.length > 0) {

@@ -1,6 +1,6 @@
 import { totalmem } from 'node:os';
 import { count } from '../../core/errors.js';
-import type { Selection } from '../../formats/columns.js';
+import { codedLevelsOf, type Selection } from '../../formats/columns.js';
 import { MissingCells, type MissingOptions } from '../../formats/missing.js';
 import { completeRows, pick } from '../../formats/rows.js';
 import { InputError } from '../../index.js';
@@ -56,6 +56,14 @@ export abstract class TableFile implements DataFile {
     return [...this.selection.omissions, ...(incomplete > 0 ? [rows] : [])];
   }
 
+  get categorical(): string[] {
+    return this.selection.features.filter(({ codebook }) => codebook).map(({ name }) => name);
+  }
+
+  private get keepsAll(): boolean {
+    return this.missing === 'error' || this.missing === 'marginalize';
+  }
+
   get rowCounts(): RowCounts | undefined {
     return this.missingCells;
   }
@@ -63,7 +71,7 @@ export abstract class TableFile implements DataFile {
   async *chunks(): AsyncGenerator<FlatRows> {
     let kept = 0;
     for await (const batch of this.counted(this.batches())) {
-      const rows = this.missing === 'error' ? batch : pick(batch, completeRows(batch));
+      const rows = this.keepsAll ? batch : pick(batch, completeRows(batch));
       kept += rowCount(rows);
       if (rowCount(rows) > 0) yield rows;
     }
@@ -89,14 +97,19 @@ export abstract class TableFile implements DataFile {
       rows += rowCount(chunk);
     }
     const sampleWeight = weights?.subarray(0, rows);
-    return { data: data.subarray(0, rows * columns), columns, sampleWeight };
+    return {
+      data: data.subarray(0, rows * columns),
+      columns,
+      sampleWeight,
+      codedLevels: codedLevelsOf(this.selection),
+    };
   }
 
   /** Passes on one whole reading of the table, and keeps its `rowCounts`. */
   protected async *counted<Batch extends FlatRows>(
     batches: AsyncIterable<Batch>,
   ): AsyncGenerator<Batch> {
-    const missingCells = this.missing === 'error' ? undefined : new MissingCells(this.selection);
+    const missingCells = this.keepsAll ? undefined : new MissingCells(this.selection);
     for await (const batch of batches) {
       missingCells?.add(batch);
       yield batch;

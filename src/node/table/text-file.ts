@@ -47,11 +47,12 @@ export class TextTableFile extends TableFile {
       characters += block.length;
     }
     // NumPy wraps a list over many lines, but each number of a complete row takes two characters.
-    return Math.min(lines, Math.floor(characters / (2 * this.columns.length)));
+    const complete = Math.floor(characters / (2 * this.columns.length));
+    return this.missing === 'marginalize' ? lines : Math.min(lines, complete);
   }
 
   write(path: string, labeller: Labeller, withScores = false): Promise<void> {
-    const options = { imputes: this.missing === 'impute', withScores };
+    const options = { missing: this.missing, withScores };
     const batches = withResults(this.counted(this.batches()), labeller, options);
     return write(path, labelledCsv(this, batches, path, withScores));
   }

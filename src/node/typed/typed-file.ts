@@ -40,7 +40,9 @@ export class TypedFile extends TableFile {
     options: TableOptions,
   ) {
     super(input, selection, options);
-    const isSingle = selection.features.every(({ column }) => table.fields[column].isSingle);
+    const isSingle = selection.features.every(
+      ({ column, codebook }) => table.fields[column].isSingle && !codebook,
+    );
     this.Numbers = isSingle ? Float32Array : Float64Array;
     this.reader = new NumberReader(schema, selection, this.Numbers, options);
   }
@@ -65,7 +67,13 @@ export class TypedFile extends TableFile {
     const columns = table.fields.length;
     const isWhole =
       this.columns.length === columns && selection.features.every(({ column }, d) => column === d);
-    if (!table.readInto || !isWhole || selection.weights || this.missing !== 'error')
+    if (
+      !table.readInto ||
+      !isWhole ||
+      selection.weights ||
+      this.missing !== 'error' ||
+      this.categorical.length > 0
+    )
       return super.load();
     const data = this.allocate(this.Numbers, table.rows * columns);
     for await (const piece of table.readInto(data)) {
@@ -78,7 +86,7 @@ export class TypedFile extends TableFile {
 
   write(path: string, labeller: Labeller, withScores = false): Promise<void> {
     const { table, schema, selection } = this;
-    const options = { imputes: this.missing === 'impute', withScores };
+    const options = { missing: this.missing, withScores };
     const batches = withResults(
       this.counted(this.read([...table.fields.keys()])),
       labeller,

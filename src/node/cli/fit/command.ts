@@ -16,7 +16,7 @@ import { backendOf, DEVICE_OPTIONS, type DeviceFlags, describeDevice } from '../
 import { addExamples, addGroup, flag, jsonArrayFiles, svgPath, withFlagNames } from '../flags.js';
 import type { Method } from '../methods.js';
 import { loadPredictor, type Predictor, savedStart } from '../predictor.js';
-import { readingOptions, WEIGHT_OPTION } from '../reading-flags.js';
+import { categoricalOption, readingOptions, WEIGHT_OPTION } from '../reading-flags.js';
 import { type Scaling, scaledRows, scaledValues, scalingOf } from '../scaling.js';
 import { onWorkers, type ShardFlags, shardOptions } from '../shards.js';
 import { Checkpoint } from './checkpoint.js';
@@ -42,7 +42,13 @@ async function checkUsage(
   if (path && shards) throw new InputError('Give a file or --shards, not both.');
   if (flags.resume && !checkpoint) throw new InputError('--resume needs --checkpoint FILE.');
   if (flags.scores && !out) throw new InputError('--scores needs --out FILE.');
-  checkImputes(flags.missing, method.command === 'gmm');
+  checkImputes(flags.missing, method.command === 'gmm' && !flags.categorical);
+  if (flags.categorical && method.command !== 'gmm') {
+    throw new InputError('--categorical needs a Gaussian mixture: use gmm.');
+  }
+  if (shards && (flags.missing === 'drop' || flags.missing === 'impute')) {
+    throw new InputError('Workers read the rows, so --shards takes no --missing but marginalize.');
+  }
   const checkpointFile = checkpoint ? outputAt(checkpoint) : undefined;
   if (checkpointFile?.descriptor !== undefined && checkpointFile.stats?.isFile()) {
     throw new InputError(
@@ -64,8 +70,9 @@ async function readRows(
 ): Promise<{ rows: TrainingData; dataFile?: DataFile }> {
   if (flags.shards) return { rows: await onWorkers(flags) };
   const dataFile = await openDataFile(path ?? '-', {
+    ...earlier?.reading,
+    missing: 'error',
     ...flags,
-    needs: earlier?.model.featureNames,
   });
   earlier?.checkColumns(dataFile);
   checkWritable(dataFile, flags.out, flags.scores);
@@ -82,13 +89,13 @@ const SCALED_STARTS = ['centersInit', 'meansInit', 'precisionsInit', 'seeds'];
 /** The scaling of a fit that must be given scaled rows. */
 async function rowScalingOf(
   flags: FitFlags,
-  { data, sampleWeight }: TrainingData,
+  rows: TrainingData,
   earlier?: Predictor,
 ): Promise<Scaling | undefined> {
   if (earlier) return earlier.model.scaling;
   const hasNumbers = SCALED_STARTS.some((name) => Array.isArray(Reflect.get(flags, name)));
   if (!flags.standardize || !(hasNumbers || flags.checkpoint)) return undefined;
-  if (!flags.shards) return scalingOf(data, sampleWeight);
+  if (!flags.shards) return scalingOf(rows);
   throw new InputError(
     'With --shards, --standardize takes no --checkpoint, and a start only as a file from --save.',
   );
@@ -124,12 +131,17 @@ async function fit(method: Method, path: string | undefined, flags: FitFlags): P
   }
   const { rows, dataFile } = await readRows(path, flags, earlier ?? start);
   const rowScaling = await rowScalingOf(flags, rows, earlier);
-  let spec = given;
+  const { columns, categorical = [] } = rows;
+  if (flags.plot && categorical.length === columns.length && !isComparison(given)) {
+    throw new InputError('With no numeric column, --plot can only draw a range of -k.');
+  }
+  const isNamed = categorical.length === 0 || given.options.columns;
+  let spec = isNamed ? given : withOptions(given, { columns, categorical });
   if (rowScaling && start) {
     const centers = start.centers.map((center) => [...scaledValues(center, rowScaling)]);
-    spec = withOptions(given, { [startName]: centers });
+    spec = withOptions(spec, { [startName]: centers });
   } else if (!rowScaling && flags.standardize) {
-    spec = withOptions(given, { standardize: true });
+    spec = withOptions(spec, { standardize: true });
   }
 
   const checkpoint = flags.checkpoint
@@ -168,10 +180,12 @@ export function addFit(program: Command, method: Method): void {
   addExamples(command, method.examples);
   const out = flag('--out <file>', 'the rows with their clusters, or the segmented picture');
   const standardize = flag('--standardize', 'give each column mean 0 and variance 1');
-  const reading = [...readingOptions(...method.missing), standardize, WEIGHT_OPTION];
+  const categorical = categoricalOption().hideHelp(method.command !== 'gmm');
+  const reading = [...readingOptions(...method.missing), categorical, standardize, WEIGHT_OPTION];
+  const forFiles = reading.filter((one) => !/^(standardize|missing|categorical)$/.test(one.name()));
   const warmStart = flag('--warm-start <model>', 'go on from a file from --save').conflicts([
     ...['nComponents', 'covarianceType', 'weightsInit', 'meansInit', 'precisionsInit'],
-    ...['standardize', 'shards'],
+    ...['standardize', 'categorical', 'shards'],
   ]);
   const own = method.command === 'gmm' ? [warmStart] : [];
   addGroup(command, 'The model:', [countOption(method), ...method.options, ...own]);
@@ -189,7 +203,7 @@ export function addFit(program: Command, method: Method): void {
   const stream = flag('--stream', 'keep the rows on disk, for a file larger than memory');
   addGroup(command, 'Large data:', [
     stream,
-    ...shardOptions([out, stream, ...reading.filter((option) => option !== standardize)]),
+    ...shardOptions([out, stream, ...forFiles]),
     flag('--checkpoint <file>', 'save the model after each iteration'),
     flag('--resume', 'go on from the checkpoint, if it is there'),
   ]);

@@ -1,15 +1,15 @@
+import { total } from '../../../core/arrays.js';
 import { Random } from '../../../core/random.js';
 import { withProgress } from '../../files/terminal.js';
 import type { Predictor } from '../predictor.js';
-import { scalingOf } from '../scaling.js';
-import type { TrainingData } from './training-data.js';
+import { numericOf, type TrainingData } from './training-data.js';
 
 /** A larger sample would only make a plot slow to open. */
 const SAMPLE_ROWS = 3000;
 
 export interface LabelledRow {
   readonly label: number;
-  /** The values are in the file's units. */
+  /** Those of the numeric columns, in the file's units. */
   readonly values: number[];
 }
 
@@ -21,37 +21,48 @@ export interface LabelSummary {
 
 /** Counts each cluster's rows, and draws a random sample of the rows, unless workers hold them. */
 export async function summarizeLabels(
-  { chunks, rows, sampleWeight }: TrainingData,
+  training: TrainingData,
   predictor: Predictor,
 ): Promise<LabelSummary | undefined> {
+  const { chunks, rows, sampleWeight } = training;
   if (!chunks) return undefined;
   const weights = predictor.centers.map(() => 0);
   const sample: LabelledRow[] = [];
   const random = new Random(0);
-  let [first, total] = [0, 0];
+  let [first, whole] = [0, 0];
   const count = async (): Promise<void> => {
     for await (const { data, columns } of chunks()) {
       const labels = await predictor.label({ data, columns }, first);
       labels.forEach((label, row) => {
         const weight = sampleWeight?.[first + row] ?? 1;
-        total += weight;
+        whole += weight;
         if (label >= 0) weights[label] += weight;
         if (random.uniform() * rows >= SAMPLE_ROWS) return;
         const values = Array.from(data.subarray(row * columns, (row + 1) * columns));
-        sample.push({ label, values });
+        sample.push({ label, values: numericOf(values, training) });
       });
       first += labels.length;
     }
   };
   await withProgress(() => ({ fraction: first / rows, text: 'Counting' }), count);
-  return { shares: weights.map((weight) => weight / total), sample };
+  return { shares: weights.map((weight) => weight / whole), sample };
 }
 
-/** Each column's variance in the file's units, from a sample of the rows, unless workers hold them. */
+/** Of the cells that are not missing. */
+export function varianceOf(cells: readonly number[]): number {
+  const values = cells
+    .filter((cell) => !Number.isNaN(cell))
+    .map((value, _, [first]) => value - first);
+  const mean = total(values) / values.length;
+  return total(values.map((value) => (value - mean) ** 2)) / values.length || 0;
+}
+
+/** Each numeric column's variance in the file's units, from a sample of the rows, unless workers hold them. */
 export async function columnVariances(
-  { chunks, rows }: TrainingData,
+  training: TrainingData,
   { model }: Predictor,
 ): Promise<number[] | undefined> {
+  const { chunks, rows } = training;
   if (model.scaling) return model.scaling.scale.map((scale) => scale ** 2);
   if (!chunks) return undefined;
   const sample: number[][] = [];
@@ -61,5 +72,6 @@ export async function columnVariances(
       if (random.uniform() * rows < SAMPLE_ROWS) sample.push([...data.subarray(at, at + columns)]);
     }
   }
-  return (await scalingOf(sample)).scale.map((scale) => scale ** 2);
+  const variances = training.columns.map((_, d) => varianceOf(sample.map((row) => row[d])));
+  return numericOf(variances, training);
 }

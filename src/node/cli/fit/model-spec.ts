@@ -1,5 +1,6 @@
 import { InvalidArgumentError, type Option } from 'commander';
 import { LIMITS } from '../../../core/limits.js';
+import type { MissingOptions } from '../../../formats/missing.js';
 import { readRange } from '../../../formats/wording.js';
 import {
   type BackendChoice,
@@ -16,6 +17,7 @@ export interface SpecFlags {
   readonly nClusters?: number[];
   readonly checkpoint?: string;
   readonly standardize?: boolean;
+  readonly missing?: MissingOptions['missing'];
 }
 
 /** What to fit: one model, or several to choose from. */
@@ -96,14 +98,16 @@ export function specOf(
   earlier?: Estimator,
 ): ModelSpec {
   const options: ModelSpec['options'] = { ...valuesOf(method.options, flags), backend };
+  if (flags.missing === 'marginalize') options.missing = flags.missing;
   if (earlier) {
     if (!(earlier instanceof GaussianMixture))
       throw new InputError('--warm-start takes a model from gmm.');
     // Saved parameters are in the scaled units, as the rows will be.
     const saved = earlier.toJSON();
-    const { weights, means, covariances } = saved.parameters as MixtureParameters;
+    const { weights, means, covariances, categories } = saved.parameters as MixtureParameters;
     const { covarianceType } = saved.options as GaussianMixtureOptions;
-    const start = { weights, means, covariances };
+    const start = { weights, means, covariances, categories };
+    if (categories) options.columns = earlier.featureNames;
     options.covarianceType = covarianceType;
     return check({ method, counts: [weights.length], options, start }, flags);
   }

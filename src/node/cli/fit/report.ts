@@ -11,6 +11,7 @@ import { amount, percent, sizeOf } from '../text-table.js';
 import { columnVariances, summarizeLabels } from './label-summary.js';
 import {
   type Clusters,
+  categoryTable,
   clusterTable,
   comparisonTable,
   formatDiagnostics,
@@ -18,7 +19,7 @@ import {
   shortList,
 } from './summary.js';
 import { diagnosticsOf, type FitResult } from './training.js';
-import type { TrainingData } from './training-data.js';
+import { numericOf, type TrainingData } from './training-data.js';
 
 export interface OutputFlags {
   readonly out?: string;
@@ -60,6 +61,9 @@ function summary(
     }),
     comparison && comparisonTable(comparison),
     clusterTable(clusters),
+    model instanceof GaussianMixture &&
+      model.categories &&
+      categoryTable(model.categories, model.weights),
     keyValueTable({
       'In no cluster': unassigned > 1e-9 ? percent(unassigned) : undefined,
       ...formatDiagnostics(diagnosticsOf(model)),
@@ -86,7 +90,14 @@ export async function reportFit(report: FinishedFit, flags: OutputFlags): Promis
   const arePixels = dataFile?.noun === 'pixel';
   const decimals = arePixels ? (dataFile as PictureFile).decimals : undefined;
   const variances = await columnVariances(rows, predictor);
-  const clusters = { columns, centers, shares, arePixels, decimals, variances };
+  const clusters = {
+    columns: numericOf(columns, rows),
+    centers,
+    shares,
+    arePixels,
+    decimals,
+    variances,
+  };
   const title = `${report.title}, ${amount(centers.length, 'cluster')}`;
 
   const save = (path: string): Promise<void> => {
@@ -96,7 +107,7 @@ export async function reportFit(report: FinishedFit, flags: OutputFlags): Promis
   };
   const draw = async (path: string): Promise<void> => {
     const { plot } = await import('../plot/plot.js');
-    const sample = labelSummary?.sample;
+    const sample = clusters.columns.length > 0 ? labelSummary?.sample : undefined;
     const clusterPlot = sample && { ...clusters, title, predictor, sample, rows: rows.rows };
     return write(path, plot(comparison, clusterPlot));
   };

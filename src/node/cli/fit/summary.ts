@@ -1,3 +1,4 @@
+import type { CategoryParameters } from '../../../index.js';
 import { colorOf, hexOf } from '../../picture/colors.js';
 import { amount, numberColumn, percent, textTable } from '../text-table.js';
 import type { ComparedModel, Comparison, Diagnostics } from './training.js';
@@ -74,8 +75,6 @@ function separations({ columns, centers, shares, variances }: Clusters): number[
 function fieldsOf(clusters: Clusters, listed: number[], shown: number[]): string[][] {
   const { columns, shares, arePixels, decimals } = clusters;
   const centers = listed.map((k) => clusters.centers[k]);
-  const nameOf = (d: number): string =>
-    columns[d].length > LONGEST_NAME ? `${columns[d].slice(0, LONGEST_NAME - 1)}…` : columns[d];
   const valuesAt = (d: number): string[] =>
     decimals === undefined
       ? numberColumn(centers.map((center) => center[d]))
@@ -83,7 +82,7 @@ function fieldsOf(clusters: Clusters, listed: number[], shown: number[]): string
   return [
     ['cluster', ...listed.map(String)],
     ...(shares ? [['share', ...listed.map((k) => percent(shares[k]))]] : []),
-    ...shown.map((d) => [nameOf(d), ...valuesAt(d)]),
+    ...shown.map((d) => [shortened(columns[d], LONGEST_NAME), ...valuesAt(d)]),
     ...(arePixels ? [['colour', ...centers.map((center) => hexOf(colorOf(center, columns)))]] : []),
   ];
 }
@@ -119,6 +118,35 @@ export function clusterTable(clusters: Clusters): string {
   ];
   const remark = parts.length > 0 ? `Shown: ${parts.join(', and ')}. --json has all.\n` : '';
   return (isTurned ? down : across(count)) + remark;
+}
+
+/** Of so many clusters, the likeliest levels fit on a line. */
+const MOST_ACROSS = 6;
+
+/** One printable line, of at most `length` characters. */
+function shortened(text: string, length: number): string {
+  const tidy = text.replace(/[\s\p{Cc}]+/gu, ' ');
+  return tidy.length > length ? `${tidy.slice(0, length - 1)}…` : tidy;
+}
+
+/** A line for each categorical column, with its likeliest level in each of the largest clusters. */
+export function categoryTable(
+  categories: Record<string, CategoryParameters>,
+  shares: number[],
+): string {
+  const listed = inOrder(ranked(shares).slice(0, MOST_ACROSS));
+  const all = Object.entries(categories);
+  const room = Math.floor(LINE_WIDTH / (listed.length + 1));
+  const lines = all.slice(0, MOST_LINES).map(([name, { levels, probabilities }]) => [
+    shortened(name, room),
+    ...listed.map((k) => {
+      const [best] = ranked(probabilities[k]);
+      return `${shortened(String(levels[best]), room - 7)} ${Math.round(100 * probabilities[k][best])}%`;
+    }),
+  ]);
+  const isWhole = listed.length === shares.length && lines.length === all.length;
+  const table = textTable([['cluster', ...listed.map(String)], ...lines], [0]);
+  return isWhole ? table : `${table}--json has the other clusters and columns.\n`;
 }
 
 export function comparisonTable({ candidates, chosen, criterion, best }: Comparison): string {

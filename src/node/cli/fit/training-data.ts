@@ -10,8 +10,18 @@ export interface TrainingData {
   readonly sampleWeight?: Float64Array;
   readonly rows: number;
   readonly columns: readonly string[];
+  /** Those of them that hold categories. */
+  readonly categorical?: readonly string[];
   /** Reads the same rows in chunks. It is absent if workers hold them. */
   readonly chunks?: () => Iterable<FlatRows> | AsyncIterable<FlatRows>;
+}
+
+/** Of one entry for each column, those of the columns that are not categorical. */
+export function numericOf<Entry>(
+  entries: readonly Entry[],
+  { columns, categorical }: Pick<TrainingData, 'columns' | 'categorical'>,
+): Entry[] {
+  return entries.filter((_, d) => !categorical?.includes(columns[d]));
 }
 
 const CHUNK_VALUES = 2 ** 19;
@@ -22,8 +32,15 @@ export async function inMemory(
 ): Promise<TrainingData> {
   const { sampleWeight, ...rows } = await dataFile.load();
   finder.add(rows);
-  const { columns } = dataFile;
-  return { data: rows, sampleWeight, rows: rowCount(rows), columns, chunks: () => [rows] };
+  const { columns, categorical } = dataFile;
+  return {
+    data: rows,
+    sampleWeight,
+    rows: rowCount(rows),
+    columns,
+    categorical,
+    chunks: () => [rows],
+  };
 }
 
 /** Parsing takes far longer than a pass, so it is done once, into a temporary file of numbers. */
@@ -34,10 +51,12 @@ export async function streamed(
   const columns = dataFile.columns.length;
   const weights: number[] = [];
   let rows = 0;
+  let codedLevels: FlatRows['codedLevels'];
   let Numbers: Float32ArrayConstructor | Float64ArrayConstructor = Float64Array;
   async function* bytes(): AsyncGenerator<Uint8Array> {
     for await (const chunk of dataFile.chunks()) {
       finder.add(chunk);
+      ({ codedLevels } = chunk);
       for (const weight of chunk.sampleWeight ?? []) weights.push(weight);
       rows += rowCount(chunk);
       if (chunk.data instanceof Float32Array) Numbers = Float32Array;
@@ -52,9 +71,16 @@ export async function streamed(
     for (let first = 0; first < rows; first += step) {
       const data = buffer.subarray(0, Math.min(step, rows - first) * columns);
       await file.read(data, 0, data.byteLength, first * columns * data.BYTES_PER_ELEMENT);
-      yield { data, columns };
+      yield { data, columns, codedLevels };
     }
   }
   const sampleWeight = weights.length > 0 ? Float64Array.from(weights.splice(0)) : undefined;
-  return { data: chunks, sampleWeight, rows, columns: dataFile.columns, chunks };
+  return {
+    data: chunks,
+    sampleWeight,
+    rows,
+    columns: dataFile.columns,
+    categorical: dataFile.categorical,
+    chunks,
+  };
 }

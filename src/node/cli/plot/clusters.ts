@@ -1,6 +1,7 @@
+import { total } from '../../../core/arrays.js';
 import { GaussianMixture } from '../../../index.js';
 import { colorOf, hexOf } from '../../picture/colors.js';
-import type { LabelledRow } from '../fit/label-summary.js';
+import { type LabelledRow, varianceOf } from '../fit/label-summary.js';
 import type { Clusters } from '../fit/summary.js';
 import type { Predictor } from '../predictor.js';
 import { percent } from '../text-table.js';
@@ -42,14 +43,11 @@ function bestSeparatingColumns({ sample, centers, columns }: ClusterPlot): {
   y: number;
 } {
   const members = sample.filter(({ label }) => label >= 0);
-  const sum = (term: (row: LabelledRow) => number): number =>
-    members.reduce((total, row) => total + term(row), 0);
   const unexplained = columns.map((_, d) => {
-    const mean = sum(({ values }) => values[d]) / members.length;
-    const within = sum(({ values, label }) => (values[d] - centers[label][d]) ** 2);
-    const whole = sum(({ values }) => (values[d] - mean) ** 2);
-    const varies = members.some(({ values }) => values[d] !== members[0].values[d]);
-    return varies ? within / whole : Number.MAX_VALUE;
+    const seen = members.filter(({ values }) => !Number.isNaN(values[d]));
+    const within = total(seen.map(({ values, label }) => (values[d] - centers[label][d]) ** 2));
+    const variance = varianceOf(seen.map(({ values }) => values[d]));
+    return variance > 0 ? within / seen.length / variance : Number.MAX_VALUE;
   });
   const ranked = [...columns.keys()].sort((a, b) => unexplained[a] - unexplained[b]);
   const [x, y] = ranked.slice(0, 2).sort((a, b) => a - b);
@@ -69,7 +67,7 @@ function scatter(clusterPlot: ClusterPlot, groups: Group[]): Chart {
     color,
     symbolSize: sample.length > 1000 ? 4 : 7,
     itemStyle: { opacity: 0.7 },
-    data: rows.map(project),
+    data: rows.map(project).filter((point) => !point.some(Number.isNaN)),
   }));
   const shapes = model instanceof GaussianMixture ? ellipsesOf(model, x, y) : [];
   const ellipses = shapes.map((corners, k) => ({
@@ -105,7 +103,7 @@ function roundStep(least: number): number {
 }
 
 function histogram({ columns, sample }: ClusterPlot, groups: Group[]): Chart {
-  const values = sample.map((row) => row.values[0]);
+  const values = sample.map((row) => row.values[0]).filter((value) => !Number.isNaN(value));
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const step = roundStep((most - least) / MOST_BINS || 1);
   const first = BINS_A_LABEL * Math.floor(least / step / BINS_A_LABEL);
@@ -113,7 +111,7 @@ function histogram({ columns, sample }: ClusterPlot, groups: Group[]): Chart {
   const middles = Array.from({ length: binOf(most) + 1 }, (_, bin) => (first + bin) * step);
   const series = groups.map(({ name, color, rows }) => {
     const data = middles.map(() => 0);
-    for (const [value] of rows) data[binOf(value)]++;
+    for (const [value] of rows) if (!Number.isNaN(value)) data[binOf(value)]++;
     return { type: 'bar', stack: 'rows', barCategoryGap: '8%', name, color, data };
   });
   const categories = {
