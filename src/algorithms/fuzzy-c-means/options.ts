@@ -63,7 +63,7 @@ export function fuzzyEntries(): Entries<Omit<FuzzySettings, 'categorical'>> {
 
 export function checkOptions(options: unknown): FuzzySettings {
   const settings = parse<FuzzySettings>('FuzzyCMeans', fuzzyEntries(), options);
-  checkGapMetric('FuzzyCMeans', settings);
+  checkGapMetric('FuzzyCMeans', settings, /^(cosine|haversine|mahalanobis)$/.test(settings.metric));
   if (settings.centersInit) readPoints(settings.centersInit, 'centersInit', settings);
   return settings;
 }

@@ -69,11 +69,13 @@ export function metricSchema<const Name extends string = never>(
   );
 }
 
+/** Refuses gaps for a metric that `needsWholeRows`. */
 export function checkGapMetric(
   owner: string,
   { metric, missing }: TableSettings & { readonly metric: string },
+  needsWholeRows: boolean = Boolean(sphereOf(metric)),
 ): void {
-  if (missing === 'error' || !(sphereOf(metric) || metric === 'mahalanobis')) return;
+  if (missing === 'error' || !needsWholeRows) return;
   throw new InputError(
     `${owner}: metric '${metric}' needs every cell of a row, so missing cannot be 'marginalize'. ` +
       'Choose another metric, or leave out the incomplete rows.',
