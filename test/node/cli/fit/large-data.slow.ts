@@ -97,6 +97,17 @@ describe('gpu-em on more data than one device holds', () => {
       });
     }
 
+    it('takes gaps and categories from its workers', async () => {
+      const rows = ROWS.map(([x, y], row) => [row % 9 === 0 ? '' : x, y, ['low', 'high'][row % 2]]);
+      cli.write('m.csv', csvOf([['x', 'y', 'kind'], ...rows]));
+      const flags = '--categorical kind --missing marginalize';
+      await startWorker(`m.csv ${flags}`);
+      const remote = await cli.json(onShards(`gmm -k 3 ${flags}`).replace('a,b,c', 'm'));
+      expect(remote.model.parameters.categories.kind.levels).to.deep.equal(['high', 'low']);
+      const local = await cli.json(`gmm m.csv -k 3 ${flags}`);
+      expectClose(remote.model.parameters.means, local.model.parameters.means, 1e-9);
+    });
+
     it('outlives a killed worker and a killed driver', async () => {
       const resumable = `${onShards(LONG)} --checkpoint fit.json --resume --json`;
       const driver = cli.start(resumable);
