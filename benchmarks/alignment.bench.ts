@@ -183,8 +183,10 @@ describe('word alignment', () => {
 
   if (GPU) {
     it('the best model on ten copies of the corpus', async () => {
-      const links = await ours(GPU, { ...BEST, copies: 10 });
-      expect(compared(links, await ours(GPU, BEST)).aer).to.be.below(0.05);
+      // A software renderer would take minutes.
+      const on = SMOKE ? 'cpu' : GPU;
+      const links = await ours(on, { ...BEST, copies: 10 });
+      expect(compared(links, await ours(on, BEST)).aer).to.be.below(0.05);
     });
 
     it('ten copies of the corpus', async () => {
