@@ -7,6 +7,12 @@ import type { RedisChoice } from './options.js';
 /** Of every key. */
 export const PREFIX = 'gpu-em';
 
+/** As the rules of Redis's `ACL SETUSER`. */
+export const PERMISSIONS = `~${PREFIX}:* +@all -@dangerous +info +client|list`;
+
+/** Jobs and their events hold rows. Those of a driver that crashed expire after this long. */
+const LIFETIME_SECONDS = 600;
+
 const CLOSING_MILLISECONDS = 1000;
 
 function checkChoice(redis: RedisChoice): void {
@@ -68,9 +74,12 @@ export class Connection {
     client.on('error', () => undefined).setMaxListeners(0);
     const connection = new Connection(bullmq, client as Redis);
     try {
-      const ready = once(client, 'ready').catch((error: unknown) => {
-        throw connection.failure(error);
-      });
+      // BullMQ needs INFO, and would meet a refusal only later, and again and again.
+      const ready = once(client, 'ready')
+        .then(() => client.info('server'))
+        .catch((error: unknown) => {
+          throw connection.failure(error);
+        });
       if (await within(timeout, task.unlessAborted(ready))) return connection;
       throw connection.silence(timeout);
     } catch (error) {
@@ -86,9 +95,16 @@ export class Connection {
     const message = messageOf(first).replace(/\.$/, '');
     const cause =
       typeof password === 'string' && password ? message.replaceAll(password, '…') : message;
-    return new BackendError(
-      `Redis at ${host}:${port} failed: ${cause}. Check that it runs, and its address and password.`,
-    );
+    const remedy = /NOPERM|ACL failure|user executing the script/.test(message)
+      ? `Give its user that permission. gpu-em needs: ${PERMISSIONS}`
+      : 'Check that it runs, and its address and password.';
+    return new BackendError(`Redis at ${host}:${port} failed: ${cause}. ${remedy}`);
+  }
+
+  /** Starts the lifetime of a job, and of its queue's events, anew. */
+  async expire(queue: Bullmq.QueueBase, id: string): Promise<void> {
+    const keys = [queue.toKey(id), queue.toKey('events')];
+    await Promise.all(keys.map((key) => this.client.expire(key, LIFETIME_SECONDS)));
   }
 
   silence(milliseconds: number): BackendError {

@@ -1,4 +1,4 @@
-import type { Worker } from 'bullmq';
+import type { Job, Worker } from 'bullmq';
 import { Task } from '../library.js';
 import { HeldShard } from './held-shard.js';
 import { checkServe, DEFAULT_TIMEOUT, type ServeOptions } from './options.js';
@@ -36,13 +36,27 @@ function warnOnConsole({ message }: Error): void {
   console.warn(`gpu-em (worker): ${message}`);
 }
 
-function startWorker({ bullmq, client }: Connection, shard: HeldShard): Worker {
-  return new bullmq.Worker(shard.name, async ({ data }) => encode(await shard.reply(data)), {
+function startWorker(connection: Connection, shard: HeldShard): Worker {
+  const { bullmq, client } = connection;
+  async function answer({ id = '', data }: Job): Promise<unknown> {
+    const reply = await shard.reply(data);
+    // A driver withdraws a running job by deleting its data, and would not delete the answer.
+    const [isWanted] = await Promise.all([
+      client.hexists(worker.toKey(id), 'data'),
+      connection.expire(worker, id),
+    ]);
+    return isWanted ? encode(reply) : null;
+  }
+  const worker = new bullmq.Worker(shard.name, answer, {
     connection: client,
     prefix: PREFIX,
     // Lets a driver see whether a shard's workers agree.
     name: shard.description.digest,
     ...FAILOVER,
+  });
+  // Another driver may have deleted the events meanwhile, and new ones have no lifetime yet.
+  return worker.on('completed', ({ id = '' }) => {
+    connection.expire(worker, id).catch(() => undefined);
   });
 }
 

@@ -85,13 +85,23 @@ export class ShardQueue {
     throw new (reply.isInput ? InputError : BackendError)(`${worker} failed. ${reply.error}`);
   }
 
-  /** Withdraws the jobs that still wait. */
-  close(): Promise<unknown> {
+  /** Withdraws the open jobs, and deletes the events, whose answers hold rows. */
+  async close(): Promise<void> {
+    const { queue, connection } = this;
     const removals = [...this.jobs].map(([id, end]) => {
       end({ failedReason: 'its job was withdrawn' });
-      return this.remove(id);
+      // A job that is running cannot be removed.
+      return Promise.all([connection.client.hdel(queue.toKey(id), 'data'), this.remove(id)]);
     });
-    return Promise.allSettled([...removals, this.events.close()]).then(() => this.queue.close());
+    const deleted = Promise.all(removals).then(() => connection.client.del(queue.toKey('events')));
+    await Promise.allSettled([deleted, this.events.close()]);
+    await queue.close();
+  }
+
+  /** Adding a job that Redis has already does nothing. */
+  private async add(id: string, message: unknown): Promise<void> {
+    await this.queue.add('request', message, { jobId: id });
+    await this.connection.expire(this.queue, id);
   }
 
   private async run(message: unknown): Promise<Ending> {
@@ -102,11 +112,9 @@ export class ShardQueue {
       const ended = new Promise<Ending>((resolve, reject) => {
         this.jobs.set(id, resolve);
         for (const name of names) events.once(name, resolve);
-        this.queue
-          .add('request', message, { jobId: id })
-          .catch((error: unknown) => reject(this.connection.failure(error)));
+        this.add(id, message).catch((error: unknown) => reject(this.connection.failure(error)));
       });
-      return await this.waitFor(id, ended);
+      return await this.waitFor(id, message, ended);
     } finally {
       for (const name of names) events.removeAllListeners(name);
       void this.remove(id);
@@ -114,12 +122,12 @@ export class ShardQueue {
   }
 
   /** Waits for as long as some worker is at work on the shard, and otherwise for `timeout`. */
-  private async waitFor(id: string, ended: Promise<Ending>): Promise<Ending> {
+  private async waitFor(id: string, message: unknown, ended: Promise<Ending>): Promise<Ending> {
     const { timeout } = this;
     for (let lastServed = performance.now(); ; ) {
       const ending = await within(Math.min(LOOK_MILLISECONDS, timeout), ended);
       if (ending) return ending;
-      const look = this.look(id).catch((error: unknown) => {
+      const look = this.look(id, message).catch((error: unknown) => {
         throw this.connection.failure(error);
       });
       const seen = await within(timeout, Promise.race([ended, look]));
@@ -131,10 +139,12 @@ export class ShardQueue {
   }
 
   /** A job's lock is BullMQ's sign of life: only a running worker renews it. */
-  private async look(id: string): Promise<Ending | 'served' | 'unserved'> {
+  private async look(id: string, message: unknown): Promise<Ending | 'served' | 'unserved'> {
     const { queue, connection } = this;
     const state = await queue.getJobState(id);
-    if (state === 'unknown') throw new Error(`it has lost a job of shard '${this.name}'`);
+    // Redis forgets its jobs when it restarts. Asking again changes nothing on a worker.
+    if (state === 'unknown' && this.jobs.has(id)) await this.add(id, message);
+    else await connection.expire(queue, id);
     if (state === 'completed' || state === 'failed') return (await queue.getJob(id)) ?? 'unserved';
     const locks = (await queue.getRanges(['active'])).map((job) => `${queue.toKey(job)}:lock`);
     return locks.length > 0 && (await connection.client.exists(locks)) > 0 ? 'served' : 'unserved';

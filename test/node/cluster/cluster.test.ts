@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { inspect, promisify } from 'node:util';
 import { expect } from 'chai';
 import { Redis } from 'ioredis';
@@ -11,6 +12,7 @@ import {
   selectClusters,
 } from '../../../src/index.js';
 import { connect } from '../../../src/node/cluster/index.js';
+import { PERMISSIONS } from '../../../src/node/cluster/redis.js';
 import { useCluster } from '../../support/cluster.js';
 import { KEYS, SHUFFLED, START } from '../../support/customers.js';
 import { mixtureStart, quiet } from '../../support/data.js';
@@ -201,19 +203,49 @@ describe('a cluster of three worker processes', () => {
     expect(output).to.deep.equal({ stdout: 'cpu+cpu+cpu\n', stderr: '' });
   });
 
-  it('serves two drivers at once, and leaves little in Redis', async () => {
+  it('serves two drivers at once, and leaves only what expires in Redis', async () => {
     const model = (nClusters) => new KMeans({ nClusters, maxIter: 25, tol: 0 });
     const both = await Promise.all([model(2).fit(rows), model(4).fit(rows)]);
     for (const fitted of both)
       expectSameFit(fitted, await inMemory(model(fitted.centers.length)), 1e-10);
     const client = new Redis(cluster.redis.url);
-    const [keys, events] = [await client.keys('gpu-em:b:*'), await client.xlen('gpu-em:b:events')];
+    const jobs = await client.keys('gpu-em:b:*-*-*-*-*');
+    const lifetimes = await Promise.all(jobs.map((key) => client.ttl(key)));
+    const events = await client.xlen('gpu-em:b:events');
     client.disconnect();
-    expect(
-      keys.filter((key) => /-.*-.*-/.test(key)).length,
-      'jobs of the killed driver',
-    ).to.be.at.most(1);
-    expect(events).to.be.below(150);
+    expect(jobs.length, 'jobs of the killed driver').to.be.at.most(1);
+    expect([events, lifetimes.filter((seconds) => seconds === -1)]).to.deep.equal([0, []]);
+  });
+
+  it('gives a job and its events a lifetime while they are in use', async () => {
+    const client = new Redis(cluster.redis.url);
+    const lifetimes = [];
+    const onProgress = async () => lifetimes.push(await client.ttl('gpu-em:a:events'));
+    await new KMeans({ nClusters: 3, maxIter: 2, tol: 0 }).fit(rows, { onProgress, ...quiet });
+
+    const waiting = rejection(find({ shards: ['nobody'], timeout: 300 }));
+    let jobs = [];
+    while (jobs.length === 0) jobs = await client.keys('gpu-em:nobody:*-*-*-*-*');
+    let seconds = -1;
+    while (seconds === -1) seconds = await client.ttl(jobs[0]);
+    await waiting;
+    client.disconnect();
+    for (const lifetime of [seconds, ...lifetimes]) expect(lifetime).to.be.within(500, 600);
+  });
+
+  it("names the permission that Redis's user lacks, and needs only those of the manual", async () => {
+    const client = new Redis(cluster.redis.url);
+    const [, rules] = /ACL SETUSER gpu-em (.*)/.exec(readFileSync('docs/scaling.md', 'utf8'));
+    await client.acl('SETUSER', 'enough', ...rules.split(' '));
+    await client.acl('SETUSER', 'short', ...rules.split(' '), '-info');
+    client.disconnect();
+    const as = (user) => `redis://${user}:password@127.0.0.1:${cluster.redis.port}`;
+    expect(rules).to.contain(PERMISSIONS);
+    await expectRejection(find({ redis: as('short') }), 'BackendError', /'info'.*that permission/);
+
+    await cluster.start([{ name: 'limited', data: [1, 3] }], { redis: as('enough') });
+    const limited = await find({ redis: as('enough'), shards: ['limited'] });
+    expect((await new KMeans({ nClusters: 1 }).fit(limited)).centers).to.deep.equal([[2]]);
   });
 
   it('stops at an abort while it waits for many shards, and withdraws their jobs', async () => {

@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
+import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { expect } from 'chai';
 import { GaussianMixture } from '../../../src/index.js';
@@ -98,6 +99,22 @@ describe('a cluster in trouble', () => {
     };
     const fitted = await model().fit(await find('restart'), after(2, restart));
     expectSameFit(fitted, await model().fit(data), 1e-10);
+  });
+
+  it('asks again when Redis restarts in a job', async () => {
+    const worker = await cluster.start([{ name: 'forgotten', data }]);
+    const rows = await find('forgotten');
+    let restarted;
+    const restart = async () => {
+      await worker.failInNextJob(1500);
+      restarted = setTimeout(500).then(async () => {
+        await cluster.redis.stop();
+        cluster.redis = await startRedis(cluster.redis.port);
+      });
+    };
+    const fitted = await model().fit(rows, after(2, restart));
+    await restarted;
+    expect(JSON.stringify(fitted)).to.equal(JSON.stringify(await model().fit(rows)));
   });
 
   for (const signal of ['SIGSTOP', 'SIGKILL']) {
