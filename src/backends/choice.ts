@@ -65,6 +65,16 @@ export interface Demand {
   readonly wantsGpu?: boolean;
 }
 
+let hasWarnedOfInstall = false;
+
+/** Whoever installed a GPU's package expects it to be used. Once in a process is enough to say why not. */
+async function warnOfInstall(warn: (warning: Warning) => void): Promise<void> {
+  const broken = (await Promise.all(GPU_NAMES.map(open))).find(({ isBroken }) => isBroken);
+  if (!broken || hasWarnedOfInstall) return;
+  hasWarnedOfInstall = true;
+  warn({ code: 'fallback', message: `Running on cpu. ${broken.reason}.` });
+}
+
 /** The fastest back end for a job, leaving out those that have `failed` it, and faulty ones. */
 export async function fastestBackend(
   { work, wantsGpu }: Demand,
@@ -82,5 +92,6 @@ export async function fastestBackend(
       }
     }
   }
+  if (warn) await warnOfInstall(warn);
   return cpuBackend;
 }

@@ -1,7 +1,7 @@
 import { platform } from '#platform';
 import { messageOf } from '../core/errors.js';
 import type { BackendInfo, BackendName } from '../core/types.js';
-import type { GpuName } from '../gpu/platform.js';
+import { BrokenInstall, type GpuName } from '../gpu/platform.js';
 import type { Backend } from './backend.js';
 import { cpuBackend, referenceBackend } from './host-backend.js';
 
@@ -13,6 +13,8 @@ export const BACKEND_NAMES: readonly BackendName[] = [...GPU_NAMES, 'cpu', 'refe
 export interface Opened {
   readonly devices: readonly Backend[];
   readonly reason?: string;
+  /** Whether its package is installed, and does not load. */
+  readonly isBroken?: boolean;
 }
 
 const opened = new Map<GpuName, Promise<Opened>>();
@@ -23,7 +25,11 @@ function openGpus(name: GpuName): Promise<Opened> {
       const { GpuBackend } = await import('./gpu-backend.js');
       return { devices: drivers.map((driver) => GpuBackend.of(name, driver)) };
     })
-    .catch((error: unknown) => ({ devices: [], reason: messageOf(error) }));
+    .catch((error: unknown) => ({
+      devices: [],
+      reason: messageOf(error),
+      isBroken: error instanceof BrokenInstall,
+    }));
   opened.set(name, opening);
   return opening;
 }

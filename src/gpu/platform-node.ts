@@ -1,7 +1,9 @@
 import { totalmem } from 'node:os';
 import { constrainedMemory } from 'node:process';
+import { nativeFailure } from './native-failure.js';
 import type { Platform } from './platform.js';
 import type { Driver } from './runtime/driver.js';
+import { lacksVulkan } from './vulkan-node.js';
 import { openAdapters } from './webgpu/adapters.js';
 
 /** With these, Dawn offers the tensor cores of the adapters that have them. */
@@ -13,17 +15,17 @@ export const DAWN_FLAGS = [
 let dawn: GPU | undefined;
 
 async function webgpu(): Promise<Driver[]> {
-  const { create } = await import('webgpu').catch(() => {
-    throw new Error('The webgpu package (0.6.2 or later) does not load. Run: npm install webgpu');
+  const { create } = await import('webgpu').catch((error: unknown) => {
+    throw nativeFailure('webgpu', error);
   });
   // npm may hoist GPU.js's own, older copy of the package to where this import finds it.
   if (!create) throw new Error('The webgpu package is too old. Run: npm install webgpu');
-  dawn ??= create(DAWN_FLAGS);
-  return openAdapters(
-    dawn,
+  const remedy =
     "Install the GPU's Vulkan, Metal or Direct3D 12 driver. Without a GPU, install chromium and " +
-      'set VK_ICD_FILENAMES=/usr/lib/chromium/vk_swiftshader_icd.json',
-  );
+    'set VK_ICD_FILENAMES=/usr/lib/chromium/vk_swiftshader_icd.json';
+  if (lacksVulkan()) throw new Error(`WebGPU found no Vulkan driver. ${remedy}`);
+  dawn ??= create(DAWN_FLAGS);
+  return openAdapters(dawn, remedy);
 }
 
 /** headless-gl calls every renderer "ANGLE". Only a native context of its own tells which it is. */
@@ -37,11 +39,8 @@ async function headlessRenderer(): Promise<string> {
 }
 
 async function headlessgl(): Promise<Driver[]> {
-  const { default: createContext } = await import('gl').catch(() => {
-    throw new Error(
-      'The gl package is not built. On Debian or Ubuntu, run: apt-get install build-essential ' +
-        'pkg-config python-is-python3 libx11-dev libxi-dev libxext-dev && npm install gl',
-    );
+  const { default: createContext } = await import('gl').catch((error: unknown) => {
+    throw nativeFailure('gl', error);
   });
   const context = createContext(1, 1, { depth: false });
   if (!context) {

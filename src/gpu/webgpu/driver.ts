@@ -108,7 +108,8 @@ export class WebGpuDriver implements Driver<BufferMemory, WebGpuProgram> {
   }
 
   write({ buffer }: BufferMemory, values: Float32Array<ArrayBuffer>, offset: number): void {
-    this.device.queue.writeBuffer(buffer, 4 * offset, values);
+    // An empty write crashes wgpu, on which Deno and Firefox run.
+    if (values.length > 0) this.device.queue.writeBuffer(buffer, 4 * offset, values);
   }
 
   variant(launch: Launch): string {
