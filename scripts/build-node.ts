@@ -32,7 +32,15 @@ async function buildEntry(name: string, source: BuildOptions): Promise<void> {
 
 /** Both entries, under `import` and `require`, share one copy of the library: its devices and its classes. */
 export async function buildForNode(): Promise<void> {
-  await build({ ...FOR_NODE, entryPoints: ['src/node/library.ts'], outfile: 'dist/library.cjs' });
+  await build({
+    ...FOR_NODE,
+    entryPoints: ['src/node/library.ts'],
+    outfile: 'dist/library.cjs',
+    // The names stay, and the lines stay short, for stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
+  });
   const contents = `export { ${(await publicNames()).join(', ')} } from './library.js';`;
   await buildEntry('node', { stdin: { contents } });
   await buildEntry('cluster', { entryPoints: ['src/node/cluster/index.ts'] });

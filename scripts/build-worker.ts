@@ -30,7 +30,7 @@ function withoutOtherForms(code: string): string {
 const onlyCpuForms: Plugin = {
   name: 'only-cpu-forms',
   setup(bundler) {
-    const unused = /\/(gpu|kernels|reference)\/|^(valibot|pure-rand|fastest-levenshtein|#threads)/;
+    const unused = /\/(gpu|kernels|reference)\/|^(valibot|fastest-levenshtein|#threads)/;
     bundler.onResolve({ filter: unused }, () => ({ path: 'empty', namespace: 'empty' }));
     bundler.onLoad({ filter: /./, namespace: 'empty' }, () => ({
       contents: 'module.exports = {}',

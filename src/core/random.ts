@@ -1,6 +1,5 @@
-import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
-import { mersenne } from 'pure-rand/generator/mersenne';
 import { firstAtLeast, runningTotals } from './arrays.js';
+import { Mersenne } from './mersenne.js';
 
 /** One step of a 32-bit hash. */
 export function mix(hash: number, word: number): number {
@@ -17,15 +16,17 @@ export function uniformAt(seed: number, place: number): number {
 /** Seeded random numbers: the same seed gives the same draws on every platform. */
 export class Random {
   // Not xoroshiro, whose first draws are alike for neighbouring seeds.
-  private readonly generator: ReturnType<typeof mersenne>;
+  private readonly generator: Mersenne;
 
   constructor(seed: number) {
-    this.generator = mersenne(seed);
+    this.generator = new Mersenne(seed);
   }
 
   /** In [0, 1). */
   uniform(): number {
-    return uniformFloat64(this.generator);
+    const high = this.generator.next() & (2 ** 26 - 1);
+    const low = this.generator.next() & (2 ** 27 - 1);
+    return high / 2 ** 26 + low / 2 ** 53;
   }
 
   /** Standard normal, by the Box-Muller transform. */

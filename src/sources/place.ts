@@ -20,8 +20,6 @@ import type { MixedData } from './data.js';
 import { findCategories } from './levels.js';
 import { MemoryRows } from './memory-rows.js';
 import { Rows, using } from './rows.js';
-import { StreamedRows } from './streamed-rows.js';
-import { SurveyedStream } from './surveyed-stream.js';
 
 /** Checked rows, which `open` puts on back ends for one call. */
 export interface Source<Opened extends Rows = Rows> extends Survey {
@@ -82,6 +80,11 @@ async function streamSource(
   view: View,
 ): Promise<Source> {
   const { task, sampleWeight } = request;
+  // Most apps never read a stream.
+  const [{ StreamedRows }, { SurveyedStream }] = await Promise.all([
+    import('./streamed-rows.js'),
+    import('./surveyed-stream.js'),
+  ]);
   const surveyed = await SurveyedStream.of(stream, { task, sampleWeight, reader, view });
   const { summary, frame: own } = joinSurveys(surveyed.parts);
   const frame = request.frame ?? own;

@@ -3,7 +3,8 @@ import { largest } from '../../core/arrays.js';
 import type { FuzzyJob, FuzzyStatistics } from '../../core/jobs.js';
 import type { Summary } from '../../data/table.js';
 import type { Target } from '../../gpu/runtime/tiling.js';
-import { CENTER_REPORT, moveCenters } from '../../kernels/wgsl/updates/move-centers.js';
+import { CENTER_REPORT } from '../../kernels/wgsl/layout.js';
+import { moveCenters } from '../../kernels/wgsl/on-demand.js';
 import {
   columnThreads,
   deviceIteration,

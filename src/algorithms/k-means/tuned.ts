@@ -1,7 +1,8 @@
 import type { TunedForm } from '../../backends/pass.js';
 import type { CenterStatistics, Centers } from '../../core/jobs.js';
 import type { Target } from '../../gpu/runtime/tiling.js';
-import { CENTER_REPORT, moveCenters } from '../../kernels/wgsl/updates/move-centers.js';
+import { CENTER_REPORT } from '../../kernels/wgsl/layout.js';
+import { moveCenters } from '../../kernels/wgsl/on-demand.js';
 import {
   columnThreads,
   deviceIteration,

@@ -1,5 +1,7 @@
 // Import this only through on-demand.ts. These are a sixth of a small app, and only WebGPU needs them.
 export { tensorKnownAnswer, tensorScreen, toHalves } from './product/tensor-screen.js';
 export { tiledProduct } from './product/tiled-product.js';
+export { addPartials, clearCounter } from './sums/add-partials.js';
 export { shareMatrix } from './sums/shares.js';
 export { sortLabels, sumSorted } from './sums/sorted-sums.js';
+export { moveCenters } from './updates/move-centers.js';

@@ -80,3 +80,11 @@ export function recordSize(columns: number, second: SecondMoments): number {
 export function productIndex(a: number, b: number): number {
   return 16 * (blocksIn(a >> 2) + (b >> 2)) + 4 * (a % 4) + (b % 4);
 }
+
+/** The entries of a centre's report. Its move is measured in the metric, and in standard deviations. */
+export const CENTER_REPORT = {
+  squaredMove: 0,
+  weight: 1,
+  largestMove: 2,
+  largestRelativeMove: 3,
+} as const;

@@ -18,3 +18,6 @@ export const tensorKnownAnswer = onDemand('tensor known answer', (all) => all.te
 export const shareMatrix = onDemand('shares', (all) => all.shareMatrix);
 export const sortLabels = onDemand('sort', (all) => all.sortLabels);
 export const sumSorted = onDemand('sorted sums', (all) => all.sumSorted);
+export const moveCenters = onDemand('move centers', (all) => all.moveCenters);
+export const addPartials = onDemand('add', (all) => all.addPartials);
+export const clearCounter = onDemand('clear', (all) => all.clearCounter);

@@ -8,6 +8,7 @@ import { Readout } from '../../../gpu/runtime/readout.js';
 import type { Tile } from '../../../gpu/runtime/tile.js';
 import type { Target } from '../../../gpu/runtime/tiling.js';
 import {
+  clearCounter,
   shareMatrix,
   tensorScreen,
   tiledProduct,
@@ -29,7 +30,6 @@ import {
   secondLookTiles,
   widthOfTiles,
 } from '../../../kernels/wgsl/product/tiles.js';
-import { clearCounter } from '../../../kernels/wgsl/sums/add-partials.js';
 import type { ShareName } from '../../../kernels/wgsl/sums/shares.js';
 import { shareMatrixGroups } from '../../../kernels/wgsl/sums/tiles.js';
 import type { PackedParameters } from './parameters.js';

@@ -13,8 +13,12 @@ import {
   type SecondMoments,
   vectorsIn,
 } from '../../../kernels/wgsl/layout.js';
-import { sortLabels, sumSorted } from '../../../kernels/wgsl/on-demand.js';
-import { addPartials, addPlan, clearCounter } from '../../../kernels/wgsl/sums/add-partials.js';
+import {
+  addPartials,
+  clearCounter,
+  sortLabels,
+  sumSorted,
+} from '../../../kernels/wgsl/on-demand.js';
 import type { ShareName } from '../../../kernels/wgsl/sums/shares.js';
 import {
   MARKING_THREADS,
@@ -23,7 +27,7 @@ import {
   type SparsePlan,
   sparseSums,
 } from '../../../kernels/wgsl/sums/sparse-sums.js';
-import { blockFor, sumGroups, sumTiles } from '../../../kernels/wgsl/sums/tiles.js';
+import { addPlan, blockFor, sumGroups, sumTiles } from '../../../kernels/wgsl/sums/tiles.js';
 import { weightedSums } from '../../../kernels/wgsl/sums/weighted-sums.js';
 import { exactMoments } from '../moments.js';
 import { shiftDeviations } from '../weighted-sums.js';

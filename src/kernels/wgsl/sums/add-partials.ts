@@ -1,21 +1,9 @@
-import type { AdapterTraits } from '../../../core/kernel.js';
-import { each, main, shaderOf } from '../text.js';
-
-export interface AddPlan {
-  /** The threads along the sums, and along their parts. */
-  readonly across: number;
-  readonly lanes: number;
-}
-
-/** Many parts of few sums are shared among more threads. */
-export function addPlan(width: number, { hardware }: AdapterTraits): AddPlan {
-  if (!hardware) return { across: 4, lanes: 1 };
-  const across = width === 1 ? 1 : width < 2 ** 13 ? 4 : width < 2 ** 16 ? 32 : 256;
-  return { across, lanes: 256 / across };
-}
+import type { ShaderSource } from '../../../core/kernel.js';
+import { each, main } from '../text.js';
+import type { AddPlan } from './tiles.js';
 
 /** Adds up `parts` rows of `width` vectors, and writes the sums from `totals[place]` on. */
-export const addPartials = shaderOf('add', ({ across, lanes }: AddPlan) => ({
+export const addPartials = ({ across, lanes }: AddPlan): ShaderSource => ({
   reads: { partials: 'vec4f' },
   writes: { totals: 'vec4f' },
   settings: ['parts', 'width', 'place'],
@@ -39,11 +27,11 @@ export const addPartials = shaderOf('add', ({ across, lanes }: AddPlan) => ({
         totals[u32(settings.place) + column] = sums[thread];
       }
     }`,
-}));
+});
 
 /** Sets a counter, such as the length of a list, to 0. */
-export const clearCounter = shaderOf('clear', () => ({
+export const clearCounter = (): ShaderSource => ({
   reads: {},
   writes: { counter: 'u32' },
   code: `${main(1)} { counter[0] = 0; }`,
-}));
+});

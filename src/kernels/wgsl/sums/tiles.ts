@@ -95,3 +95,16 @@ export const MATRIX_THREADS = 256;
 
 export const shareMatrixGroups = (rows: number, count: number): number =>
   Math.ceil(((rows / 4) * count) / MATRIX_THREADS);
+
+export interface AddPlan {
+  /** The threads along the sums, and along their parts. */
+  readonly across: number;
+  readonly lanes: number;
+}
+
+/** Many parts of few sums are shared among more threads. */
+export function addPlan(width: number, { hardware }: AdapterTraits): AddPlan {
+  if (!hardware) return { across: 4, lanes: 1 };
+  const across = width === 1 ? 1 : width < 2 ** 13 ? 4 : width < 2 ** 16 ? 32 : 256;
+  return { across, lanes: 256 / across };
+}

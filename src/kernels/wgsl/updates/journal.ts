@@ -8,6 +8,7 @@ import {
   vectorsIn,
 } from '../layout.js';
 import { main } from '../text.js';
+import { pageSize } from './page.js';
 
 /**
  * An update on the device has a workgroup for each cluster, and keeps a journal of its last few
@@ -24,15 +25,6 @@ export interface UpdatePlan extends ParameterShape {
   readonly anchored: boolean;
   readonly pages: number;
   readonly threads: number;
-}
-
-/** In floats. */
-export function pageSize({
-  count,
-  columns,
-  second,
-}: Pick<UpdatePlan, 'count' | 'columns' | 'second'>): number {
-  return 4 * (1 + count * (recordSize(columns, second) + vectorsIn(columns)));
 }
 
 /** An update around `body`, which reads cluster k's record and must leave a `report`. */

@@ -1,17 +1,10 @@
+import type { ShaderSource } from '../../../core/kernel.js';
 import { parameterLayout } from '../layout.js';
-import { shaderOf, workgroupSum } from '../text.js';
+import { workgroupSum } from '../text.js';
 import { type UpdatePlan, update } from './journal.js';
 
-/** The entries of a centre's report. Its move is measured in the metric, and in standard deviations. */
-export const CENTER_REPORT = {
-  squaredMove: 0,
-  weight: 1,
-  largestMove: 2,
-  largestRelativeMove: 3,
-} as const;
-
 /** Moves each centre to the weighted mean of its rows. */
-export const moveCenters = shaderOf('move centers', (plan: UpdatePlan) =>
+export const moveCenters = (plan: UpdatePlan): ShaderSource =>
   update(
     plan,
     workgroupSum(plan.threads, 'vec4f(a.xy + b.xy, max(a.zw, b.zw))'),
@@ -28,5 +21,4 @@ export const moveCenters = shaderOf('move centers', (plan: UpdatePlan) =>
     let whole = workgroupSum(thread, own);
     if (thread == 0) { parameters[${4 * parameterLayout(plan).norms} + k] = whole.y; }
     let report = vec4f(whole.x, weightOf(k), whole.zw);`,
-  ),
-);
+  );
