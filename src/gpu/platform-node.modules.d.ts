@@ -18,10 +18,17 @@ declare module 'gl/src/javascript/native-gl.js' {
 }
 
 // The library is checked without Node's types, so that no other file can use Node by mistake.
+declare module 'node:fs' {
+  export function existsSync(path: string): boolean;
+}
+
 declare module 'node:os' {
+  export function homedir(): string;
   export function totalmem(): number;
 }
 
 declare module 'node:process' {
+  export const env: Record<string, string | undefined>;
+  export const platform: string;
   export function constrainedMemory(): number | undefined;
 }

@@ -104,7 +104,7 @@ describe('a cluster in trouble', () => {
   it('asks again when Redis restarts in a job', async () => {
     const worker = await cluster.start([{ name: 'forgotten', data }]);
     const rows = await find('forgotten');
-    let restarted;
+    let restarted = Promise.resolve();
     const restart = async () => {
       await worker.failInNextJob(1500);
       restarted = setTimeout(500).then(async () => {
