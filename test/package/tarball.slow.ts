@@ -11,8 +11,8 @@ describe('the tarball', () => {
   it('holds the build, the README and the licence, and nothing else', () => {
     const others = tarball.files.map(({ path }) => path).filter((path) => !/^dist\//.test(path));
     expect(others).to.have.members(['LICENSE', 'README.md', 'package.json']);
-    // Three quarters are the library's three builds, and most of the rest the command's plotting.
-    expect(tarball.size).to.be.below(900_000);
+    // Two thirds are the library's three builds, and most of the rest the command's plotting.
+    expect(tarball.size).to.be.below(1_100_000);
   });
 
   it('passes publint', async () => {

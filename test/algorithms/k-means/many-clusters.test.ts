@@ -17,17 +17,23 @@ function expectOneStep(model) {
   expect(Array.from(model.labels)).to.deep.equal([...centersInit.keys(), 4096, 0]);
 }
 
-onEach('k-means with over 4,096 clusters', (backend) => {
-  it('fits, predicts and measures', async () => {
-    const model = await new KMeans({ ...options, backend }).fit(rows);
-    expectOneStep(model);
-    const queries = [[40_957], [14]];
-    expect(Array.from(await model.predict(queries))).to.deep.equal([4096, 1]);
-    expect(Array.from((await model.nearest(queries, 2)).indices)).to.deep.equal([4096, 4095, 1, 2]);
-    const distances = await model.transform(queries);
-    expectClose([distances.get(0, 4096), distances.get(1, 0)], [4, 13], 1e-2);
-  });
-}, FAST.filter((name) => !/without float/.test(name)));
+onEach(
+  'k-means with over 4,096 clusters',
+  (backend) => {
+    it('fits, predicts and measures', async () => {
+      const model = await new KMeans({ ...options, backend }).fit(rows);
+      expectOneStep(model);
+      const queries = [[40_957], [14]];
+      expect(Array.from(await model.predict(queries))).to.deep.equal([4096, 1]);
+      expect(Array.from((await model.nearest(queries, 2)).indices)).to.deep.equal([
+        4096, 4095, 1, 2,
+      ]);
+      const distances = await model.transform(queries);
+      expectClose([distances.get(0, 4096), distances.get(1, 0)], [4, 13], 1e-2);
+    });
+  },
+  FAST.filter((name) => !/without float/.test(name)),
+);
 
 describe('k-means with many clusters', () => {
   it('reads a stream', async () => expectOneStep(await new KMeans(options).fit(() => [rows])));
