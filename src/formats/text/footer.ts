@@ -16,6 +16,10 @@ function labelOf({ cells }: TextRow): string {
   return clean(cells.find((cell) => cell.trim()));
 }
 
+export function mayBeTotal(row: TextRow): boolean {
+  return TOTAL.test(labelOf(row));
+}
+
 function isNote(row: TextRow, { width, shape, selection }: TextTable): boolean {
   const { cells } = row;
   const { features } = selection;

@@ -25,11 +25,13 @@ function mostNamed(rows: readonly TextRow[], clues: Clues): TextRow | undefined 
   const { shape } = clues;
   const outranks = (later: TextRow, earlier: TextRow): boolean => {
     if (isTitleOf(later, earlier, clues)) return true;
-    const lead =
-      shape.names(later) - shape.names(earlier) || filledLength(later) - filledLength(earlier);
-    if (lead !== 0) return lead > 0;
-    const isPartOfIt = shape.readsAsUnits(later) || earlier.cells[0] === earlier.cells[1];
-    if (later.line === earlier.line + 1 && isPartOfIt) return false;
+    const isPartOfIt =
+      later.line === earlier.line + 1 &&
+      (shape.readsAsUnits(later) || earlier.cells[0] === earlier.cells[1]);
+    // Above its units, even a word such as `1st` is a name.
+    const named = isPartOfIt ? shape.words(earlier).length : shape.names(earlier);
+    const lead = shape.names(later) - named || filledLength(later) - filledLength(earlier);
+    if (lead !== 0 || isPartOfIt) return lead > 0;
     const names = shape.words(later).filter((word) => !FAILED_NUMBER.test(word));
     const isUnderTitle =
       isProse(earlier.cells) && !isProse(later.cells) && names.length > 0 && later.cells[0] !== '';
@@ -43,22 +45,23 @@ function mostNamed(rows: readonly TextRow[], clues: Clues): TextRow | undefined 
 function namingComment(comments: TextRow[], body: TextRow[], clues: Clues): TextRow | undefined {
   const { shape, dialect } = clues;
   const isSpaced = dialect.delimiter === ' ';
-  // Between spaces, the sign itself may be the name of the row numbers.
-  const unnamed = isSpaced && countsRows(cellsAt(body, 0)) ? 1 : 0;
-  const least = Math.min(shape.length, filledLength(body[0])) - unnamed;
-  const withoutSign = ({ line, cells }: TextRow): TextRow => ({
-    line,
-    cells: isSpaced && isCommentSign(cells[0]) ? cells.slice(1) : cells,
-  });
-  const fitting = comments.map(withoutSign).filter((row) => {
+  // With no other comment near it, a line's sign may be the name of the first column.
+  const isLone = comments.length === 1;
+  const hasRowNames = countsRows(cellsAt(body, 0)) || (isLone && shape.numeric[0] > 0);
+  const least = Math.min(shape.length, filledLength(body[0])) - (isSpaced && hasRowNames ? 1 : 0);
+  const fitting = comments.flatMap(({ line, cells }) => {
+    const isShare = isLone && cells[0] === '%' && cells.length === shape.length;
+    const dropsSign = isSpaced && isCommentSign(cells[0]) && !isShare;
+    const row = { line, cells: dropsSign ? cells.slice(1) : cells };
     const isSentence = isSpaced && /:$|[a-z]{4}\.$/.test(row.cells.at(-1) ?? '');
     const fits = row.cells.length >= least && filledLength(row) <= shape.length;
-    const hasNames = shape.words(row).length > 0 && /\p{L}/u.test(row.cells.join());
-    // A header such as `#,country,2019` starts like a comment too.
-    const isName = (cell: string): boolean =>
-      !isSpaced && !isProse(row.cells) && isYear(Number(cell));
-    const hasValues = shape.numbers(row) > shape.cells(row).filter(isName).length;
-    return fits && hasNames && !isSentence && !hasValues;
+    const hasNames =
+      shape.words(row).length > 0 &&
+      (/\p{L}/u.test(row.cells.join()) || (isLone && /^[#%]$/.test(row.cells[0])));
+    // Years are names only in a line that is set out like the rows, such as `#,country,2019`.
+    const isLikeRows = !dropsSign && isProse(cells) === isProse(body[0].cells);
+    const years = isLikeRows ? shape.cells(row).filter((cell) => isYear(Number(cell))).length : 0;
+    return fits && hasNames && !isSentence && shape.numbers(row) === years ? [row] : [];
   });
   const [last, before] = fitting.reverse();
   const unitsIn = (row: TextRow): number => shape.words(row).filter(isUnit).length;
@@ -69,7 +72,9 @@ function namingComment(comments: TextRow[], body: TextRow[], clues: Clues): Text
 function yieldsTo(row: TextRow, comment: TextRow, comments: TextRow[], shape: Shape): boolean {
   if (row.line > comment.line) return row.line === comment.line + 1 && shape.readsAsUnits(row);
   if (row.line < comments[0].line - 1) return true;
-  return row.cells.length < shape.length - 1 || (isProse(row.cells) && !isProse(comment.cells));
+  const isShort = row.cells.length < comment.cells.length;
+  const isSentence = isProse(row.cells) && (isShort || !isProse(comment.cells));
+  return isSentence || row.cells.length < shape.length - 1;
 }
 
 /** What pandas writes above an array: nothing over the index, and then 0, 1, 2… */
@@ -81,6 +86,11 @@ function isArrayHeader({ cells: [corner, ...names] }: TextRow): boolean {
 function namesYears([row, ...below]: TextRow[], above: TextRow[], shape: Shape): boolean {
   if (!areYears(shape.cells(row), shape.cellsOfAll(below))) return false;
   if (above.some((title) => shape.words(title).length === shape.numeric.length)) return false;
+  // A row with missing cells is no title.
+  const last = above.find(
+    ({ line, cells }) => line === row.line - 1 && cells.length === shape.length,
+  );
+  if (last && shape.numbers(last) > 0 && shape.words(last).length === 0) return false;
   const years = row.cells.filter(isNumber).length;
   return above.length > 0 || (years > 2 && filledLength(row) > years);
 }

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { nameColumns } from '../names.js';
-import { cellsAt, type Dialect, dialectOf, filledLength, readRows, type TextRow } from './cells.js';
+import { type Dialect, dialectOf, filledLength, readRows, type TextRow } from './cells.js';
 import { looksLikeComment } from './comments.js';
 import { findDialect } from './dialect.js';
 import type { Top } from './levels.js';
@@ -108,14 +108,14 @@ export async function sampleColumns(
     ? Math.max(filledLength(header), Math.min(used, shape.length))
     : shape.length;
   const given = Array.from({ length: width }, (_, d) => clean(header?.cells[d]));
-  const samples = given.map((_, d) => shape.marks.filled(cellsAt(body, d)));
+  const samples = given.map((_, d) => shape.filledCells(body, d));
 
   let empty = [...samples.keys()].filter((d) => samples[d].length === 0);
   for await (const block of empty.length > 0 ? blocks : []) {
     const rows = block.filter(
       (row) => row.line > body[body.length - 1].line && !shape.isComment(row),
     );
-    for (const d of empty) samples[d] = shape.marks.filled(cellsAt(rows, d));
+    for (const d of empty) samples[d] = shape.filledCells(rows, d);
     empty = empty.filter((d) => samples[d].length === 0);
     if (empty.length === 0) break;
   }

@@ -3,6 +3,7 @@ import type { MissingMarks } from '../missing.js';
 import { quote } from '../wording.js';
 import { cellsAt, filledLength, type TextRow } from './cells.js';
 import { isCommentSign, looksLikeComment, mayBeComment } from './comments.js';
+import { mayBeTotal } from './footer.js';
 import { isList, listLength } from './lists.js';
 import { clean, isFootnoted, isNumber } from './numbers.js';
 import { isUnit } from './units.js';
@@ -40,7 +41,7 @@ export class Shape {
     const valued = body.filter(({ cells }) => cells.some(isValue));
     this.length = commonest((valued.length > 0 ? valued : body).map(({ cells }) => cells.length));
     for (let d = 0; d < this.length; d++) {
-      const cells = marks.filled(cellsAt(body, d));
+      const cells = this.filledCells(body, d);
       const areNumbers = mostly(cells, isNumber);
       if (!areNumbers && !mostly(cells, isList)) continue;
       this.numeric.push(d);
@@ -71,6 +72,13 @@ export class Shape {
       ? `Remove the marks from such cells as ${quote(footnoted)}.`
       : 'If it should, give --delimiter.';
     throw new InputError(`${file} has no rows of numbers. ${remedy}`);
+  }
+
+  /** A column's cells that are not missing. A total alone does not make a column of stars numeric. */
+  filledCells(rows: readonly TextRow[], column: number): string[] {
+    const filled = rows.filter(({ cells }) => !this.marks.has(cells[column] ?? ''));
+    const isOnlyTotal = filled.length === 1 && rows.length > 1 && mayBeTotal(filled[0]);
+    return isOnlyTotal ? [] : cellsAt(filled, column);
   }
 
   /** A row's cells in the numeric columns. */

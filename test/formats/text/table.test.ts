@@ -48,6 +48,44 @@ describe('a text table', () => {
     }
   });
 
+  describe('with a header that starts like a comment', () => {
+    reads({
+      'a sign alone': ['#\n7\n2.5\n', '#', [7, 2.5]],
+      'signs and no letter': ['#|%\n7|2.5\n', '# %', [7, 2.5]],
+      'a share between spaces': ['% x y\n7 2.5 1\n', '% x y', [7, 2.5, 1]],
+      'a sign over row names': ['# x y\nAnn 7 2.5\nBo 3 1\n', 'x y', [7, 2.5, 3, 1]],
+      'a year between spaces': ['#id 2019 x\n7 2.5 1\n', '#id 2019 x', [7, 2.5, 1]],
+      'a year after a comma and a space': ['#, 2020, x\n7, 2.5, 1\n', '# 2020 x', [7, 2.5, 1]],
+      'a title above it': ['Report, final\n%, x, y\n7, 2.5, 1\n', '% x y', [7, 2.5, 1]],
+      'no rule for one': ['#----\n7\n2.5\n', 'column1', [7, 2.5]],
+      'no last line of a comment for one': [
+        '% a\n% b c\n7 2.5 1\n',
+        'column1 column2 column3',
+        [7, 2.5, 1],
+      ],
+    });
+  });
+
+  describe('with odd cells', () => {
+    const stars = 'a,*,7\nb,**,2\n';
+    reads({
+      'stars as text': [`at,stars,x\n${stars}`, 'x', [7, 2]],
+      'stars above a total': [`at,stars,x\n${stars}Total,3,9\n`, 'x', [7, 2]],
+      'stars above a far total': [
+        `at,stars,x\n${stars.repeat(600)}Total,1800,5400\n`,
+        'x',
+        Array(600).fill([7, 2]).flat(),
+      ],
+      'a name that starts with a digit, above units': ['1st,x\nkg,m\n7,2.5\n', '1st x', [7, 2.5]],
+      'years under a row with a gap': [
+        'at,2020,x\na,NA,5\nb,1999,2004\nc,3,4\n',
+        '2020 x',
+        [NaN, 5, 1999, 2004, 3, 4],
+        { ...DROP, header: true },
+      ],
+    });
+  });
+
   describe('with comments', () => {
     const long = '# See "a, "b, 12\n'.repeat(1200);
     reads({
