@@ -12,9 +12,10 @@ const TAB_RUNS: Dialect = { delimiter: '\t', mergesRuns: true };
 const DELIMITERS = [TABS, dialectOf(';'), dialectOf('|'), COMMAS];
 const SAMPLE = { lines: 100, characters: 2 ** 20, leastLines: 10 };
 
-/** The first lines that are no comments. Those of a quoted cell count as one. */
+/** The first lines that are no comments, unless only comments have digits. Those of a quoted cell count as one. */
 async function firstLines(source: TextSource): Promise<string[]> {
   const lines: string[] = [];
+  const comments: string[] = [];
   let characters = 0;
   let isQuoted = false;
   for await (const block of source.blocks()) {
@@ -27,13 +28,13 @@ async function firstLines(source: TextSource): Promise<string[]> {
       } else if (!looksLikeComment(line) || /[\t,;|]"?-?\d/.test(line)) {
         lines.push(line);
         isQuoted = hasOddQuote && /(^|[\s,;|])"/.test(line);
-      }
+      } else if (comments.length < SAMPLE.lines) comments.push(line);
       characters += line.length;
       const isLong = characters > SAMPLE.characters && lines.length >= SAMPLE.leastLines;
       if (!isQuoted && (isLong || lines.length >= SAMPLE.lines)) return lines;
     }
   }
-  return lines;
+  return lines.some((line) => /\d/.test(line)) ? lines : [...lines, ...comments];
 }
 
 function lengthInNumbers(cells: readonly string[]): number {

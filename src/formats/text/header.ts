@@ -60,8 +60,9 @@ function namingComment(comments: TextRow[], body: TextRow[], clues: Clues): Text
       (/\p{L}/u.test(row.cells.join()) || (isLone && /^[#%]$/.test(row.cells[0])));
     // Years are names only in a line that is set out like the rows, such as `#,country,2019`.
     const isLikeRows = !dropsSign && isProse(cells) === isProse(body[0].cells);
-    const years = isLikeRows ? shape.cells(row).filter((cell) => isYear(Number(cell))).length : 0;
-    return fits && hasNames && !isSentence && shape.numbers(row) === years ? [row] : [];
+    const isValue = (cell: string): boolean =>
+      isNumber(cell) && !(isLikeRows && isYear(Number(cell)));
+    return fits && hasNames && !isSentence && !shape.cells(row).some(isValue) ? [row] : [];
   });
   const [last, before] = fitting.reverse();
   const unitsIn = (row: TextRow): number => shape.words(row).filter(isUnit).length;
@@ -73,6 +74,9 @@ function yieldsTo(row: TextRow, comment: TextRow, comments: TextRow[], shape: Sh
   if (row.line > comment.line) return row.line === comment.line + 1 && shape.readsAsUnits(row);
   if (row.line < comments[0].line - 1) return true;
   const isShort = row.cells.length < comment.cells.length;
+  if (!isShort && comment.line === row.line + 1 && shape.readsAsUnits(comment)) return false;
+  // Of two lines over one column the later is its name, as `#id` or `% share` may well be.
+  if (shape.length === 1) return comments.length === 1 && !comment.cells[0].startsWith('# ');
   const isSentence = isProse(row.cells) && (isShort || !isProse(comment.cells));
   return isSentence || row.cells.length < shape.length - 1;
 }

@@ -44,7 +44,9 @@ function isLowerLevel(header: TextRow, [row, ...below]: readonly TextRow[], shap
       .cells(one)
       .filter(isNumber)
       .every((cell) => /^(19|20)\d\d$/.test(cell));
-  if (areDistinct(shape.cells(header))) return false;
+  const lower = shape.cells(row);
+  const named = shape.cells(header).filter((_, d) => !shape.marks.has(lower[d]));
+  if (areDistinct(named)) return false;
   return (
     (hasYears(row) && !below.some((one) => shape.isData(one) && hasYears(one))) ||
     (!header.cells[0] && cellsAt([row, ...below], 0).lastIndexOf('') === 0)

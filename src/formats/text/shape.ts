@@ -4,6 +4,7 @@ import { quote } from '../wording.js';
 import { cellsAt, filledLength, type TextRow } from './cells.js';
 import { isCommentSign, looksLikeComment, mayBeComment } from './comments.js';
 import { mayBeTotal } from './footer.js';
+import { isYear } from './labels.js';
 import { isList, listLength } from './lists.js';
 import { clean, isFootnoted, isNumber } from './numbers.js';
 import { isUnit } from './units.js';
@@ -42,6 +43,8 @@ export class Shape {
     this.length = commonest((valued.length > 0 ? valued : body).map(({ cells }) => cells.length));
     for (let d = 0; d < this.length; d++) {
       const cells = this.filledCells(body, d);
+      // A lone year in the first row is the name of a column that holds only marks.
+      if (body.length > 2 && cells.length === 1 && isYear(Number(body[0].cells[d]))) continue;
       const areNumbers = mostly(cells, isNumber);
       if (!areNumbers && !mostly(cells, isList)) continue;
       this.numeric.push(d);
@@ -60,9 +63,11 @@ export class Shape {
     // A row may have such a label as "% urban", but a comment has a space after its commas.
     const isLabelled = (cells: readonly string[]): boolean =>
       !isCommentSign(cells[0]) && cells.some((cell) => !cell.startsWith(' ') && isValue(cell));
-    const rows = sample.filter(({ cells }) => !looksLikeComment(cells[0]) || isLabelled(cells));
-    const start = rows.findIndex(({ cells }) => cells.some(isValue));
-    if (start >= 0) return new Shape(rows.slice(start), marks);
+    const plain = sample.filter(({ cells }) => !looksLikeComment(cells[0]) || isLabelled(cells));
+    for (const rows of [plain, sample.filter(({ cells }) => !isCommentSign(cells[0]))]) {
+      const start = rows.findIndex(({ cells }) => cells.some(isValue));
+      if (start >= 0) return new Shape(rows.slice(start), marks);
+    }
     // Without numbers, the delimiter is not known.
     const footnoted = sample[sample.length - 1].cells
       .join(';')

@@ -57,6 +57,16 @@ describe('a text table', () => {
       'a year between spaces': ['#id 2019 x\n7 2.5 1\n', '#id 2019 x', [7, 2.5, 1]],
       'a year after a comma and a space': ['#, 2020, x\n7, 2.5, 1\n', '# 2020 x', [7, 2.5, 1]],
       'a title above it': ['Report, final\n%, x, y\n7, 2.5, 1\n', '% x y', [7, 2.5, 1]],
+      'a title above one column': ['Report\n% share\n7\n2.5\n', '% share', [7, 2.5]],
+      'no comment under a name for one': ['x\n# a note\n7\n2.5\n', 'x', [7, 2.5]],
+      'a name like a list': [
+        '#,x,"[0, 1]"\n7,2.5,"[1, 2]"\n',
+        '# x',
+        [7, 2.5],
+        { columns: ['1-2'] },
+      ],
+      'no unit for one': ['x\n%\n7\n2.5\n', 'x', [7, 2.5]],
+      'no row of units for one': ['x, at, y\n%, , kg\n7, a, 2.5\n', 'x y', [7, 2.5]],
       'no rule for one': ['#----\n7\n2.5\n', 'column1', [7, 2.5]],
       'no last line of a comment for one': [
         '% a\n% b c\n7 2.5 1\n',
@@ -75,6 +85,14 @@ describe('a text table', () => {
         `at,stars,x\n${stars.repeat(600)}Total,1800,5400\n`,
         'x',
         Array(600).fill([7, 2]).flat(),
+      ],
+      'stars under a year': [`at,2019,x\n${stars}`, 'x', [7, 2]],
+      'labels that all start like comments': ['% rural, 19\n% urban, 18\n', 'column2', [19, 18]],
+      'years and a gap under a repeated name': [
+        's,s\n?,1990\n3,4\n',
+        's s_2',
+        [NaN, 1990, 3, 4],
+        DROP,
       ],
       'a name that starts with a digit, above units': ['1st,x\nkg,m\n7,2.5\n', '1st x', [7, 2.5]],
       'years under a row with a gap': [

@@ -20,7 +20,7 @@ describe('the text of a file', () => {
   }
 
   it('is UTF-8 without a warning, however short or odd', async () => {
-    for (const line of ['1', 'PAR1\tmass', 'café']) {
+    for (const line of ['1', 'PAR1\tmass', 'BMI,age', 'café', 'name,Müller']) {
       expect(await read(`${line}\n`)).to.deep.equal({ lines: [line], warnings: [] });
     }
   });
