@@ -67,6 +67,7 @@ describe('a text table', () => {
       ],
       'no unit for one': ['x\n%\n7\n2.5\n', 'x', [7, 2.5]],
       'no row of units for one': ['x, at, y\n%, , kg\n7, a, 2.5\n', 'x y', [7, 2.5]],
+      'labels like it': ['% x y\n"# 1" 7 2.5\n#2 3 1\n', 'x y', [7, 2.5, 3, 1]],
       'no rule for one': ['#----\n7\n2.5\n', 'column1', [7, 2.5]],
       'no last line of a comment for one': [
         '% a\n% b c\n7 2.5 1\n',
