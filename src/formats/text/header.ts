@@ -77,8 +77,10 @@ function yieldsTo(row: TextRow, comment: TextRow, comments: TextRow[], shape: Sh
   if (!isShort && comment.line === row.line + 1 && shape.readsAsUnits(comment)) return false;
   // Of two lines over one column the later is its name, as `#id` or `% share` may well be.
   if (shape.length === 1) return comments.length === 1 && !comment.cells[0].startsWith('# ');
-  const isSentence = isProse(row.cells) && (isShort || !isProse(comment.cells));
-  return isSentence || row.cells.length < shape.length - 1;
+  if (row.cells.length < shape.length - 1) return true;
+  if (isProse(row.cells)) return isShort || !isProse(comment.cells);
+  const [first] = comment.cells;
+  return isShort && !isProse(comment.cells) && mayBeComment(first) && !isCommentSign(first);
 }
 
 /** What pandas writes above an array: nothing over the index, and then 0, 1, 2… */

@@ -82,8 +82,10 @@ export class Shape {
   /** A column's cells that are not missing. A total alone does not make a column of stars numeric. */
   filledCells(rows: readonly TextRow[], column: number): string[] {
     const filled = rows.filter(({ cells }) => !this.marks.has(cells[column] ?? ''));
-    const isOnlyTotal = filled.length === 1 && rows.length > 1 && mayBeTotal(filled[0]);
-    return isOnlyTotal ? [] : cellsAt(filled, column);
+    const cells = cellsAt(filled, column);
+    const endsInTotal = rows.length > 1 && filled.slice(-1).some(mayBeTotal);
+    const above = cells.slice(0, -1);
+    return endsInTotal && !above.some(isValue) ? above : cells;
   }
 
   /** A row's cells in the numeric columns. */

@@ -68,6 +68,12 @@ describe('a text table', () => {
       'no unit for one': ['x\n%\n7\n2.5\n', 'x', [7, 2.5]],
       'no row of units for one': ['x, at, y\n%, , kg\n7, a, 2.5\n', 'x y', [7, 2.5]],
       'labels like it': ['% x y\n"# 1" 7 2.5\n#2 3 1\n', 'x y', [7, 2.5, 3, 1]],
+      'a title above it, between spaces': ['My report\n#id x y\n7 2.5 1\n', '#id x y', [7, 2.5, 1]],
+      'no comment under the header of R for one': [
+        'x y\n% a b\n1 7 2.5\n2 3 1\n',
+        'x y',
+        [7, 2.5, 3, 1],
+      ],
       'no rule for one': ['#----\n7\n2.5\n', 'column1', [7, 2.5]],
       'no last line of a comment for one': [
         '% a\n% b c\n7 2.5 1\n',
@@ -86,6 +92,11 @@ describe('a text table', () => {
         `at,stars,x\n${stars.repeat(600)}Total,1800,5400\n`,
         'x',
         Array(600).fill([7, 2]).flat(),
+      ],
+      'stars and a word above a total': [
+        `at,stars,x\n${stars}c,new,1\nTotal,3,10\n`,
+        'x',
+        [7, 2, 1],
       ],
       'stars under a year': [`at,2019,x\n${stars}`, 'x', [7, 2]],
       'labels that all start like comments': ['% rural, 19\n% urban, 18\n', 'column2', [19, 18]],
