@@ -25,7 +25,7 @@ async function firstLines(source: TextSource): Promise<string[]> {
       if (isQuoted) {
         lines[lines.length - 1] += `\n${line}`;
         isQuoted = !hasOddQuote && lines[lines.length - 1].length < SAMPLE.characters;
-      } else if (!looksLikeComment(line) || /[\t,;|]"?-?\d/.test(line)) {
+      } else if (!looksLikeComment(line) || /[\t;|]"?-?\d|,\S/.test(line)) {
         lines.push(line);
         isQuoted = hasOddQuote && /(^|[\s,;|])"/.test(line);
       } else if (comments.length < SAMPLE.lines) comments.push(line);

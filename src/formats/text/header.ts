@@ -47,7 +47,8 @@ function namingComment(comments: TextRow[], body: TextRow[], clues: Clues): Text
   const isSpaced = dialect.delimiter === ' ';
   // With no other comment near it, a line's sign may be the name of the first column.
   const isLone = comments.filter((row) => shape.isComment(row)).length === 1;
-  const hasRowNames = countsRows(cellsAt(body, 0)) || (isLone && shape.numeric[0] > 0);
+  const labels = cellsAt(body, 0);
+  const hasRowNames = countsRows(labels) || (isLone && !labels.some(isNumber));
   const least = Math.min(shape.length, filledLength(body[0])) - (isSpaced && hasRowNames ? 1 : 0);
   const fitting = comments.flatMap(({ line, cells }) => {
     const isShare = isLone && cells[0] === '%' && cells.length === shape.length;

@@ -74,6 +74,8 @@ describe('a text table', () => {
         'x y',
         [7, 2.5, 3, 1],
       ],
+      'commas that only it shows': ['% share,n\n28,10 kg\n19,5 kg\n', '% share', [28, 19]],
+      'a sign over lists': ['# x y\n"(1, 2)" 7 2.5\n', 'x y', [7, 2.5], { columns: ['2-3'] }],
       'no rule for one': ['#----\n7\n2.5\n', 'column1', [7, 2.5]],
       'no last line of a comment for one': [
         '% a\n% b c\n7 2.5 1\n',
