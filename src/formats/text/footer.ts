@@ -97,8 +97,8 @@ export class Footer {
     if (!this.isTotal(label)) return false;
     // A label with no number beside it is a heading, and no row.
     if (row.cells.length === 1) return true;
-    const isNew = !this.labels.has(label.toLowerCase());
-    this.labels.add(label.toLowerCase());
+    const isNew = !this.labels.has(label);
+    this.labels.add(label);
     return isNew;
   }
 

@@ -74,7 +74,12 @@ describe('a text table', () => {
         'x y',
         [7, 2.5, 3, 1],
       ],
-      'commas that only it shows': ['% share,n\n28,10 kg\n19,5 kg\n', '% share', [28, 19]],
+      'commas that only it shows': [
+        '% share,n\n28,10 kg\n19,5 kg\n',
+        '% share',
+        [28, 19],
+        { exclude: ['n'] },
+      ],
       'a sign over lists': ['# x y\n"(1, 2)" 7 2.5\n', 'x y', [7, 2.5], { columns: ['2-3'] }],
       'no rule for one': ['#----\n7\n2.5\n', 'column1', [7, 2.5]],
       'no last line of a comment for one': [
@@ -99,6 +104,11 @@ describe('a text table', () => {
         `at,stars,x\n${stars}c,new,1\nTotal,3,10\n`,
         'x',
         [7, 2, 1],
+      ],
+      'a Total under a class called total': [
+        'at,x\ntotal,7\ngood,2\ntotal,1\nb,4\nTotal,14\n',
+        'x',
+        [7, 2, 1, 4],
       ],
       'stars under a year': [`at,2019,x\n${stars}`, 'x', [7, 2]],
       'labels that all start like comments': ['% rural, 19\n% urban, 18\n', 'column2', [19, 18]],
