@@ -1,4 +1,5 @@
 import { cellsAt, type Dialect, filledLength, type TextRow } from './cells.js';
+import { isProse } from './dialect.js';
 import { areRising, areWhole, countsRows } from './labels.js';
 import { clean, isNumber } from './numbers.js';
 import { mostly, type Shape } from './shape.js';
@@ -93,6 +94,8 @@ function lacksCorner(header: TextRow, body: readonly TextRow[], clues: Clues): b
   if (clues.hasHeader) {
     return areWords || (areDistinct(labels) && areWhole(labels));
   }
+  // R puts no space after a comma, as the writer of a title does.
+  if (isProse(header.cells) && !isProse(body[0].cells)) return false;
   // Between commas, the extra cell could be the decimals of a number.
   const mayBeSplit = ({ cells }: TextRow): boolean =>
     cells.some((cell, d) => /^-?\d+$/.test(cell) && /^\d+$/.test(cells[d + 1]));

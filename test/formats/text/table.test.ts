@@ -211,6 +211,13 @@ describe('a text table', () => {
       'years as data': ['at,from,to\na,1990,2000\nb,0,0\n', 'from to', [1990, 2000, 0, 0]],
     });
 
+    it("does not take a title with a comma for R's header", async () => {
+      await refuses(
+        'Report, final\n1,1.5,5\n2,2.5,6\n7,3.5,9\n',
+        /If it is a title, give --no-header/,
+      );
+    });
+
     it('asks whether whole numbers between commas have row names', async () => {
       const text = 'x,y\n1,5,3\n2,6,4\n';
       await refuses(text, /2 names, but the rows have 3.*row names, give --header/);
