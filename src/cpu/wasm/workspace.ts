@@ -1,7 +1,7 @@
 import { pickRows } from '../../data/table.js';
 import type { WeightedValues } from '../blocks.js';
 import type { Kernels } from './compiled.js';
-import { kernels } from './module.js';
+import { kernels as loadedKernels } from './module.js';
 
 /** Where an array begins in the module's memory. */
 export type Address = number;
@@ -11,7 +11,7 @@ export type Address = number;
  * may be any number of them. A line is an array with one number for each row of a tile.
  */
 export class Workspace {
-  readonly kernels: Kernels = kernels();
+  readonly kernels: Kernels = loadedKernels();
   readonly tileRows: number = this.kernels.TILE.value;
   /** The address of the tile's weights. */
   readonly weights: Address;

@@ -9,15 +9,17 @@ const { data } = blobs({ rows: 60, columns: 3, groups: 5 });
 const euclidean = (a, b) => Math.hypot(...a.map((value, d) => value - b[d]));
 const manhattan = (a, b) => a.reduce((sum, value, d) => sum + Math.abs(value - b[d]), 0);
 
+const MODELS: [string, unknown, object, unknown][] = [
+  ['k-means', KMeans, { nClusters: 5 }, euclidean],
+  ['cosine k-means', KMeans, { nClusters: 5, metric: 'cosine' }, cosineDistance],
+  ['Manhattan c-means', FuzzyCMeans, { nClusters: 5, metric: 'manhattan' }, manhattan],
+  ['mean shift', MeanShift, { bandwidth: 1 }, euclidean],
+];
+
 onEach(
   'nearest',
   (backend) => {
-    for (const [title, Model, options, distance] of [
-      ['k-means', KMeans, { nClusters: 5 }, euclidean],
-      ['cosine k-means', KMeans, { nClusters: 5, metric: 'cosine' }, cosineDistance],
-      ['Manhattan c-means', FuzzyCMeans, { nClusters: 5, metric: 'manhattan' }, manhattan],
-      ['mean shift', MeanShift, { bandwidth: 1 }, euclidean],
-    ]) {
+    for (const [title, Model, options, distance] of MODELS) {
       it(`ranks the centres of ${title}`, async () => {
         const fitted = await new Model({ ...options, backend: 'cpu' }).fit(data);
         const model = Model.load(fitted.toJSON(), { backend });
