@@ -27,7 +27,10 @@ function writeInputs(folder) {
   }
   const pixels = Buffer.alloc(4 * 32 * 32).map((_, at) => at * 7);
   writeFileSync(`${folder}/photo.jpg`, jpeg.encode({ data: pixels, width: 32, height: 32 }).data);
-  writeFileSync(`${folder}/corpus.txt`, readFileSync('examples/data/udhr.en-fr.txt'));
+  const corpus = readFileSync('examples/data/udhr.en-fr.txt', 'utf8');
+  writeFileSync(`${folder}/corpus.txt`, corpus);
+  writeFileSync(`${folder}/text.en`, corpus.replace(/ \|{3} .*/g, ''));
+  writeFileSync(`${folder}/text.fr`, corpus.replace(/.* \|{3} /g, ''));
   writeFileSync(`${folder}/documents.parquet`, readFileSync('test/fixtures/files/vectors.parquet'));
   writeFileSync(`${folder}/queries.npy`, readFileSync('test/fixtures/files/vectors.npy'));
 }

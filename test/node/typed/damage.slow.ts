@@ -9,7 +9,9 @@ describe('random damage to each format', () => {
   it('gives rows or an error that names the file, in bounded time and memory', () => {
     const node = ['--max-old-space-size=600', '--import', 'tsx', 'test/support/damage.ts'];
     const args = [...node, folder.path(), process.env.SEED ?? '1', '35'];
-    const { status, stdout, stderr } = spawnSync(process.execPath, args, { timeout: 600_000 });
+    // Through a shell, since a process's peak begins at the size of the one that forked it.
+    const shell = ['-c', '"$@"; exit', 'sh', process.execPath, ...args];
+    const { status, stdout, stderr } = spawnSync('sh', shell, { timeout: 600_000 });
     expect(status, String(stderr)).to.equal(0);
     const { outcomes, megabytes } = JSON.parse(String(stdout));
     expect(outcomes).to.include.keys(
