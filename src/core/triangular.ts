@@ -11,8 +11,9 @@ export function factorize(
   width = size,
   lower: Float64Array = new Float64Array(size * size),
 ): Float64Array {
-  for (let i = 0; i < size; i++) {
-    for (let j = 0; j <= i && j < width; j++) {
+  // Column by column, since one column's entries need not wait for each other.
+  for (let j = 0; j < width; j++) {
+    for (let i = j; i < size; i++) {
       let rest = matrix[i * size + j];
       for (let k = 0; k < j; k++) rest -= lower[i * size + k] * lower[j * size + k];
       if (j < i) lower[i * size + j] = rest / lower[j * size + j];

@@ -109,8 +109,8 @@ export class Regression {
   private factorizeInOrder(matrix: Float64Array, width: number, lower: Float64Array): void {
     const { order, reordered } = this;
     const size = order.length;
-    for (let i = 0; i < size; i++) {
-      for (let j = 0; j <= i; j++) reordered[i * size + j] = matrix[order[i] * size + order[j]];
+    for (let j = 0; j < width; j++) {
+      for (let i = j; i < size; i++) reordered[i * size + j] = matrix[order[i] * size + order[j]];
     }
     factorize(reordered, size, positivePivot, width, lower);
   }
