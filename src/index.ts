@@ -22,6 +22,12 @@ export { load } from './algorithms/load.js';
 export { type BandwidthOptions, estimateBandwidth } from './algorithms/mean-shift/bandwidth.js';
 export { MeanShift, type MovingPoints } from './algorithms/mean-shift/mean-shift.js';
 export type { MeanShiftOptions } from './algorithms/mean-shift/options.js';
+export {
+  type Palette,
+  type PaletteColor,
+  type PaletteOptions,
+  palette,
+} from './algorithms/palette/palette.js';
 export { adjustedRandScore, normalizedMutualInfoScore } from './algorithms/scores/agreement.js';
 export type { Labels } from './algorithms/scores/labels.js';
 export {

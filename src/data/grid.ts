@@ -238,7 +238,7 @@ function fromMatrix(matrix: MatrixLike, task: Task): Promise<Grid> {
   });
 }
 
-async function fromImage({ data, width, height }: ImageLike, task: Task): Promise<Grid> {
+export function pixelCount({ data, width, height }: ImageLike): number {
   const rows = width * height;
   if (data.length !== 4 * rows) {
     throw new InputError(
@@ -247,6 +247,12 @@ async function fromImage({ data, width, height }: ImageLike, task: Task): Promis
     );
   }
   checkSize(rows, 3);
+  return rows;
+}
+
+async function fromImage(image: ImageLike, task: Task): Promise<Grid> {
+  const { data } = image;
+  const rows = pixelCount(image);
   const grid = { rows, columns: 3, values: new Float32Array(3 * rows) };
   await inSlices(grid, task, (first, end) => {
     for (let i = first; i < end; i++) {

@@ -96,7 +96,10 @@ describe("the manual's code", () => {
             .waitForEvent('console', (message) => message.type() === 'log')
             .then((message) => message.text());
           await page.goto(server.url);
-          expect(await Promise.race([failed, logged])).to.match(/^\[.* (cpu|webg\w+)$/);
+          const expected = html.includes('palette(')
+            ? /^\[(#[\da-f]{6}, ){5}#[\da-f]{6}\]$/
+            : /^\[.* (cpu|webg\w+)$/;
+          expect(await Promise.race([failed, logged])).to.match(expected);
         } finally {
           await page.close();
           server.close();
