@@ -14,6 +14,12 @@ export type JobSchema<Job> = (part: {
 /** A weight of 0, or a row far from every component, has a logarithm of −∞. */
 const isLogarithm = (value: number): boolean => value < Infinity;
 
+/** A plain loop is several times as fast as `every`, and a message may hold a million numbers. */
+function allAre(values: Float64Array, isAllowed: (value: number) => boolean): boolean {
+  for (let at = 0; at < values.length; at++) if (!isAllowed(values[at])) return false;
+  return true;
+}
+
 /** Finite numbers, unless `isAllowed` says otherwise. Without a `length`, any number of them. */
 export function floats(
   length?: number,
@@ -23,7 +29,7 @@ export function floats(
     (values) =>
       values instanceof Float64Array &&
       values.length === (length ?? values.length) &&
-      values.every((value) => isAllowed(value)),
+      allAre(values, isAllowed),
   );
 }
 

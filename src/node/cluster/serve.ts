@@ -1,9 +1,10 @@
 import type { Job, Worker } from 'bullmq';
 import { Task } from '../library.js';
+import { Attachments } from './attachments.js';
 import { HeldShard } from './held-shard.js';
 import { checkServe, DEFAULT_TIMEOUT, type ServeOptions } from './options.js';
+import { pack } from './packing.js';
 import { Connection, PREFIX } from './redis.js';
-import { encode } from './wire.js';
 
 /** A shard that is being served. */
 export interface ServedShard {
@@ -38,14 +39,20 @@ function warnOnConsole({ message }: Error): void {
 
 function startWorker(connection: Connection, shard: HeldShard): Worker {
   const { bullmq, client } = connection;
+  /** Null is no answer. If the driver still wants one, it asks again. */
   async function answer({ id = '', data }: Job): Promise<unknown> {
-    const reply = await shard.reply(data);
+    const attachments = new Attachments(client, worker.toKey(id));
+    const request = await attachments.open('request', data);
+    if (!request) return null;
+    const reply = pack(await shard.reply(request));
     // A driver withdraws a running job by deleting its data, and would not delete the answer.
-    const [isWanted] = await Promise.all([
+    const [, isWanted] = await Promise.all([
+      attachments.put('reply', reply),
       client.hexists(worker.toKey(id), 'data'),
-      connection.expire(worker, id),
     ]);
-    return isWanted ? encode(reply) : null;
+    if (isWanted) return reply.message;
+    await attachments.delete();
+    return null;
   }
   const worker = new bullmq.Worker(shard.name, answer, {
     connection: client,

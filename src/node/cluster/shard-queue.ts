@@ -3,11 +3,12 @@ import type { EventEmitter } from 'node:events';
 import type { Queue, QueueEvents } from 'bullmq';
 import type { Schema } from '../../core/schema.js';
 import { BackendError, InputError, messageOf } from '../library.js';
+import { Attachments } from './attachments.js';
+import { hasAttachment, type Packed, pack } from './packing.js';
 import { type Connection, PREFIX, within } from './redis.js';
 import {
   type Answered,
   decode,
-  encode,
   PROTOCOL,
   type Reply,
   replySchema,
@@ -22,6 +23,9 @@ const LEFT_BEHIND = { count: 16, age: 3600 };
 
 /** Events hold whole answers, so few are kept. A driver that misses one finds the job at its next look. */
 const MOST_EVENTS = 32;
+
+/** A job gives no answer if Redis lost its attachments in a restart. So many losses are no accident. */
+const MOST_ASKINGS = 3;
 
 interface Ending {
   readonly returnvalue?: unknown;
@@ -68,9 +72,7 @@ export class ShardQueue {
 
   /** One job, and so one answer, however many workers begin it. */
   async request<Answer>(schema: Schema<Answer>, request?: ShardRequest): Promise<Answered<Answer>> {
-    const { returnvalue, failedReason } = await this.run(
-      encode({ protocol: PROTOCOL, ...request }),
-    );
+    const { returnvalue, failedReason } = await this.ask(pack({ protocol: PROTOCOL, ...request }));
     const worker = `The worker of shard '${this.name}'`;
     if (failedReason) throw new BackendError(`${worker} failed: ${failedReason}. See its output.`);
     let reply: Reply<Answer>;
@@ -91,43 +93,77 @@ export class ShardQueue {
     const removals = [...this.jobs].map(([id, end]) => {
       end({ failedReason: 'its job was withdrawn' });
       // A job that is running cannot be removed.
-      return Promise.all([connection.client.hdel(queue.toKey(id), 'data'), this.remove(id)]);
+      return Promise.all([connection.client.hdel(queue.toKey(id), 'data'), this.remove(id, true)]);
     });
     const deleted = Promise.all(removals).then(() => connection.client.del(queue.toKey('events')));
     await Promise.allSettled([deleted, this.events.close()]);
     await queue.close();
   }
 
+  private attachmentsOf(id: string): Attachments {
+    return new Attachments(this.connection.client, this.queue.toKey(id));
+  }
+
   /** Adding a job that Redis has already does nothing. */
-  private async add(id: string, message: unknown): Promise<void> {
-    await this.queue.add('request', message, { jobId: id });
+  private async add(id: string, request: Packed): Promise<void> {
+    // One connection keeps its commands in order, so the attachment is there before the job.
+    await Promise.all([
+      this.attachmentsOf(id).put('request', request),
+      this.queue.add('request', request.message, { jobId: id }),
+    ]);
     await this.connection.expire(this.queue, id);
   }
 
-  private async run(message: unknown): Promise<Ending> {
+  private async ask(request: Packed): Promise<Ending> {
+    for (let askings = 0; askings < MOST_ASKINGS; askings++) {
+      const ending = await this.run(request);
+      if (ending.returnvalue || ending.failedReason) return ending;
+    }
+    throw new BackendError(
+      `Redis keeps losing the jobs of shard '${this.name}'. Set its maxmemory-policy to noeviction.`,
+    );
+  }
+
+  private async run(request: Packed): Promise<Ending> {
     const id = randomUUID();
+    // Until the reply shows otherwise, a worker may have attached something.
+    let isAttached = true;
     const names = [`completed:${id}`, `failed:${id}`];
     const events: EventEmitter = this.events;
     try {
       const ended = new Promise<Ending>((resolve, reject) => {
         this.jobs.set(id, resolve);
         for (const name of names) events.once(name, resolve);
-        this.add(id, message).catch((error: unknown) => reject(this.connection.failure(error)));
+        this.add(id, request).catch((error: unknown) => reject(this.connection.failure(error)));
       });
-      return await this.waitFor(id, message, ended);
+      const { returnvalue, failedReason } = await this.waitFor(id, request, ended);
+      isAttached = !returnvalue || [request.message, returnvalue].some(hasAttachment);
+      return { returnvalue: await this.open(id, returnvalue), failedReason };
     } finally {
       for (const name of names) events.removeAllListeners(name);
-      void this.remove(id);
+      void this.remove(id, isAttached);
     }
   }
 
+  private async open(id: string, message: unknown): Promise<unknown> {
+    const { connection, timeout } = this;
+    const opening = this.attachmentsOf(id)
+      .open('reply', message)
+      .catch((error: unknown) => {
+        throw connection.failure(error);
+      });
+    const opened = await within(timeout, Promise.all([opening]));
+    if (!opened) throw connection.silence(timeout);
+    return opened[0];
+  }
+
   /** Waits for as long as some worker is at work on the shard, and otherwise for `timeout`. */
-  private async waitFor(id: string, message: unknown, ended: Promise<Ending>): Promise<Ending> {
+  private async waitFor(id: string, request: Packed, ended: Promise<Ending>): Promise<Ending> {
     const { timeout } = this;
     for (let lastServed = performance.now(); ; ) {
       const ending = await within(Math.min(LOOK_MILLISECONDS, timeout), ended);
       if (ending) return ending;
-      const look = this.look(id, message).catch((error: unknown) => {
+      const look = this.look(id, request).catch((error: unknown) => {
         throw this.connection.failure(error);
       });
       const seen = await within(timeout, Promise.race([ended, look]));
@@ -139,19 +175,21 @@ export class ShardQueue {
   }
 
   /** A job's lock is BullMQ's sign of life: only a running worker renews it. */
-  private async look(id: string, message: unknown): Promise<Ending | 'served' | 'unserved'> {
+  private async look(id: string, request: Packed): Promise<Ending | 'served' | 'unserved'> {
     const { queue, connection } = this;
     const state = await queue.getJobState(id);
     // Redis forgets its jobs when it restarts. Asking again changes nothing on a worker.
-    if (state === 'unknown' && this.jobs.has(id)) await this.add(id, message);
-    else await connection.expire(queue, id);
+    if (state === 'unknown' && this.jobs.has(id)) await this.add(id, request);
+    else await connection.expire(queue, id, this.attachmentsOf(id).key);
     if (state === 'completed' || state === 'failed') return (await queue.getJob(id)) ?? 'unserved';
     const locks = (await queue.getRanges(['active'])).map((job) => `${queue.toKey(job)}:lock`);
     return locks.length > 0 && (await connection.client.exists(locks)) > 0 ? 'served' : 'unserved';
   }
 
-  private async remove(id: string): Promise<void> {
+  /** The job goes first, so that a late worker sees that it must delete what it attaches. */
+  private async remove(id: string, isAttached: boolean): Promise<void> {
     await this.queue.remove(id).catch(() => undefined);
+    if (isAttached) await Promise.allSettled([this.attachmentsOf(id).delete()]);
     this.jobs.delete(id);
   }
 }

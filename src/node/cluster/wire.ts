@@ -11,40 +11,14 @@ import {
   type View,
 } from '../library.js';
 
-/** The messages between drivers and workers: JSON, with arrays of floats as base64 to keep their bits. */
+/** The messages between drivers and workers. */
 
 /** Raised whenever a message changes. */
-export const PROTOCOL = 3;
-
-export function encode(value: unknown): unknown {
-  if (value instanceof Float64Array) {
-    return {
-      float64: Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString('base64'),
-    };
-  }
-  if (Array.isArray(value)) return value.map(encode);
-  if (typeof value !== 'object' || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, encode(item)]));
-}
-
-/** The reverse of `encode`. No message of ours is deeper than this goes. */
-function revive(value: unknown, depth = 8): unknown {
-  if (typeof value !== 'object' || value === null || depth === 0) return value;
-  if (value instanceof Float64Array) return value;
-  if (Array.isArray(value)) return value.map((item) => revive(item, depth - 1));
-  if ('float64' in value && typeof value.float64 === 'string') {
-    // A copy, since a Buffer need not be aligned.
-    const bytes = new Uint8Array(Buffer.from(value.float64, 'base64'));
-    return bytes.length % 8 === 0 ? new Float64Array(bytes.buffer) : null;
-  }
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [key, revive(item, depth - 1)]),
-  );
-}
+export const PROTOCOL = 4;
 
 /** Throws an error that says where the message is wrong, and quotes none of it. */
 export function decode<Value>(schema: Schema<Value>, message: unknown): Value {
-  const result = v.safeParse(schema, revive(message), { abortEarly: true });
+  const result = v.safeParse(schema, message, { abortEarly: true });
   if (result.success) return result.output;
   const [issue] = result.issues;
   const isUnknownKey = issue.expected === 'never';

@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { expect } from 'chai';
-import { GaussianMixture } from '../../../src/index.js';
+import { Redis } from 'ioredis';
+import { GaussianMixture, KMeans } from '../../../src/index.js';
 import { connect } from '../../../src/node/cluster/index.js';
 import { onEach } from '../../support/backends.js';
 import { startRedis, useCluster } from '../../support/cluster.js';
@@ -100,6 +101,32 @@ describe('a cluster in trouble', () => {
     const fitted = await model().fit(await find('restart'), after(2, restart));
     expectSameFit(fitted, await model().fit(data), 1e-10);
   });
+
+  for (const field of ['request', 'reply']) {
+    it(`asks again when Redis loses the long arrays of a ${field}`, async () => {
+      const name = `lost ${field}`;
+      const worker = await cluster.start([{ name, data }]);
+      const rows = await find(name);
+      const wide = () => new KMeans({ nClusters: 600, maxIter: 3, tol: 0 });
+      const client = new Redis(cluster.redis.url);
+      const attached = () => client.keys(`gpu-em:${name}:*:attachments`);
+      const dropOne = async () => {
+        for (;;) for (const key of await attached()) if (await client.hdel(key, field)) return;
+      };
+      let dropped;
+      const lose = async () => {
+        while ((await attached()).length > 0);
+        if (field === 'request') worker.child.kill('SIGSTOP');
+        else await worker.failInNextJob(1000);
+        dropped = dropOne().finally(() => worker.child.kill('SIGCONT'));
+      };
+      const fitted = await wide().fit(rows, after(1, lose));
+      await dropped;
+      expect(fitted.centers).to.deep.equal((await wide().fit(rows, quiet)).centers);
+      expect(await attached(), 'what the fits left behind').to.deep.equal([]);
+      client.disconnect();
+    });
+  }
 
   it('asks again when Redis restarts in a job', async () => {
     const worker = await cluster.start([{ name: 'forgotten', data }]);

@@ -8,11 +8,33 @@ import { Task } from '../../../src/core/task.js';
 import { KMeans } from '../../../src/index.js';
 import { HeldShard } from '../../../src/node/cluster/held-shard.js';
 import { connect, serve } from '../../../src/node/cluster/index.js';
-import { encode, PROTOCOL } from '../../../src/node/cluster/wire.js';
+import { pack, unpack } from '../../../src/node/cluster/packing.js';
+import { PROTOCOL } from '../../../src/node/cluster/wire.js';
 import { useCluster } from '../../support/cluster.js';
 import { expectRejection, rejection } from '../../support/expect.js';
 
 const hold = () => HeldShard.of({ name: 'a', data: [1, 2, 6] }, 'cpu', new Task());
+
+function overTheWire(value) {
+  const { message, attachment } = pack(value);
+  return unpack({ message: JSON.parse(JSON.stringify(message)), attachment });
+}
+
+describe('a packed message', () => {
+  const long = Float64Array.from({ length: 2000 }, (_, i) => (i % 7 ? Math.sin(i) : -Infinity));
+  const value = { short: Float64Array.of(-0, NaN), parts: [long.subarray(3), { long }], count: 2 };
+
+  it('keeps the bits of short and long arrays, and only the short ones as text', () => {
+    expect(overTheWire(value)).to.deep.equal(value);
+    expect(JSON.stringify(pack(value).message).length).to.be.below(300);
+  });
+
+  it('gives null for an array whose bytes are cut short', () => {
+    const { message, attachment } = pack(value);
+    const { parts } = unpack({ message, attachment: attachment.subarray(0, -1) });
+    expect(parts).to.deep.equal([long.subarray(3), { long: null }]);
+  });
+});
 
 describe("a worker's reply", () => {
   const job = { count: 1, columns: 1, centers: Float64Array.of(2) };
@@ -20,7 +42,7 @@ describe("a worker's reply", () => {
     const shard = await hold();
     const { digest, frame } = shard.description;
     const order = { question: 'lloyd', digest, frame, job, ...changes };
-    return shard.reply(JSON.parse(JSON.stringify(encode({ protocol, order }))));
+    return shard.reply(overTheWire({ protocol, order }));
   }
 
   it('holds the sums for a sound message', async () => {
@@ -58,9 +80,9 @@ describe('an end of a cluster', () => {
     const shard = await hold();
     const connection = new Redis(cluster.redis.url, { maxRetriesPerRequest: null });
     const faulty = async ({ data }) => {
-      const reply = await shard.reply(data);
+      const reply = await shard.reply(unpack({ message: data }));
       if (data.order) reply.answer.weight = new Float64Array(2);
-      return encode(reply);
+      return pack(reply).message;
     };
     const worker = new Worker('a', faulty, {
       connection,
