@@ -59,6 +59,17 @@ async function metricOfBulk(kind: StartKind, data: Rows): Promise<Metric> {
   return using(MemoryRows.beside(data, values, weights), (bulk) => learnMetric(kind, bulk));
 }
 
+/** A search starts many fits on the same rows, and their metrics are the same for all of them. */
+const knownMetrics = new WeakMap<Rows, Partial<Record<StartKind, Metric>>>();
+
+async function metricFor(kind: StartKind, data: Rows): Promise<Metric | undefined> {
+  if (kind === 'euclidean') return undefined;
+  const known = knownMetrics.get(data) ?? {};
+  known[kind] ??= await metricOfBulk(kind, data);
+  knownMetrics.set(data, known);
+  return known[kind];
+}
+
 /** Whitened rows are equally wide in every direction, so one run of k-means often cuts the wrong way. */
 const RUNS_IN_OTHER_METRICS = 4;
 
@@ -116,7 +127,7 @@ export async function start(
   if (weights && means && covariances && !categories) {
     return { mixture: { ...shape, weights, means, covariances }, lowerBound };
   }
-  const metric = kind === 'euclidean' ? undefined : await metricOfBulk(kind, data);
+  const metric = await metricFor(kind, data);
   // Given means say nothing of the levels.
   const given =
     means &&
