@@ -50,5 +50,13 @@ export class Random {
 export function indicesAt(weights: Float64Array, fractions: Float64Array): Int32Array {
   const cumulative = runningTotals(weights);
   const total = cumulative[weights.length - 1];
-  return new Int32Array(fractions.map((fraction) => firstAtLeast(cumulative, fraction * total)));
+  const indices = new Int32Array(fractions.length);
+  for (let i = 0; i < indices.length; i++) {
+    const target = fractions[i] * total;
+    // Weights are mostly equal, and then this guess spares the search.
+    const guess = Math.ceil(fractions[i] * weights.length) - 1;
+    const isRight = guess > 0 && cumulative[guess - 1] < target && target <= cumulative[guess];
+    indices[i] = isRight ? guess : firstAtLeast(cumulative, target);
+  }
+  return indices;
 }

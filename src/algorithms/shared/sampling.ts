@@ -106,7 +106,7 @@ export const drawQuery: Query<DrawJob, Sample> = {
     await task.checkpoint();
     const drawn = indicesAt(odds, job.fractions);
     await task.checkpoint();
-    const weights = Float64Array.from(drawn, (row) => table.weights[row] / odds[row]);
+    const weights = new Float64Array(drawn).map((row) => table.weights[row] / odds[row]);
     return { values: pickCells(table, drawn), weights };
   },
 };

@@ -1,4 +1,4 @@
-import { indexOfLargest, total } from '../../core/arrays.js';
+import { indexOfLargest } from '../../core/arrays.js';
 import type { Metric } from '../../core/jobs.js';
 import type { Random } from '../../core/random.js';
 import { pickRows } from '../../data/table.js';
@@ -54,7 +54,7 @@ async function plusPlus(
   const chosen: number[] = [];
   while (chosen.length < clusters) {
     // Once every row lies on a centre, any row will do.
-    const candidates = random.choose(total(odds) > 0 ? odds : weights, trials);
+    const candidates = random.choose(odds.some(Boolean) ? odds : weights, trials);
     // The first centre is one plain draw. Its copies keep the kernels' shapes the same.
     if (chosen.length === 0) candidates.fill(candidates[0]);
     const job = centersOf(pickRows(table, candidates), columns, metric);
