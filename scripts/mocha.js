@@ -8,7 +8,10 @@ import {
   runNode,
 } from './setup.js';
 
-const MOCHA = ['--import', 'tsx', 'node_modules/mocha/bin/mocha.js'];
+/** Mocha would `require` the tests, and each `import()` would then load a second copy of the source. */
+const AS_MODULES = '--no-experimental-require-module';
+
+const MOCHA = [AS_MODULES, '--import', 'tsx', 'node_modules/mocha/bin/mocha.js'];
 
 /** The devices that `npm test` leaves out. */
 const SLOW_DEVICES = ' on (webgpu|headlessgl without float)';
