@@ -26,7 +26,7 @@ export interface TensorLike {
   readonly dims: readonly number[];
 }
 
-/** A canvas's `ImageData`. Each pixel is a row of red, green and blue. */
+/** A canvas's `ImageData`. Each pixel is a row of red, green and blue, and weighs as much as its alpha. */
 export interface ImageLike {
   readonly data: ArrayLike<number>;
   readonly width: number;

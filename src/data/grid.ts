@@ -25,6 +25,8 @@ export interface Grid {
   readonly borrowed?: boolean;
   /** If there are any, each row counts as its values times its scale. So cosine copies no rows. */
   readonly rowScales?: Float64Array;
+  /** The weights that come with the rows, such as a picture's alphas. A `sampleWeight` replaces them. */
+  readonly weights?: Float64Array;
   /** If there are any, the last columns are their levels. */
   readonly categories?: readonly Category[];
   /** Whether NaN marks a missing cell, rather than a fault. */
@@ -254,8 +256,11 @@ async function fromImage(image: ImageLike, task: Task): Promise<Grid> {
   const { data } = image;
   const rows = pixelCount(image);
   const grid = { rows, columns: 3, values: new Float32Array(3 * rows) };
+  let weights: Float64Array | undefined;
   await inSlices(grid, task, (first, end) => {
     for (let i = first; i < end; i++) {
+      const alpha = data[4 * i + 3];
+      if (alpha < 255) (weights ??= new Float64Array(rows).fill(1))[i] = Math.max(alpha, 0) / 255;
       for (let d = 0; d < 3; d++) {
         const value: unknown = data[4 * i + d];
         if (typeof value !== 'number') throw badValue(i, d, value);
@@ -263,7 +268,12 @@ async function fromImage(image: ImageLike, task: Task): Promise<Grid> {
       }
     }
   });
-  return grid;
+  return { ...grid, weights };
+}
+
+/** A grid's own weights, unless they are all 0: the pixels of a wholly transparent picture weigh 1. */
+export function ownWeights({ weights }: Grid): Float64Array | undefined {
+  return weights?.some((weight) => weight > 0) ? weights : undefined;
 }
 
 export function isImage(input: unknown): input is ImageLike {

@@ -74,6 +74,8 @@ export function restated(error: unknown, firstRow: number): unknown {
 export class Batches {
   private columns = 0;
   private values?: Float64Array;
+  /** Only once a chunk has brought weights of its own. */
+  private weights?: Float64Array;
 
   constructor(
     private readonly stream: Stream,
@@ -88,17 +90,24 @@ export class Batches {
     const flush = async (): Promise<void> => {
       const { columns } = this;
       const values = (this.values as Float64Array).subarray(0, filled * columns);
-      await visit({ rows: filled, columns, values }, firstRow);
+      const weights = this.weights?.subarray(0, filled);
+      await visit({ rows: filled, columns, values, weights }, firstRow);
       [firstRow, filled] = [firstRow + filled, 0];
     };
     await eachChunk(this.stream, this.task, async (chunk) => {
       if (isEmpty(chunk)) return;
-      const { rows, columns, values } = await this.gridOf(chunk, firstRow + filled);
+      const { rows, columns, values, weights } = await this.gridOf(chunk, firstRow + filled);
       const most = batchRows(columns);
       this.values ??= this.allocate(most * columns);
       for (let first = 0; first < rows; ) {
         const end = Math.min(first + most - filled, rows);
         this.values.set(values.subarray(first * columns, end * columns), filled * columns);
+        if (weights)
+          (this.weights ??= new Float64Array(most).fill(1)).set(
+            weights.subarray(first, end),
+            filled,
+          );
+        else this.weights?.fill(1, filled, filled + end - first);
         filled += end - first;
         first = end;
         if (filled === most) await flush();

@@ -7,7 +7,7 @@ import type { Task } from '../core/task.js';
 import type { BackendChoice, Warning } from '../core/types.js';
 import { numericColumns, type OnUnseen, unseenWarning } from '../data/categories.js';
 import { type Frame, frameInTurns } from '../data/frame.js';
-import type { Category, Grid } from '../data/grid.js';
+import { type Category, type Grid, ownWeights } from '../data/grid.js';
 import { columnName, type Layout, layoutOf, type TableSettings } from '../data/layout.js';
 import { type CodedLevels, type HeldColumns, Reader } from '../data/reader.js';
 import { scalingOf } from '../data/scaling.js';
@@ -43,6 +43,8 @@ export interface DataRequest {
   readonly sphere?: Sphere;
   /** Whether the call gives a result for each row. */
   readonly perRow?: boolean;
+  /** Whether a picture's pixels all weigh 1, as the passes with a result for each row expect. */
+  readonly ignoresAlpha?: boolean;
   /** If the call needs all rows in memory, the name of what needs them. */
   readonly needsMemory?: string;
   /** Told of levels that `layout` does not have. */
@@ -68,8 +70,9 @@ export function tableSource(table: Table, task: Task, frame: Frame): Source<Memo
 }
 
 export async function gridSource(grid: Grid, request: DataRequest, view: View): Promise<Source> {
-  const { sampleWeight, task, frame } = request;
-  const table = await summarize(await inView(grid, view, task), sampleWeight, task);
+  const { sampleWeight, ignoresAlpha, task, frame } = request;
+  const weights = sampleWeight ?? (ignoresAlpha ? undefined : ownWeights(grid));
+  const table = await summarize(await inView(grid, view, task), weights, task);
   return tableSource(table, task, frame ?? (await frameInTurns(table, task)));
 }
 
@@ -79,17 +82,16 @@ async function streamSource(
   request: DataRequest,
   view: View,
 ): Promise<Source> {
-  const { task, sampleWeight } = request;
   // Most apps never read a stream.
   const [{ StreamedRows }, { SurveyedStream }] = await Promise.all([
     import('./streamed-rows.js'),
     import('./surveyed-stream.js'),
   ]);
-  const surveyed = await SurveyedStream.of(stream, { task, sampleWeight, reader, view });
+  const surveyed = await SurveyedStream.of(stream, { ...request, reader, view });
   const { summary, frame: own } = joinSurveys(surveyed.parts);
   const frame = request.frame ?? own;
   const open = async (backends: readonly Backend[]): Promise<Rows> =>
-    new StreamedRows(surveyed, summary, frame, backends, task);
+    new StreamedRows(surveyed, summary, frame, backends, request.task);
   return { summary, frame, open };
 }
 

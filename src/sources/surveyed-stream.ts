@@ -16,6 +16,7 @@ interface BatchSurvey extends Survey {
 interface StreamRequest {
   readonly task: Task;
   readonly sampleWeight?: ArrayLike<number>;
+  readonly ignoresAlpha?: boolean;
   readonly reader: Reader;
   readonly view: View;
 }
@@ -74,7 +75,11 @@ export class SurveyedStream {
       );
     }
     if (sampleWeight && sampleWeight.length !== rows) readWeights(sampleWeight, rows);
-    if (surveyed.parts.every(({ summary }) => summary.weightedRows === 0)) throw noWeight();
+    if (surveyed.parts.every(({ summary }) => summary.weightedRows === 0)) {
+      if (sampleWeight) throw noWeight();
+      // If every pixel is transparent, each weighs 1.
+      return SurveyedStream.of(stream, { ...request, ignoresAlpha: true });
+    }
     surveyed.rows = rows;
     return surveyed;
   }
@@ -106,18 +111,24 @@ export class SurveyedStream {
     return inView(batch, this.request.view, this.request.task, batch.values as Float64Array);
   }
 
-  private weightsOf({ rows }: Grid, firstRow: number): Float64Array {
+  /** The batch's part of `sampleWeight`, or else its pixels' alphas. */
+  private givenWeights({ rows, weights }: Grid, firstRow: number): Float64Array | undefined {
+    if (this.sampleWeight) return this.sampleWeight.subarray(firstRow, firstRow + rows);
+    return this.request.ignoresAlpha ? undefined : weights;
+  }
+
+  private weightsOf(grid: Grid, firstRow: number): Float64Array {
     // No batch is longer than the first.
-    this.weights ??= allocate(rows).fill(1);
-    if (this.sampleWeight) this.weights.set(this.sampleWeight.subarray(firstRow, firstRow + rows));
-    return this.weights.subarray(0, rows);
+    this.weights ??= allocate(grid.rows).fill(1);
+    this.weights.set(this.givenWeights(grid, firstRow) ?? []);
+    return this.weights.subarray(0, grid.rows);
   }
 
   private async survey(grid: Grid, firstRow: number): Promise<BatchSurvey> {
     const { sampleWeight } = this;
     const { task } = this.request;
     const fingerprint = fingerprintOf(grid);
-    const weights = sampleWeight?.subarray(firstRow, firstRow + grid.rows);
+    const weights = this.givenWeights(grid, firstRow);
     if (sampleWeight && firstRow + grid.rows > sampleWeight.length) {
       throw new InputError(
         `sampleWeight has ${count(sampleWeight.length, 'value')}, but the stream has more rows. ` +

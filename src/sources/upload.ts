@@ -7,6 +7,7 @@ import { Task } from '../core/task.js';
 import type { BackendChoice, CallOptions } from '../core/types.js';
 import type { Cells, DataRecord, HostData } from '../data/forms.js';
 import { frameInTurns } from '../data/frame.js';
+import { ownWeights } from '../data/grid.js';
 import { type CodedLevels, Reader } from '../data/reader.js';
 import { summarize, type Table } from '../data/table.js';
 import { isPlain, type View } from '../data/view.js';
@@ -72,7 +73,7 @@ export class UploadedRows extends Prepared implements Upload {
   }
 
   async sourceFor(request: DataRequest, view: View): Promise<Source> {
-    const { choice, sampleWeight, task, frame } = request;
+    const { choice, sampleWeight, ignoresAlpha, task, frame } = request;
     const held = this.content;
     const home = held.backends;
     if (!matches(home, choice)) {
@@ -84,7 +85,8 @@ export class UploadedRows extends Prepared implements Upload {
     }
     // The device holds the rows as they were given, so any other view of them goes up for this call.
     if (!isPlain(view)) return { ...(await gridSource(held.table, request, view)), home };
-    const table = sampleWeight ? await summarize(held.table, sampleWeight, task) : held.table;
+    const isReweighted = sampleWeight ?? (ignoresAlpha && held.table.totalWeight < this.rows);
+    const table = isReweighted ? await summarize(held.table, sampleWeight, task) : held.table;
     const open = async (backends: readonly Backend[]): Promise<MemoryRows> => {
       // The upload may have been disposed since this call began.
       if (backends !== home || this.users === 0) {
@@ -115,7 +117,8 @@ export async function ownTable(
 ): Promise<Table> {
   const grid = await reader.read(data, task);
   const owned = grid.borrowed ? { ...grid, values: grid.values.slice() } : grid;
-  return summarize({ ...owned, allowsGaps: reader.reading.allowsGaps }, sampleWeight, task);
+  const { allowsGaps } = reader.reading;
+  return summarize({ ...owned, allowsGaps }, sampleWeight ?? ownWeights(grid), task);
 }
 
 /** Checks `data` and copies it to a device once. Pass the result wherever data is taken. */

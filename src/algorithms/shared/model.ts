@@ -314,6 +314,7 @@ export abstract class Model<
       layout,
       sphere: this.sphere,
       perRow,
+      ignoresAlpha: perRow,
       warn,
     });
     const { summary } = source;

@@ -85,7 +85,7 @@ export function checkGapMetric(
 export function checkEnoughRows(option: string, clusters: number, summary: Summary): void {
   const { rows, weightedRows } = summary;
   if (clusters <= weightedRows) return;
-  const which = weightedRows < rows ? ' with a sampleWeight above 0' : '';
+  const which = weightedRows < rows ? ' with a sampleWeight or an alpha above 0' : '';
   throw new InputError(
     `${option} is ${clusters}, but the data has only ${count(weightedRows, 'row')}${which}. ` +
       `Lower ${option}, or give more rows.`,
