@@ -16,8 +16,11 @@ const MOST_BINS = 2 ** 15;
 /** The bins lie in a hash table that is at most half full. */
 const SLOTS = 2 * MOST_BINS;
 
-/** Cuts each channel into `steps`, or gives up if that makes too many bins. */
-async function binned(pixels: Pixels, steps: number, task: Task): Promise<Histogram | undefined> {
+/**
+ * Cuts each channel into `steps`, or fewer if that makes too many bins. With 512, each colour has a
+ * bin of its own. With 32, there cannot be too many.
+ */
+export async function histogramOf(pixels: Pixels, task: Task, steps = 512): Promise<Histogram> {
   // The steps are even in lightness, since OKLab puts the darkest levels far apart.
   const stepOf = Int32Array.from(range(256), (level) => steps * Math.cbrt(lightOf(level)));
   const keys = new Int32Array(SLOTS).fill(-1);
@@ -37,16 +40,11 @@ async function binned(pixels: Pixels, steps: number, task: Task): Promise<Histog
       sums[4 * slot + 3] += alpha;
     }
   });
-  if (used.length > MOST_BINS) return undefined;
+  if (used.length > MOST_BINS) return histogramOf(pixels, task, Math.min(steps / 2, 64));
   const light = (slot: number, d: number): number =>
     lightOf(sums[4 * slot + d] / sums[4 * slot + 3]);
   return {
     rows: used.map((slot) => oklabOf(light(slot, 0), light(slot, 1), light(slot, 2))),
     weights: used.map((slot) => sums[4 * slot + 3]),
   };
-}
-
-/** With 512 steps, each colour has a bin of its own. With 32, there cannot be too many. */
-export async function histogramOf(pixels: Pixels, task: Task, steps = 512): Promise<Histogram> {
-  return (await binned(pixels, steps, task)) ?? histogramOf(pixels, task, Math.min(steps / 2, 64));
 }

@@ -1,27 +1,11 @@
 import { range } from '../../core/arrays.js';
 import { mix } from '../../core/random.js';
 import type { Task } from '../../core/task.js';
-import { lightOf, oklabOf, type Rgb } from './oklab.js';
+import { lightOf, nearestOf, oklabOf, type Rgb } from './oklab.js';
 import { eachSlice, type Pixels } from './pixels.js';
 
 /** Neighbouring pixels repeat their colours, so the labels of about this many are remembered. */
 const REMEMBERED = 2 ** 16;
-
-/** The first, if several are equally near. */
-function nearestOf(centers: readonly number[][], point: readonly number[]): number {
-  let nearest = 0;
-  let least = Infinity;
-  for (let k = 0; k < centers.length; k++) {
-    const lightness = point[0] - centers[k][0];
-    const a = point[1] - centers[k][1];
-    const b = point[2] - centers[k][2];
-    const square = lightness * lightness + a * a + b * b;
-    if (square >= least) continue;
-    least = square;
-    nearest = k;
-  }
-  return nearest;
-}
 
 /** Each pixel's nearest colour in OKLab, or −1 if it is transparent, and the alpha that each colour gets. */
 export async function labelPixels(

@@ -10,8 +10,9 @@ import { warnOnConsole } from '../shared/fittable.js';
 import { clusterCount } from '../shared/options.js';
 import { type Histogram, histogramOf } from './histogram.js';
 import { labelPixels } from './labels.js';
+import { type Medians, medians } from './medians.js';
 import { type Rgb, rgbOf } from './oklab.js';
-import { eachSlice, readPixels } from './pixels.js';
+import { eachSlice, pixelsOf } from './pixels.js';
 
 /** Taken by `palette`. */
 export interface PaletteOptions extends CallOptions {
@@ -50,20 +51,26 @@ function onWarning(warning: Warning): void {
   if (warning.code === 'fallback') warnOnConsole(warning);
 }
 
+/** Each start runs k-means, and moves its centres on to medians. The one with the least error wins. */
 async function mainColors(
-  { rows, weights }: Histogram,
-  nColors: number,
-  { backend, signal }: PaletteOptions,
+  histogram: Histogram,
+  { nColors, backend, signal }: PaletteOptions & { nColors: number },
+  task: Task,
 ): Promise<Rgb[]> {
+  const { rows, weights } = histogram;
   if (rows.length === 0) return [];
-  const start =
-    rows.length <= nColors
-      ? { nClusters: rows.length, centersInit: rows }
-      : // Restarts matter most to a few colours, and cost least there.
-        { nClusters: nColors, nInit: Math.min(Math.ceil(64 / nColors), 8) };
-  const model = new KMeans({ ...start, backend });
-  await model.fit(rows, { sampleWeight: weights, signal, onWarning });
-  return model.centers.map(rgbOf);
+  const nClusters = Math.min(nColors, rows.length);
+  const centersInit = rows.length === nClusters ? rows : undefined;
+  // More starts matter most to a few colours, and cost least there.
+  const starts = centersInit ? 1 : Math.min(Math.ceil(128 / nColors), 8);
+  let best: Medians = { centers: [], error: Infinity };
+  for (let randomState = 0; randomState < starts; randomState++) {
+    const model = new KMeans({ nClusters, centersInit, backend, randomState });
+    await model.fit(rows, { sampleWeight: weights, signal, onWarning });
+    const found = await medians(histogram, model.centers, task);
+    if (found.error < best.error) best = found;
+  }
+  return best.centers.map(rgbOf);
 }
 
 /** A picture's main colours, by k-means in OKLab on a histogram of its pixels. */
@@ -75,8 +82,8 @@ export async function palette(image: ImageLike, options?: PaletteOptions): Promi
   };
   const settings = parse('palette', entries, options);
   const task = new Task(settings.signal);
-  const pixels = await readPixels(image, task);
-  const found = await mainColors(await histogramOf(pixels, task), settings.nColors, settings);
+  const pixels = pixelsOf(image);
+  const found = await mainColors(await histogramOf(pixels, task), settings, task);
   const { labels, weights } = await labelPixels(pixels, found, task);
 
   // Of two centres that round to one colour, the second gets no pixel.

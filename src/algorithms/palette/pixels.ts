@@ -1,5 +1,5 @@
 import { isList } from '../../core/arrays.js';
-import { describe, InputError } from '../../core/errors.js';
+import { InputError } from '../../core/errors.js';
 import type { Task } from '../../core/task.js';
 import type { ImageLike } from '../../data/forms.js';
 import { inSlices, isImage, pixelCount } from '../../data/grid.js';
@@ -16,22 +16,15 @@ export function eachSlice(
   return inSlices({ rows: pixels.length / 4, columns: 32 }, task, visit);
 }
 
-export async function readPixels(image: ImageLike, task: Task): Promise<Pixels> {
-  if (!isImage(image) || !isList(image.data)) {
-    throw new InputError(
-      `palette: the image is ${describe(image)}. Pass an ImageData, from a canvas's getImageData().`,
-    );
+function areBytes(data: unknown): boolean {
+  if (data instanceof Uint8ClampedArray || data instanceof Uint8Array) return true;
+  return isList(data) && (data as number[]).every((value) => value === (value & 255));
+}
+
+export function pixelsOf(image: ImageLike): Pixels {
+  if (!isImage(image) || !areBytes(image.data)) {
+    throw new InputError('palette: pass an ImageData, with whole numbers from 0 to 255.');
   }
   pixelCount(image);
-  const { data } = image;
-  if (data instanceof Uint8ClampedArray || data instanceof Uint8Array) return data;
-  await eachSlice(data, task, (first, end) => {
-    for (let at = 4 * first; at < 4 * end; at++) {
-      if (typeof data[at] === 'number' && data[at] === (data[at] & 255)) continue;
-      throw new InputError(
-        `palette: data[${at}] is ${describe(data[at])}. Give whole numbers from 0 to 255.`,
-      );
-    }
-  });
-  return data;
+  return image.data;
 }

@@ -5,7 +5,7 @@ import { PNG } from 'pngjs';
 import { Random } from '../../../src/core/random.js';
 import { palette } from '../../../src/index.js';
 import { onEach } from '../../support/backends.js';
-import { expectClose, expectRejection, rejection } from '../../support/expect.js';
+import { expectRejection, rejection } from '../../support/expect.js';
 import { distance, imageOf, meanError, oklab, pointsOf } from '../../support/images.js';
 
 const hexes = ({ colors }) => colors.map(({ hex }) => hex);
@@ -75,10 +75,16 @@ describe('palette', () => {
     expect(found).to.deep.equal({ colors: [], labels: Int32Array.of(-1, -1) });
   });
 
-  it('takes weighted means in OKLab', async () => {
+  it('finds the middle in OKLab', async () => {
     // A grey's lightness is the cube root of its light, so a lightness of 1/2 is level 99.
     const image = imageOf([1, 0, 0, 0], [5, 255, 255, 255, 51]);
     expect(hexes(await palette(image, { nColors: 1 }))).to.deep.equal(['#636363']);
+  });
+
+  it("keeps a logo's own colours, in spite of its soft edges", async () => {
+    const edges = [0.2, 0.4, 0.6, 0.8].map((mix) => [5, 200 * mix, 40, 220 * (1 - mix)]);
+    const image = imageOf([90, 200, 40, 0], [60, 0, 40, 220], ...edges);
+    expect(hexes(await palette(image, { nColors: 2 }))).to.deep.equal(['#c82800', '#0028dc']);
   });
 
   it('keeps every level of grey, up to 256 colours', async () => {
@@ -124,7 +130,7 @@ describe('palette', () => {
     expectSound(image, found, 3);
   });
 
-  it("comes as close to a photograph as scikit-learn's k-means on all its pixels", async () => {
+  it("comes closer to a photograph than scikit-learn's k-means on all its pixels", async () => {
     const image = PNG.sync.read(readFileSync('samples/coffee.png'));
     const { colors } = await palette(image);
     const error = meanError(
@@ -132,7 +138,7 @@ describe('palette', () => {
       colors.map(({ rgb }) => rgb),
     );
     // KMeans(8, n_init=10, random_state=0) in OKLab.
-    expectClose(error, 0.03448, 0.01, 0);
+    expect(error).to.be.below(0.03448);
   });
 
   it('lets a timer abort it', async () => {
@@ -146,13 +152,13 @@ describe('palette', () => {
     const pixel = (...data) => ({ data, width: 1, height: 1 });
     expect(hexes(await palette(pixel(1, 2, 3, 4)))).to.deep.equal(['#010203']);
     for (const [image, options, message] of [
-      [undefined, {}, /Pass an ImageData/],
-      [[[1, 2, 3]], {}, /Pass an ImageData/],
-      [{ width: 1, height: 1 }, {}, /Pass an ImageData/],
+      [undefined, {}, /pass an ImageData/],
+      [[[1, 2, 3]], {}, /pass an ImageData/],
+      [{ width: 1, height: 1 }, {}, /pass an ImageData/],
       [pixel(1, 2, 3), {}, /needs 4 RGBA values, but has 3/],
       [{ data: [], width: 0, height: 0 }, {}, /empty/],
-      [pixel(1, 0.5, 3, 4), {}, /data\[1\] is 0.5. Give whole numbers from 0 to 255/],
-      [pixel(1, 2, 3, 256), {}, /data\[3\] is 256/],
+      [pixel(1, 0.5, 3, 4), {}, /whole numbers from 0 to 255/],
+      [pixel(1, 2, 3, 256), {}, /whole numbers from 0 to 255/],
       [pixel(1, 2, 3, 4), { nColors: 257 }, /nColors must be a whole number from 1 to 256/],
       [pixel(1, 2, 3, 4), { nColours: 2 }, /Did you mean nColors/],
     ]) {
