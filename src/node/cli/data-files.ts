@@ -18,15 +18,18 @@ export function scoresOption(): Option {
   return flag('--scores', "add each row's log density under a mixture; anomalies have the lowest");
 }
 
+export async function pictureFormatOf(input: Input): Promise<'PNG' | 'JPEG' | undefined> {
+  const start = (await input.head(HEAD_BYTES)).toString('hex', 0, 8);
+  return (['PNG', 'JPEG'] as const).find((name) => start.startsWith(SIGNATURES[name]));
+}
+
 /** Opens a file as a picture or a typed table if its first bytes say so, and otherwise as text. */
 export async function openDataFile(path: string, options: TableOptions): Promise<DataFile> {
   const input = await Input.open(path);
-  const head = await input.head(HEAD_BYTES);
-  const start = head.toString('hex', 0, 8);
-  const picture = (['PNG', 'JPEG'] as const).find((name) => start.startsWith(SIGNATURES[name]));
+  const picture = await pictureFormatOf(input);
   if (picture)
     return (await import('../picture/picture.js')).PictureFile.open(input, picture, options);
-  const format = formatOf(input.name, head);
+  const format = formatOf(input.name, await input.head(HEAD_BYTES));
   return input.withProgress<DataFile>('Opening', async () =>
     format
       ? (await import('../typed/typed-file.js')).TypedFile.open(input, format, options)
@@ -41,19 +44,20 @@ export function checkImputes(missing: string | undefined, isMixture: boolean): v
   );
 }
 
+export function checkPictureName(path: string): void {
+  if (!NOT_A_PICTURE.test(path)) return;
+  throw new InputError(`Cannot write pixels as ${path}. Name it .png or .jpg.`);
+}
+
 /** Refuses, before any long work, an output that the file cannot be written as. */
 export function checkWritable(dataFile: DataFile, path = '-', scores?: boolean): void {
   const { noun } = dataFile;
   if (scores && noun === 'pixel') throw new InputError('--scores is for tables, not pictures.');
-  const isTyped = noun === 'row' && !(dataFile instanceof TextTableFile);
-  const isWrong =
-    noun === 'pixel'
-      ? NOT_A_PICTURE.test(path)
-      : NOT_A_TABLE.test(path) || (!isTyped && JSON_LINES.test(path));
-  if (!isWrong) return;
-  const endings =
-    noun === 'pixel' ? '.png or .jpg' : isTyped ? '.csv, .tsv or .jsonl' : '.csv or .tsv';
-  throw new InputError(`Cannot write ${noun}s as ${path}. Name it ${endings}.`);
+  if (noun === 'pixel') return checkPictureName(path);
+  const isTyped = !(dataFile instanceof TextTableFile);
+  if (!NOT_A_TABLE.test(path) && (isTyped || !JSON_LINES.test(path))) return;
+  const endings = isTyped ? '.csv, .tsv or .jsonl' : '.csv or .tsv';
+  throw new InputError(`Cannot write rows as ${path}. Name it ${endings}.`);
 }
 
 export async function writeLabelled(

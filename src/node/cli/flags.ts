@@ -65,7 +65,7 @@ const OPTION_NAMES = new RegExp(
 /** Rewrites a message of the library with flags for options, such as `--max-iter` for `maxIter`. */
 export function withFlagNames(message: string): string {
   const flagOf = (name: string): string =>
-    /^n(Components|Clusters)$/.test(name)
+    /^n(Components|Clusters|Colors)$/.test(name)
       ? '-k'
       : `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
   return message

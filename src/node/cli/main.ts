@@ -9,6 +9,7 @@ import { addDevices } from './devices.js';
 import { addFit } from './fit/command.js';
 import { addExamples, withFlagNames } from './flags.js';
 import { METHODS } from './methods.js';
+import { addPalette } from './palette.js';
 import { addPredict } from './predict.js';
 import { addWorker } from './worker.js';
 
@@ -24,12 +25,13 @@ function program(): Command {
     .showHelpAfterError('(--help shows the options, with examples)');
   addExamples(root, [
     'gmm flowers.csv -k 3 --out labelled.csv --plot clusters.svg',
-    'kmeans photo.jpg -k 8 --out poster.png',
+    'palette photo.jpg -k 8 --out poster.png',
     'align -i corpus.txt -d -o -v > forward.align',
     'gmm --help',
   ]);
   for (const method of METHODS) addFit(root, method);
   addPredict(root);
+  addPalette(root);
   addAlign(root);
   addDevices(root);
   addWorker(root);

@@ -23,3 +23,28 @@ export function checkSize(width: number, height: number, most: number): void {
   );
   check(width * height <= most, `it is too short for its ${pixels}`);
 }
+
+/** Alpha is rounded up, so that the faintest pixel stays visible. */
+export function inEightBits(bitmap: Bitmap): Bitmap {
+  const unit = levelsPerUnit(bitmap);
+  if (unit === 1) return bitmap;
+  const { width, height, data } = bitmap;
+  const levelAt = (_: number, at: number): number =>
+    at % 4 === 3 ? Math.ceil(data[at] / unit) : Math.round(data[at] / unit);
+  return { width, height, data: new Uint8Array(data.length).map(levelAt) };
+}
+
+/** A copy in which each pixel has its label's colour, and its own alpha. Label −1 leaves it alone. */
+export function painted(
+  bitmap: Bitmap,
+  colors: readonly { readonly rgb: readonly number[] }[],
+  labels: Int32Array,
+): Bitmap {
+  const { width, height } = bitmap;
+  const unit = levelsPerUnit(bitmap);
+  const data = bitmap.data.map((level) => level);
+  labels.forEach((label, pixel) => {
+    for (let d = 0; label >= 0 && d < 3; d++) data[4 * pixel + d] = unit * colors[label].rgb[d];
+  });
+  return { width, height, data };
+}
