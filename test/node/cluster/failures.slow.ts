@@ -113,7 +113,7 @@ describe('a cluster in trouble', () => {
       const dropOne = async () => {
         for (;;) for (const key of await attached()) if (await client.hdel(key, field)) return;
       };
-      let dropped;
+      let dropped = Promise.resolve();
       const lose = async () => {
         while ((await attached()).length > 0);
         if (field === 'request') worker.child.kill('SIGSTOP');
