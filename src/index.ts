@@ -1,5 +1,8 @@
+export { BayesianGaussianMixture } from './algorithms/bayesian-mixture/bayesian-mixture.js';
+export type { BayesianGaussianMixtureOptions } from './algorithms/bayesian-mixture/options.js';
 export { FuzzyCMeans } from './algorithms/fuzzy-c-means/fuzzy-c-means.js';
 export type { FuzzyCMeansOptions } from './algorithms/fuzzy-c-means/options.js';
+export type { CandidateResult } from './algorithms/gaussian-mixture/candidates.js';
 export type { CategoryParameters } from './algorithms/gaussian-mixture/categorical.js';
 export type { CovarianceType } from './algorithms/gaussian-mixture/covariance-models.js';
 export type { Criterion } from './algorithms/gaussian-mixture/criteria.js';
@@ -8,7 +11,6 @@ export type { Covariances, MixtureParameters } from './algorithms/gaussian-mixtu
 export type { GaussianMixtureOptions } from './algorithms/gaussian-mixture/options.js';
 export type { Samples } from './algorithms/gaussian-mixture/sample.js';
 export {
-  type CandidateResult,
   type MixtureSelection,
   selectMixture,
 } from './algorithms/gaussian-mixture/select-mixture.js';

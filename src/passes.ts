@@ -1,5 +1,6 @@
 import { fuzzyGapQuery } from './algorithms/fuzzy-c-means/iteration.js';
 import { fuzzyPass, hostFuzzyPass, membershipPass } from './algorithms/fuzzy-c-means/passes.js';
+import { extentQuery } from './algorithms/gaussian-mixture/noise.js';
 import { momentsPass } from './algorithms/gaussian-mixture/passes/moments-pass.js';
 import {
   labelPass,
@@ -67,4 +68,5 @@ export const QUERIES: readonly Query<unknown, unknown>[] = [
   lloydGapQuery,
   fuzzyGapQuery,
   levelsQuery,
+  extentQuery,
 ];

@@ -7,16 +7,17 @@ import { PACE, SMOKE } from '../support/settings.js';
 import { hasPackage } from './install.js';
 
 const PYTHON = process.env.PYTHON ?? 'python3';
+const RSCRIPT = process.env.RSCRIPT ?? 'Rscript';
 
-/** Returns the path of a request that lists the jobs, with each data set in a float32 file. */
+/** Returns the path of a request that lists the jobs, with each data set in a file of its floats. */
 function writeRequest(folder, jobs) {
   const files = new Map();
   const listed = jobs.map(({ values, ...job }) => {
     if (!files.has(values)) {
-      files.set(values, `${folder}/${files.size}.f32`);
+      files.set(values, `${folder}/${files.size}.floats`);
       writeFileSync(files.get(values), values);
     }
-    return { ...job, file: files.get(values) };
+    return { ...job, file: files.get(values), bytes: values.BYTES_PER_ELEMENT };
   });
   const request = { jobs: listed, pace: PACE, comparedPoints: COMPARED_POINTS };
   writeFileSync(`${folder}/request.json`, JSON.stringify(request));
@@ -59,6 +60,17 @@ export function scikitLearn(jobs, timeout) {
 
 export function faiss(jobs) {
   return runPeer('faiss', PYTHON, ['-B', 'benchmarks/peers/with_faiss.py'], jobs);
+}
+
+export function mclust(jobs) {
+  return runPeer('mclust', RSCRIPT, ['benchmarks/peers/with_mclust.R'], jobs);
+}
+
+/** The rows of each table that R has, by its name. Without R there are none. */
+export function realTables() {
+  const options = { encoding: 'utf8', maxBuffer: 2 ** 28 };
+  const { stdout } = spawnSync(RSCRIPT, ['benchmarks/peers/real_tables.R'], options);
+  return JSON.parse(stdout || '{}');
 }
 
 export function tensorFlow(jobs) {

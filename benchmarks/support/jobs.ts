@@ -7,6 +7,7 @@ import { SMOKE } from './settings.js';
 const TITLES = {
   diag: 'diagonal mixture',
   full: 'full mixture',
+  bayesian: 'Bayesian full mixture',
   kMeans: 'k-means',
   cMeans: 'c-means',
   meanShift: 'Gaussian mean shift',

@@ -1,5 +1,12 @@
 // This library as a contender. A result has `centers`, and the `objective` of the last iteration.
-import { FuzzyCMeans, GaussianMixture, KMeans, MeanShift, upload } from 'gpu-em';
+import {
+  BayesianGaussianMixture,
+  FuzzyCMeans,
+  GaussianMixture,
+  KMeans,
+  MeanShift,
+  upload,
+} from 'gpu-em';
 import { mixtureStart, quiet } from '../../test/support/data.js';
 import { clocked, iterationTimes, measure } from './timing.js';
 
@@ -11,6 +18,8 @@ const fromCenters = (start) => ({ nClusters: start.length, centersInit: start })
 const MODELS = {
   diag: (start, options) => new GaussianMixture({ ...mixtureStart(start, 'diag'), ...options }),
   full: (start, options) => new GaussianMixture({ ...mixtureStart(start, 'full'), ...options }),
+  bayesian: (start, options) =>
+    new BayesianGaussianMixture({ nComponents: start.length, meansInit: start, ...options }),
   kMeans: (start, options) => new KMeans({ ...fromCenters(start), ...options }),
   cMeans: (start, options) => new FuzzyCMeans({ ...fromCenters(start), ...options }),
   meanShift: (_, options) => new MeanShift({ bandwidth: 1, ...options }),

@@ -1,3 +1,4 @@
+import { BayesianGaussianMixture } from './bayesian-mixture/bayesian-mixture.js';
 import { FuzzyCMeans } from './fuzzy-c-means/fuzzy-c-means.js';
 import { GaussianMixture } from './gaussian-mixture/gaussian-mixture.js';
 import { KMeans } from './k-means/k-means.js';
@@ -6,7 +7,7 @@ import { isPacked, parsed, unwrapped } from './shared/saved-forms.js';
 import { type LoadOptions, loading, TAKES_JSON } from './shared/saving.js';
 import { WordAligner } from './word-aligner/word-aligner.js';
 
-type TableModel = GaussianMixture | KMeans | FuzzyCMeans | MeanShift;
+type TableModel = GaussianMixture | BayesianGaussianMixture | KMeans | FuzzyCMeans | MeanShift;
 
 /** Opens what the library or the command line has saved, of any class: as text, bytes or parsed. */
 export function load(
@@ -16,7 +17,7 @@ export function load(
 export function load(saved: string | object, options?: LoadOptions): TableModel;
 export function load(saved: string | object, options?: LoadOptions): TableModel | WordAligner {
   if (isPacked(saved)) return WordAligner.load(saved, options);
-  const classes = { GaussianMixture, KMeans, FuzzyCMeans, MeanShift };
+  const classes = { GaussianMixture, BayesianGaussianMixture, KMeans, FuzzyCMeans, MeanShift };
   const { json, name } = loading('load', TAKES_JSON, () => {
     const content = parsed(saved);
     const { algorithm } = Object(unwrapped(content).model) as { algorithm?: unknown };

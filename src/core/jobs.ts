@@ -100,6 +100,8 @@ export interface Gaussians {
   readonly numeric?: number;
   /** For each column, what a gap there adds to a row's log density. */
   readonly gapOffsets?: Float64Array;
+  /** What each gap adds to the last component's log density alone, which then stands for noise. */
+  readonly lastGapOffset?: number;
 }
 
 /** An E-step, and the M×D points about which to sum the moments. */

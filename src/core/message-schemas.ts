@@ -88,6 +88,7 @@ export const gaussiansSchema: JobSchema<Gaussians> = ({ columns }) =>
     offsets: floats(count, isLogarithm),
     collinear: v.boolean(),
     numeric: v.optional(wholeNumber(0, columns)),
+    lastGapOffset: v.optional(v.number()),
   }));
 
 export function statisticsSchema(lengths: Record<string, number>): Schema<Statistics> {

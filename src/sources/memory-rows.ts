@@ -101,7 +101,8 @@ export class MemoryRows extends Rows {
     weights?: Float64Array,
   ): Promise<MemoryRows> {
     const { task, summary, backends } = others;
-    const grid = { rows: values.length / summary.columns, columns: summary.columns, values };
+    const { columns, categories } = summary;
+    const grid = { rows: values.length / columns, columns, categories, values };
     const own = await summarize({ ...grid, allowsGaps: Boolean(summary.observed) }, weights, task);
     const mean = own.mean.map((value, d) => (own.observed?.[d] === 0 ? summary.mean[d] : value));
     const table = { ...own, mean };

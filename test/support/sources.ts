@@ -1,4 +1,4 @@
-import { FuzzyCMeans, GaussianMixture, KMeans } from '../../src/index.js';
+import { BayesianGaussianMixture, FuzzyCMeans, GaussianMixture, KMeans } from '../../src/index.js';
 import { COVARIANCE_TYPES, flatBlobs, mixtureStart } from './data.js';
 import { expectClose } from './expect.js';
 
@@ -43,6 +43,16 @@ export function everyFit(centers): Fit[] {
       GaussianMixture,
       { ...mixtureStart(centers, 'diag'), pipeline: 'staged', ...brief },
     ],
+    [
+      'a mixture with shared axes',
+      GaussianMixture,
+      { ...mixtureStart(centers, 'full'), covarianceType: 'VVE', ...brief },
+    ],
+    [
+      'a Bayesian mixture',
+      BayesianGaussianMixture,
+      { nComponents: 3, meansInit: centers, ...brief },
+    ],
     ...['euclidean', 'diagonal', 'mahalanobis'].map((metric) => [
       `${metric} c-means`,
       FuzzyCMeans,
@@ -64,6 +74,7 @@ export function everyFit(centers): Fit[] {
 export const SEEDED_FITS: Fit[] = [
   ['k-means++', KMeans, { nClusters: 5, maxIter: 1, tol: 0, randomState: 3 }],
   ['c-means from k-means++', FuzzyCMeans, { nClusters: 4, metric: 'diagonal', maxIter: 1, tol: 0 }],
+  ['a mixture with noise', GaussianMixture, { nComponents: 2, noise: true, maxIter: 1, tol: 0 }],
   [
     'a mixture from random rows',
     GaussianMixture,
@@ -73,8 +84,8 @@ export const SEEDED_FITS: Fit[] = [
 
 export function expectSameFit(model, expected, tolerance) {
   const numbers = (fitted) => {
-    const { prototype: extras, ...parameters } = fitted.toJSON().parameters;
-    return [Object.values(parameters), extras?.sizes ?? []];
+    const { prototype: extras, noiseBox = {}, ...parameters } = fitted.toJSON().parameters;
+    return [Object.values({ ...parameters, ...noiseBox }), extras?.sizes ?? []];
   };
   expectClose([numbers(model), model.nIter], [numbers(expected), expected.nIter], tolerance);
 }

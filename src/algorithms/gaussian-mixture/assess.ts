@@ -16,6 +16,11 @@ export function assessFit(settings: MixtureSettings, summary: Summary): Demand {
   const staged = settings.pipeline === 'staged';
   checkEnoughRows('nComponents', shape.count, summary);
   checkSize(shape);
+  if (settings.noise && shape.columns === 0) {
+    throw new InputError(
+      'noise needs a numeric column, in which rows can lie far out. Leave it out.',
+    );
+  }
   if (staged && padded(shape.count) * columns > LIMITS.rowScratch) {
     throw new InputError(
       `pipeline 'staged' takes nComponents × columns up to ${LIMITS.rowScratch}. Use 'fused'.`,

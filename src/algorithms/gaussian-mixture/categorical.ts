@@ -66,6 +66,15 @@ export function distributionsOf(
   });
 }
 
+/** Those of component m's levels. The noise, which comes last, has each equally often. */
+function probabilitiesOf(
+  { levels: { length }, probabilities }: Distribution,
+  m: number,
+): Float64Array {
+  const own = rowOf(probabilities, m, length);
+  return own.length > 0 ? own : new Float64Array(length).fill(1 / length);
+}
+
 /** The Gaussians of the numeric columns, with a column for each level after them. */
 export function withLevels(numeric: Gaussians, distributions: readonly Distribution[]): Gaussians {
   const { count, columns } = numeric;
@@ -80,9 +89,10 @@ export function withLevels(numeric: Gaussians, distributions: readonly Distribut
       factors.set(rowOf(numeric.factors, m * columns + d, columns), (m * width + d) * width);
     }
     let d = columns;
-    for (const { levels, probabilities } of distributions) {
-      for (let l = 0; l < levels.length; l++, d++) {
-        const probability = Math.max(probabilities[m * levels.length + l], LEAST_PROBABILITY ** 2);
+    for (const distribution of distributions) {
+      const own = probabilitiesOf(distribution, m);
+      for (let l = 0; l < own.length; l++, d++) {
+        const probability = Math.max(own[l], LEAST_PROBABILITY ** 2);
         // A factor of 0 could not be inverted.
         const square = Math.max(-2 * Math.log(probability), LEAST_PROBABILITY);
         factors[dense ? (m * width + d) * width + d : m * width + d] = Math.sqrt(square);
@@ -125,7 +135,7 @@ export function drawLevels(
   labels: Int32Array,
   random: Random,
 ): Record<string, Level[]> {
-  return byName(distributions, ({ levels, probabilities }) =>
-    Array.from(labels, (m) => levels[random.choose(rowOf(probabilities, m, levels.length), 1)[0]]),
+  return byName(distributions, (one) =>
+    Array.from(labels, (m) => one.levels[random.choose(probabilitiesOf(one, m), 1)[0]]),
   );
 }

@@ -1,7 +1,7 @@
 import { columnOf, concatenate, range, rowOf } from '../../core/arrays.js';
 import { factorize, symmetric } from '../../core/triangular.js';
 import { COVARIANCE_MODELS } from './covariance-models.js';
-import { columnMoments, type Mixture, matricesOf, variancesOf } from './mixture.js';
+import { columnMoments, gaussianShares, type Mixture, matricesOf, variancesOf } from './mixture.js';
 
 // A component that lies on one value, such as the zeros of a 0/1 column, has a likelihood that only
 // regCovar bounds. To compare it fairly with others, it is judged as if it had an ordinary spread.
@@ -60,7 +60,8 @@ export function spreadsOf(mixture: Mixture, regCovar: number, variance: Float64A
 
 /** The one Gaussian with the mixture's mean and covariance, which are those of the data. */
 function merged(mixture: Mixture): Mixture {
-  const { model, columns, weights, means, covariances } = mixture;
+  const { model, columns, means, covariances } = mixture;
+  const weights = gaussianShares(mixture);
   const { mean, variance } = columnMoments(mixture);
   const one = { count: 1, columns, weights: Float64Array.of(1), means: mean };
   if (!model.dense) return { ...one, model: COVARIANCE_MODELS.diag, covariances: variance };

@@ -3,6 +3,7 @@ import { count, describe, InputError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { type Layout, layoutOf } from '../../data/layout.js';
 import { scaled } from '../../data/scaling.js';
+import { COVARIANCE_MODELS } from './covariance-models.js';
 import { type Mixture } from './mixture.js';
 import { Regression } from './regression.js';
 
@@ -67,8 +68,24 @@ export function conditionalMixture(
   let { covariances } = mixture;
   if (model.dense) covariances = regression.denseCovariances();
   else if (!model.round) covariances = ofRest(covariances);
+  // What the components had in common, their parts need not.
+  const freed = model.isConstrained ? COVARIANCE_MODELS[model.basic] : model;
+  const { weights } = regression;
+  const { noise } = mixture;
   return {
-    mixture: { ...mixture, columns: rest.length, weights: regression.weights, means, covariances },
+    mixture: {
+      model: freed,
+      count: mixture.count,
+      columns: rest.length,
+      weights: weights.slice(0, mixture.count),
+      means,
+      covariances,
+      noise: noise && {
+        weight: weights[mixture.count],
+        center: Float64Array.from(rest, (d) => noise.center[d]),
+        widths: Float64Array.from(rest, (d) => noise.widths[d]),
+      },
+    },
     layout: layoutOf(layout, rest),
   };
 }

@@ -7,6 +7,7 @@ import { flatVariance, singularComponents } from './degeneracy.js';
 import { freeParameters, type Mixture, toGaussians } from './mixture.js';
 import { likelihoodPass } from './passes/row-passes.js';
 import type { MixtureState } from './state.js';
+import { withBareCollapse } from './update.js';
 
 /** An information criterion. Lower is better. */
 export type Criterion = 'bic' | 'aic' | 'icl';
@@ -49,6 +50,7 @@ export async function boundedCriteria(
   const { summary } = data;
   if (singularComponents(mixture, regCovar, summary).length === 0) return undefined;
   const sample = await draw(data, SAMPLE_ROWS, new Random(0));
-  const wider = widened(mixture, flatVariance(regCovar, summary), summary.variance, sample.values);
+  const bare = withBareCollapse(mixture, regCovar, summary);
+  const wider = widened(bare, flatVariance(regCovar, summary), summary.variance, sample.values);
   return criteriaOf(data, { mixture, gaussians: toGaussians(wider) }, scaling);
 }

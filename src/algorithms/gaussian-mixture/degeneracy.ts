@@ -3,6 +3,7 @@ import type { Warning } from '../../core/types.js';
 import type { Summary } from '../../data/table.js';
 import { spreadsOf } from './collapse.js';
 import { type Mixture, variancesOf } from './mixture.js';
+import { withBareCollapse } from './update.js';
 
 /** Gaps hand their `regCovar` on to the next iteration, so a flat column with gaps gathers more of it. */
 export function flatVariance(regCovar: number, { observed, totalWeight }: Summary): number {
@@ -15,7 +16,8 @@ export function singularComponents(mixture: Mixture, regCovar: number, summary: 
   const { variance } = summary;
   const varying = range(mixture.columns).filter((d) => variance[d] > 0);
   if (varying.length === 0) return mixture.categories ? [] : range(mixture.count);
-  const spreads = spreadsOf(mixture, flatVariance(regCovar, summary), variance);
+  const bare = withBareCollapse(mixture, regCovar, summary);
+  const spreads = spreadsOf(bare, flatVariance(regCovar, summary), variance);
   return range(mixture.count).filter((m) => varying.some((d) => spreads[m].isFlat[d]));
 }
 

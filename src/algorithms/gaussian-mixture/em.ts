@@ -23,11 +23,18 @@ import { blendLevels, type Estimates, estimate, spreadGaps } from './update.js';
 export interface MixtureHooks<Parameters> {
   /** The Gaussians by which the E-step divides the rows. */
   eStep(parameters: Parameters): Gaussians;
-  /** The next parameters, from each component's size, mean and spread. */
-  mStep(estimates: Estimates): Parameters;
-  /** What EM raises, given the E-step's log-likelihood and the M-step's parameters. */
-  lowerBound(logLikelihood: number, parameters: Parameters): number;
-  /** Whether these are the hooks of plain maximum likelihood for Gaussians, which a device can run by itself. */
+  /** The next parameters, from each component's size, mean and spread. A start has none `before`. */
+  mStep(estimates: Estimates, before?: Parameters): Parameters;
+  /** What EM raises, given the E-step's log-likelihood and the M-step's parameters, and what each step went by. */
+  lowerBound(
+    logLikelihood: number,
+    parameters: Parameters,
+    gaussians: Gaussians,
+    estimates: Estimates,
+  ): number;
+  /** For each column, what a prior adds to every component's sum of squares. */
+  readonly priorScatter?: Float64Array;
+  /** Whether these are the hooks of maximum likelihood for Gaussians alone, of a basic type, which a device can run by itself. */
   readonly isMaximumLikelihood?: boolean;
 }
 
@@ -132,8 +139,8 @@ export class ExpectationMaximization<Parameters> {
     const { moments, estimates } = await this.estimate(gaussians.means, (anchors) =>
       data.sum(pass, { gaussians, anchors }),
     );
-    const mixture = hooks.mStep(estimates);
-    const lowerBound = hooks.lowerBound(moments.logLikelihood[0], mixture);
+    const mixture = hooks.mStep(estimates, state.mixture);
+    const lowerBound = hooks.lowerBound(moments.logLikelihood[0], mixture, gaussians, estimates);
     return { state: { mixture, lowerBound }, objective: lowerBound, change: Infinity };
   }
 
@@ -146,7 +153,7 @@ export class ExpectationMaximization<Parameters> {
     const shape = shapeFor(this.settings, summary);
     const { regCovar } = this.settings;
     const moments = await sum(anchors);
-    const rough = estimate(shape, moments, anchors, regCovar, summary);
+    const rough = estimate(shape, moments, anchors, regCovar, summary, this.hooks.priorScatter);
     if (!rough.movedFar) return { moments, estimates: rough };
     return {
       moments,

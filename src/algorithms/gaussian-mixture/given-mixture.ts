@@ -1,13 +1,15 @@
 import { concatenate, flatten, isList, widthOf } from '../../core/arrays.js';
 import { InputError } from '../../core/errors.js';
 import { codeOf, isLevel } from '../../core/levels.js';
-import { type Entries, optional, satisfying } from '../../core/schema.js';
+import { LIMITS } from '../../core/limits.js';
+import { type Entries, nonNegative, optional, satisfying } from '../../core/schema.js';
 import { categoricalColumns } from '../../data/categories.js';
 import type { Layout } from '../../data/layout.js';
 import { cellOf, isRecord } from '../../data/records.js';
 import type { CategoryParameters, Distribution } from './categorical.js';
 import { arrayEntries, type Given, readMixingWeights, readMixture } from './given-parameters.js';
 import type { Mixture } from './mixture.js';
+import type { Box, Noise } from './noise.js';
 import { type MixtureSettings, shapeOf } from './options.js';
 
 function readDistribution(
@@ -48,23 +50,45 @@ function readDistributions(
   });
 }
 
-export function parameterEntries(): Entries<Given & { categories?: object }> {
+type GivenParameters = Given & {
+  categories?: object;
+  noiseWeight?: number;
+  noiseBox?: Box<unknown>;
+};
+
+function readNoise(
+  { noiseWeight: weight, noiseBox: box }: GivenParameters,
+  { noise }: MixtureSettings,
+  columns: number,
+): Noise | undefined {
+  if (!noise && weight === undefined && !box) return undefined;
+  const widths = box && flatten(box.widths, [columns], 'noiseBox.widths', LIMITS.square);
+  if (!noise || weight === undefined || !widths?.every((width) => width > 0)) {
+    throw new InputError('noise needs a noiseWeight, and a noiseBox with widths above 0.');
+  }
+  return { weight, widths, center: flatten(box?.center, [columns], 'noiseBox.center') };
+}
+
+export function parameterEntries(): Entries<GivenParameters> {
   return {
     ...arrayEntries(),
     categories: optional(satisfying<object>(isRecord, 'an object')),
+    noiseWeight: optional(nonNegative()),
+    noiseBox: optional(satisfying<Box<unknown>>(isRecord, '{ center, widths }')),
   };
 }
 
 /** Checks parameters that were saved or given. With categories, there may be no numeric column. */
 export function givenMixture(
-  given: Given & { readonly categories?: object },
+  given: GivenParameters,
   settings: MixtureSettings,
   names: Layout['names'],
 ): Mixture {
   const [first] = given.means;
   const columns = given.categories && isList(first) ? first.length : widthOf(given.means);
   const categories = readDistributions(given.categories, settings, names, columns);
-  return readMixture(given, { ...shapeOf(settings, columns), categories });
+  const noise = readNoise(given, settings, columns);
+  return readMixture(given, { ...shapeOf(settings, columns), categories, noise });
 }
 
 /** The mixture's categorical columns, as a layout has them. */

@@ -99,10 +99,15 @@ export function arrayEntries(): Entries<Given> {
 }
 
 export function readMixture(given: Given, shape: Omit<Mixture, keyof Given>): Mixture {
+  const { count, noise } = shape;
   checkSize(shape);
+  const weights = noise
+    ? readMixingWeights([...given.weights, noise.weight], count + 1, 'weights and noiseWeight')
+    : readMixingWeights(given.weights, count, 'weights');
   return {
     ...shape,
-    weights: readMixingWeights(given.weights, shape.count, 'weights'),
+    weights: weights.slice(0, count),
+    noise: noise && { ...noise, weight: weights[count] },
     means: flatten(given.means, [shape.count, shape.columns], 'means'),
     covariances: readCovariances(given.covariances, shape, 'covariances'),
   };

@@ -1,4 +1,4 @@
-import { concatenate, nest, range, rowOf } from '../../core/arrays.js';
+import { concatenate, nest, range, rowOf, total } from '../../core/arrays.js';
 import type { Gaussians } from '../../core/jobs.js';
 import { cholesky, gram, invertLower } from '../../core/triangular.js';
 import { levelCount } from '../../data/categories.js';
@@ -11,6 +11,7 @@ import {
   withLevels,
 } from './categorical.js';
 import type { CovarianceModel } from './covariance-models.js';
+import { type Box, type Noise, withFlatGaussian } from './noise.js';
 
 /** As in scikit-learn. `'full'`: M×D×D; `'tied'`: D×D; `'diag'`: M×D; `'spherical'`: M. */
 export type Covariances = number[][][] | number[][] | number[];
@@ -22,6 +23,10 @@ export interface MixtureParameters {
   readonly covariances: Covariances;
   /** Only with categorical columns, by their names or indices. The above cover the other columns. */
   readonly categories?: Record<string, CategoryParameters>;
+  /** Only with `noise`: its share, which `weights` leave over. */
+  readonly noiseWeight?: number;
+  /** Only with `noise`: the box over whose volume that share is spread. */
+  readonly noiseBox?: Box<number[]>;
 }
 
 export interface MixtureShape {
@@ -38,6 +43,9 @@ export interface Mixture extends MixtureShape {
   readonly means: Float64Array;
   readonly covariances: Float64Array;
   readonly categories?: readonly Distribution[];
+  readonly noise?: Noise;
+  /** Only after a constrained M-step: the components' own spreads, which show any collapse. */
+  readonly spreads?: Float64Array;
 }
 
 /** A direction with less than this share of its column's variance needs more than float32 sums. */
@@ -54,7 +62,12 @@ export function matricesOf(covariances: Float64Array, columns: number): Float64A
 }
 
 /** M×D: each component's variance in each column. */
-export function variancesOf({ model, count, columns, covariances }: Mixture): Float64Array {
+export function variancesOf({
+  model,
+  count,
+  columns,
+  covariances,
+}: MixtureShape & Pick<Mixture, 'covariances'>): Float64Array {
   if (!model.dense && !model.round) return covariances;
   const variances = new Float64Array(count * columns);
   for (let m = 0, at = 0; m < count; m++) {
@@ -109,22 +122,45 @@ export function toGaussians(mixture: Mixture): Gaussians {
       if (COLLINEAR * variances[at] * diagonal * diagonal > 1) collinear = true;
     }
   }
-  const gaussians = { count, columns, dense, means, factors, offsets, collinear };
+  const own = { count, columns, dense, means, factors, offsets, collinear };
+  const gaussians = mixture.noise ? withFlatGaussian(own, mixture.noise) : own;
   return mixture.categories ? withLevels(gaussians, mixture.categories) : gaussians;
 }
 
 export function toParameters(mixture: Mixture): MixtureParameters {
+  const { noise } = mixture;
   return {
     weights: Array.from(mixture.weights),
     means: nest(mixture.means, [mixture.count, mixture.columns]) as number[][],
     covariances: nest(mixture.covariances, covarianceShape(mixture)) as Covariances,
     ...(mixture.categories && { categories: toCategoryParameters(mixture.categories) }),
+    ...(noise && {
+      noiseWeight: noise.weight,
+      noiseBox: { center: Array.from(noise.center), widths: Array.from(noise.widths) },
+    }),
   };
 }
 
-/** The mean and the variance of each column under the whole mixture. */
+/** The Gaussians' weights, and then any noise's. */
+export function allWeights({ weights, noise }: Mixture): Float64Array {
+  return noise ? concatenate([weights, Float64Array.of(noise.weight)]) : weights;
+}
+
+/** The passes count the noise as a last component, and users know it as −1. */
+export function labelOf(component: number, { count }: Mixture): number {
+  return component < count ? component : -1;
+}
+
+/** Each Gaussian's share of the rows that are not noise. */
+export function gaussianShares({ weights, noise }: Mixture): Float64Array {
+  const all = (noise && total(weights)) || 1;
+  return weights.map((weight) => weight / all);
+}
+
+/** The mean and the variance of each column under all the Gaussians. */
 export function columnMoments(mixture: Mixture): Pick<Summary, 'mean' | 'variance'> {
-  const { columns, weights, means } = mixture;
+  const { columns, means } = mixture;
+  const weights = gaussianShares(mixture);
   const variances = variancesOf(mixture);
   const average = (entry: (at: number, d: number) => number): Float64Array =>
     new Float64Array(columns).map((_, d) =>
@@ -135,9 +171,12 @@ export function columnMoments(mixture: Mixture): Pick<Summary, 'mean' | 'varianc
   return { mean, variance };
 }
 
-export function freeParameters({ model, count, columns, categories = [] }: MixtureShape): number {
+/** As in mclust, noise has two: its weight and its density. */
+export function freeParameters({ model, count, columns, categories = [], noise }: Mixture): number {
   const numeric = columns > 0 ? count * columns + model.freeParameters(count, columns) : 0;
-  return count - 1 + numeric + count * (levelCount(categories) - categories.length);
+  return (
+    count - 1 + numeric + count * (levelCount(categories) - categories.length) + (noise ? 2 : 0)
+  );
 }
 
 /** The shape of what the passes sum, which has a column for each level. */

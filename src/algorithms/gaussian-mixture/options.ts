@@ -1,5 +1,7 @@
+import * as v from 'valibot';
 import { flatten, widthOf } from '../../core/arrays.js';
 import { InputError } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
 import {
   arrayCopy,
   categoricalSchema,
@@ -9,6 +11,7 @@ import {
   optional,
   parse,
   type Schema,
+  satisfying,
   withDefault,
 } from '../../core/schema.js';
 import type { CommonOptions, PartialFitOptions, TableOptions } from '../../core/types.js';
@@ -40,6 +43,8 @@ export interface GaussianMixtureOptions<Key extends string = string>
   covarianceType?: CovarianceType;
   /** The names, or indices, of columns of strings, booleans or codes. */
   categorical?: readonly (Key | number)[];
+  /** Adds a uniform component for outliers. Its density is one over the volume of the rows' bounding box, unless given. */
+  noise?: boolean | { density: number };
   /** Added to every variance, in the data's units or the scaled ones. Default 1e-6. */
   regCovar?: number;
   /** How the rows are first divided among the components. Default `'kmeans'`. */
@@ -59,14 +64,34 @@ export interface GaussianMixtureOptions<Key extends string = string>
 type Inits = 'weightsInit' | 'meansInit' | 'precisionsInit';
 
 export type MixtureSettings = ModelSettings &
-  Required<Omit<GaussianMixtureOptions, Inits | 'columns' | 'categorical'>> &
+  Required<Omit<GaussianMixtureOptions, Inits | 'columns' | 'categorical' | 'noise' | 'pipeline'>> &
+  Pick<GaussianMixtureOptions, 'noise' | 'pipeline'> &
   Partial<Record<Inits, unknown[]>>;
 
 export function covarianceTypeSchema(byDefault: CovarianceType): Schema<CovarianceType> {
   return withDefault(oneOf(Object.keys(COVARIANCE_MODELS) as CovarianceType[]), byDefault);
 }
 
-export function shapeOf(settings: MixtureSettings, columns: number): MixtureShape {
+/** `false` is not kept, so that a release without the option can read a model without noise. */
+function noiseSchema(): Schema<GaussianMixtureOptions['noise']> {
+  const given = v.strictObject({
+    density: v.pipe(v.number(), v.finite(), v.minValue(Number.MIN_VALUE)),
+  });
+  return optional(
+    v.pipe(
+      satisfying<boolean | { density: number }>(
+        (noise) => typeof noise === 'boolean' || v.is(given, noise),
+        'true, false, or { density } with a number above 0',
+      ),
+      v.transform((noise) => (typeof noise === 'object' ? { ...noise } : noise || undefined)),
+    ),
+  );
+}
+
+export function shapeOf(
+  settings: MixtureSettings,
+  columns: number,
+): Omit<MixtureShape, 'categories'> {
   return {
     model: COVARIANCE_MODELS[settings.covarianceType],
     count: settings.nComponents,
@@ -110,15 +135,25 @@ export type ShapelessOptions<Key extends string = string> = Omit<
   Inits | 'warmStart' | 'nComponents' | 'covarianceType'
 >;
 
-export function shapelessEntries(): Entries<Pick<MixtureSettings, keyof ShapelessOptions>> {
+/** Those that every kind of mixture has. */
+export function commonMixtureEntries(): Entries<
+  Pick<MixtureSettings, Exclude<keyof ShapelessOptions, 'pipeline' | 'noise' | 'categorical'>>
+> {
   return {
     regCovar: withDefault(nonNegative(), 1e-6),
     initParams: withDefault(oneOf(['kmeans', 'k-means++', 'randomFromData']), 'kmeans'),
-    pipeline: withDefault(oneOf(['fused', 'staged']), 'fused'),
     halfLife: halfLifeSchema(),
-    categorical: categoricalSchema(),
     ...tableEntries(),
     ...commonEntries(100, 1e-3),
+  };
+}
+
+export function shapelessEntries(): Entries<Pick<MixtureSettings, keyof ShapelessOptions>> {
+  return {
+    pipeline: withDefault(oneOf(['fused', 'staged']), 'fused'),
+    noise: noiseSchema(),
+    categorical: categoricalSchema(),
+    ...commonMixtureEntries(),
   };
 }
 
@@ -127,7 +162,7 @@ export function checkOptions(options: GaussianMixtureOptions | undefined): Mixtu
   const settings = parse<MixtureSettings>(
     'GaussianMixture',
     {
-      nComponents: clusterCount(1),
+      nComponents: clusterCount(1, LIMITS.clusters - Number(Boolean(options?.noise))),
       covarianceType: covarianceTypeSchema(staged ? 'diag' : 'full'),
       weightsInit: optional(arrayCopy()),
       meansInit: optional(arrayCopy()),
@@ -137,7 +172,7 @@ export function checkOptions(options: GaussianMixtureOptions | undefined): Mixtu
     },
     options,
   );
-  if (staged && settings.covarianceType !== 'diag') {
+  if (staged && COVARIANCE_MODELS[settings.covarianceType].basic !== 'diag') {
     throw new InputError(
       "GaussianMixture: pipeline 'staged' fits diagonal covariances, but covarianceType is " +
         `'${settings.covarianceType}'. Leave one of the two out.`,

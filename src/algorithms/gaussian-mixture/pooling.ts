@@ -28,10 +28,11 @@ export function pooledWith(
   const sizes = batch.sizes.map((size, m) => size + earlier[m]);
   const batchShares = batch.sizes.map((size, m) => size / sizes[m]);
   const gaps = batch.means.map((mean, at) => mean - earlierMeans[at]);
-  const means = earlierMeans.map(
-    (mean, at) => mean + batchShares[Math.floor(at / columns)] * gaps[at],
+  // Noise has no mean or spread, and the M-step drops what stands in their place.
+  const means = gaps.map(
+    (gap, at) => earlierMeans[at] + batchShares[Math.floor(at / columns)] * gap,
   );
-  const area = batch.spreads.length / count;
+  const area = batch.spreads.length / sizes.length;
   const spreads = batch.spreads.map((spread, at) => {
     const [m, b] = [Math.floor(at / area), at % columns];
     const a = dense ? Math.floor(at / columns) % columns : b;

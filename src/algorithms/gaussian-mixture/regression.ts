@@ -1,6 +1,7 @@
 import { concatenate, rowOf } from '../../core/arrays.js';
 import { factorize, positivePivot, symmetric } from '../../core/triangular.js';
-import { type Mixture, matricesOf, variancesOf } from './mixture.js';
+import { allWeights, type Mixture, matricesOf, variancesOf } from './mixture.js';
+import { ROOT_TAU } from './noise.js';
 import { makeDefinite } from './update.js';
 
 /**
@@ -9,6 +10,7 @@ import { makeDefinite } from './update.js';
  *
  *   weight ∝ α·exp(−½‖z‖²) / det A      mean = μ_rest + B·z      covariance = C·Cᵀ
  *
+ * Any noise comes last, with z = 0 and the middle of its box for a mean.
  * It reuses its arrays, since in wide data nearly every row may lack different columns.
  */
 export class Regression {
@@ -30,12 +32,17 @@ export class Regression {
   private known = 0;
 
   constructor(private readonly mixture: Mixture) {
-    const { model, count, columns, covariances } = mixture;
+    const { model, columns, covariances, noise } = mixture;
+    const count = allWeights(mixture).length;
     this.weights = new Float64Array(count);
     this.means = new Float64Array(count * columns);
     this.matrices = model.dense ? matricesOf(covariances, columns) : [];
     this.lowers = this.matrices.map(({ length }) => new Float64Array(length));
     this.pivots = variancesOf(mixture).map(Math.sqrt);
+    if (noise) {
+      this.means.set(noise.center, mixture.means.length);
+      this.pivots = concatenate([this.pivots, noise.widths.map((width) => width / ROOT_TAU)]);
+    }
     this.offsets = new Float64Array(count);
     this.z = new Float64Array(columns);
     this.order = new Int32Array(columns);
@@ -45,14 +52,15 @@ export class Regression {
   /** Prepares for any number of rows that give these columns. */
   factorize(given: readonly number[], rest: readonly number[]): void {
     const { order, lowers, pivots, offsets } = this;
-    const { count, columns, weights } = this.mixture;
+    const { columns } = this.mixture;
+    const weights = allWeights(this.mixture);
     order.set(given);
     order.set(rest, given.length);
     this.known = given.length;
     this.matrices.forEach((matrix, m) => {
       this.factorizeInOrder(matrix, given.length, lowers[m]);
     });
-    for (let m = 0; m < count; m++) {
+    for (let m = 0; m < weights.length; m++) {
       const lower = this.lowerOf(m);
       offsets[m] = Math.log(weights[m]);
       for (let i = 0; i < given.length; i++) {
@@ -66,10 +74,10 @@ export class Regression {
   /** Sets `weights` and `means` for the row that begins at `values[start]`. */
   condition(values: Float64Array, start: number): void {
     const { weights, offsets } = this;
-    const { count } = this.mixture;
+    const count = weights.length;
     let least = Infinity;
     for (let m = 0; m < count; m++) {
-      const squared = this.regress(m, values, start);
+      const squared = m < this.mixture.count ? this.regress(m, values, start) : 0;
       weights[m] = squared < Number.MAX_VALUE ? squared : Number.MAX_VALUE;
       if (offsets[m] > -Infinity && weights[m] < least) least = weights[m];
     }
@@ -117,7 +125,7 @@ export class Regression {
 
   private lowerOf(m: number): Float64Array | undefined {
     const { lowers } = this;
-    return lowers.length > 0 ? lowers[m % lowers.length] : undefined;
+    return lowers.length > 0 && m < this.mixture.count ? lowers[m % lowers.length] : undefined;
   }
 
   /** One forward substitution finds z, and goes on to the component's mean. Returns ‖z‖². */

@@ -1,38 +1,18 @@
-import type { Demand } from '../../backends/choice.js';
 import { Placement } from '../../backends/placement.js';
-import { largest, range } from '../../core/arrays.js';
-import { BackendError, count, InputError, messageOf } from '../../core/errors.js';
+import { largest } from '../../core/arrays.js';
+import { count, InputError } from '../../core/errors.js';
 import { Task } from '../../core/task.js';
-import type { Progress, Warning } from '../../core/types.js';
+import type { Warning } from '../../core/types.js';
 import { isImage } from '../../data/grid.js';
-import type { Scaling } from '../../data/scaling.js';
 import type { Summary } from '../../data/table.js';
 import type { MixedData } from '../../sources/data.js';
 import { read, withPlaced } from '../../sources/place.js';
-import type { Rows } from '../../sources/rows.js';
 import { WarningLog } from '../shared/fittable.js';
-import type { Learned } from '../shared/model.js';
-import { assessFit } from './assess.js';
-import type { CovarianceType } from './covariance-models.js';
-import { boundedCriteria, type Criteria, type Criterion, criteriaOf } from './criteria.js';
+import { type Attempt, assessSearch, type CandidateResult, rankCandidates } from './candidates.js';
+import type { Criterion } from './criteria.js';
 import { GaussianMixture } from './gaussian-mixture.js';
-import { learnMixture } from './learn.js';
-import type { MixtureParameters } from './mixture.js';
 import type { GaussianMixtureOptions, MixtureSettings } from './options.js';
-import { checkSearch, type Search, type SelectionOptions } from './selection-options.js';
-import type { MixtureState } from './state.js';
-
-/**
- * One candidate of `selectMixture`. Its criteria leave out what a collapsed component gains by its
- * collapse. If it could not be fitted, they are Infinity.
- */
-export interface CandidateResult extends Readonly<Record<Criterion, number>> {
-  readonly nComponents: number;
-  readonly covarianceType: CovarianceType;
-  readonly converged: boolean;
-  /** Only if it was degenerate or failed: why. */
-  readonly reason?: string;
-}
+import { checkSearch, type SelectionOptions } from './selection-options.js';
 
 /** What `selectMixture` found. */
 export interface MixtureSelection<Key extends string = string> {
@@ -40,92 +20,6 @@ export interface MixtureSelection<Key extends string = string> {
   readonly best: GaussianMixture<Key>;
   /** Every candidate, the best first. Equals, and those that cannot be used, stay in order. */
   readonly results: CandidateResult[];
-}
-
-interface Attempt {
-  readonly settings: MixtureSettings;
-  readonly result: CandidateResult;
-  /** Only if it was fitted. */
-  readonly learned?: Learned<MixtureState>;
-  /** Its criteria as the model itself would give them, with any collapse. */
-  readonly unbounded?: Criteria;
-}
-
-function unusable(settings: MixtureSettings, reason: string): Attempt {
-  const { nComponents, covarianceType } = settings;
-  const criteria = { bic: Infinity, aic: Infinity, icl: Infinity };
-  return {
-    settings,
-    result: { nComponents, covarianceType, ...criteria, converged: false, reason },
-  };
-}
-
-/** A candidate's demand, or why this data cannot have it. */
-function assessCandidate(
-  settings: MixtureSettings,
-  summary: Summary,
-): Demand & { refusal?: string } {
-  try {
-    return assessFit(settings, summary);
-  } catch (error) {
-    return { work: 0, refusal: messageOf(error) };
-  }
-}
-
-/** All the fits together. */
-export function assessSearch({ candidates }: Search, summary: Summary): Demand {
-  const demands = candidates.map((settings) => assessCandidate(settings, summary));
-  return {
-    work: demands.reduce((sum, { work }) => sum + work, 0),
-    wantsGpu: demands.some(({ wantsGpu }) => wantsGpu),
-  };
-}
-
-/** An overflow or a lack of memory ends one candidate. Under `'auto'`, another device tries again. */
-function endsOneCandidate(error: unknown, data: Rows, { backend }: Search): boolean {
-  if (error instanceof BackendError) return backend !== 'auto' && !data.backend.lost;
-  return error instanceof RangeError;
-}
-
-async function tryCandidate(
-  data: Rows,
-  search: Search,
-  index: number,
-  scaling?: Scaling,
-): Promise<Attempt> {
-  const settings = search.candidates[index];
-  const { refusal } = assessCandidate(settings, data.summary);
-  if (refusal) return unusable(settings, refusal);
-  const { nComponents, covarianceType } = settings;
-  const place = { candidate: index + 1, nCandidates: search.candidates.length };
-  let inCallback = false;
-  const onProgress = async (progress: Progress<MixtureParameters>): Promise<void> => {
-    inCallback = true;
-    await search.onProgress?.({ ...progress, ...place, nComponents, covarianceType });
-    inCallback = false;
-  };
-  try {
-    const learned = await learnMixture(data, settings, onProgress, {
-      triesEveryKind: true,
-      scaling,
-    });
-    const { state, converged, warnings } = learned;
-    const unbounded = await criteriaOf(data, state, scaling);
-    const bounded = await boundedCriteria(data, state.mixture, settings.regCovar, scaling);
-    const { bic, aic, icl } = bounded ?? unbounded;
-    if (!Number.isFinite(bic + icl)) throw new RangeError('Its likelihood is not finite.');
-    const flaws = warnings
-      .filter(({ code }) => code === 'degenerate')
-      .map(({ message }) => message);
-    const reason = flaws.length > 0 ? { reason: flaws.join(' ') } : {};
-    const result = { nComponents, covarianceType, bic, aic, icl, converged, ...reason };
-    return { settings, learned, unbounded, result };
-  } catch (error) {
-    // An abort ends the whole search, even if its reason looks like a candidate's failure.
-    await data.task.checkpoint();
-    if (inCallback || !endsOneCandidate(error, data, search)) throw error;
-    return unusable(settings, messageOf(error));
-  }
 }
 
 function noneUsable(results: readonly CandidateResult[]): InputError {
@@ -186,7 +80,8 @@ function setAsideWarnings(
     .filter(([found]) => found.length > 0)
     .map(([found, problem]) => {
       const names = found.map(({ result }) => `${result.nComponents} ${result.covarianceType}`);
-      const message = `selectMixture: the candidates with ${names.join(', ')} components ${problem}.`;
+      const listed = names.slice(0, 10).join(', ') + (names.length > 10 ? ', …' : '');
+      const message = `selectMixture: the candidates with ${listed} components ${problem}.`;
       return { code: 'degenerate', message };
     });
 }
@@ -208,17 +103,11 @@ export async function selectMixture<Key extends string = string>(
   const { layout } = source;
   const placement = new Placement(choice, assessSearch(search, source.summary), warn);
   return withPlaced(source, placement, async (rows) => {
-    const attempts: Attempt[] = [];
-    let winner: Attempt | undefined;
-    for (const index of range(candidates.length)) {
-      const attempt = await tryCandidate(rows, search, index, layout.scaling);
-      if (!winner || attempt.result[criterion] < winner.result[criterion]) winner = attempt;
-      // Only the winner's parameters are kept.
-      attempts.push({ ...attempt, learned: undefined });
-    }
+    const attempts = await rankCandidates(rows, search, layout.scaling);
     const results = attempts.map(({ result }) => result);
+    const [winner] = attempts;
     await rows.task.checkpoint();
-    if (!winner?.learned) throw noneUsable(results);
+    if (!winner.learned) throw noneUsable(results);
     const { settings, learned } = winner;
     convergenceWarnings(results, settings).forEach(warn);
     setAsideWarnings(attempts, winner, criterion, rows.summary).forEach(warn);
@@ -230,10 +119,6 @@ export async function selectMixture<Key extends string = string>(
     const { state, nIter, converged } = learned;
     const fit = { nIter, converged, backend: rows.backend.name, warnings };
     best['restore'](state, { fit, frame: rows.frame, layout, sizes: learned.sizes });
-    // Old browsers' sorts are not stable.
-    const ranks = range(results.length).sort(
-      (a, b) => results[a][criterion] - results[b][criterion] || a - b,
-    );
-    return { best, results: ranks.map((i) => results[i]) };
+    return { best, results };
   });
 }

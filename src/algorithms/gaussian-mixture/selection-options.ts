@@ -1,9 +1,10 @@
+import * as v from 'valibot';
 import { range } from '../../core/arrays.js';
 import { fitEntries } from '../../core/call-options.js';
 import { LIMITS } from '../../core/limits.js';
 import { oneOf, oneOrMore, optional, parse, wholeNumber, withDefault } from '../../core/schema.js';
 import type { BackendChoice, FitOptions, Progress } from '../../core/types.js';
-import type { CovarianceType } from './covariance-models.js';
+import { type CovarianceType, FAMILY } from './covariance-models.js';
 import type { Criterion } from './criteria.js';
 import type { MixtureParameters } from './mixture.js';
 import {
@@ -30,8 +31,8 @@ export interface SelectionOptions<Key extends string = string>
     Omit<FitOptions<MixtureParameters>, 'onProgress'> {
   /** The numbers of components to try. Default 1 to 10. */
   nComponents?: number | ArrayLike<number>;
-  /** The types to try with each of them. Default `'full'` alone. */
-  covarianceType?: CovarianceType | readonly CovarianceType[];
+  /** The types to try with each of them. Default `'full'` alone. `'all'` is mclust's fourteen. */
+  covarianceType?: CovarianceType | 'all' | readonly CovarianceType[];
   /** What ranks the candidates. Default `'bic'`. */
   criterion?: Criterion;
   /** Follows every iteration of every candidate, and is awaited. */
@@ -54,7 +55,11 @@ export function checkSearch(options: SelectionOptions | undefined): Search {
       oneToTen,
     ),
     covarianceType: optional(
-      oneOrMore(covarianceTypeSchema('full'), "'full', 'tied', 'diag' or 'spherical'"),
+      v.pipe(
+        v.unknown(),
+        v.transform((types) => (types === 'all' ? FAMILY : types)),
+        oneOrMore(covarianceTypeSchema('full'), "'all', a type such as 'full' or 'VEV'"),
+      ),
     ),
     criterion: withDefault(oneOf(['bic', 'aic', 'icl']), 'bic'),
     ...shapelessEntries(),

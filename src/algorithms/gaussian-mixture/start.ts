@@ -1,5 +1,5 @@
 import { columnOf, total } from '../../core/arrays.js';
-import type { Metric } from '../../core/jobs.js';
+import type { Centers, Metric } from '../../core/jobs.js';
 import { Random } from '../../core/random.js';
 import { quantile } from '../../data/bulk.js';
 import type { Scaling } from '../../data/scaling.js';
@@ -13,7 +13,7 @@ import { bestOf } from '../shared/iterate.js';
 import { learnMetric } from '../shared/metric.js';
 import { draw, randomRows, sampleSize } from '../shared/sampling.js';
 import { kMeansPlusPlus } from '../shared/seeding.js';
-import type { CovarianceModel } from './covariance-models.js';
+import { COVARIANCE_MODELS, type CovarianceModel } from './covariance-models.js';
 import { type EmState, type ExpectationMaximization } from './em.js';
 import type { Mixture } from './mixture.js';
 import { givenStart, type MixtureSettings, shapeFor } from './options.js';
@@ -112,22 +112,20 @@ async function startingCenters(
   return (await lloyd(data, first, { ...LLOYD_DEFAULTS, task: data.task })).state.centers;
 }
 
-/** What the user gave, and for the rest, the moments of a hard division of the rows. */
-export async function start(
-  em: ExpectationMaximization<Mixture>,
-  random: Random,
-  kind: StartKind,
+/** The centres of a fit's first start, its second, and so on. Ask for them in that order. */
+export type Starts = (attempt: number) => Promise<Centers>;
+
+/** Each start is found once, so that the candidates of a search can share it. */
+export function startsOf(
+  data: Rows,
+  settings: MixtureSettings,
   scaling?: Scaling,
-): Promise<EmState> {
-  const { data, settings } = em;
+  random = new Random(settings.randomState),
+  kinds = startKinds(COVARIANCE_MODELS[settings.covarianceType]),
+): Starts {
   const { columns, mean } = data.summary;
-  const { categories, ...shape } = shapeFor(settings, data.summary);
-  const { weights, means, covariances } = givenStart(settings, shape.columns, scaling);
-  const lowerBound = -Infinity;
-  if (weights && means && covariances && !categories) {
-    return { mixture: { ...shape, weights, means, covariances }, lowerBound };
-  }
-  const metric = await metricFor(kind, data);
+  const shape = shapeFor(settings, data.summary);
+  const { means } = givenStart(settings, shape.columns, scaling);
   // Given means say nothing of the levels.
   const given =
     means &&
@@ -135,8 +133,27 @@ export async function start(
       const [m, d] = [Math.floor(at / columns), at % columns];
       return d < shape.columns ? means[m * shape.columns + d] : mean[d];
     });
-  const centers = await startingCenters(data, settings, given, random, metric);
-  const found = await em.fromDivision(centersOf(centers, columns, metric));
+  const find = async (kind: StartKind): Promise<Centers> => {
+    const metric = await metricFor(kind, data);
+    return centersOf(await startingCenters(data, settings, given, random, metric), columns, metric);
+  };
+  const found: Promise<Centers>[] = [];
+  return (attempt) => (found[attempt] ??= find(kinds[attempt % kinds.length]));
+}
+
+/** What the user gave, and for the rest, what `find` gives. */
+export async function start(
+  { data, settings }: ExpectationMaximization<Mixture>,
+  find: () => Promise<Mixture>,
+  scaling?: Scaling,
+): Promise<EmState> {
+  const { categories, ...shape } = shapeFor(settings, data.summary);
+  const { weights, means, covariances } = givenStart(settings, shape.columns, scaling);
+  const lowerBound = -Infinity;
+  if (weights && means && covariances && !categories) {
+    return { mixture: { ...shape, weights, means, covariances }, lowerBound };
+  }
+  const found = await find();
   const mixture = {
     ...found,
     weights: weights ?? found.weights,

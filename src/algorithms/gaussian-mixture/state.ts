@@ -4,6 +4,7 @@ import type { Scaling } from '../../data/scaling.js';
 import type { Fitted } from '../shared/model.js';
 import type { EmState } from './em.js';
 import {
+  allWeights,
   type Covariances,
   covarianceShape,
   invert,
@@ -22,8 +23,10 @@ export interface MixtureState extends Fitted, EmState {
   precisions(scaling: Scaling | undefined): Covariances;
 }
 
-export function mixtureState({ mixture, lowerBound }: EmState): MixtureState {
-  const gaussians = toGaussians(mixture);
+export function mixtureState(
+  { mixture, lowerBound }: EmState,
+  gaussians = toGaussians(mixture),
+): MixtureState {
   let parameters: MixtureParameters | undefined;
   let precisions: Covariances | undefined;
   const inverses = (scaling: Scaling | undefined): Covariances =>
@@ -37,7 +40,7 @@ export function mixtureState({ mixture, lowerBound }: EmState): MixtureState {
     gaussians,
     columns: mixture.columns + (mixture.categories?.length ?? 0),
     points: gaussians.means,
-    shares: mixture.weights,
+    shares: allWeights(mixture),
     rowWork: expectationCost(gaussians).work,
     parameters: (scaling) => (parameters ??= toParameters(inDataUnits(mixture, scaling))),
     describe: () => ({ ...toParameters(mixture), lowerBound }),

@@ -20,16 +20,29 @@ export function stretched(
   });
 }
 
+function converted(mixture: Mixture, scaling: Scaling | undefined, power: 1 | -1): Mixture {
+  const { means, covariances, noise } = mixture;
+  const move = power > 0 ? unscaled : scaled;
+  return {
+    ...mixture,
+    means: move(means, scaling),
+    covariances: stretched(mixture, covariances, scaling, power),
+    noise: noise && {
+      weight: noise.weight,
+      center: move(noise.center, scaling),
+      widths: noise.widths.map((width, d) => width * (scaling?.scale[d] ?? 1) ** power),
+    },
+  };
+}
+
 /** A mixture as users see it. */
 export function inDataUnits(mixture: Mixture, scaling: Scaling | undefined): Mixture {
-  const covariances = stretched(mixture, mixture.covariances, scaling, 1);
-  return { ...mixture, means: unscaled(mixture.means, scaling), covariances };
+  return converted(mixture, scaling, 1);
 }
 
 /** The reverse of `inDataUnits`. */
 export function inScaledUnits(mixture: Mixture, scaling: Scaling | undefined): Mixture {
-  const covariances = stretched(mixture, mixture.covariances, scaling, -1);
-  return { ...mixture, means: scaled(mixture.means, scaling), covariances };
+  return converted(mixture, scaling, -1);
 }
 
 /** A density loses a whole row's `logStretch`, so each gap must first give its own part back. */

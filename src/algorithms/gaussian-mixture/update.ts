@@ -38,6 +38,7 @@ export function estimate(
   anchors: Float64Array,
   regCovar: number,
   { totalWeight, weightedRows, variance, observed }: Summary,
+  priorScatter?: Float64Array,
 ): Estimates {
   const sizes = weight.map((sum) => sum + (TOKEN_ROWS * totalWeight) / weightedRows);
   const { columns, dense } = momentShape(shape);
@@ -58,9 +59,11 @@ export function estimate(
         const entry = (scatter[own - a + b] - move * deviation[first + b]) * share;
         spreads[own - a + b] = spreads[(first + b) * columns + a] = entry;
       }
-      // A mean that cannot move any closer, or is that of a level, has nothing to gain from another pass.
-      if (means[first + a] === anchors[first + a] || a >= shape.columns) continue;
-      if (move * move > MOST_SQUARED_MOVE * (spreads[own] + regCovar)) movedFar = true;
+      // A mean that cannot move any closer, or is that of a level or of noise, has nothing to gain from another pass.
+      if (means[first + a] === anchors[first + a] || a >= shape.columns || m >= shape.count)
+        continue;
+      const added = regCovar + (priorScatter ? priorScatter[a] * share : 0);
+      if (move * move > MOST_SQUARED_MOVE * (spreads[own] + added)) movedFar = true;
     }
   }
   return { sizes, means, spreads, movedFar };
@@ -130,7 +133,7 @@ export function makeDefinite(matrix: Float64Array, columns: number): void {
   throw new RangeError('A covariance is not finite.');
 }
 
-function regularize(
+export function regularize(
   { model, columns }: MixtureShape,
   pooled: Float64Array,
   regCovar: number,
@@ -152,28 +155,56 @@ function regularize(
   return covariances;
 }
 
-/** The M-step. */
+/** The model's update, with one amount added to the variances before it, and another after. */
+function covariancesOf(
+  shape: MixtureShape,
+  { sizes, spreads }: Pick<Estimates, 'sizes' | 'spreads'>,
+  [first, last]: readonly number[],
+  summary: Summary,
+  before?: Float64Array,
+): Float64Array {
+  const { isConstrained, update } = shape.model;
+  const own = isConstrained ? regularize(shape, spreads, first, summary) : spreads;
+  return regularize(shape, update(sizes, own, before), last, summary);
+}
+
+/** A constraint stretches `regCovar` out of recognition. This adds it last, so that a collapse shows. */
+export function withBareCollapse(mixture: Mixture, regCovar: number, summary: Summary): Mixture {
+  const { weights: sizes, spreads, covariances: before } = mixture;
+  if (!spreads) return mixture;
+  const covariances = covariancesOf(mixture, { sizes, spreads }, [0, regCovar], summary, before);
+  return { ...mixture, covariances };
+}
+
+/** The M-step. A constraint applies after `regCovar` has been added, so that it holds exactly. */
 export function maximize(
   shape: MixtureShape,
   estimates: Estimates,
   regCovar: number,
   summary: Summary,
+  before?: Mixture,
 ): Mixture {
   const { model, count, columns, categories } = shape;
-  const { sizes } = estimates;
-  const all = total(sizes);
-  const [means, spreads] = [estimates.means, estimates.spreads].map((entries) =>
+  const all = total(estimates.sizes);
+  // Of the noise, which comes last, only the size is of use.
+  const [sizes, allMeans, allSpreads] = [estimates.sizes, estimates.means, estimates.spreads].map(
+    (entries) => entries.subarray(0, (entries.length / estimates.sizes.length) * count),
+  );
+  const [means, spreads] = [allMeans, allSpreads].map((entries) =>
     categories ? corners(entries, count, summary.columns, columns) : entries,
   );
+  const added = model.isConstrained ? [regCovar, 0] : [0, regCovar];
   const covariances =
     columns > 0
-      ? regularize(shape, model.update(sizes, spreads), regCovar, summary)
+      ? covariancesOf(shape, { sizes, spreads }, added, summary, before?.covariances)
       : new Float64Array(product(covarianceShape(shape))).fill(1);
   return {
     ...shape,
     weights: sizes.map((size) => size / all),
     means,
     covariances,
-    categories: categories && distributionsOf(categories, estimates.means, count),
+    spreads: model.isConstrained && columns > 0 ? spreads : undefined,
+    categories: categories && distributionsOf(categories, allMeans, count),
+    noise: before?.noise && { ...before.noise, weight: estimates.sizes[count] / all },
   };
 }

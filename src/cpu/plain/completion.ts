@@ -43,10 +43,10 @@ export class Completion {
   /** Fills the gaps as component m expects. Returns the observed cells' log density less the whole row's. */
   complete(m: number): number {
     const { row, gaps, size, lower, vector } = this;
-    const { columns, dense, means, factors, gapOffsets } = this.gaussians;
+    const { count, columns, dense, means, factors, gapOffsets, lastGapOffset = 0 } = this.gaussians;
     for (let g = 0; g < size; g++) row[gaps[g]] = means[m * columns + gaps[g]];
     if (dense && size > 0) this.regress(m);
-    let logRatio = 0;
+    let logRatio = m === count - 1 ? size * lastGapOffset : 0;
     for (let g = 0; g < size; g++) {
       const pivot = dense ? lower[g * size + g] : factors[m * columns + gaps[g]];
       logRatio += LOG_ROOT_TAU - Math.log(pivot) + (gapOffsets ? gapOffsets[gaps[g]] : 0);

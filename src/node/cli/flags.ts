@@ -57,7 +57,7 @@ export function valuesOf(options: Option[], flags: object): Record<string, unkno
 /** Finds the library's options in a message. Only whole words match, so `maxIter.csv` does not. */
 const OPTION_NAMES = new RegExp(
   String.raw`(?<=the option )\w+|(?<=^|[\s(])(?:n(?:Components|Clusters|Init)|maxIter|(?<=maxIter or )tol|` +
-    'regCovar|covarianceType|(?:weights|means|precisions|centers)Init|sampleWeight|' +
+    'regCovar|covarianceType|(?:mean|covariance|degreesOfFreedom)Prior|^noise(?= needs a numeric)|(?:weights|means|precisions|centers)Init|sampleWeight|' +
     String.raw`binSeeding|(?<=set )standardize)(?=$|[\s,:)]|\.(?:\s|$))`,
   'g',
 );

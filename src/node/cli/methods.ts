@@ -1,5 +1,6 @@
 import { InvalidArgumentError, type Option } from 'commander';
 import {
+  BayesianGaussianMixture,
   type ClusterCriterion,
   FuzzyCMeans,
   GaussianMixture,
@@ -9,7 +10,12 @@ import {
 import { flag, jsonArray, list, number } from './flags.js';
 import type { Missing } from './reading-flags.js';
 
-export type Estimator = GaussianMixture | FuzzyCMeans | KMeans | MeanShift;
+export type Mixture = GaussianMixture | BayesianGaussianMixture;
+export type Estimator = Mixture | FuzzyCMeans | KMeans | MeanShift;
+
+export function isMixture(model: Estimator): model is Mixture {
+  return model instanceof GaussianMixture || model instanceof BayesianGaussianMixture;
+}
 
 /** A clustering command. Its flags are the options of its class, which checks them. */
 export interface Method {
@@ -67,6 +73,35 @@ function choiceOptions(...criteria: ClusterCriterion[]): Option[] {
   ];
 }
 
+export const BAYESIAN_OPTION = flag(
+  '--bayesian',
+  'fit by variational Bayes: -k is the most clusters, and those not needed stay empty',
+).conflicts([
+  ...['noise', 'noiseDensity', 'categorical', 'criterion', 'pipeline'],
+  ...['weightsInit', 'precisionsInit', 'warmStart', 'checkpoint'],
+]);
+
+/** The options of `gmm --bayesian` alone. */
+export const PRIOR_OPTIONS: Option[] = [
+  flag(
+    '--weight-concentration-prior-type <name>',
+    'dirichletProcess (the default) or dirichletDistribution',
+  ),
+  flag('--weight-concentration-prior <x>', 'lower empties more clusters (default: 1 / k)', number),
+  flag('--mean-prior <json>', "where the means are expected (default: the rows' mean)", jsonArray),
+  flag('--mean-precision-prior <x>', 'how many rows that is worth (default: 1)', number),
+  flag(
+    '--covariance-prior <json>',
+    "a matrix, a diagonal or a variance (default: the rows')",
+    (text) => (Number.isFinite(Number(text)) ? number(text) : jsonArray(text)),
+  ),
+  flag(
+    '--degrees-of-freedom-prior <x>',
+    'how many rows that is worth (default: as many as columns)',
+    number,
+  ),
+];
+
 export const METHODS: Method[] = [
   {
     command: 'gmm',
@@ -79,7 +114,7 @@ export const METHODS: Method[] = [
     options: [
       flag(
         '--covariance-type <type>',
-        'full, tied, diag or spherical, or several to compare (default: full)',
+        "full, tied, diag, spherical or one of mclust's, such as VEV; several to compare, or all for its fourteen (default: full)",
         (text) => (text.includes(',') ? list(text) : text),
       ),
       flag('--criterion <name>', 'what ranks mixtures; bic by default').choices([
@@ -87,6 +122,12 @@ export const METHODS: Method[] = [
         'aic',
         'icl',
       ]),
+      flag('--noise', 'add a uniform component for outliers, and label its rows -1'),
+      flag(
+        '--noise-density <x>',
+        "the same, with this density (default: one over the rows' bounding box)",
+        number,
+      ),
       flag('--reg-covar <x>', 'added to every variance (default: 1e-6)', number),
       flag('--init-params <name>', 'kmeans, k-means++ or randomFromData (default: kmeans)'),
       flag('--weights-init <json>', 'the starting weights', jsonArray),
@@ -97,7 +138,9 @@ export const METHODS: Method[] = [
     ],
     examples: [
       'gmm flowers.csv -k 3 --out labelled.csv --save model.json',
-      'gmm flowers.csv -k 1-10 --covariance-type full,diag --plot choice.svg',
+      'gmm flowers.csv -k 1-9 --covariance-type all --plot choice.svg',
+      'gmm readings.csv -k 2 --noise --out labelled.csv',
+      'gmm flowers.csv -k 10 --bayesian --max-iter 1000',
       'gmm survey.csv -k 4 --missing impute --out filled.csv',
       'gmm customers.csv -k 4 --categorical plan,region --missing marginalize --standardize',
       'gmm photo.png -k 8 --out segmented.png',

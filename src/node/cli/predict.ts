@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { count } from '../../core/errors.js';
-import { GaussianMixture, InputError } from '../../index.js';
+import { InputError } from '../../index.js';
 import { checkOutputs } from '../files/check-outputs.js';
 import { note } from '../files/terminal.js';
 import type { TableOptions } from '../table/text-file.js';
@@ -14,6 +14,7 @@ import {
 } from './data-files.js';
 import { backendOf, DEVICE_OPTIONS, type DeviceFlags } from './devices.js';
 import { addExamples, addGroup } from './flags.js';
+import { isMixture } from './methods.js';
 import { loadPredictor, withGaps } from './predictor.js';
 import { readingOptions } from './reading-flags.js';
 
@@ -29,8 +30,8 @@ async function predict(modelPath: string, path: string, flags: PredictFlags): Pr
   const saved = await loadPredictor(modelPath, backend);
   const predictor = flags.missing === 'marginalize' ? withGaps(saved, backend) : saved;
   const { model } = predictor;
-  checkImputes(flags.missing, model instanceof GaussianMixture && !model.categories);
-  if (flags.scores && !(model instanceof GaussianMixture)) {
+  checkImputes(flags.missing, isMixture(model) && !('categories' in model && model.categories));
+  if (flags.scores && !isMixture(model)) {
     throw new InputError('--scores needs a model from gmm, since no other has a density.');
   }
   const dataFile = await openDataFile(path, { ...predictor.reading, ...flags });

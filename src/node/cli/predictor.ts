@@ -12,7 +12,7 @@ import type { Assignment, DataFile, FlatRows, Labeller } from '../files/data-fil
 import { loadSaved } from '../files/input.js';
 import { Text } from '../files/text.js';
 import type { TableOptions } from '../table/text-file.js';
-import type { Estimator } from './methods.js';
+import { type Estimator, isMixture, type Mixture } from './methods.js';
 import type { Scaling } from './scaling.js';
 
 /** A fitted model, as the writers of files use it. */
@@ -25,7 +25,7 @@ export class Predictor implements Labeller {
 
   get centers(): number[][] {
     const { model } = this;
-    return model instanceof GaussianMixture ? model.means : model.centers;
+    return isMixture(model) ? model.means : model.centers;
   }
 
   /** How a file is to be read for this model. One that was fitted with gaps takes them unasked. */
@@ -57,24 +57,27 @@ export class Predictor implements Labeller {
     const { model } = this;
     const labels = await this.label(data, first);
     const probabilities = new Float64Array(labels.length).fill(1);
-    if (model instanceof GaussianMixture || model instanceof FuzzyCMeans) {
+    if (isMixture(model) || model instanceof FuzzyCMeans) {
       const all = await (model instanceof FuzzyCMeans
         ? model.memberships(data)
         : model.predictProba(data));
-      for (let row = 0; row < labels.length; row++) probabilities[row] = all.get(row, labels[row]);
+      // Noise is the last column.
+      labels.forEach((label, row) => {
+        probabilities[row] = all.get(row, label < 0 ? all.columns - 1 : label);
+      });
     }
     return { labels, probabilities };
   }
 
   async impute({ data, columns }: FlatRows): Promise<FlatRows> {
     return {
-      data: (await (this.model as GaussianMixture).impute({ data, columns })).data,
+      data: (await (this.model as Mixture).impute({ data, columns })).data,
       columns,
     };
   }
 
   score(rows: FlatRows): Promise<Float64Array> {
-    return (this.model as GaussianMixture).scoreSamples(rows);
+    return (this.model as Mixture).scoreSamples(rows);
   }
 }
 

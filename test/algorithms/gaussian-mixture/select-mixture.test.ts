@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { assessFit } from '../../../src/algorithms/gaussian-mixture/assess.js';
-import { assessSearch } from '../../../src/algorithms/gaussian-mixture/select-mixture.js';
+import { assessSearch } from '../../../src/algorithms/gaussian-mixture/candidates.js';
 import { checkSearch } from '../../../src/algorithms/gaussian-mixture/selection-options.js';
 import { BackendError, GaussianMixture, selectMixture, upload } from '../../../src/index.js';
 import { isFloat64, onEach, withTile } from '../../support/backends.js';

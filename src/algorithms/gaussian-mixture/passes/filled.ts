@@ -35,6 +35,7 @@ function filledGaussians(
     const costs = halfSquares.map(
       (half, m) => half - Math.log(factors[m * width + d] / Math.sqrt(2 * Math.PI)),
     );
+    costs[count - 1] += job.lastGapOffset ?? 0;
     const most = largest(costs);
     costs.forEach((cost, m) => {
       factors[m * width + columns + g] = Math.sqrt(2 * (most - cost)) / marks[g];

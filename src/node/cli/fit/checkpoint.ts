@@ -16,7 +16,14 @@ const SCHEMA = v.object({
   version: v.literal(1),
   job: v.record(v.string(), v.unknown()),
   iteration: v.pipe(v.number(), v.integer(), v.minValue(1)),
-  parameters: v.objectWithRest({ categories: v.optional(v.unknown()) }, v.array(v.unknown())),
+  parameters: v.objectWithRest(
+    {
+      categories: v.optional(v.unknown()),
+      noiseWeight: v.optional(v.number()),
+      noiseBox: v.optional(v.unknown()),
+    },
+    v.array(v.unknown()),
+  ),
 });
 
 async function parse(input: Input): Promise<v.InferOutput<typeof SCHEMA>> {

@@ -14,7 +14,7 @@ import {
 } from '../data-files.js';
 import { backendOf, DEVICE_OPTIONS, type DeviceFlags, describeDevice } from '../devices.js';
 import { addExamples, addGroup, flag, jsonArrayFiles, svgPath, withFlagNames } from '../flags.js';
-import type { Method } from '../methods.js';
+import { BAYESIAN_OPTION, type Method, PRIOR_OPTIONS } from '../methods.js';
 import { loadPredictor, type Predictor, savedStart } from '../predictor.js';
 import { categoricalOption, readingOptions, WEIGHT_OPTION } from '../reading-flags.js';
 import { type Scaling, scaledRows, scaledValues, scalingOf } from '../scaling.js';
@@ -86,6 +86,9 @@ async function readRows(
 /** The flags whose numbers are in the scaled units. */
 const SCALED_STARTS = ['centersInit', 'meansInit', 'precisionsInit', 'seeds'];
 
+/** Those that stay in the file's units. */
+const IN_FILE_UNITS = ['noiseDensity', 'meanPrior', 'covariancePrior'];
+
 /** The scaling of a fit that must be given scaled rows. */
 async function rowScalingOf(
   flags: FitFlags,
@@ -95,6 +98,12 @@ async function rowScalingOf(
   if (earlier) return earlier.model.scaling;
   const hasNumbers = SCALED_STARTS.some((name) => Array.isArray(Reflect.get(flags, name)));
   if (!flags.standardize || !(hasNumbers || flags.checkpoint)) return undefined;
+  if (IN_FILE_UNITS.some((name) => name in flags)) {
+    throw new InputError(
+      "--noise-density and the priors are in the file's units, so beside them --standardize takes " +
+        'no --checkpoint, and a start only as a file from --save.',
+    );
+  }
   if (!flags.shards) return scalingOf(rows);
   throw new InputError(
     'With --shards, --standardize takes no --checkpoint, and a start only as a file from --save.',
@@ -159,7 +168,7 @@ async function fit(method: Method, path: string | undefined, flags: FitFlags): P
   const ran = result.model.backend;
   const device = dataFile ? await describeDevice(ran, backend) : `${ran}, on workers`;
   const iterations = (checkpoint?.done ?? 0) + result.model.nIter;
-  const { title } = method;
+  const title = flags.bayesian ? `Bayesian ${method.title}` : method.title;
   await reportFit(
     { ...result, title, device, seconds, iterations, rows, rowScaling, backend, dataFile },
     flags,
@@ -185,10 +194,12 @@ export function addFit(program: Command, method: Method): void {
   const forFiles = reading.filter((one) => !/^(standardize|missing|categorical)$/.test(one.name()));
   const warmStart = flag('--warm-start <model>', 'go on from a file from --save').conflicts([
     ...['nComponents', 'covarianceType', 'weightsInit', 'meansInit', 'precisionsInit'],
-    ...['standardize', 'categorical', 'shards'],
+    ...['noise', 'noiseDensity', 'standardize', 'categorical', 'shards'],
   ]);
   const own = method.command === 'gmm' ? [warmStart] : [];
   addGroup(command, 'The model:', [countOption(method), ...method.options, ...own]);
+  if (method.command === 'gmm')
+    addGroup(command, 'The Bayesian mixture:', [BAYESIAN_OPTION, ...PRIOR_OPTIONS]);
   addGroup(command, 'Output:', [
     out,
     ...(method.command === 'gmm' ? [scoresOption()] : []),

@@ -4,17 +4,19 @@ import type { MissingOptions } from '../../../formats/missing.js';
 import { readRange } from '../../../formats/wording.js';
 import {
   type BackendChoice,
+  BayesianGaussianMixture,
   GaussianMixture,
   type GaussianMixtureOptions,
   InputError,
   type MixtureParameters,
 } from '../../../index.js';
 import { flag, list, valuesOf } from '../flags.js';
-import type { Estimator, Method } from '../methods.js';
+import { type Estimator, type Method, PRIOR_OPTIONS } from '../methods.js';
 
 export interface SpecFlags {
   readonly nComponents?: number[];
   readonly nClusters?: number[];
+  readonly bayesian?: boolean;
   readonly checkpoint?: string;
   readonly standardize?: boolean;
   readonly missing?: MissingOptions['missing'];
@@ -55,7 +57,9 @@ export function countOption({ command, count }: Method): Option {
 }
 
 export function isComparison({ counts, options }: ModelSpec): boolean {
-  return counts.length > 1 || Array.isArray(options.covarianceType);
+  return (
+    counts.length > 1 || Array.isArray(options.covarianceType) || options.covarianceType === 'all'
+  );
 }
 
 export function modelOf({ method, options, start }: ModelSpec, k?: number): Estimator {
@@ -71,10 +75,15 @@ export function modelOf({ method, options, start }: ModelSpec, k?: number): Esti
 }
 
 /** Builds the models once, so that the library checks their options before a large file is read. */
-function check(spec: ModelSpec, { checkpoint, standardize }: SpecFlags): ModelSpec {
+function check(spec: ModelSpec, { bayesian, checkpoint, standardize }: SpecFlags): ModelSpec {
   const { counts, options } = spec;
   if (standardize && options.metric === 'haversine') {
     throw new InputError('--metric haversine needs degrees as they are. Leave out --standardize.');
+  }
+  if (bayesian && isComparison(spec)) {
+    throw new InputError(
+      '--bayesian finds the number of clusters itself. Give one -k, the most there may be, and one type.',
+    );
   }
   const start = Object.keys(options).find((name) => name.endsWith('sInit'));
   if (start && isComparison(spec)) {
@@ -83,11 +92,21 @@ function check(spec: ModelSpec, { checkpoint, standardize }: SpecFlags): ModelSp
   if (checkpoint && (isComparison(spec) || Number(options.nInit) > 1)) {
     throw new InputError('--checkpoint follows one fit, so give one -k, one type and no --n-init.');
   }
-  for (const covarianceType of [options.covarianceType].flat()) {
+  const types = options.covarianceType === 'all' ? 'VVV' : options.covarianceType;
+  for (const covarianceType of [types].flat()) {
     const own = covarianceType === undefined ? options : { ...options, covarianceType };
     modelOf({ ...spec, options: own }, counts.at(-1));
   }
   return spec;
+}
+
+/** The values of the flags, as options of the library. */
+function optionsOf(method: Method, flags: SpecFlags): ModelSpec['options'] {
+  const { noiseDensity: density, ...options } = valuesOf(method.options, flags);
+  const priors = valuesOf(PRIOR_OPTIONS, flags);
+  const stray = PRIOR_OPTIONS.find((option) => option.attributeName() in priors);
+  if (stray && !flags.bayesian) throw new InputError(`${stray.long} needs --bayesian.`);
+  return { ...options, ...priors, ...(density !== undefined && { noise: { density } }) };
 }
 
 /** `earlier` is the model of `--warm-start`. */
@@ -97,16 +116,17 @@ export function specOf(
   backend: BackendChoice,
   earlier?: Estimator,
 ): ModelSpec {
-  const options: ModelSpec['options'] = { ...valuesOf(method.options, flags), backend };
+  const options: ModelSpec['options'] = { ...optionsOf(method, flags), backend };
   if (flags.missing === 'marginalize') options.missing = flags.missing;
   if (earlier) {
     if (!(earlier instanceof GaussianMixture))
-      throw new InputError('--warm-start takes a model from gmm.');
+      throw new InputError('--warm-start takes a model from gmm, without --bayesian.');
     // Saved parameters are in the scaled units, as the rows will be.
     const saved = earlier.toJSON();
-    const { weights, means, covariances, categories } = saved.parameters as MixtureParameters;
+    const { weights, means, covariances, categories, noiseWeight, noiseBox } =
+      saved.parameters as MixtureParameters;
     const { covarianceType } = saved.options as GaussianMixtureOptions;
-    const start = { weights, means, covariances, categories };
+    const start = { weights, means, covariances, categories, noiseWeight, noiseBox };
     if (categories) options.columns = earlier.featureNames;
     options.covarianceType = covarianceType;
     return check({ method, counts: [weights.length], options, start }, flags);
@@ -114,5 +134,6 @@ export function specOf(
   const { count } = method;
   const given = count && (options[count.start] as unknown[] | undefined);
   const counts = count ? (flags[count.option] ?? [given?.length ?? count.byDefault]) : [];
-  return check({ method, counts, options }, flags);
+  const Estimator = flags.bayesian ? BayesianGaussianMixture : method.Estimator;
+  return check({ method: { ...method, Estimator }, counts, options }, flags);
 }

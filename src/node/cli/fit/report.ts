@@ -5,6 +5,7 @@ import { type Output, print, write, writeAll } from '../../files/output.js';
 import { note } from '../../files/terminal.js';
 import type { PictureFile } from '../../picture/picture.js';
 import { writeLabelled } from '../data-files.js';
+import { isMixture } from '../methods.js';
 import { envelopeOf, Predictor } from '../predictor.js';
 import type { Scaling } from '../scaling.js';
 import { amount, percent, sizeOf } from '../text-table.js';
@@ -65,7 +66,9 @@ function summary(
       model.categories &&
       categoryTable(model.categories, model.weights),
     keyValueTable({
-      'In no cluster': unassigned > 1e-9 ? percent(unassigned) : undefined,
+      'In no cluster': unassigned > 1e-9 && !isMixture(model) ? percent(unassigned) : undefined,
+      Noise:
+        model instanceof GaussianMixture && model.noiseBox ? percent(model.noiseWeight) : undefined,
       ...formatDiagnostics(diagnosticsOf(model)),
       Iterations: `${report.iterations}, ${model.converged ? 'converged' : 'the limit'}`,
       Time: `${seconds.toFixed(2)} s, with start-up and seeding`,
@@ -82,11 +85,10 @@ export async function reportFit(report: FinishedFit, flags: OutputFlags): Promis
   const envelope = (): object => envelopeOf(fitted, columns, rowScaling);
   const model = rowScaling ? load(envelope(), { backend }) : fitted;
   const predictor = new Predictor(model, fitted instanceof MeanShift ? fitted.labels : undefined);
-  const isMixture = model instanceof GaussianMixture;
   const labelSummary =
-    flags.plot || !isMixture ? await summarizeLabels(rows, predictor) : undefined;
+    flags.plot || !isMixture(model) ? await summarizeLabels(rows, predictor) : undefined;
   const { centers } = predictor;
-  const shares = isMixture ? model.weights : labelSummary?.shares;
+  const shares = isMixture(model) ? model.weights : labelSummary?.shares;
   const arePixels = dataFile?.noun === 'pixel';
   const decimals = arePixels ? (dataFile as PictureFile).decimals : undefined;
   const variances = await columnVariances(rows, predictor);

@@ -149,7 +149,9 @@ export function categoryTable(
   return isWhole ? table : `${table}--json has the other clusters and columns.\n`;
 }
 
-export function comparisonTable({ candidates, chosen, criterion, best }: Comparison): string {
+export function comparisonTable(comparison: Comparison): string {
+  const { chosen, leaders, criterion, best } = comparison;
+  const candidates = leaders ?? comparison.candidates;
   const remark = (candidate: ComparedModel): string =>
     candidate === chosen
       ? `<- ${best} ${criterion}`
@@ -161,5 +163,8 @@ export function comparisonTable({ candidates, chosen, criterion, best }: Compari
     ...Object.keys(chosen.diagnostics).map((name) => [name, ...numberColumn(valuesOf(name), 6)]),
     ['', ...candidates.map(remark)],
   ];
-  return textTable(transpose(fields), [fields.length - 1]);
+  const shown = leaders
+    ? `Shown: the best ${leaders.length} of ${comparison.candidates.length} candidates. --plot draws them all.\n`
+    : '';
+  return textTable(transpose(fields), [fields.length - 1]) + shown;
 }

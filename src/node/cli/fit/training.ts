@@ -1,4 +1,5 @@
 import {
+  BayesianGaussianMixture,
   type ClusterCandidate,
   type ClusterCriterion,
   type ClusterSelectionOptions,
@@ -33,6 +34,8 @@ export interface ComparedModel {
 export interface Comparison {
   readonly candidates: ComparedModel[];
   readonly chosen: ComparedModel;
+  /** The best few, if there are too many candidates to list. */
+  readonly leaders?: ComparedModel[];
   /** The name of the diagnostic by which the candidates were ranked. */
   readonly criterion: string;
   readonly best: 'lowest' | 'highest';
@@ -53,6 +56,7 @@ function fuzzyDiagnostics({
 
 export function diagnosticsOf(model: Estimator): Diagnostics {
   if (model instanceof GaussianMixture) return { 'mean log-likelihood': model.lowerBound };
+  if (model instanceof BayesianGaussianMixture) return { 'lower bound': model.lowerBound };
   if (model instanceof KMeans) return { inertia: model.inertia };
   if (!(model instanceof FuzzyCMeans)) return { bandwidth: model.bandwidth };
   return fuzzyDiagnostics(model);
@@ -117,10 +121,11 @@ export class Fitter {
       reason: reason && withFlagNames(reason),
     }));
     const candidates = ranked.toSorted((a, b) => a.type.localeCompare(b.type) || a.k - b.k);
+    const leaders = options.covarianceType === 'all' ? ranked.slice(0, 3) : undefined;
     const criterion = (options.criterion ?? 'bic').toUpperCase();
     return {
       model: best,
-      comparison: { candidates, chosen: ranked[0], criterion, best: 'lowest' },
+      comparison: { candidates, chosen: ranked[0], leaders, criterion, best: 'lowest' },
     };
   }
 
@@ -160,6 +165,11 @@ export class Fitter {
   private track(at: Progress<unknown>, index = 0, fits = 1, k?: number): void {
     const label = fits > 1 ? `k = ${k}, iteration` : 'Iteration';
     const text = `${label} ${at.iteration}: ${Number(at.objective.toPrecision(6))}`;
-    this.status = { fraction: (index + at.iteration / at.maxIter) / fits, text };
+    const fraction = (index + at.iteration / at.maxIter) / fits;
+    // A search may come back to its best candidates.
+    this.status = {
+      fraction: fits > 1 ? Math.max(fraction, this.status.fraction) : fraction,
+      text,
+    };
   }
 }

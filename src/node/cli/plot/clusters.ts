@@ -1,8 +1,9 @@
 import { total } from '../../../core/arrays.js';
-import { GaussianMixture } from '../../../index.js';
+import { BayesianGaussianMixture } from '../../../index.js';
 import { colorOf, hexOf } from '../../picture/colors.js';
 import { type LabelledRow, varianceOf } from '../fit/label-summary.js';
 import type { Clusters } from '../fit/summary.js';
+import { isMixture } from '../methods.js';
 import type { Predictor } from '../predictor.js';
 import { percent } from '../text-table.js';
 import { DEVIATIONS, ellipsesOf } from './ellipses.js';
@@ -25,7 +26,14 @@ const MOST_IN_LEGEND = 16;
 const MOST_BINS = 60;
 const BINS_A_LABEL = 5;
 
-function groupsOf({ centers, shares, sample, columns, arePixels }: ClusterPlot): Group[] {
+function groupsOf({
+  centers,
+  shares,
+  sample,
+  columns,
+  arePixels,
+  predictor,
+}: ClusterPlot): Group[] {
   const rowsOf = (k: number): number[][] =>
     sample.filter(({ label }) => label === k).map(({ values }) => values);
   const groups = centers.map((center, k) => ({
@@ -33,7 +41,11 @@ function groupsOf({ centers, shares, sample, columns, arePixels }: ClusterPlot):
     color: arePixels ? hexOf(colorOf(center, columns)) : paletteColor(k),
     rows: rowsOf(k),
   }));
-  const unassigned = { name: 'no cluster', color: '#bbb', rows: rowsOf(-1) };
+  const unassigned = {
+    name: isMixture(predictor.model) ? 'noise' : 'no cluster',
+    color: '#bbb',
+    rows: rowsOf(-1),
+  };
   return unassigned.rows.length > 0 ? [...groups, unassigned] : groups;
 }
 
@@ -61,6 +73,9 @@ function scatter(clusterPlot: ClusterPlot, groups: Group[]): Chart {
   const { model } = predictor;
   const { x, y } = bestSeparatingColumns(clusterPlot);
   const project = (row: number[]): number[] => [row[x], row[y]];
+  // A Bayesian mixture leaves the components that it does not need at its prior.
+  const isEmpty = (k: number): boolean =>
+    model instanceof BayesianGaussianMixture && groups[k].rows.length === 0;
   const points = groups.map(({ name, color, rows }) => ({
     type: 'scatter',
     name,
@@ -69,13 +84,13 @@ function scatter(clusterPlot: ClusterPlot, groups: Group[]): Chart {
     itemStyle: { opacity: 0.7 },
     data: rows.map(project).filter((point) => !point.some(Number.isNaN)),
   }));
-  const shapes = model instanceof GaussianMixture ? ellipsesOf(model, x, y) : [];
+  const shapes = isMixture(model) ? ellipsesOf(model, x, y) : [];
   const ellipses = shapes.map((corners, k) => ({
     type: 'line',
     color: groups[k].color,
     symbol: 'none',
     lineStyle: { width: 1.5 },
-    data: corners,
+    data: isEmpty(k) ? [] : corners,
   }));
   const marks = {
     type: 'scatter',
@@ -84,7 +99,7 @@ function scatter(clusterPlot: ClusterPlot, groups: Group[]): Chart {
     symbolSize: 14,
     itemStyle: { borderColor: INK, borderWidth: 1.5, opacity: 1 },
     data: centers.map((center, k) => ({
-      value: project(center),
+      value: isEmpty(k) ? [] : project(center),
       itemStyle: { color: groups[k].color },
     })),
   };

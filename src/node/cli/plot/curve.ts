@@ -1,6 +1,8 @@
 import type { ComparedModel, Comparison } from '../fit/training.js';
 import { axis, INK, type Panel, paletteColor } from './panel.js';
 
+const SYMBOLS = ['circle', 'triangle', 'rect', 'diamond'];
+
 /** The criterion against k, with a line for each type of covariance. */
 export function curvePanel({ candidates, chosen, criterion, best }: Comparison): Panel {
   const pointOf = ({ k, diagnostics }: ComparedModel): (number | null)[] => [
@@ -12,7 +14,8 @@ export function curvePanel({ candidates, chosen, criterion, best }: Comparison):
     type: 'line',
     name: type,
     color: paletteColor(index),
-    symbol: 'circle',
+    // Fourteen colours alone are hard to tell apart.
+    symbol: SYMBOLS[Math.floor(index / 4) % SYMBOLS.length],
     symbolSize: 6,
     data: candidates.filter((candidate) => candidate.type === type).map(pointOf),
   }));
