@@ -2,6 +2,7 @@ import { columnOf, concatenate, range, rowOf } from '../../core/arrays.js';
 import { factorize, symmetric } from '../../core/triangular.js';
 import { COVARIANCE_MODELS } from './covariance-models.js';
 import { columnMoments, gaussianShares, type Mixture, matricesOf, variancesOf } from './mixture.js';
+import { ROOT_TAU } from './noise.js';
 
 // A component that lies on one value, such as the zeros of a 0/1 column, has a likelihood that only
 // regCovar bounds. To compare it fairly with others, it is judged as if it had an ordinary spread.
@@ -100,7 +101,7 @@ export function widened(
   variance: Float64Array,
   sample: Float64Array,
 ): Mixture {
-  const { model, columns, means, covariances } = mixture;
+  const { model, columns, means, covariances, noise } = mixture;
   const variances = variancesOf(mixture);
   const all = merged(mixture);
   const middle = all.means;
@@ -109,8 +110,9 @@ export function widened(
     // A column that is constant, or follows from others, favours no mixture over another.
     if (whole.isFlat[d]) return whole.values[d];
     // Rows at the mean of a Gaussian with e times the data's variance score just as the data does
-    // under one Gaussian. With that variance, a collapse gains nothing.
-    const noGain = Math.E * whole.values[d];
+    // under one Gaussian. With that variance, a collapse gains nothing. Nor should it gain on noise.
+    const asNoise = noise ? (noise.widths[d] / ROOT_TAU) ** 2 : 0;
+    const noGain = Math.max(Math.E * whole.values[d], asNoise);
     // A component that varies in this column is flat along a slant, where there are no levels.
     const isSlanted = variances[m * columns + d] > 2 * spread;
     if (isSlanted) return noGain;

@@ -79,9 +79,9 @@ export async function boundingBox(
     },
   );
   const tops = extent.slice(all, all + columns);
-  // A constant column then favours neither the noise nor the Gaussians.
-  const least = ROOT_TAU * Math.sqrt(regCovar || 1e-24);
-  const widths = tops.map((top, d) => Math.max(top + extent[d], least));
+  // A constant column then favours neither the noise nor the Gaussians, whose variance is at least 1e-24.
+  const least = ROOT_TAU * Math.sqrt(regCovar);
+  const widths = tops.map((top, d) => Math.max(top + extent[d], least) || ROOT_TAU * 1e-12);
   const excess = density
     ? Math.log(density) + logStretch(scaling) + total(widths.map(Math.log))
     : 0;

@@ -201,6 +201,25 @@ describe('a mixture of the family', () => {
     );
   });
 
+  it('gets a second round in a search, unlike the same model under its basic name', async () => {
+    const search = (covarianceType) =>
+      selectMixture(IRIS, { covarianceType, nComponents: 4, backend: 'cpu', ...quiet });
+    const [basic, named] = [await search('diag'), await search('VVI')];
+    expect(named.results[0].bic).to.be.below(basic.results[0].bic - 0.1);
+    expectClose(await named.best.bic(IRIS), named.results[0].bic, 1e-12);
+    expect(named.best.toJSON().options).to.include({ initParams: 'kmeans', nInit: 1, tol: 1e-3 });
+  });
+
+  it('finds slanted bands in a long table under every model that can hold them', async () => {
+    const { data } = blobs({ rows: 4200, columns: 2, groups: 1 });
+    const bands = data.map(([x, y], i) => [30 * x, 30 * x + y + 10 * (i % 2)]);
+    const covarianceType = ['EEE', 'VEE', 'EEV', 'VVV'];
+    const options = { covarianceType, nComponents: 2, maxIter: 5, tol: 0, backend: 'cpu' };
+    const bics = (await selectMixture(bands, options)).results.map(({ bic }) => bic);
+    const whole = await (await fit({ nComponents: 1 }, bands)).bic(bands);
+    expect(Math.max(...bics)).to.be.below(whole - bands.length);
+  });
+
   it("is chosen by 'all' as mclust chooses it", async () => {
     const options = { covarianceType: 'all', nComponents: [1, 2, 3], backend: 'cpu' };
     const { best, results } = await selectMixture(IRIS, options);

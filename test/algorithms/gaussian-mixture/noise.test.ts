@@ -108,6 +108,16 @@ describe('noise', () => {
     expectClose(weighted.noiseBox.widths, sides(ROWS), 1e-12);
   });
 
+  it('is found in very small units', async () => {
+    const tiny = ROWS.map((row) => row.map((x) => x * 1e-30));
+    expectClose((await fit({ regCovar: 0 }, tiny)).noiseWeight, (await fit()).noiseWeight, 1e-4);
+  });
+
+  it('lets no stray row win a component by collapsing it', async () => {
+    const rows = amongNoise({ columns: 200, rows: 180, noise: 20 });
+    expect((await fit({ covarianceType: 'diag' }, rows)).warnings).to.deep.equal([]);
+  });
+
   it('takes no rows by a constant column', async () => {
     expectGroups(
       await fit(
