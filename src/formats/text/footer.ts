@@ -42,6 +42,8 @@ export class Footer {
   lastRow?: TextRow;
   /** A total's label stands once. One that comes again names a class, as "average" does in ratings. */
   private readonly labels = new Set<string>();
+  /** How often each has come, in capitals or not. */
+  private readonly repeats = new Map<string, number>();
 
   constructor(private readonly table: TextTable) {}
 
@@ -97,8 +99,11 @@ export class Footer {
     if (!this.isTotal(label)) return false;
     // A label with no number beside it is a heading, and no row.
     if (row.cells.length === 1) return true;
-    const isNew = !this.labels.has(label);
+    // Only a class that has come more than once shows how it is spelled, so that "Total" can differ.
+    const before = this.repeats.get(label.toLowerCase()) ?? 0;
+    const isNew = before !== 1 && !this.labels.has(label);
     this.labels.add(label);
+    this.repeats.set(label.toLowerCase(), before + 1);
     return isNew;
   }
 
