@@ -205,7 +205,10 @@ describe('a mixture of the family', () => {
     const search = (covarianceType) =>
       selectMixture(IRIS, { covarianceType, nComponents: 4, backend: 'cpu', ...quiet });
     const [basic, named] = [await search('diag'), await search('VVI')];
-    expect(named.results[0].bic).to.be.below(basic.results[0].bic - 0.1);
+    const limit = await (
+      await fit({ covarianceType: 'diag', nComponents: 4, tol: 1e-10, maxIter: 1000 })
+    ).bic(IRIS);
+    expect(named.results[0].bic - limit).to.be.below((basic.results[0].bic - limit) / 10);
     expectClose(await named.best.bic(IRIS), named.results[0].bic, 1e-12);
     expect(named.best.toJSON().options).to.include({ initParams: 'kmeans', nInit: 1, tol: 1e-3 });
   });
