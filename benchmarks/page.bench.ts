@@ -13,6 +13,11 @@ const FITS = {
   'c-means': { name: 'FuzzyCMeans' },
 };
 
+function noteOn(tasks) {
+  const longest = Math.max(0, ...tasks.map(({ duration }) => duration));
+  return longest ? `the longest task takes ${longest} ms` : 'no task takes 50 ms';
+}
+
 describe('a page', () => {
   const browser = useChromium();
   const [rows, columns] = [scaled(1_000_000), 16];
@@ -23,10 +28,22 @@ describe('a page', () => {
       it(`${title} on ${on}`, async () => {
         const input = { name, options: { maxIter: 10, tol: 0, ...options }, rows, columns, cores };
         const { ms, tasks } = await visit(browser, 'longTasks', input);
-        const longest = Math.max(0, ...tasks.map(({ duration }) => duration));
-        const note = longest ? `the longest task takes ${longest} ms` : 'no task takes 50 ms';
-        record({ work: `${title}, ${count(rows)} × ${columns} × 8, a whole fit`, on, ms, note });
+        record({
+          work: `${title}, ${count(rows)} × ${columns} × 8, a whole fit`,
+          on,
+          ms,
+          note: noteOn(tasks),
+        });
       });
     }
+  }
+
+  for (const nColors of [8, 256]) {
+    it(`a palette of ${nColors} colours`, async () => {
+      const pixels = scaled(12e6);
+      const { ms, tasks } = await visit(browser, 'paletteOfNoise', { pixels, nColors });
+      const work = `palette, ${count(pixels)} pixels of noise in ${nColors} colours`;
+      record({ work, on: "the page's thread", ms, note: noteOn(tasks) });
+    });
   }
 });

@@ -42,6 +42,9 @@ describe('the script tag', () => {
       const cases = smallCases('webgl', 'cpu', 'reference');
       checkOutcomes(cases, await visit(browser, 'cases', cases, { before }));
       await checkAligner(browser, 'webgl', { before });
+      const picture = { pixels: 50_000, nColors: 4 };
+      const { colors, used } = await visit(browser, 'paletteOfNoise', picture, { before });
+      expect([new Set(colors.map(({ hex }) => hex)).size, used]).to.deep.equal([4, 4]);
     });
   }
 

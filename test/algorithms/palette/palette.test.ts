@@ -111,8 +111,7 @@ describe('palette', () => {
     });
   });
 
-  it('gives one colour for two centres that round to it', async () => {
-    // Dense neighbours put centres less than a level apart.
+  it('is sound where its centres lie about a level apart', async () => {
     const runs = Array.from({ length: 64 }, (_, i) => [
       1,
       200 + (i & 3),

@@ -109,22 +109,40 @@ export async function abortOnWorkers() {
   return { error, afterAbort, seen };
 }
 
-/** The page's tasks of over 50 ms during a whole fit, the reading of its rows too. */
-export async function longTasks({ name, options, rows, columns, cores }) {
-  if (cores) pretendCores(cores);
-  const data = corners(rows, columns, Float64Array);
+/** What `work` resolves to, with its time and the page's tasks of over 50 ms during it. */
+async function observed(work) {
   await pause(100);
   const tasks = [];
   const observer = new PerformanceObserver((list) => tasks.push(...list.getEntries()));
   observer.observe({ entryTypes: ['longtask'] });
   const started = performance.now();
-  const model = create(name, options);
-  await model.fitPredict(data, quiet);
+  const result = await work();
   const ms = performance.now() - started;
   await pause(100);
   return {
+    ...result,
     ms,
-    nIter: model.nIter,
     tasks: tasks.map(({ startTime, duration }) => ({ at: startTime - started, duration })),
   };
+}
+
+/** During a whole fit, the reading of its rows too. */
+export function longTasks({ name, options, rows, columns, cores }) {
+  if (cores) pretendCores(cores);
+  const data = corners(rows, columns, Float64Array);
+  return observed(async () => {
+    const model = create(name, options);
+    await model.fitPredict(data, quiet);
+    return { nIter: model.nIter };
+  });
+}
+
+/** During the palette of pure noise, which is the slowest picture of its size. */
+export function paletteOfNoise({ pixels, nColors }) {
+  const image = new ImageData(pixels / 1000, 1000);
+  for (let at = 0; at < 4 * pixels; at++) image.data[at] = at % 4 === 3 ? 255 : 255 * Math.random();
+  return observed(async () => {
+    const { colors, labels } = await gpuEm.palette(image, { nColors });
+    return { colors, used: new Set(labels.subarray(0, 10000)).size };
+  });
 }
