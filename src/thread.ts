@@ -2,7 +2,7 @@
 import { parentPort } from 'node:worker_threads';
 import { CHORES } from './algorithms/word-aligner/threads/chores.js';
 import { runBlocks, type ThreadOrder } from './cpu/blocks.js';
-import type { ChoreOrder } from './cpu/threads/pool.js';
+import type { ChoreOrder, Envelope } from './cpu/threads/pool.js';
 import { loadWasm } from './cpu/wasm/module.js';
 import { PASSES } from './passes.js';
 
@@ -16,12 +16,12 @@ async function resultsOf(order: ThreadOrder | ChoreOrder): Promise<unknown[]> {
   return runBlocks(forms, rows, job as never, span);
 }
 
-/** The pool tells replies apart by their order, so each waits for the last. */
-let replied = Promise.resolve();
+/** The pool tells replies apart by their order, so each waits for the last, and the first for WebAssembly. */
+let replied: Promise<unknown> = loadWasm();
 
-function answer(order: ThreadOrder | ChoreOrder): void {
-  replied = replied.then(async () => parentPort?.postMessage(await resultsOf(order)));
+function answer([order]: Envelope<ThreadOrder | ChoreOrder>): void {
+  replied = replied.then(async () => parentPort?.postMessage(new Set([await resultsOf(order)])));
 }
 
-// Messages wait until there is a listener.
-void loadWasm().then(() => parentPort?.on('message', answer));
+// Deno drops the messages that come before there is a listener.
+parentPort?.on('message', answer);

@@ -23,6 +23,9 @@ export interface ChoreOrder {
   readonly args: unknown[];
 }
 
+/** Holds one message. Deno would visit every number of a bare one, in search of ports. */
+export type Envelope<Message> = Set<Message>;
+
 interface PendingReply {
   resolve(results: unknown[]): void;
   reject(error: unknown): void;
@@ -42,7 +45,7 @@ class PoolThread {
     return new Promise((resolve, reject) => {
       clearTimeout(this.idle);
       this.worker ??= this.start();
-      this.worker.postMessage(order);
+      this.worker.postMessage(new Set([order]));
       this.worker.ref();
       this.waiting.push({ resolve, reject });
     });
@@ -50,7 +53,7 @@ class PoolThread {
 
   private start(): Worker {
     const worker = new Worker(workerSource, { eval: true, execArgv: [] });
-    worker.on('message', (results: unknown[]) => {
+    worker.on('message', ([results]: Envelope<unknown[]>) => {
       this.waiting.shift()?.resolve(results);
       if (this.waiting.length === 0) this.rest(worker);
     });
