@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { build, type Plugin } from 'esbuild';
+import { INSTALLED } from './dependencies.js';
 import { licensesOf } from './licenses.js';
 
 /** The package's own entries, which the command imports by name so that there is one copy of each. */
@@ -9,15 +10,11 @@ const ENTRIES = new Map([
   [resolve('src/node/cluster/index.js'), 'gpu-em/cluster'],
 ]);
 
-/** Of all ECharts, 60 MB installed, `--plot` needs half a megabyte. */
-const BUNDLED = /^(echarts|zrender|tslib)($|\/)/;
-
-const keepPackages: Plugin = {
-  name: 'keep-packages',
+const keepEntries: Plugin = {
+  name: 'keep-entries',
   setup(bundler) {
-    bundler.onResolve({ filter: /./ }, ({ kind, path, resolveDir }) => {
-      if (kind === 'entry-point' || BUNDLED.test(path)) return undefined;
-      const name = path.startsWith('.') ? ENTRIES.get(resolve(resolveDir, path)) : path;
+    bundler.onResolve({ filter: /^\./ }, ({ path, resolveDir }) => {
+      const name = ENTRIES.get(resolve(resolveDir, path));
       return name ? { path: name, external: true } : undefined;
     });
   },
@@ -36,7 +33,8 @@ export async function buildCommand(): Promise<void> {
     target: 'node20',
     define: { 'process.env.NODE_ENV': '"production"' },
     legalComments: 'none',
-    plugins: [keepPackages],
+    external: INSTALLED,
+    plugins: [keepEntries],
     metafile: true,
     logLevel: 'warning',
   });

@@ -1,19 +1,17 @@
-import { readFileSync } from 'node:fs';
 import { dirname, relative, sep } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { GPU_JS_OUTPUT, manifest } from './dependencies.js';
 
-const { imports } = JSON.parse(readFileSync('package.json', 'utf8')) as {
-  imports: Record<string, { default: string }>;
-};
+const isGpuJs = (path: string): boolean => /(^|node_modules.)gpu\.js[\\/]/.test(path);
 
-/** Leaves every import as an import, and gives those of package.json paths that any bundler can follow. */
+/** Leaves all imports but GPU.js's, and gives those of package.json paths that any bundler can follow. */
 const keepImports: Plugin = {
   name: 'keep-imports',
   setup(bundler) {
     bundler.onResolve({ filter: /./ }, ({ kind, path, importer }) => {
-      if (kind === 'entry-point') return undefined;
+      if (kind === 'entry-point' || isGpuJs(path) || isGpuJs(importer)) return undefined;
       if (!path.startsWith('#')) return { path, external: true };
-      const file = relative(dirname(importer), imports[path].default.replace(/ts$/, 'js'));
+      const file = relative(dirname(importer), manifest.imports[path].default.replace(/ts$/, 'js'));
       return { path: file.replaceAll(sep, '/').replace(/^(?!\.)/, './'), external: true };
     });
   },
@@ -29,13 +27,25 @@ export async function buildModules(): Promise<void> {
     metafile: true,
     write: false,
   });
-  await build({
+  const modules: BuildOptions = {
     ...common,
-    entryPoints: Object.keys(metafile.inputs),
     // No lower: webpack 5.114's minifier turns what `??=` would become into a syntax error.
     target: 'es2020',
     outbase: 'src',
     outdir: 'dist/browser',
     plugins: [keepImports],
+  };
+  const files = Object.keys(metafile.inputs);
+  const seam = files.filter((file) =>
+    metafile.inputs[file].imports.some(({ path }) => isGpuJs(path)),
+  );
+  await build({ ...modules, entryPoints: files.filter((file) => !seam.includes(file)) });
+  // What WebGL and WebGPU both use of GPU.js goes in a file that they share.
+  await build({
+    ...modules,
+    ...GPU_JS_OUTPUT,
+    entryPoints: seam,
+    splitting: true,
+    chunkNames: 'gpu/gpujs/shared-[hash]',
   });
 }

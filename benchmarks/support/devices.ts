@@ -2,8 +2,8 @@
 // and one that times each of its dispatches.
 import { create } from 'webgpu';
 import { GpuBackend } from '../../src/backends/gpu-backend.js';
-import { DAWN_FLAGS } from '../../src/gpu/platform-node.js';
 import { Device } from '../../src/gpu/runtime/device.js';
+import { DAWN_FLAGS } from '../../src/gpu/webgpu/dawn.js';
 import { WebGpuDriver, wishesOf } from '../../src/gpu/webgpu/driver.js';
 
 const MOST_DISPATCHES = 2048;

@@ -1,9 +1,10 @@
 import { BackendError } from '../core/errors.js';
 import { type Schema, satisfying, withDefault } from '../core/schema.js';
 import type { BackendChoice, BackendInfo, BackendName, Warning } from '../core/types.js';
+import type { GpuName } from '../gpu/platform.js';
 import type { Backend } from './backend.js';
 import { cpuBackend } from './host-backend.js';
-import { BACKEND_NAMES, GPU_NAMES, open } from './registry.js';
+import { BACKEND_NAMES, GPU_NAMES, open, promisingGpus } from './registry.js';
 
 /** Multiply-adds that the CPU does in about the time that a GPU takes to start and compile. */
 const WORTH_A_GPU = 3e8;
@@ -67,9 +68,12 @@ export interface Demand {
 
 let hasWarnedOfInstall = false;
 
-/** Whoever installed a GPU's package expects it to be used. Once in a process is enough to say why not. */
-async function warnOfInstall(warn: (warning: Warning) => void): Promise<void> {
-  const broken = (await Promise.all(GPU_NAMES.map(open))).find(({ isBroken }) => isBroken);
+/** A GPU's package that is installed is expected to be used. Once in a process is enough to say why not. */
+async function warnOfInstall(
+  tried: readonly GpuName[],
+  warn: (warning: Warning) => void,
+): Promise<void> {
+  const broken = (await Promise.all(tried.map(open))).find(({ isBroken }) => isBroken);
   if (!broken || hasWarnedOfInstall) return;
   hasWarnedOfInstall = true;
   warn({ code: 'fallback', message: `Running on cpu. ${broken.reason}.` });
@@ -82,8 +86,9 @@ export async function fastestBackend(
   warn?: (warning: Warning) => void,
 ): Promise<Backend> {
   if (work < WORTH_A_GPU && !wantsGpu) return cpuBackend;
+  const names = wantsGpu ? GPU_NAMES : promisingGpus();
   for (const hardware of wantsGpu ? [true, false] : [true]) {
-    for (const name of GPU_NAMES.filter((candidate) => failed.indexOf(candidate) < 0)) {
+    for (const name of names.filter((candidate) => failed.indexOf(candidate) < 0)) {
       for (const device of (await open(name)).devices) {
         if (device.hardware !== hardware) continue;
         const fault = await device.fault?.();
@@ -92,6 +97,6 @@ export async function fastestBackend(
       }
     }
   }
-  if (warn) await warnOfInstall(warn);
+  if (warn) await warnOfInstall(names, warn);
   return cpuBackend;
 }

@@ -44,6 +44,11 @@ export async function open(name: BackendName): Promise<Opened> {
   return opened.get(name) === opening ? openGpus(name) : open(name);
 }
 
+/** Those that may have a real GPU. */
+export function promisingGpus(): readonly GpuName[] {
+  return GPU_NAMES.filter((name) => !platform.lacksHardware?.(name));
+}
+
 export function hostMemory(): number {
   return platform.hostMemory?.() ?? Infinity;
 }
@@ -54,8 +59,10 @@ export async function backends(): Promise<BackendInfo[]> {
   for (const name of BACKEND_NAMES) {
     const { devices, reason } = await open(name);
     if (reason) entries.push({ name, available: false, device: '', hardware: false, reason });
-    for (const { device, hardware } of devices) {
-      entries.push({ name, available: true, device, hardware, reason: undefined });
+    for (const { device, hardware, gpu } of devices) {
+      const entry = { name, available: true, device, hardware, reason: undefined };
+      const note = gpu?.driver.note;
+      entries.push(note ? { ...entry, note } : entry);
     }
   }
   return entries;

@@ -11,6 +11,8 @@ export interface BackendInfo {
   readonly hardware: boolean;
   /** If it is not available, what to install or enable. */
   readonly reason?: string;
+  /** If more GPUs of this name are out of reach, how to use them. */
+  readonly note?: string;
 }
 
 /** The `backend` option. A list splits the rows between its devices. */

@@ -6,7 +6,7 @@ const BUILD_GL =
   'libx11-dev libxi-dev libxext-dev && npm install gl';
 
 const ABSENT = {
-  webgpu: 'The webgpu package (0.6.2 or later) is not installed. Run: npm install webgpu',
+  webgpu: 'The optional webgpu package is not installed here. Run: npm install webgpu',
   gl: `The gl package is not built. ${BUILD_GL}`,
 };
 
@@ -32,7 +32,9 @@ const REMEDIES: readonly [RegExp, string][] = [
 /** Why a native package does not load, and what to do about it. */
 export function nativeFailure(name: keyof typeof ABSENT, error: unknown): Error {
   const cause = messageOf(error);
-  const isAbsent = new RegExp(`Cannot find (package|module) '${name}'|locate the bindings file`);
+  const isAbsent = new RegExp(
+    `(Cannot|Could not) find (package|module) '${name}'|locate the bindings file`,
+  );
   if (isAbsent.test(cause)) return new Error(ABSENT[name]);
   const remedy = REMEDIES.find(([sign]) => sign.test(cause))?.[1] ?? `Run: npm install ${name}`;
   const firstLine = cause.split('\n')[0].replace(/\.$/, '');

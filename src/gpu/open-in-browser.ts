@@ -1,11 +1,11 @@
 import type { Driver } from './runtime/driver.js';
-import { openAdapters } from './webgpu/adapters.js';
+import { openAdapters, preferredAdapters } from './webgpu/adapters.js';
 
 export async function openWebGpu(): Promise<Driver[]> {
   const remedy = 'Use a browser with WebGPU enabled, on a page served over HTTPS or from localhost';
   const gpu = typeof navigator === 'undefined' ? undefined : navigator.gpu;
   if (!gpu) throw new Error(`There is no WebGPU here. ${remedy}`);
-  return openAdapters(gpu, remedy);
+  return openAdapters(await preferredAdapters(gpu), remedy);
 }
 
 function createContext(version: 1 | 2): WebGLRenderingContext | null {

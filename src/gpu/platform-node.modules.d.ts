@@ -20,6 +20,7 @@ declare module 'gl/src/javascript/native-gl.js' {
 // The library is checked without Node's types, so that no other file can use Node by mistake.
 declare module 'node:fs' {
   export function existsSync(path: string): boolean;
+  export function readdirSync(path: string): string[];
 }
 
 declare module 'node:os' {
@@ -30,5 +31,6 @@ declare module 'node:os' {
 declare module 'node:process' {
   export const env: Record<string, string | undefined>;
   export const platform: string;
+  export const versions: Record<string, string | undefined>;
   export function constrainedMemory(): number | undefined;
 }

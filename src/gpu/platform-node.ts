@@ -1,36 +1,26 @@
 import { totalmem } from 'node:os';
-import { constrainedMemory } from 'node:process';
-import { nativeFailure } from './native-failure.js';
-import type { Platform } from './platform.js';
+import { constrainedMemory, versions } from 'node:process';
+import { importNative } from './native-package.js';
+import type { GpuName, Platform } from './platform.js';
 import type { Driver } from './runtime/driver.js';
-import { lacksVulkan } from './vulkan-node.js';
-import { openAdapters } from './webgpu/adapters.js';
+import { lacksGpu } from './vulkan-node.js';
+import { openAdapters, preferredAdapters } from './webgpu/adapters.js';
+import { GET_A_DRIVER, openDawn } from './webgpu/dawn.js';
 
-/** With these, Dawn offers the tensor cores of the adapters that have them. */
-export const DAWN_FLAGS = [
-  'enable-dawn-features=allow_unsafe_apis,vulkan_enable_f16_on_nvidia,use_vulkan_memory_model',
-];
-
-/** Never released: Dawn crashes the process if it is collected while a device lives. */
-let dawn: GPU | undefined;
-
+/** Deno has a WebGPU of its own, which needs no package and no permission. */
 async function webgpu(): Promise<Driver[]> {
-  const { create } = await import('webgpu').catch((error: unknown) => {
-    throw nativeFailure('webgpu', error);
-  });
-  // npm may hoist GPU.js's own, older copy of the package to where this import finds it.
-  if (!create) throw new Error('The webgpu package is too old. Run: npm install webgpu');
-  const remedy =
-    "Install the GPU's Vulkan, Metal or Direct3D 12 driver. Without a GPU, install chromium and " +
-    'set VK_ICD_FILENAMES=/usr/lib/chromium/vk_swiftshader_icd.json';
-  if (lacksVulkan()) throw new Error(`WebGPU found no Vulkan driver. ${remedy}`);
-  dawn ??= create(DAWN_FLAGS);
-  return openAdapters(dawn, remedy);
+  if (!versions.deno || !navigator.gpu) return openDawn();
+  return openAdapters(await preferredAdapters(navigator.gpu), GET_A_DRIVER);
+}
+
+function lacksHardware(name: GpuName): boolean {
+  return name === 'webgpu' && !versions.deno && lacksGpu();
 }
 
 /** headless-gl calls every renderer "ANGLE". Only a native context of its own tells which it is. */
 async function headlessRenderer(): Promise<string> {
-  const { NativeWebGLRenderingContext } = (await import('gl/src/javascript/native-gl.js')).default;
+  const { NativeWebGLRenderingContext } = (await importNative('gl/src/javascript/native-gl.js'))
+    .default;
   const [alpha, no] = [true, false];
   const probe = new NativeWebGLRenderingContext(1, 1, alpha, no, no, no, no, no, no, no);
   const renderer = String(probe.getParameter(probe.RENDERER));
@@ -39,9 +29,9 @@ async function headlessRenderer(): Promise<string> {
 }
 
 async function headlessgl(): Promise<Driver[]> {
-  const { default: createContext } = await import('gl').catch((error: unknown) => {
-    throw nativeFailure('gl', error);
-  });
+  // The addon calls V8 directly, which only Node lets it do.
+  if (versions.deno || versions.bun) throw new Error("It runs in Node alone. Use 'webgpu'");
+  const { default: createContext } = await importNative('gl');
   const context = createContext(1, 1, { depth: false });
   if (!context) {
     throw new Error(
@@ -59,7 +49,12 @@ function browserOnly(): Promise<Driver[]> {
 
 /** A container's limit counts, where there is one. */
 function hostMemory(): number {
-  return Math.min(totalmem(), constrainedMemory() || Infinity);
+  try {
+    return Math.min(totalmem(), constrainedMemory() || Infinity);
+  } catch {
+    // Deno tells only with --allow-sys.
+    return Infinity;
+  }
 }
 
 export const platform: Platform = {
@@ -67,5 +62,6 @@ export const platform: Platform = {
   webgl2: browserOnly,
   webgl: browserOnly,
   headlessgl,
+  lacksHardware,
   hostMemory,
 };

@@ -10,6 +10,8 @@ export class BrokenInstall extends Error {}
  * An opener rejects with what to install or enable. `#platform` resolves to the right one.
  */
 export type Platform = Record<GpuName, () => Promise<Driver[]>> & {
+  /** Whether that back end is sure to have no real GPU, so that `'auto'` need not start it. */
+  readonly lacksHardware?: (name: GpuName) => boolean;
   /** The bytes of memory that this process may have, where that is known. */
   readonly hostMemory?: () => number;
 };

@@ -1,6 +1,7 @@
 // GPU.js's kernel classes, imported one by one. Its index would also load the CPU and WebAssembly
 // compilers and `gl`, fall back to them without being asked, and overwrite `window.GPU`.
 // These declare the fields that the drivers use, so package.json pins its exact version.
+// The build bundles what they reach, so users do not install GPU.js.
 
 declare module 'gpu.js/src/backend/web-gpu/kernel.js' {
   export class WebGPUKernel {

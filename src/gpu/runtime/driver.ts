@@ -44,6 +44,8 @@ export interface CompiledLaunch<M extends Memory = Memory, P extends Program = P
 export interface Driver<M extends Memory = Memory, P extends Program = Program> {
   readonly description: string;
   readonly hardware: boolean;
+  /** For the device's entry in `backends()`. */
+  readonly note?: string;
   /** The most floats in a tile's tensor, and the most multiply-adds in a launch, on a real GPU. */
   readonly tile: TileLimits;
   /** Only where tuned shaders run. */

@@ -24,7 +24,8 @@ const STORAGE = 0x80;
 
 export function describeAdapter({ info }: GPUAdapter): string {
   const names = [info?.vendor, info?.device || info?.architecture].filter(Boolean).join(' ');
-  return names || info?.description || 'WebGPU adapter';
+  // Deno gives the vendor and the device as numbers, and the name as the description.
+  return (/[a-z]/i.test(names) ? names : info?.description) || 'WebGPU adapter';
 }
 
 const TENSOR_FEATURES = [
@@ -86,6 +87,7 @@ export class WebGpuDriver implements Driver<BufferMemory, WebGpuProgram> {
   constructor(
     adapter: GPUAdapter,
     private readonly device: GPUDevice,
+    readonly note?: string,
   ) {
     this.description = describeAdapter(adapter);
     this.hardware = !adapter.info?.isFallbackAdapter && !isSoftware(this.description);

@@ -63,11 +63,12 @@ export async function describeDevice(ran: string, choice: BackendChoice): Promis
 }
 
 function rowOf(
-  { name, available, device, hardware, reason }: BackendInfo,
+  { name, available, device, hardware, reason, note }: BackendInfo,
   index: number,
 ): string[] {
   if (!available) return [String(index), name, 'missing', withFlagNames(`${reason}.`)];
-  return [String(index), name, hardware ? 'GPU' : isHost(name) ? 'CPU' : 'software', device];
+  const kind = hardware ? 'GPU' : isHost(name) ? 'CPU' : 'software';
+  return [String(index), name, kind, note ? `${device}. ${note}.` : device];
 }
 
 export function addDevices(program: Command): void {
