@@ -1,5 +1,6 @@
 // npm test, test:full, test:limits and bench. Further arguments go to mocha.
 import { installFirefox68 } from './browsers.js';
+import { installHosts } from './hosts.js';
 import {
   build,
   installPackages,
@@ -43,6 +44,7 @@ const [suite, ...args] = process.argv.slice(2);
 installPackages({ needGl: installRenderers() });
 installSystemPackages(['redis-server']);
 if (suite === 'full') installFirefox68();
+if (suite === 'full' || suite === 'limits') installHosts();
 build();
 process.env.SUITE = suite;
 const runs = SUITES[suite].map((run) => [...MOCHA, ...run, ...args]);

@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 
 const TO_BUILD_GL = 'build-essential pkg-config python-is-python3 libx11-dev libxi-dev libxext-dev';
 const TO_RUN_GL = 'libgl1 libglx-mesa0 libgl1-mesa-dri libxext6 xvfb xauth';
-const SWIFTSHADER = '/usr/lib/chromium/vk_swiftshader_icd.json';
+export const SWIFTSHADER = '/usr/lib/chromium/vk_swiftshader_icd.json';
 const INSTALLED = 'node_modules/.installed-from-lockfile';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -20,7 +20,7 @@ export function run(command, args, options = { stdio: ['ignore', 2, 2] }) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-export function succeeds(command, args) {
+function succeeds(command, args) {
   return spawnSync(command, args, { stdio: 'ignore' }).status === 0;
 }
 
@@ -41,6 +41,14 @@ export function installSystemPackages(names) {
   console.error(`Installing ${missing.join(' ')}`);
   run('apt-get', ['update', '-qq'], options);
   run('apt-get', ['install', '-qq', '--no-install-recommends', ...missing], options);
+  return true;
+}
+
+/** On Linux with micromamba, installs a program into that folder. Returns whether it could. */
+export function installFromCondaForge(program, prefix) {
+  if (process.platform !== 'linux' || !succeeds('micromamba', ['--version'])) return false;
+  const channel = ['--override-channels', '--channel', 'conda-forge'];
+  run('micromamba', ['create', '-qy', '--prefix', prefix, ...channel, program]);
   return true;
 }
 

@@ -1,4 +1,6 @@
 import { execFile } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { promisify } from 'node:util';
 import { expect } from 'chai';
 import { nativeFailure } from '../../src/gpu/native-failure.js';
@@ -6,8 +8,9 @@ import { WebGpuDriver } from '../../src/gpu/webgpu/driver.js';
 import { onEach } from '../support/backends.js';
 
 /** Runs a script against the built package, on a machine with no Vulkan driver and no display. */
-function run(script) {
-  const env = { ...process.env, VK_ICD_FILENAMES: '/no/such.json', DISPLAY: '' };
+function run(script, vulkan = { VK_ICD_FILENAMES: '/no/such.json' }) {
+  const others = Object.entries(process.env).filter(([name]) => !name.startsWith('VK_'));
+  const env = { ...Object.fromEntries(others), ...vulkan, DISPLAY: '' };
   return promisify(execFile)(process.execPath, ['--eval', script], { env, timeout: 60_000 });
 }
 
@@ -53,6 +56,40 @@ describe('loading a native package', () => {
     for (const length of [0, 2])
       WebGpuDriver.prototype.write.call({ device: { queue } }, {}, new Float32Array(length), 0);
     expect(lengths).to.deep.equal([2]);
+  });
+});
+
+describe('on Linux without a GPU', () => {
+  let share;
+  before(function () {
+    if (process.platform !== 'linux' || ['/dev/dri', '/dev/nvidiactl', '/dev/dxg'].some(existsSync))
+      this.skip();
+    share = mkdtempSync(`${tmpdir()}/gpu-em-`);
+    mkdirSync(`${share}/vulkan/icd.d`, { recursive: true });
+  });
+  after(() => share && rmSync(share, { recursive: true }));
+
+  it("nothing is printed where Vulkan's loader has an empty folder of drivers", async function () {
+    // Mesa's drivers would be found, whatever the environment says.
+    if (existsSync('/usr/share/vulkan/icd.d')) this.skip();
+    const { stdout, stderr } = await run(TWO_FITS, { XDG_DATA_HOME: share });
+    expect(stdout).to.match(/^cpu/);
+    expect(stderr).to.equal('');
+  });
+
+  it("'auto' prints nothing for a large job where a driver is unfit", async () => {
+    const driver = { library_path: '/no/such.so', api_version: '1.3.0' };
+    const manifest = JSON.stringify({ file_format_version: '1.0.0', ICD: driver });
+    writeFileSync(`${share}/vulkan/icd.d/unfit.json`, manifest);
+    // That gl loads shows that the job was large enough for a GPU.
+    const script = `const { dlopen } = process;
+      process.dlopen = (...args) => (console.log(args[1]), dlopen(...args));
+      new (require('gpu-em').KMeans)({ nClusters: 100, nInit: 1, tol: 1e9 })
+        .fit({ data: new Float32Array(1e6).map((_, i) => Math.sin(i * i)), columns: 100 })
+        .then(({ backend }) => console.log(backend));`;
+    const { stdout, stderr } = await run(script, { XDG_DATA_HOME: share });
+    expect(stdout).to.match(existsSync('node_modules/gl') ? /webgl.node\ncpu/ : /cpu/);
+    expect(stderr).to.equal('');
   });
 });
 

@@ -1,18 +1,11 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { FIREFOX_68 } from '../../scripts/browsers.js';
-
-/** Skips the suite, saying how to get what it needs. In CI, that is a failure. */
-function need(suite, path, remedy) {
-  if (path && existsSync(path)) return;
-  if (process.env.CI === 'true') throw new Error(remedy);
-  console.error(`Skipping. ${remedy}`);
-  suite.skip();
-}
+import { need } from '../support/need.js';
 
 /** One Chromium for the enclosing suite. `open(url)` resolves to a page, which has a `close`. */
 export function useChromium() {

@@ -1,10 +1,10 @@
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import { useChromium } from '../browser/browsers.js';
-import { checkOutcomes, smallCases } from '../browser/outcomes.js';
 import { serveFolder } from '../browser/serve.js';
+import { expectPageFits } from './page.js';
 import { useProject } from './project.js';
 
 const WEBPACK = `require(${JSON.stringify(resolve('node_modules/webpack'))})(
@@ -37,14 +37,6 @@ const BUNDLERS = {
   },
 };
 
-/** In the page: a fit that is large enough for workers, and what they were seen to do. */
-async function fitOnWorkers() {
-  Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 });
-  const data = new Float32Array(2e6).map((_, i) => Math.sin(i));
-  await new library.KMeans({ backend: 'cpu', maxIter: 4, tol: 0 }).fit({ data, columns: 10 });
-  return seen;
-}
-
 /** Text that only one algorithm holds: an option, and a kernel. */
 const MARKS = {
   GaussianMixture: ['precisionsInit', 'computeBasis'],
@@ -58,9 +50,8 @@ describe('an app', () => {
   const project = useProject();
   const browser = useChromium();
   before(async () => {
-    await project.install(project.path((await project.pack()).filename));
-    mkdirSync(project.path('src'));
-    copyFileSync('test/support/run-case.js', project.path('src/run-case.js'));
+    await project.npm('install', (await project.pack()).filename);
+    project.addApp();
   });
 
   const scripts = () =>
@@ -70,13 +61,7 @@ describe('an app', () => {
 
   for (const [name, bundle] of Object.entries(BUNDLERS)) {
     it(`built by ${name} gives right results, starts workers, and leaves window.GPU alone`, async () => {
-      project.write(
-        'src/index.js',
-        `import * as library from 'gpu-em';
-        import { runCase } from './run-case.js';
-        window.library = library;
-        window.runCase = (reference) => runCase(library, reference);`,
-      );
+      project.write('src/index.js', "import './page.js';");
       expect(await bundle(project)).to.deep.equal([]);
       const code = scripts().join('');
       expect(code).not.to.match(/worker_threads|["']node:|browser.external|webgl\.node/);
@@ -85,14 +70,7 @@ describe('an app', () => {
 
       const server = await serveFolder(project.path('dist'));
       try {
-        const page = await browser.open(server.url);
-        await page.addScriptTag({ path: 'test/browser/page/watch-workers.js' });
-        const cases = smallCases('webgpu', 'webgl2', 'webgl', 'cpu');
-        checkOutcomes(cases, await page.evaluate((all) => Promise.all(all.map(runCase)), cases));
-        expect(await page.evaluate('navigator.gpu instanceof GPU')).to.equal(true);
-        const seen = await page.evaluate(fitOnWorkers);
-        expect(seen).to.include({ started: 2, form: 'wasm', errors: 0 });
-        expect(seen.answers).to.be.above(0);
+        await expectPageFits(await browser.open(server.url));
       } finally {
         server.close();
       }

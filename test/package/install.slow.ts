@@ -1,11 +1,14 @@
-import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { copyFileSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect } from 'chai';
+import { useChromium } from '../browser/browsers.js';
 import { onEach } from '../support/backends.js';
 import { expectClose, expectRejection } from '../support/expect.js';
 import { jpegOf } from '../support/pictures.js';
+import { testNext } from './next.js';
 import { useProject } from './project.js';
+import { testRuntimes, testServers } from './servers.js';
 
 const IMPORTS = {
   'import.mjs': "import { backends, GaussianMixture } from 'gpu-em';",
@@ -40,10 +43,12 @@ const SOURCES = {
 for (const [title, source] of Object.entries(SOURCES)) {
   describe(`the package, installed from ${title}`, () => {
     const project = useProject();
+    const browser = useChromium();
+    // Both sources give the same files, so they share out the slowest checks.
+    const isTarball = title === 'npm pack';
     before(async () => {
-      await project.install(await source(project));
-      // npm brings this optional peer in unasked, because GPU.js names an older version of it.
-      rmSync(project.path('node_modules/webgpu'), { recursive: true, force: true });
+      await project.npm('install', await source(project));
+      project.addApp();
     });
 
     async function fit(file, backend) {
@@ -57,63 +62,80 @@ for (const [title, source] of Object.entries(SOURCES)) {
       return result;
     }
 
-    for (const file of Object.keys(IMPORTS)) {
-      it(`fits without the native packages, from ${file}`, async () => {
-        expect(existsSync(project.path('node_modules/gl'))).to.equal(false);
-        const { backend, listed } = await fit(file, 'auto');
-        expect(backend).to.equal('cpu');
-        const available = listed.filter((entry) => entry.available).map(({ name }) => name);
-        expect(available).to.deep.equal(['cpu', 'reference']);
+    onEach('with nothing else installed, though gl failed to build,', () => {
+      it('fits, and still does after npm ci and another npm install', async () => {
+        expect(['gpu.js', 'webgpu', 'gl'].filter(project.has)).to.deep.equal(['webgpu']);
+        expect((await fit('import.mjs', 'webgpu')).backend).to.equal('webgpu');
+        // From git, each of these would build the package again.
+        if (!isTarball) return;
+        await project.npm('ci');
+        await project.npm('install');
+        expect((await fit('require.cjs', 'webgpu')).backend).to.equal('webgpu');
       });
-    }
+    }, ['webgpu']);
 
-    it('has a command that reads tables and pictures, and plots', async () => {
-      const gpuEm = (...args) => project.run(project.path('node_modules/.bin/gpu-em'), args);
-      project.write('data.csv', 'x;y\n0,5;1\n1,5;1\n20,5;2\n21,5;2\n');
-      const saved = await gpuEm('kmeans', 'data.csv', '-k', '2', '--plot', 'plot.svg', '--json');
-      expect(JSON.parse(saved).model.parameters.centers.flat()).to.have.members([1, 1, 21, 2]);
-      expect(readFileSync(project.path('plot.svg'), 'utf8')).to.contain('k-means, 2 clusters');
-      project.write('picture.jpg', jpegOf([50, 50, 50], [50, 50, 50]));
-      expect(await gpuEm('gmm', 'picture.jpg', '--out', 'out.png')).to.contain('#323232');
-      expect(await gpuEm('devices')).to.match(/webgpu +missing .*npm install webgpu/);
-      const worker = gpuEm('worker', '--redis', 'redis://127.0.0.1:0', 'data.csv');
-      await expectRejection(worker, 'Error', /npm install bullmq ioredis/);
+    describe('with the native packages', () => {
+      before(() => project.link('gl', 'node_modules'));
+      testServers(project, { natives: true });
+      if (isTarball) testRuntimes(project, { natives: true });
+      if (isTarball) testNext(project, browser, { natives: true });
     });
 
-    it('says what a cluster needs', async () => {
-      const script = `require('gpu-em/cluster').connect({ redis: { host: '127.0.0.1', port: 0 }, shards: ['a'] })
-        .catch(({ message }) => console.log(message));`;
-      expect(existsSync(project.path('node_modules/bullmq'))).to.equal(false);
-      project.write('cluster.cjs', script);
-      expect(await project.node('cluster.cjs')).to.contain('npm install bullmq ioredis');
-    });
-
-    for (const [module, ...files] of [
-      ['nodenext', 'typed.mts', 'typed.cts'],
-      ['preserve', 'typed.ts'],
-    ]) {
-      it(`has correct types under module ${module}`, async () => {
-        for (const file of files) project.write(file, TYPED);
-        const flags = ['--strict', '--noEmit', '--skipLibCheck', 'false', '--module', module];
-        expect(await project.tool('tsc', ...flags, ...files)).to.equal('');
+    describe('without the native packages', () => {
+      before(() => {
+        for (const name of ['gl', 'webgpu']) project.remove(`node_modules/${name}`);
       });
-    }
+      if (isTarball) {
+        testServers(project, { natives: false });
+        testRuntimes(project, { natives: false });
+      } else testNext(project, browser, { natives: false });
 
-    onEach(
-      'with the native packages',
-      ({ name }) => {
-        before(() => {
-          const native = `node_modules/${name === 'webgpu' ? 'webgpu' : 'gl'}`;
-          rmSync(project.path(native), { recursive: true, force: true });
-          symlinkSync(resolve(native), project.path(native));
+      for (const file of Object.keys(IMPORTS)) {
+        it(`fits from ${file}`, async () => {
+          const { backend, listed } = await fit(file, 'auto');
+          expect(backend).to.equal('cpu');
+          const available = listed.filter((entry) => entry.available).map(({ name }) => name);
+          expect(available).to.deep.equal(['cpu', 'reference']);
         });
-        for (const file of ['import.mjs', 'require.cjs']) {
-          it(`fits from ${file}`, async () => {
-            expect((await fit(file, name)).backend).to.equal(name);
-          });
+      }
+
+      it('has a command that reads tables and pictures, and plots', async () => {
+        const gpuEm = (...args) => project.run(project.path('node_modules/.bin/gpu-em'), args);
+        project.write('data.csv', 'x;y\n0,5;1\n1,5;1\n20,5;2\n21,5;2\n');
+        const saved = await gpuEm('kmeans', 'data.csv', '-k', '2', '--plot', 'plot.svg', '--json');
+        expect(JSON.parse(saved).model.parameters.centers.flat()).to.have.members([1, 1, 21, 2]);
+        expect(readFileSync(project.path('plot.svg'), 'utf8')).to.contain('k-means, 2 clusters');
+        for (const name of ['vectors.npy', 'vectors.parquet', 'vectors.arrow']) {
+          copyFileSync(`test/fixtures/files/${name}`, project.path(name));
+          expect(JSON.parse(await gpuEm('kmeans', name, '-k', '2', '--json'))).to.have.property(
+            'model',
+          );
         }
-      },
-      ['headlessgl', 'webgpu'],
-    );
+        project.write('picture.jpg', jpegOf([50, 50, 50], [50, 50, 50]));
+        expect(await gpuEm('gmm', 'picture.jpg', '--out', 'out.png')).to.contain('#323232');
+        expect(await gpuEm('devices')).to.match(/webgpu +missing .*npm install webgpu/);
+        const worker = gpuEm('worker', '--redis', 'redis://127.0.0.1:0', 'data.csv');
+        await expectRejection(worker, 'Error', /npm install bullmq ioredis/);
+      });
+
+      it('says what a cluster needs', async () => {
+        const script = `require('gpu-em/cluster').connect({ redis: { host: '127.0.0.1', port: 0 }, shards: ['a'] })
+        .catch(({ message }) => console.log(message));`;
+        expect(project.has('bullmq')).to.equal(false);
+        project.write('cluster.cjs', script);
+        expect(await project.node('cluster.cjs')).to.contain('npm install bullmq ioredis');
+      });
+
+      for (const [module, ...files] of [
+        ['nodenext', 'typed.mts', 'typed.cts'],
+        ['preserve', 'typed.ts'],
+      ]) {
+        it(`has correct types under module ${module}`, async () => {
+          for (const file of files) project.write(file, TYPED);
+          const flags = ['--strict', '--noEmit', '--skipLibCheck', 'false', '--module', module];
+          expect(await project.tool('tsc', ...flags, ...files)).to.equal('');
+        });
+      }
+    });
   });
 }
