@@ -54,7 +54,7 @@ export function testNext(project, browser, { natives }) {
     const exited = once(server, 'exit');
     try {
       const url = await addressOf(server);
-      const report = await (await fetch(`${url}/report`)).json();
+      const report = await (await fetch(new URL('/report', url))).json();
       expectReport(report, natives ? await nativeBackends() : []);
       const page = await browser.open(url);
       await page.waitForFunction('window.runCase', undefined, { timeout: 120_000 });
