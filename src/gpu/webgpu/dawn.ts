@@ -19,6 +19,8 @@ const instances = new Map<string, GPU>();
 /** An instance of Dawn that gives the first adapter whose name contains `name`. */
 async function dawnFor(name: string): Promise<GPU> {
   const { create } = await importNative('webgpu');
+  // A bundled app finds whichever copy npm hoisted, and GPU.js brings an old one.
+  if (!create) throw new Error('The webgpu package is too old. Run: npm install webgpu');
   const instance =
     instances.get(name) ?? create(name ? [...DAWN_FLAGS, `adapter=${name}`] : DAWN_FLAGS);
   instances.set(name, instance);
