@@ -1,31 +1,12 @@
 import { count } from '../../core/errors.js';
+import { partsOf, sidesOf, tokensOf } from '../../formats/pairs.js';
 import { quote } from '../../formats/wording.js';
 import { type GoldLinks, InputError, type Link, type SentencePair, tokenize } from '../../index.js';
 import { warn } from './terminal.js';
 import type { Text } from './text.js';
 
-/** As in fast_align, a no-break space is part of its token. */
-function tokensOf(side = ''): string[] {
-  return side.normalize().match(/[^ \t\r]+/g) ?? [];
-}
-
 function wordsOf(side = ''): string[] {
   return tokenize(side.normalize()).map(({ token }) => token);
-}
-
-/** Splits a line at a ` ||| ` between spaces if it has one, since a token may hold bars too. */
-function partsOf(line: string): string[] {
-  const spaced = line.split(/(?<=^|[ \t])\|\|\|(?=$|[ \t])/);
-  if (spaced.length > 1) return spaced;
-  return line.split(line.includes('|||') ? '|||' : '\t');
-}
-
-/** Where no columns are chosen, tabs may pad a line or line up its two sentences. */
-function sidesOf(line: string): string[] {
-  const parts = partsOf(line);
-  if (parts.length <= 2 || line.includes('|||')) return parts;
-  const sides = line.split(/\t+/);
-  return sides.length > 2 ? line.trim().split(/\t+/) : sides;
 }
 
 /** Says what is wrong with a line that is not blank, if anything is. */

@@ -1,8 +1,8 @@
 import Papa from 'papaparse';
 import { itemsOf } from '../../formats/text/lists.js';
-import { isMissing, isNumber } from '../../formats/text/numbers.js';
 import type { TextBatch } from '../../formats/text/reading.js';
 import type { TextTable } from '../../formats/text/table.js';
+import { asText } from '../../formats/writing.js';
 import { outputAt } from '../files/destination.js';
 import type { Text } from '../files/text.js';
 import { type Results, resultNames, rounded } from './results.js';
@@ -17,12 +17,6 @@ function delimiterFor(path: string, table: TextTable): string {
   if (/\.tsv$/i.test(path)) return '\t';
   if (table.width === 1) return decimalOf(table) === ',' ? ';' : ',';
   return /\.csv$/i.test(path) && delimiter !== ';' ? ',' : delimiter;
-}
-
-/** An apostrophe keeps a spreadsheet from running text as a formula. */
-export function asText(cell: string): string {
-  const isFormula = /^\s*[-+=@]/.test(cell) && !isNumber(cell) && !isMissing(cell);
-  return isFormula ? `'${cell}` : cell;
 }
 
 function written(value: number | undefined, decimal = '.'): string {

@@ -2,8 +2,8 @@
 import Papa from 'papaparse';
 import type { Selection } from '../../formats/columns.js';
 import { type Batch, type Field, isList, listOf } from '../../formats/typed/table.js';
+import { csvCell, objectOf } from '../../formats/writing.js';
 import type { FlatRows } from '../files/data-file.js';
-import { asText } from '../table/labelled.js';
 import { JSON_LINES, type Results, resultNames, rounded } from '../table/results.js';
 
 export interface LabelledBatch extends FlatRows, Pick<Batch, 'cell'> {}
@@ -19,33 +19,10 @@ interface Writer {
   lines(names: string[], rows: unknown[][]): string;
 }
 
-/** Unlike `JSON.stringify`, this keeps every digit of a bigint, and writes a typed array as a list. */
-function jsonOf(value: unknown): string {
-  if (typeof value === 'bigint') return String(value);
-  if (isList(value)) return `[${Array.from(value, jsonOf).join(',')}]`;
-  if (typeof value !== 'object' || value === null || value instanceof Date)
-    return JSON.stringify(value ?? null);
-  return objectOf(Object.keys(value), Object.values(value));
-}
-
-function objectOf(names: string[], values: unknown[]): string {
-  const members = names.flatMap((name, d) =>
-    values[d] === undefined ? [] : `${JSON.stringify(name)}:${jsonOf(values[d])}`,
-  );
-  return `{${members.join(',')}}`;
-}
-
 const JSON_WRITER: Writer = {
   header: () => '',
   lines: (names, rows) => rows.map((row) => `${objectOf(names, row)}\n`).join(''),
 };
-
-function csvCell(value: unknown): string {
-  if (typeof value === 'string') return asText(value);
-  if (typeof value === 'number') return Number.isNaN(value) ? '' : String(value);
-  if (value instanceof Date) return value.toJSON() ?? '';
-  return value === null || value === undefined ? '' : jsonOf(value);
-}
 
 function csvWriter(delimiter: string): Writer {
   const lines = (rows: unknown[][]): string =>

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { IdentifierFinder } from '../../../formats/identifiers.js';
 import { InputError, type Warning } from '../../../index.js';
 import { checkOutputs } from '../../files/check-outputs.js';
 import type { DataFile } from '../../files/data-file.js';
@@ -20,7 +21,6 @@ import { categoricalOption, readingOptions, WEIGHT_OPTION } from '../reading-fla
 import { type Scaling, scaledRows, scaledValues, scalingOf } from '../scaling.js';
 import { onWorkers, type ShardFlags, shardOptions } from '../shards.js';
 import { Checkpoint } from './checkpoint.js';
-import { IdentifierFinder } from './identifiers.js';
 import { countOption, isComparison, type ModelSpec, type SpecFlags, specOf } from './model-spec.js';
 import { type OutputFlags, reportFit } from './report.js';
 import { Fitter } from './training.js';

@@ -1,8 +1,8 @@
 import { writeFile } from 'node:fs/promises';
+import type { IdentifierFinder } from '../../../formats/identifiers.js';
 import type { Data } from '../../../index.js';
 import { type DataFile, type FlatRows, rowCount } from '../../files/data-file.js';
 import { scratchFile } from '../../files/scratch.js';
-import type { IdentifierFinder } from './identifiers.js';
 
 /** The rows of a fit, which may be in memory, on disk or on workers. */
 export interface TrainingData {

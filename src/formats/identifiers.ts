@@ -1,5 +1,5 @@
-import { namesIdentifier } from '../../../formats/names.js';
-import { type FlatRows, rowCount } from '../../files/data-file.js';
+import { namesIdentifier } from './names.js';
+import type { FlatRows } from './rows.js';
 
 /** A name such as `order number` is enough here, where the values are known to be all different. */
 const NUMBERING = /(^|[^a-z])number$/i;
@@ -34,10 +34,9 @@ export class IdentifierFinder {
       names.length > 1 ? names.map((_, column) => ({ column, values: new Set() })) : [];
   }
 
-  add(rows: FlatRows): void {
-    const { data, columns } = rows;
+  add({ data, columns }: FlatRows): void {
     this.suspects = this.suspects.filter(({ column, values }) => {
-      for (let row = 0; row < rowCount(rows) && values.size < MOST_ROWS; row++) {
+      for (let row = 0; row * columns < data.length && values.size < MOST_ROWS; row++) {
         const value = data[row * columns + column];
         if (Number.isNaN(value)) continue;
         if (!Number.isInteger(value) || values.has(value)) return false;
