@@ -1,59 +1,106 @@
-import { begin, setStatus, showWarning, stop } from './activity.js';
-import { Curve } from './curve.js';
-import { chosenDevice, listDevices } from './devices.js';
-import { byId, chosen, showOnly } from './dom.js';
-import { setUpFiles } from './file-drop.js';
-import { counted } from './format.js';
-import type { Panel } from './panel.js';
-import { PicturePanel } from './picture/panel.js';
-import { PointsPanel } from './points/panel.js';
-import { clearRace, race } from './race.js';
-import { setUpTabs } from './tabs.js';
-import { TextPanel } from './text/panel.js';
+// The page's state is its form and each tab's shelf of data. All else is on a `Screen`, which any
+// change of that state throws away whole, and which `refresh` then makes anew.
 
-const curve = new Curve();
-const panels: Record<string, Panel> = {
-  points: new PointsPanel(start),
-  picture: new PicturePanel(),
-  text: new TextPanel(start),
-};
-let panel = panels.points;
+import { adaptFields } from './methods.js';
+import { chosenDevice, listDevices } from './page/devices.js';
+import { byId, chosen, isChecked, pause, showOnly } from './page/dom.js';
+import { setUpFiles } from './page/file-drop.js';
+import { counted, listOf } from './page/format.js';
+import { Screen } from './page/screen.js';
+import { setUpTabs } from './page/tabs.js';
+import { PictureTab } from './picture/tab.js';
+import { PointsTab } from './points/tab.js';
+import { race } from './race.js';
+import { type Fitted, NoDataYet, type Run, type Tab } from './tab.js';
+import { TextTab } from './text/tab.js';
 
-/** Fits the open tab's data, after reading `file` into it. */
-function start(file?: File): void {
-  const current = panel;
-  showOnly('method', chosen('method'));
-  begin(async (signal) => {
-    if (file) await current.load(file);
-    clearRace();
-    const job = await current.job();
-    curve.restart(job.objective);
-    const { backend, nIter } = await job.show({
-      backend: chosenDevice(),
-      signal,
-      onProgress: ({ objective }) => curve.add(objective),
-      onWarning: showWarning,
-    });
-    return `Finished after ${counted(nIter, 'iteration')} on ${backend}.`;
-  });
+/** A fit waits this many milliseconds for the next key. */
+const TYPING_PAUSE = 400;
+
+interface Occasion {
+  readonly isTyping?: boolean;
+  readonly isRace?: boolean;
 }
 
-byId('start').addEventListener('click', () => start());
-byId('stop').addEventListener('click', stop);
-byId('race').addEventListener('click', () =>
-  begin(async (signal) => {
-    setStatus('Racing…');
-    return race(await panel.job(), signal);
-  }),
-);
-byId('device').addEventListener('change', () => start());
-byId('options').addEventListener('change', () => start());
-byId('options').addEventListener('submit', (event) => event.preventDefault());
-setUpFiles(start);
-setUpTabs((id) => {
-  panel = panels[id];
-  // It is in the data's units, which differ from tab to tab.
+const tabs: Record<string, Tab> = {
+  points: new PointsTab(() => refresh()),
+  picture: new PictureTab(),
+  text: new TextTab(),
+};
+let openTab = 'points';
+let screen = new Screen();
+
+function summaryOf({ backend, nIter }: Fitted): string {
+  if (nIter === undefined) return 'Finished.';
+  return `Finished after ${counted(nIter, 'iteration')} on ${backend}.`;
+}
+
+async function fill(own: Screen, { isTyping, isRace }: Occasion): Promise<string> {
+  const { signal } = own;
+  const job = await tabs[openTab].prepare(own);
+  if (isTyping) await pause(TYPING_PAUSE);
+  signal.throwIfAborted();
+  const run: Run = {
+    backend: chosenDevice(),
+    signal,
+    onWarning: ({ message }) => own.warn(message),
+  };
+  const fitted = await job.show(run, !isRace).catch((error: unknown) => {
+    // The curve of half a fit would look like that of a whole one.
+    own.progress.replaceChildren();
+    throw error;
+  });
+  return isRace ? race(job, own) : summaryOf(fitted);
+}
+
+function refresh(occasion: Occasion = {}): void {
+  const method = chosen(`${openTab}-method`);
+  showOnly({ tab: openTab, method, search: isChecked('search') ? 'yes' : 'no' });
+  adaptFields(method);
+  screen.close();
+  const own = new Screen();
+  screen = own;
+  fill(own, occasion).then(
+    (summary) => own.finish(summary),
+    (error: unknown) => {
+      if (own.signal.aborted) own.finish('Stopped.');
+      else if (error instanceof NoDataYet) own.finish(error.message);
+      else own.fail(error);
+    },
+  );
+}
+
+/** A bandwidth is in the units of the data that it was typed for. */
+function refreshForNewData(occasion?: Occasion): void {
   byId<HTMLInputElement>('bandwidth').value = '';
-  start();
+  refresh(occasion);
+}
+
+async function open(files: readonly File[]): Promise<void> {
+  const tab = openTab;
+  screen.opening(listOf(files.map(({ name }) => name)));
+  try {
+    await tabs[tab].open(files);
+    if (tab === openTab) refreshForNewData();
+  } catch (error) {
+    screen.refuse(error);
+  }
+}
+
+byId('start').addEventListener('click', () => refresh());
+byId('stop').addEventListener('click', () => screen.stop());
+byId('race').addEventListener('click', () => refresh({ isRace: true }));
+byId('device').addEventListener('input', () => refresh());
+byId('options').addEventListener('submit', (event) => event.preventDefault());
+byId('options').addEventListener('input', (event) => {
+  const control = event.target as HTMLElement;
+  const occasion = { isTyping: control.matches('textarea, [type=text], [type=number]') };
+  if (control.closest('.data')) refreshForNewData(occasion);
+  else refresh(occasion);
+});
+setUpFiles((files) => void open(files));
+setUpTabs((id) => {
+  openTab = id;
+  refreshForNewData();
 });
 await listDevices();

@@ -1,7 +1,12 @@
 import { type BackendInfo, backends } from 'gpu-em';
-import { byId, create } from './dom.js';
-import { counted, duration, figure, messageOf } from './format.js';
-import type { Job } from './panel.js';
+import { card, create, note as noteOf } from './page/dom.js';
+import { counted, duration, figure, messageOf } from './page/format.js';
+import type { Screen } from './page/screen.js';
+import { inPageWords } from './page/wording.js';
+import type { Job } from './tab.js';
+
+const METHOD =
+  'Each device runs this job twice. The first run includes compiling its kernels, so the bar shows the second.';
 
 interface Lane {
   readonly device: BackendInfo;
@@ -9,7 +14,7 @@ interface Lane {
   note: string;
 }
 
-function draw(lanes: readonly Lane[]): void {
+function draw(list: HTMLElement, lanes: readonly Lane[]): void {
   const times = lanes.flatMap(({ milliseconds }) => milliseconds ?? []);
   const items = lanes.map(({ device, milliseconds, note }) => {
     const bar = create('div', { className: 'bar' });
@@ -24,12 +29,12 @@ function draw(lanes: readonly Lane[]): void {
       create('span', { className: 'note' }, note),
     );
   });
-  byId('lanes').replaceChildren(...items);
+  list.replaceChildren(...items);
 }
 
 async function runLane(job: Job, device: BackendInfo, signal: AbortSignal): Promise<Partial<Lane>> {
-  let objective = 0;
-  const timed = async (): Promise<{ milliseconds: number; nIter: number }> => {
+  let objective: number | undefined;
+  const timed = async (): Promise<{ milliseconds: number; nIter?: number }> => {
     const started = performance.now();
     const { nIter } = await job.fit({
       backend: device,
@@ -41,32 +46,35 @@ async function runLane(job: Job, device: BackendInfo, signal: AbortSignal): Prom
   };
   const first = await timed();
   const { milliseconds, nIter } = await timed();
-  const reached = `${figure(objective)} in ${counted(nIter, 'iteration')}`;
-  return { milliseconds, note: `${reached} · first run ${duration(first.milliseconds)}` };
-}
-
-export function clearRace(): void {
-  draw([]);
+  const reached =
+    objective === undefined || nIter === undefined
+      ? ''
+      : `${figure(objective)} in ${counted(nIter, 'iteration')} · `;
+  return { milliseconds, note: `${reached}first run ${duration(first.milliseconds)}` };
 }
 
 /** Times one job on each device in turn, and says which won. */
-export async function race(job: Job, signal: AbortSignal): Promise<string> {
+export async function race(job: Job, screen: Screen): Promise<string> {
+  const { signal } = screen;
+  screen.say('Racing…');
+  const list = create('ol', {});
+  screen.race.append(card('Race', list, noteOf(METHOD)));
   const devices = (await backends()).filter(({ available }) => available);
   const lanes: Lane[] = devices.map((device) => ({ device, note: 'Waiting' }));
-  draw(lanes);
+  draw(list, lanes);
   // On a phone, the lanes are far below the button.
-  byId('lanes').scrollIntoView({ block: 'nearest' });
+  list.scrollIntoView({ block: 'nearest' });
   for (const lane of lanes) {
     lane.note = 'Running…';
-    draw(lanes);
+    draw(list, lanes);
     const outcome = await runLane(job, lane.device, signal).catch((error: unknown) => ({
-      note: signal.aborted ? 'Stopped' : messageOf(error),
+      note: signal.aborted ? 'Stopped' : inPageWords(messageOf(error)),
     }));
     Object.assign(lane, outcome);
   }
   const time = ({ milliseconds }: Lane): number => milliseconds ?? Number.MAX_VALUE;
   const [winner] = lanes.sort((a, b) => time(a) - time(b));
-  draw(lanes);
+  draw(list, lanes);
   signal.throwIfAborted();
   if (winner.milliseconds === undefined) throw new Error(winner.note);
   return `${winner.device.name} won the race, in ${duration(winner.milliseconds)}.`;

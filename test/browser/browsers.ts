@@ -7,8 +7,10 @@ import { chromium } from 'playwright-core';
 import { FIREFOX_68 } from '../../scripts/browsers.js';
 import { need } from '../support/need.js';
 
+const SOFTWARE_GPU = ['--enable-unsafe-webgpu', '--enable-unsafe-swiftshader'];
+
 /** One Chromium for the enclosing suite. `open(url)` resolves to a page, which has a `close`. */
-export function useChromium() {
+export function useChromium(args = SOFTWARE_GPU) {
   let browser;
   before(async function () {
     const onPath = spawnSync('which', ['chromium'], { encoding: 'utf8' }).stdout?.trim();
@@ -16,7 +18,7 @@ export function useChromium() {
     need(this, executablePath, 'There is no Chromium. Install it, or set CHROMIUM to its path.');
     browser = await chromium.launch({
       executablePath,
-      args: ['--enable-unsafe-webgpu', '--enable-unsafe-swiftshader'],
+      args,
       // It cannot start its sandbox as root.
       chromiumSandbox: process.getuid?.() !== 0,
     });

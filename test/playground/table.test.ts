@@ -1,47 +1,48 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
-import { readTable } from '../../playground/src/points/table.js';
+import { Contents } from '../../playground/src/page/contents.js';
+import { readRecords } from '../../playground/src/table/records.js';
+import { selectionOf, suggestedRoles } from '../../playground/src/table/roles.js';
+import { openTable } from '../../playground/src/table/table-file.js';
 import { expectRejection } from '../support/expect.js';
 import { COLUMNS, FORMS, VALUES } from '../support/table-forms.js';
 
-const read = (content) => readTable(new File([content], 'table.csv'));
+async function read(content, name = 'table.csv') {
+  const table = await openTable(await Contents.of(new File([content], name)), {});
+  return readRecords(table, selectionOf(table.schema, suggestedRoles(table.schema)));
+}
 
 describe('a CSV file in the playground', () => {
-  for (const [title, [content]] of Object.entries(FORMS).filter(([form]) => form !== 'gzip')) {
+  for (const [title, [content, ...omissions]] of Object.entries(FORMS)) {
     it(`may have ${title}`, async () => {
-      const columns = COLUMNS.map((name, d) => ({ name, values: VALUES.map((row) => row[d]) }));
-      expect((await read(content)).columns).to.deep.equal(columns);
+      const records = await read(content);
+      expect([records.names, records.rows]).to.deep.equal([COLUMNS, VALUES]);
+      expect(records.omissions).to.deep.equal(omissions.filter((one) => /\blines?\b/.test(one)));
     });
   }
 
-  it('comes with what was decided', async () => {
-    const { description } = await read('Sizes\nname;a;b\nx;1,5;2\n# new\ny;3;4\n');
-    expect(description).to.equal(
-      'Read as UTF-8, with semicolons between cells, decimal commas and the header in line 2. ' +
-        'Left out: 1 line above line 2, name (text), 1 comment line.',
-    );
-  });
-
-  it('has a gap for any cell without a number', async () => {
-    const { columns } = await read('a,b\n1,2\n3,oops\n4,\n5,6\n');
-    expect(columns[1].values).to.deep.equal([2, NaN, NaN, 6]);
+  it('may have a letter that lies across two pieces of the text', async () => {
+    const { categories, warnings } = await read(`a,b\n${'€€€€€€€€€€,€€€€€€€€€€€€\n'.repeat(9000)}`);
+    expect([...new Set(categories[0].levels)]).to.deep.equal(['€€€€€€€€€€']);
+    expect(warnings).to.deep.equal([]);
   });
 
   it('does not guess what the comma of 1,234 means', () =>
-    expectRejection(read('a;b\n1,234;2\n3;4\n'), 'Error', /decimals or for thousands.*gpu-em/));
+    expectRejection(read('a;b\n1,234;2\n3;4\n'), 'InputError', /decimals or for thousands/));
 });
 
 describe('a typed table in the playground', () => {
-  const fileOf = (name, end?) =>
-    new File([readFileSync(`test/fixtures/files/${name}`).subarray(0, end)], name);
-
-  for (const ending of ['npy', 'parquet', 'arrow', 'jsonl']) {
-    it(`may be a .${ending}, and is refused if it is cut short`, async () => {
-      const { columns } = await readTable(fileOf(`vectors.${ending}`));
-      expect(columns.map(({ values }) => values.length)).to.deep.equal(Array(8).fill(20));
-      expect(columns[1].values[19]).to.be.closeTo(0.92369205, 1e-6);
-      const cut = readTable(fileOf(`vectors.${ending}`, -9));
-      await expectRejection(cut, 'InputError', /vectors.*(cut short|claims)/);
+  for (const name of ['npy', 'parquet', 'arrow', 'jsonl'].map((ending) => `vectors.${ending}`)) {
+    it(`may be ${name}, and is refused if it is cut short`, async () => {
+      const bytes = readFileSync(`test/fixtures/files/${name}`);
+      const { rows } = await read(bytes, name);
+      expect(rows.map(({ length }) => length)).to.deep.equal(Array(20).fill(8));
+      expect(rows[19][1]).to.be.closeTo(0.92369205, 1e-6);
+      await expectRejection(
+        read(bytes.subarray(0, -9), name),
+        'InputError',
+        /vectors.*(cut short|claims)/,
+      );
     });
   }
 });

@@ -1,30 +1,37 @@
 import type { CovarianceType, MixtureParameters } from 'gpu-em';
+import { dot } from './moments.js';
 
 const CORNERS = 72;
 
-/** The entries xx, xy and yy of component m's covariance. */
-function covarianceOf(
+/** Gives the covariance of two combinations of the columns. */
+export type Covariance = (a: number[], b: number[]) => number;
+
+/** That of component m. A spherical variance is in the units of `scales`. */
+export function covarianceOf(
   { covariances }: MixtureParameters,
   type: CovarianceType,
   m: number,
-): number[] {
-  const entries = [type === 'tied' ? covariances : covariances[m]].flat(3);
-  if (type === 'spherical') return [entries[0], 0, entries[0]];
-  return type === 'diag' ? [entries[0], 0, entries[1]] : [entries[0], entries[1], entries[3]];
+  scales?: readonly number[],
+): Covariance {
+  const own = type === 'tied' ? covariances : covariances[m];
+  const times = (b: number[]): number[] => {
+    if (typeof own === 'number') return b.map((value, d) => own * (scales?.[d] ?? 1) ** 2 * value);
+    if (type === 'diag') return b.map((value, d) => (own as number[])[d] * value);
+    return (own as number[][]).map((row) => dot(row, b));
+  };
+  return (a, b) => dot(a, times(b));
 }
 
-/** The outline of component m at so many standard deviations: a circle, times its Cholesky factor. */
+/** A component's outline at so many standard deviations: a circle, times its Cholesky factor in the plot's plane. */
 export function ellipse(
-  mixture: MixtureParameters,
-  type: CovarianceType,
-  m: number,
+  [x, y]: number[],
+  covariance: Covariance,
+  [across, up]: number[][],
   deviations: number,
 ): number[][] {
-  const [xx, xy, yy] = covarianceOf(mixture, type, m);
-  const [x, y] = mixture.means[m];
-  const a = Math.sqrt(xx);
-  const b = xy / a;
-  const c = Math.sqrt(Math.max(yy - b * b, 0));
+  const a = Math.sqrt(covariance(across, across));
+  const b = covariance(across, up) / a;
+  const c = Math.sqrt(Math.max(covariance(up, up) - b * b, 0));
   return Array.from({ length: CORNERS }, (_, i) => {
     const angle = (2 * Math.PI * i) / CORNERS;
     const [u, v] = [deviations * Math.cos(angle), deviations * Math.sin(angle)];

@@ -1,7 +1,5 @@
-import type { Plot } from './plot.js';
-
-/** The width and height of the sheet that is drawn on. */
-export const SHEET = [80, 60];
+import { create } from '../page/dom.js';
+import { SHEET } from './dataset.js';
 
 const MOVES: Record<string, number[]> = {
   ArrowLeft: [-4, 0],
@@ -18,50 +16,48 @@ function spray(at: number[], amount: number): number[][] {
   return Array.from({ length: amount }, () => onSheet(at.map((value) => value + jitter())));
 }
 
-/** Sprays points on the plot, by pointer or by keyboard. */
-export class Pen {
-  private at = SHEET.map((side) => side / 2);
-  private enabled = false;
+function placed(element: HTMLElement, [x, y]: number[]): HTMLElement {
+  element.style.left = `${(100 * x) / SHEET[0]}%`;
+  element.style.bottom = `${(100 * y) / SHEET[1]}%`;
+  return element;
+}
 
-  constructor(
-    private readonly plot: Plot,
-    onPoints: (points: number[][]) => void,
-    onLift: () => void,
-  ) {
-    const { element } = plot;
-    element.addEventListener('pointerdown', (event) => {
-      if (!this.enabled || event.button !== 0) return;
-      element.setPointerCapture(event.pointerId);
-      onPoints(spray(plot.pointAt(event), 12));
-    });
-    element.addEventListener('pointermove', (event) => {
-      if (element.hasPointerCapture(event.pointerId)) onPoints(spray(plot.pointAt(event), 3));
-    });
-    element.addEventListener('lostpointercapture', (event) => event.target === element && onLift());
-    element.addEventListener('keydown', (event) => {
-      if (event.key in MOVES) {
-        this.at = onSheet(this.at.map((value, d) => value + MOVES[event.key][d]));
-      } else if (event.key === ' ' || event.key === 'Enter') {
-        onPoints(spray(this.at, 25));
-        onLift();
-      } else return;
-      event.preventDefault();
-      plot.showPen(this.at);
-    });
-    element.addEventListener(
-      'focus',
-      () => element.matches(':focus-visible') && plot.showPen(this.at),
+/** Sprays points on a clear sheet over the plot, by pointer or by keyboard. It shows a stroke until it is lifted. */
+export function setUpPen(sheet: HTMLElement, onStroke: (points: number[][]) => void): void {
+  let at = SHEET.map((side) => side / 2);
+  let stroke: number[][] = [];
+  const nib = placed(create('div', { className: 'nib' }), at);
+  sheet.append(nib);
+
+  const ink = ({ clientX, clientY }: PointerEvent, amount: number): void => {
+    const { left, bottom, width, height } = sheet.getBoundingClientRect();
+    const points = spray(
+      [(SHEET[0] * (clientX - left)) / width, (SHEET[1] * (bottom - clientY)) / height],
+      amount,
     );
-    element.addEventListener('blur', () => plot.showPen());
+    stroke.push(...points);
+    sheet.append(...points.map((point) => placed(create('div', { className: 'ink' }), point)));
+  };
+  sheet.addEventListener('pointerdown', (event) => {
+    if (event.button !== 0) return;
+    sheet.setPointerCapture(event.pointerId);
+    ink(event, 12);
+  });
+  sheet.addEventListener('pointermove', (event) => {
+    if (sheet.hasPointerCapture(event.pointerId)) ink(event, 3);
+  });
+  for (const lift of ['pointerup', 'pointercancel']) {
+    sheet.addEventListener(lift, () => {
+      if (stroke.length > 0) onStroke(stroke);
+      stroke = [];
+      sheet.replaceChildren(nib);
+    });
   }
-
-  enable(enabled: boolean): void {
-    const { element } = this.plot;
-    this.enabled = enabled;
-    element.classList.toggle('drawing', enabled);
-    // Screen readers pass the arrow keys on to an application.
-    element.setAttribute('role', enabled ? 'application' : 'img');
-    if (enabled) element.tabIndex = 0;
-    else element.removeAttribute('tabindex');
-  }
+  sheet.addEventListener('keydown', (event) => {
+    if (event.key in MOVES) at = onSheet(at.map((value, d) => value + MOVES[event.key][d]));
+    else if (event.key === ' ' || event.key === 'Enter') onStroke(spray(at, 25));
+    else return;
+    event.preventDefault();
+    placed(nib, at);
+  });
 }

@@ -1,4 +1,8 @@
 import { GaussianMixture } from 'gpu-em';
+import { Contents } from '../page/contents.js';
+import { seededRandom } from '../page/random.js';
+import { TableSource } from '../table/source.js';
+import { type PointsSource, sheetOf } from './dataset.js';
 
 /** A cloud: its share, its centre, its long and short standard deviations, and its tilt in degrees. */
 type Cloud = [weight: number, x: number, y: number, long: number, short: number, tilt: number];
@@ -41,15 +45,46 @@ const SPIRAL = Array.from({ length: 120 }, (_, i): Cloud => {
   return [radius, 42 + 1.25 * radius * Math.cos(angle), 30 + radius * Math.sin(angle), 1.1, 1.1, 0];
 });
 
-export interface Sample {
-  readonly title: string;
-  rows(): number[][];
+/** Made-up customers in three segments, with different units, gaps and a category. */
+function customersCsv(): string {
+  const plans = [
+    ['free', 'free', 'free', 'solo'],
+    ['solo', 'solo', 'team', 'free'],
+    ['team', 'team', 'team', 'solo'],
+  ];
+  const { samples: rows, labels } = GaussianMixture.fromParameters({
+    covarianceType: 'diag',
+    weights: [0.45, 0.33, 0.22],
+    means: [
+      [27, 32_000, 18, 24],
+      [41, 58_000, 9, 75],
+      [54, 88_000, 22, 130],
+    ],
+    covariances: [
+      [3, 6000, 4, 6],
+      [6, 9000, 2.5, 15],
+      [7, 13_000, 5, 24],
+    ].map((spreads) => spreads.map((spread) => spread ** 2)),
+  }).sample(600);
+  const random = seededRandom();
+  const lines = rows.to2DArray().map((row, i) => {
+    const [age, income, visits, basket] = row.map(Math.round);
+    const plan = plans[labels[i]][Math.floor(4 * random())];
+    return [i + 1, age, random() < 0.05 ? '' : income, visits, basket, plan].join();
+  });
+  return ['id,age,income,visits,basket,plan', ...lines].join('\n');
 }
 
-export const SAMPLES: Record<string, Sample> = {
-  tilted: { title: 'Five tilted clouds', rows: () => drawFrom(1500, TILTED) },
-  round: { title: 'Five round clouds', rows: () => drawFrom(1000, ROUND) },
-  spiral: { title: 'A spiral', rows: () => drawFrom(1500, SPIRAL) },
-  large: { title: '200,000 points, for a race', rows: () => drawFrom(200_000, TILTED) },
-  drawn: { title: 'Draw your own', rows: () => [] },
-};
+function sample(name: string, rows: number, clouds: Cloud[]): PointsSource {
+  return { name, read: async () => sheetOf(drawFrom(rows, clouds)) };
+}
+
+export function samples(): PointsSource[] {
+  return [
+    sample('Five tilted clouds', 1500, TILTED),
+    sample('Five round clouds', 1000, ROUND),
+    sample('A spiral', 1500, SPIRAL),
+    sample('200,000 points, for a race', 200_000, TILTED),
+    new TableSource(new Contents('Made-up customers', new Blob([customersCsv()]))),
+  ];
+}

@@ -1,16 +1,89 @@
-export type Pair = [source: string[], target: string[]];
+import { sidesOf } from '../../../src/formats/pairs.js';
+import { quote } from '../../../src/formats/wording.js';
+import { Contents } from '../page/contents.js';
+import { counted, figure } from '../page/format.js';
+
+export interface Pair {
+  /** Counted from 1, with the blank ones. */
+  readonly line: number;
+  readonly sides: readonly [source: string, target: string];
+}
+
+export interface Corpus {
+  readonly pairs: readonly Pair[];
+  /** How its files were read, if it has any. */
+  readonly remark?: string;
+  readonly warnings?: readonly string[];
+}
 
 /** Reads fast_align's format, or a tab between the sides, as a spreadsheet pastes them. */
-export function readPairs(text: string): Pair[] {
-  return text.split('\n').flatMap((line, i): Pair[] => {
-    if (!line.trim()) return [];
-    const sides = line.split(line.includes('|||') ? '|||' : '\t');
-    if (sides.length !== 2) {
-      throw new Error(
-        `Line ${i + 1} needs one ||| between its two languages: ${line.slice(0, 80)}`,
-      );
-    }
-    const [source, target] = sides.map((side) => side.match(/\S+/g) ?? []);
-    return [[source, target]];
+export function readPairs(lines: readonly string[], file?: string): Pair[] {
+  return lines.flatMap((text, i): Pair[] => {
+    if (!text.trim()) return [];
+    const [source, target, ...rest] = sidesOf(text.normalize());
+    if (target !== undefined && rest.length === 0)
+      return [{ line: i + 1, sides: [source.trim(), target.trim()] }];
+    const place = file ? `${file}, line ${i + 1}` : `Line ${i + 1}`;
+    const fault = rest.length > 0 ? 'more than one separator' : 'no separator';
+    const otherwise =
+      file && rest.length === 0 ? ' Or open a file for each language, both at once.' : '';
+    throw new Error(
+      `${place} has ${fault}: ${quote(text)}. Put one ||| or one tab between the two sentences.${otherwise}`,
+    );
   });
+}
+
+interface TextFile {
+  readonly name: string;
+  readonly encoding: string;
+  readonly isGarbled: boolean;
+  readonly lines: string[];
+}
+
+async function readLines(file: File): Promise<TextFile> {
+  const text = await (await Contents.of(file)).text({ keepsReturns: true });
+  const blocks: string[][] = [];
+  for await (const block of text.blocks())
+    blocks.push(block.slice(0, -1).replaceAll('\r', ' ').split('\n'));
+  const lines = blocks.flat();
+  // An editor may leave blank lines at the end.
+  lines.length = 1 + lines.findLastIndex((line) => line.trim());
+  if (lines.length === 0) throw new Error(`${file.name} is empty.`);
+  return { ...text, lines };
+}
+
+function zip(source: TextFile, target: TextFile): Pair[] {
+  if (source.lines.length !== target.lines.length) {
+    throw new Error(
+      `${source.name} has ${counted(source.lines.length, 'line')}, but ${target.name} has ` +
+        `${figure(target.lines.length, 15)}. Each line of one must translate the same line of the other.`,
+    );
+  }
+  return source.lines
+    .map(
+      (text, i): Pair => ({
+        line: i + 1,
+        sides: [text.normalize().trim(), target.lines[i].normalize().trim()],
+      }),
+    )
+    .filter(({ sides }) => sides.some(Boolean));
+}
+
+/** Reads one file of pairs, or a file for each language. */
+export async function readCorpus(files: readonly File[]): Promise<Corpus> {
+  if (files.length > 2)
+    throw new Error('Open one file of pairs, or one file for each of two languages.');
+  const texts = await Promise.all(files.map(readLines));
+  const [first, second] = texts;
+  const roles = second ? [' as the source', ' as the target'] : [''];
+  return {
+    pairs: second ? zip(first, second) : readPairs(first.lines, first.name),
+    remark: `Read ${texts.map(({ name, encoding }, at) => `${name} (${encoding})${roles[at]}`).join(', and ')}.`,
+    warnings: texts
+      .filter(({ isGarbled }) => isGarbled)
+      .map(
+        ({ name, encoding }) =>
+          `${name} has characters that are not ${encoding}. Save it as UTF-8.`,
+      ),
+  };
 }

@@ -1,29 +1,34 @@
 /** English and French, with adjectives on both sides of their nouns. */
-export const SAMPLE_CORPUS = `the black cat drinks the milk ||| le chat noir boit le lait
-the girl reads a red book ||| la fille lit un livre rouge
-a white dog sleeps in the garden ||| un chien blanc dort dans le jardin
-the boy eats a green apple ||| le garçon mange une pomme verte
-the small house has a red door ||| la petite maison a une porte rouge
-a girl sees the white cat ||| une fille voit le chat blanc
-the black dog sees a boy ||| le chien noir voit un garçon
-the cat sleeps in the house ||| le chat dort dans la maison
-the boy has a black book ||| le garçon a un livre noir
-the small girl drinks the milk ||| la petite fille boit le lait
-the dog eats in the garden ||| le chien mange dans le jardin
-the door is green ||| la porte est verte
-the cat is black ||| le chat est noir
-the dog is white ||| le chien est blanc
-the book is red ||| le livre est rouge
-the apple is green ||| la pomme est verte
-the milk is white ||| le lait est blanc
-the house is small ||| la maison est petite
-the boy reads a book ||| le garçon lit un livre
-the girl eats an apple ||| la fille mange une pomme
-the dog drinks ||| le chien boit
-a cat sees a dog ||| un chat voit un chien
-the girl has a cat ||| la fille a un chat
-the house has a garden ||| la maison a un jardin
-the boy sleeps ||| le garçon dort
+export const SAMPLE_CORPUS = `The black cat drinks the milk ||| Le chat noir boit le lait
+The girl reads a red book ||| La fille lit un livre rouge
+A white dog sleeps in the garden ||| Un chien blanc dort dans le jardin
+The boy eats a green apple ||| Le garçon mange une pomme verte
+The small girl opens a red door ||| La petite fille ouvre une porte rouge
+A girl sees the white cat ||| Une fille voit le chat blanc
+The black dog sees a boy ||| Le chien noir voit un garçon
+The cat sleeps in the house ||| Le chat dort dans la maison
+The boy opens a black book ||| Le garçon ouvre un livre noir
+The small girl drinks the milk ||| La petite fille boit le lait
+The dog eats in the garden ||| Le chien mange dans le jardin
+The door is green ||| La porte est verte
+The cat is black ||| Le chat est noir
+The dog is white ||| Le chien est blanc
+The book is red ||| Le livre est rouge
+The apple is green ||| La pomme est verte
+The milk is white ||| Le lait est blanc
+The house is small ||| La maison est petite
+The boy reads a book ||| Le garçon lit un livre
+The girl eats an apple ||| La fille mange une pomme
+The dog drinks ||| Le chien boit
+A cat sees a dog ||| Un chat voit un chien
+The girl sees a cat ||| La fille voit un chat
+The garden is green ||| Le jardin est vert
+The boy sleeps ||| Le garçon dort
+a black cat ||| un chat noir
+a white cat ||| un chat blanc
+a red apple ||| une pomme rouge
+a green apple ||| une pomme verte
+a red door ||| une porte rouge
 a door ||| une porte
 a book ||| un livre
 a dog ||| un chien

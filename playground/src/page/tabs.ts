@@ -1,4 +1,4 @@
-import { byId, showOnly } from './dom.js';
+import { byId } from './dom.js';
 
 /** Tabs as WAI-ARIA has them: one stop for the Tab key, and the arrows move among them. */
 export function setUpTabs(onSelect: (id: string) => void): void {
@@ -9,7 +9,6 @@ export function setUpTabs(onSelect: (id: string) => void): void {
       each.tabIndex = each === tab ? 0 : -1;
     }
     byId('panel').setAttribute('aria-labelledby', tab.id);
-    showOnly('tab', tab.id);
     onSelect(tab.id);
   };
   tabs.forEach((tab, i) => {

@@ -1,5 +1,5 @@
-/** Calls `onFile` with a file dropped anywhere on the page, or chosen in any file input. */
-export function setUpFiles(onFile: (file: File) => void): void {
+/** Calls `onFiles` with the files dropped anywhere on the page, or chosen in any file input. */
+export function setUpFiles(onFiles: (files: File[]) => void): void {
   const highlight = (on: boolean): boolean => document.body.classList.toggle('dragging', on);
   document.addEventListener('dragover', (event) => {
     if (highlight(event.dataTransfer?.types.includes('Files') ?? false)) event.preventDefault();
@@ -7,17 +7,22 @@ export function setUpFiles(onFile: (file: File) => void): void {
   document.addEventListener('dragleave', () => highlight(false));
   document.addEventListener('drop', (event) => {
     highlight(false);
-    const file = event.dataTransfer?.files[0];
-    if (!file) return;
+    if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
-    onFile(file);
+    onFiles([...event.dataTransfer.files]);
   });
   for (const input of document.querySelectorAll<HTMLInputElement>('[type=file]')) {
-    input.addEventListener('change', (event) => {
+    input.addEventListener('input', (event) => {
+      // The form has not changed until the file is found to be good.
       event.stopPropagation();
-      if (input.files?.[0]) onFile(input.files[0]);
+      if (input.files?.length) onFiles([...input.files]);
       // So that the same file can be chosen again.
       input.value = '';
     });
   }
+}
+
+export function onlyFile(files: readonly File[]): File {
+  if (files.length > 1) throw new Error('This tab opens one file at a time.');
+  return files[0];
 }
