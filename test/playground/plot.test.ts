@@ -42,6 +42,9 @@ describe("the playground's plot", () => {
     for (const [type, covariances, scales] of [
       ['full', [[], matrix]],
       ['tied', matrix],
+      ['EEE', matrix],
+      ['VEV', [[], matrix]],
+      ['EVI', [[], [4, 9]]],
       ['diag', [[], [4, 9]]],
       ['spherical', [7, 0.25], [4, 6]],
     ]) {

@@ -15,7 +15,7 @@ const ADVICE: [RegExp, string][] = [
   ],
   [/singular without regCovar/g, 'flat'],
   [/, drop such columns, or raise regCovar/g, ', or leave such columns out'],
-  [/(?<=\d) (full|tied|diag|spherical)(?=,| components)/g, ''],
+  [/(?<=\d) (full|tied|diag|spherical|[EV][EVI]{2})(?=,| components)/g, ''],
   [/^the candidates with (.*) components/, 'A fit of $1 clusters'],
   [/(?<=^A fit of .*\d), (?=\d+ clusters)/, ' or '],
   [/by a component that has collapsed/, 'by collapsing one'],

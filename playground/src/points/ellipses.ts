@@ -13,10 +13,10 @@ export function covarianceOf(
   m: number,
   scales?: readonly number[],
 ): Covariance {
-  const own = type === 'tied' ? covariances : covariances[m];
+  const own = type === 'tied' || type === 'EEE' ? covariances : covariances[m];
   const times = (b: number[]): number[] => {
     if (typeof own === 'number') return b.map((value, d) => own * (scales?.[d] ?? 1) ** 2 * value);
-    if (type === 'diag') return b.map((value, d) => (own as number[])[d] * value);
+    if (typeof own[0] === 'number') return b.map((value, d) => (own as number[])[d] * value);
     return (own as number[][]).map((row) => dot(row, b));
   };
   return (a, b) => dot(a, times(b));

@@ -31,7 +31,7 @@ describe('the playground', () => {
     const user = await visit();
     const pictures = new Set();
     for (const [selector, values] of [
-      ['#covariance', ['tied', 'diag', 'spherical', 'full']],
+      ['#covariance', ['tied', 'diag', 'spherical', 'EEV', 'full']],
       ['#points-method', ['KMeans', 'FuzzyCMeans', 'MeanShift']],
     ]) {
       for (const value of values) {
@@ -42,7 +42,7 @@ describe('the playground', () => {
         );
       }
     }
-    expect(pictures.size).to.equal(7);
+    expect(pictures.size).to.equal(8);
   });
 
   it('leaves nothing of a fit that is stopped, or overtaken by another tab', async () => {
