@@ -36,7 +36,7 @@ describe('the built package', () => {
       import('gpu-em').then((imported) =>
         console.log(Object.keys(required).filter((name) => imported[name] === required[name]).join(' ')));`;
     expect(await output('commonjs', script)).to.equal(
-      'BackendError FuzzyCMeans GaussianMixture InputError KMeans MeanShift NotFittedError WordAligner adjustedRandScore alignmentErrorRate backends calinskiHarabaszScore daviesBouldinScore estimateBandwidth load normalizedMutualInfoScore palette selectClusters selectMixture silhouetteScore symmetrize tokenize upload',
+      'BackendError BayesianGaussianMixture FuzzyCMeans GaussianMixture InputError KMeans MeanShift NotFittedError WordAligner adjustedRandScore alignmentErrorRate backends calinskiHarabaszScore daviesBouldinScore estimateBandwidth load normalizedMutualInfoScore palette selectClusters selectMixture silhouetteScore symmetrize tokenize upload',
     );
   });
 });
