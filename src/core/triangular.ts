@@ -2,7 +2,8 @@
 
 /**
  * Cholesky's factorisation, going on with whatever `mend` makes of each pivot. It finds the first
- * `width` columns of the factor, and writes them to `lower`.
+ * `width` columns of the factor, and writes them to `lower`. With an `order`, the matrix's rows and
+ * columns are taken in that order.
  */
 export function factorize(
   matrix: Float64Array,
@@ -10,14 +11,20 @@ export function factorize(
   mend: (pivot: number, diagonal: number, i: number) => number,
   width = size,
   lower: Float64Array = new Float64Array(size * size),
+  order?: Int32Array,
 ): Float64Array {
   // Column by column, since one column's entries need not wait for each other.
   for (let j = 0; j < width; j++) {
-    for (let i = j; i < size; i++) {
-      let rest = matrix[i * size + j];
+    const column = order ? order[j] : j;
+    const diagonal = matrix[column * size + column];
+    let pivot = diagonal;
+    for (let k = 0; k < j; k++) pivot -= lower[j * size + k] * lower[j * size + k];
+    const root = Math.sqrt(mend(pivot, diagonal, j));
+    lower[j * size + j] = root;
+    for (let i = j + 1; i < size; i++) {
+      let rest = matrix[(order ? order[i] : i) * size + column];
       for (let k = 0; k < j; k++) rest -= lower[i * size + k] * lower[j * size + k];
-      if (j < i) lower[i * size + j] = rest / lower[j * size + j];
-      else lower[i * size + i] = Math.sqrt(mend(rest, matrix[i * size + i], i));
+      lower[i * size + j] = rest / root;
     }
   }
   return lower;

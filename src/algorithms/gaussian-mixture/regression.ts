@@ -28,7 +28,6 @@ export class Regression {
   private readonly z: Float64Array;
   /** The `known` given columns, then the rest. */
   private readonly order: Int32Array;
-  private readonly reordered: Float64Array;
   private known = 0;
 
   constructor(private readonly mixture: Mixture) {
@@ -46,7 +45,6 @@ export class Regression {
     this.offsets = new Float64Array(count);
     this.z = new Float64Array(columns);
     this.order = new Int32Array(columns);
-    this.reordered = new Float64Array(model.dense ? columns * columns : 0);
   }
 
   /** Prepares for any number of rows that give these columns. */
@@ -58,7 +56,7 @@ export class Regression {
     order.set(rest, given.length);
     this.known = given.length;
     this.matrices.forEach((matrix, m) => {
-      this.factorizeInOrder(matrix, given.length, lowers[m]);
+      factorize(matrix, columns, positivePivot, given.length, lowers[m], order);
     });
     for (let m = 0; m < weights.length; m++) {
       const lower = this.lowerOf(m);
@@ -100,7 +98,7 @@ export class Regression {
     const { order, known } = this;
     const columns = order.length;
     const covariances = this.matrices.map((matrix, m) => {
-      this.factorizeInOrder(matrix, columns, this.lowers[m]);
+      factorize(matrix, columns, positivePivot, columns, this.lowers[m], order);
       const rowOfC = (i: number): Float64Array =>
         rowOf(this.lowers[m], known + i, columns).subarray(known);
       const covariance = symmetric(columns - known, (i, j) => {
@@ -111,16 +109,6 @@ export class Regression {
       return covariance;
     });
     return concatenate(covariances);
-  }
-
-  /** Writes the first `width` columns of the factor of `matrix`, its columns put in `order`. */
-  private factorizeInOrder(matrix: Float64Array, width: number, lower: Float64Array): void {
-    const { order, reordered } = this;
-    const size = order.length;
-    for (let j = 0; j < width; j++) {
-      for (let i = j; i < size; i++) reordered[i * size + j] = matrix[order[i] * size + order[j]];
-    }
-    factorize(reordered, size, positivePivot, width, lower);
   }
 
   private lowerOf(m: number): Float64Array | undefined {
