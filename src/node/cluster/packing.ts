@@ -4,7 +4,7 @@
  */
 
 /** Shorter arrays cost less as text than the extra trip to Redis does. */
-const LEAST_ATTACHED_BYTES = 4096;
+const LEAST_ATTACHED_BYTES = 32_768;
 
 /** No message of ours is deeper than this. */
 const MOST_DEPTH = 8;
@@ -16,7 +16,9 @@ export interface Packed {
 
 function mapEntries(value: object, change: (item: unknown) => unknown): unknown {
   if (Array.isArray(value)) return value.map(change);
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, change(item)]));
+  const copy: Record<string, unknown> = { ...value };
+  for (const key of Object.keys(copy)) copy[key] = change(copy[key]);
+  return copy;
 }
 
 /** An attached array becomes the span of its bytes. The message says whether it has any. */

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type * as Bullmq from 'bullmq';
-import type { ChainableCommander, Redis, RedisOptions } from 'ioredis';
+import type { Redis, RedisOptions } from 'ioredis';
 import { BackendError, InputError, messageOf, type Task } from '../library.js';
 import type { RedisChoice } from './options.js';
 
@@ -12,6 +12,12 @@ export const PERMISSIONS = `~${PREFIX}:* +@all -@dangerous +info +client|list`;
 
 /** Jobs and their events hold rows. Those of a driver that crashed expire after this long. */
 export const LIFETIME_SECONDS = 600;
+
+/** A driver that withdraws a running job waits for one this quick, whose worker need not check on it. */
+export const QUICK_JOB_MILLISECONDS = 10;
+
+/** This runs for each job, and a script costs less than ioredis takes to set up a pipeline. */
+const EXPIRE_ALL = "for _, key in ipairs(KEYS) do redis.call('expire', key, ARGV[1]) end";
 
 const CLOSING_MILLISECONDS = 1000;
 
@@ -53,12 +59,6 @@ export async function within<Value>(
     timer = setTimeout(() => resolve(undefined), milliseconds);
   });
   return Promise.race([pending, late]).finally(() => clearTimeout(timer));
-}
-
-/** Sends a chain of commands in one write, and throws the first error among their results. */
-export async function allOf(commands: ChainableCommander): Promise<void> {
-  const [error] = (await commands.exec())?.find(([failure]) => failure) ?? [];
-  if (error) throw error;
 }
 
 /** An open connection to Redis. Once it is open, ioredis mends it whenever it breaks. */
@@ -107,10 +107,10 @@ export class Connection {
     return new BackendError(`Redis at ${host}:${port} failed: ${cause}. ${remedy}`);
   }
 
-  /** Starts the lifetime of a job, of its queue's events and of any `others` anew. */
-  async expire(queue: Bullmq.QueueBase, id: string, ...others: string[]): Promise<void> {
-    const keys = [queue.toKey(id), queue.toKey('events'), ...others];
-    await allOf(this.client.pipeline(keys.map((key) => ['expire', key, LIFETIME_SECONDS])));
+  /** Starts the lifetime of a queue's events, and of any `others`, anew. */
+  async expire(queue: Bullmq.QueueBase, ...others: string[]): Promise<void> {
+    const keys = [queue.toKey('events'), ...others];
+    await this.client.eval(EXPIRE_ALL, keys.length, ...keys, LIFETIME_SECONDS);
   }
 
   silence(milliseconds: number): BackendError {

@@ -4,7 +4,7 @@ import { Attachments } from './attachments.js';
 import { HeldShard } from './held-shard.js';
 import { checkServe, DEFAULT_TIMEOUT, type ServeOptions } from './options.js';
 import { pack } from './packing.js';
-import { Connection, PREFIX } from './redis.js';
+import { Connection, PREFIX, QUICK_JOB_MILLISECONDS } from './redis.js';
 
 /** A shard that is being served. */
 export interface ServedShard {
@@ -33,6 +33,9 @@ const FAILOVER = {
   runRetryDelay: 1000,
 };
 
+/** A worker sets its events' lifetime once it has been idle this long, which saves each quick job a trip. */
+const REST_MILLISECONDS = 20;
+
 function warnOnConsole({ message }: Error): void {
   console.warn(`gpu-em (worker): ${message}`);
 }
@@ -41,10 +44,13 @@ function startWorker(connection: Connection, shard: HeldShard): Worker {
   const { bullmq, client } = connection;
   /** Null is no answer. If the driver still wants one, it asks again. */
   async function answer({ id = '', data }: Job): Promise<unknown> {
+    const started = performance.now();
     const attachments = new Attachments(client, worker.toKey(id));
     const request = await attachments.open('request', data);
     if (!request) return null;
     const reply = pack(await shard.reply(request));
+    if (!reply.attachment && performance.now() - started < QUICK_JOB_MILLISECONDS)
+      return reply.message;
     // A driver withdraws a running job by deleting its data, and would not delete the answer.
     const [, isWanted] = await Promise.all([
       attachments.put('reply', reply),
@@ -62,8 +68,11 @@ function startWorker(connection: Connection, shard: HeldShard): Worker {
     ...FAILOVER,
   });
   // Another driver may have deleted the events meanwhile, and new ones have no lifetime yet.
-  return worker.on('completed', ({ id = '' }) => {
-    connection.expire(worker, id).catch(() => undefined);
+  let resting: NodeJS.Timeout | undefined;
+  return worker.on('completed', () => {
+    clearTimeout(resting);
+    const expire = (): void => void connection.expire(worker).catch(() => undefined);
+    resting = setTimeout(expire, REST_MILLISECONDS);
   });
 }
 

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { EventEmitter } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Queue, QueueEvents } from 'bullmq';
 import type { Schema } from '../../core/schema.js';
 import { BackendError, InputError, messageOf } from '../library.js';
 import { Attachments } from './attachments.js';
 import { hasAttachment, type Packed, pack } from './packing.js';
-import { type Connection, PREFIX, within } from './redis.js';
+import { type Connection, PREFIX, QUICK_JOB_MILLISECONDS, within } from './redis.js';
 import {
   type Answered,
   decode,
@@ -18,10 +19,10 @@ import {
 /** How often a driver looks after a job that has not ended. */
 const LOOK_MILLISECONDS = 500;
 
-/** A driver removes each job that it has read. These bounds are for those that died first. */
+/** A driver removes each job that has failed. These bounds are for drivers that died first. */
 const LEFT_BEHIND = { count: 16, age: 3600 };
 
-/** Events hold whole answers, so few are kept. A driver that misses one finds the job at its next look. */
+/** Events hold whole answers, so few are kept. A driver that misses one asks again at its next look. */
 const MOST_EVENTS = 32;
 
 /** A job gives no answer if Redis lost its attachments in a restart. So many losses are no accident. */
@@ -49,7 +50,7 @@ export class ShardQueue {
     this.queue = new bullmq.Queue(name, {
       ...options,
       streams: { events: { maxLen: MOST_EVENTS } },
-      defaultJobOptions: { removeOnComplete: LEFT_BEHIND, removeOnFail: LEFT_BEHIND },
+      defaultJobOptions: { removeOnComplete: true, removeOnFail: LEFT_BEHIND },
     });
     // From the start, since a job may end before the first read.
     this.events = new bullmq.QueueEvents(name, {
@@ -92,8 +93,7 @@ export class ShardQueue {
     const { queue, connection } = this;
     const removals = [...this.jobs].map(([id, end]) => {
       end({ failedReason: 'its job was withdrawn' });
-      // A job that is running cannot be removed.
-      return Promise.all([connection.client.hdel(queue.toKey(id), 'data'), this.remove(id, true)]);
+      return this.withdraw(id);
     });
     const deleted = Promise.all(removals).then(() => connection.client.del(queue.toKey('events')));
     await Promise.allSettled([deleted, this.events.close()]);
@@ -111,7 +111,7 @@ export class ShardQueue {
       this.attachmentsOf(id).put('request', request),
       this.queue.add('request', request.message, { jobId: id }),
     ]);
-    await this.connection.expire(this.queue, id);
+    await this.connection.expire(this.queue, this.queue.toKey(id));
   }
 
   private async ask(request: Packed): Promise<Ending> {
@@ -126,8 +126,8 @@ export class ShardQueue {
 
   private async run(request: Packed): Promise<Ending> {
     const id = randomUUID();
-    // Until the reply shows otherwise, a worker may have attached something.
-    let isAttached = true;
+    // A job that completes removes itself, but not its attachments.
+    let leavesKeys = true;
     const names = [`completed:${id}`, `failed:${id}`];
     const events: EventEmitter = this.events;
     try {
@@ -137,11 +137,12 @@ export class ShardQueue {
         this.add(id, request).catch((error: unknown) => reject(this.connection.failure(error)));
       });
       const { returnvalue, failedReason } = await this.waitFor(id, request, ended);
-      isAttached = !returnvalue || [request.message, returnvalue].some(hasAttachment);
+      leavesKeys = !returnvalue || [request.message, returnvalue].some(hasAttachment);
       return { returnvalue: await this.open(id, returnvalue), failedReason };
     } finally {
       for (const name of names) events.removeAllListeners(name);
-      void this.remove(id, isAttached);
+      if (leavesKeys) void this.remove(id);
+      else this.jobs.delete(id);
     }
   }
 
@@ -178,18 +179,27 @@ export class ShardQueue {
   private async look(id: string, request: Packed): Promise<Ending | 'served' | 'unserved'> {
     const { queue, connection } = this;
     const state = await queue.getJobState(id);
-    // Redis forgets its jobs when it restarts. Asking again changes nothing on a worker.
-    if (state === 'unknown' && this.jobs.has(id)) await this.add(id, request);
-    else await connection.expire(queue, id, this.attachmentsOf(id).key);
-    if (state === 'completed' || state === 'failed') return (await queue.getJob(id)) ?? 'unserved';
+    const isAwaited = this.events.listenerCount(`completed:${id}`) > 0;
+    // Redis has restarted, or the job's event was missed. Asking again changes nothing on a worker.
+    if (state === 'unknown' && isAwaited) await this.add(id, request);
+    else await connection.expire(queue, queue.toKey(id), this.attachmentsOf(id).keyOf('request'));
+    if (state === 'failed') return (await queue.getJob(id)) ?? 'unserved';
     const locks = (await queue.getRanges(['active'])).map((job) => `${queue.toKey(job)}:lock`);
     return locks.length > 0 && (await connection.client.exists(locks)) > 0 ? 'served' : 'unserved';
   }
 
+  /** A running job cannot be removed. If it is slow, its worker sees that the data has gone. */
+  private async withdraw(id: string): Promise<void> {
+    const { queue, connection } = this;
+    await connection.client.hdel(queue.toKey(id), 'data');
+    if (!(await queue.remove(id))) await sleep(4 * QUICK_JOB_MILLISECONDS);
+    await this.remove(id);
+  }
+
   /** The job goes first, so that a late worker sees that it must delete what it attaches. */
-  private async remove(id: string, isAttached: boolean): Promise<void> {
+  private async remove(id: string): Promise<void> {
     await this.queue.remove(id).catch(() => undefined);
-    if (isAttached) await Promise.allSettled([this.attachmentsOf(id).delete()]);
+    await Promise.allSettled([this.attachmentsOf(id).delete()]);
     this.jobs.delete(id);
   }
 }

@@ -260,10 +260,20 @@ describe('a cluster of three worker processes', () => {
     client.disconnect();
   });
 
-  it('stops at an abort in a fit', async () => {
+  it('stops at an abort in a fit, and leaves no job behind', async () => {
     const endless = new KMeans({ nClusters: 3, maxIter: 1e9, tol: 0 });
-    const error = await rejection(endless.fit(rows, { signal: AbortSignal.timeout(100) }));
-    expect(error.name).to.equal('TimeoutError');
+    const client = new Redis(cluster.redis.url);
+    const jobs = () => client.keys('gpu-em:?:*-*-*-*-*');
+    const before = await jobs();
+    for (const milliseconds of [100, 103, 106, 109]) {
+      const signal = AbortSignal.timeout(milliseconds);
+      expect((await rejection(endless.fit(rows, { signal }))).name).to.equal('TimeoutError');
+    }
+    // A worker takes its jobs in order, so after this fit it has ended the withdrawn ones.
+    await new KMeans({ nClusters: 1 }).fit(rows);
+    const left = await jobs();
+    client.disconnect();
+    expect(before).to.include.members(left);
   });
 
   it('names every shard that nobody serves', () =>

@@ -8,7 +8,7 @@ import { GaussianMixture, KMeans } from '../../../src/index.js';
 import { connect } from '../../../src/node/cluster/index.js';
 import { onEach } from '../../support/backends.js';
 import { startRedis, useCluster } from '../../support/cluster.js';
-import { mixtureStart, quiet } from '../../support/data.js';
+import { flatBlobs, mixtureStart, quiet } from '../../support/data.js';
 import { expectRejection, rejection } from '../../support/expect.js';
 import { everyFit, expectSameFit, slice, sortedBlobs } from '../../support/sources.js';
 
@@ -105,13 +105,16 @@ describe('a cluster in trouble', () => {
   for (const field of ['request', 'reply']) {
     it(`asks again when Redis loses the long arrays of a ${field}`, async () => {
       const name = `lost ${field}`;
-      const worker = await cluster.start([{ name, data }]);
+      const wideRows = flatBlobs({ rows: 900, columns: 64, groups: 3 }).data;
+      const worker = await cluster.start([{ name, data: wideRows }]);
       const rows = await find(name);
-      const wide = () => new KMeans({ nClusters: 600, maxIter: 3, tol: 0 });
+      const wide = () => new KMeans({ nClusters: 100, maxIter: 3, tol: 0 });
       const client = new Redis(cluster.redis.url);
-      const attached = () => client.keys(`gpu-em:${name}:*:attachments`);
+      const attached = () => client.keys(`gpu-em:${name}:*:re*`);
       const dropOne = async () => {
-        for (;;) for (const key of await attached()) if (await client.hdel(key, field)) return;
+        for (;;)
+          for (const key of await attached())
+            if (key.endsWith(field) && (await client.del(key))) return;
       };
       let dropped = Promise.resolve();
       const lose = async () => {

@@ -21,7 +21,7 @@ function overTheWire(value) {
 }
 
 describe('a packed message', () => {
-  const long = Float64Array.from({ length: 2000 }, (_, i) => (i % 7 ? Math.sin(i) : -Infinity));
+  const long = Float64Array.from({ length: 5000 }, (_, i) => (i % 7 ? Math.sin(i) : -Infinity));
   const value = { short: Float64Array.of(-0, NaN), parts: [long.subarray(3), { long }], count: 2 };
 
   it('keeps the bits of short and long arrays, and only the short ones as text', () => {
