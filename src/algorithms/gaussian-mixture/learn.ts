@@ -44,7 +44,7 @@ function stateOf(
   return mixtureState({ mixture, lowerBound: lowerBound + (logStretch(scaling) - stretch) });
 }
 
-/** A start that is only on trial gets this many iterations to show that it beats the finished fit. */
+/** A start that is only on trial gets at most this many iterations to show that it beats the finished fit. */
 const TRIAL_ITERATIONS = 5;
 
 /** It must win by this much log-likelihood for each row. Less could be the same optimum again. */
@@ -84,7 +84,7 @@ export async function learnMixture(
   const stretch = logStretch(scaling, data.summary);
   const report = mixtureReport(onProgress, maxIter, scaling, stretch);
   const control = { maxIter, tol, task: data.task, report };
-  const trial = { maxIter: Math.min(maxIter, TRIAL_ITERATIONS), tol: 0, task: data.task };
+  const trial = { maxIter: Math.min(maxIter, TRIAL_ITERATIONS), tol, task: data.task };
   const startOf = (attempt: number): Promise<EmState> =>
     settings.noise
       ? startWithNoise(em, attempt, scaling)

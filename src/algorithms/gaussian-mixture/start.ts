@@ -73,6 +73,9 @@ async function metricFor(kind: StartKind, data: Rows): Promise<Metric | undefine
 /** Whitened rows are equally wide in every direction, so one run of k-means often cuts the wrong way. */
 const RUNS_IN_OTHER_METRICS = 4;
 
+/** Those runs need only find the right way to cut, for which this many rows of a cluster are plenty. */
+const ROWS_PER_CLUSTER = 512;
+
 async function kMeansInMetric(
   data: Rows,
   clusters: number,
@@ -93,7 +96,8 @@ async function kMeansInMetric(
   };
   const size = sampleSize(clusters);
   if (rows <= 2 * size) return search(data);
-  const { values, weights } = await draw(data, size, random);
+  const amount = Math.min(size, Math.max(METRIC_SAMPLE_ROWS, ROWS_PER_CLUSTER * clusters));
+  const { values, weights } = await draw(data, amount, random);
   return using(MemoryRows.beside(data, values, weights), search);
 }
 
