@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type * as Bullmq from 'bullmq';
 import type { Redis, RedisOptions } from 'ioredis';
 import { BackendError, InputError, messageOf, type Task } from '../library.js';
@@ -16,7 +17,7 @@ export const LIFETIME_SECONDS = 600;
 /** A driver that withdraws a running job waits for one this quick, whose worker need not check on it. */
 export const QUICK_JOB_MILLISECONDS = 10;
 
-/** This runs for each job, and a script costs less than ioredis takes to set up a pipeline. */
+/** This runs in each round, and a script costs less than ioredis takes to set up a pipeline. */
 const EXPIRE_ALL = "for _, key in ipairs(KEYS) do redis.call('expire', key, ARGV[1]) end";
 
 const CLOSING_MILLISECONDS = 1000;
@@ -63,6 +64,9 @@ export async function within<Value>(
 
 /** An open connection to Redis. Once it is open, ioredis mends it whenever it breaks. */
 export class Connection {
+  private readonly keysToExpire: string[] = [];
+  private expiry?: Promise<unknown>;
+
   private constructor(
     readonly bullmq: typeof Bullmq,
     readonly client: Redis,
@@ -109,8 +113,13 @@ export class Connection {
 
   /** Starts the lifetime of a queue's events, and of any `others`, anew. */
   async expire(queue: Bullmq.QueueBase, ...others: string[]): Promise<void> {
-    const keys = [queue.toKey('events'), ...others];
-    await this.client.eval(EXPIRE_ALL, keys.length, ...keys, LIFETIME_SECONDS);
+    this.keysToExpire.push(queue.toKey('events'), ...others);
+    // All the shards of a round share one trip.
+    await (this.expiry ??= nextTurn().then(() => {
+      const keys = this.keysToExpire.splice(0);
+      this.expiry = undefined;
+      return this.client.eval(EXPIRE_ALL, keys.length, ...keys, LIFETIME_SECONDS);
+    }));
   }
 
   silence(milliseconds: number): BackendError {
