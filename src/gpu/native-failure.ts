@@ -1,13 +1,13 @@
 import { messageOf } from '../core/errors.js';
 import { BrokenInstall } from './platform.js';
 
-const BUILD_GL =
+const GET_BUILD_TOOLS =
   'On Debian or Ubuntu, run: apt-get install build-essential pkg-config python-is-python3 ' +
-  'libx11-dev libxi-dev libxext-dev && npm install gl';
+  'libx11-dev libxi-dev libxext-dev';
 
 const ABSENT = {
   webgpu: 'The optional webgpu package is not installed here. Run: npm install webgpu',
-  gl: `The gl package is not built. ${BUILD_GL}`,
+  gl: `The gl package is not installed here, or failed to build. ${GET_BUILD_TOOLS} && npm install gl`,
 };
 
 /** What a loader's message may hold, and the remedy. */
@@ -32,9 +32,9 @@ const REMEDIES: readonly [RegExp, string][] = [
 /** Why a native package does not load, and what to do about it. */
 export function nativeFailure(name: keyof typeof ABSENT, error: unknown): Error {
   const cause = messageOf(error);
-  const isAbsent = new RegExp(
-    `(Cannot|Could not) find (package|module) '${name}'|locate the bindings file`,
-  );
+  if (/locate the bindings file/.test(cause))
+    return new Error(`The gl package is not built. ${GET_BUILD_TOOLS} && npm rebuild gl`);
+  const isAbsent = new RegExp(`(Cannot|Could not) find (package|module) '${name}'`);
   if (isAbsent.test(cause)) return new Error(ABSENT[name]);
   const remedy = REMEDIES.find(([sign]) => sign.test(cause))?.[1] ?? `Run: npm install ${name}`;
   const firstLine = cause.split('\n')[0].replace(/\.$/, '');

@@ -38,6 +38,12 @@ describe('loading a native package', () => {
     expect(why('Requires ffi access, run again with the --allow-ffi flag')).to.match(/Start Deno/);
   });
 
+  it('tells a gl that is absent from one whose build was skipped', () => {
+    const why = (message) => nativeFailure('gl', new Error(message)).message;
+    expect(why("Cannot find package 'gl' imported from x")).to.match(/npm install gl$/);
+    expect(why('Could not locate the bindings file. Tried:')).to.match(/npm rebuild gl$/);
+  });
+
   it('names a sandbox that forbids import()', async () => {
     const { stdout } = await run(`vm.runInThisContext("import('webgpu')").catch((error) =>
       console.log(error.message))`);

@@ -126,6 +126,21 @@ for (const [title, source] of Object.entries(SOURCES)) {
         expect(await project.node('cluster.cjs')).to.contain('npm install bullmq ioredis');
       });
 
+      it('reaches Redis from an ES module that esbuild has bundled', async () => {
+        const script = `import { connect } from 'gpu-em/cluster';
+          connect({ redis: { host: '127.0.0.1', port: 0 }, shards: ['a'] })
+            .catch(({ message }) => console.log(message));`;
+        project.write('driver.mjs', script);
+        const run = async () => {
+          const flags = '--bundle --platform=node --format=esm --outfile=bundle.mjs'.split(' ');
+          await project.tool('esbuild', 'driver.mjs', ...flags);
+          return project.node('bundle.mjs');
+        };
+        expect(await run()).to.contain('npm install bullmq ioredis');
+        for (const name of ['bullmq', 'ioredis']) project.link(name, 'node_modules');
+        expect(await run()).to.contain('127.0.0.1:0');
+      });
+
       for (const [module, ...files] of [
         ['nodenext', 'typed.mts', 'typed.cts'],
         ['preserve', 'typed.ts'],

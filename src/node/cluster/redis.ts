@@ -40,9 +40,23 @@ function isEncoded(url: string): boolean {
   return !/%(?![\da-f]{2})/i.test(url);
 }
 
+type Packages = [typeof Bullmq, { Redis: typeof Redis }];
+
+async function importPackages(): Promise<Packages> {
+  try {
+    return [await import('bullmq'), await import('ioredis')];
+  } catch {
+    // esbuild's ES modules hold copies that cannot run. A variable name reaches the installed ones.
+    const imports = ['bullmq', 'ioredis'].map(
+      (name) => import(/* webpackIgnore: true */ /* @vite-ignore */ name),
+    );
+    return Promise.all(imports) as Promise<Packages>;
+  }
+}
+
 async function loadPackages(): Promise<[typeof Bullmq, typeof Redis]> {
   try {
-    const [bullmq, ioredis] = await Promise.all([import('bullmq'), import('ioredis')]);
+    const [bullmq, ioredis] = await importPackages();
     return [bullmq, ioredis.Redis];
   } catch (error) {
     if (!/MODULE_NOT_FOUND/.test(String((error as NodeJS.ErrnoException).code))) throw error;
@@ -111,15 +125,25 @@ export class Connection {
     return new BackendError(`Redis at ${host}:${port} failed: ${cause}. ${remedy}`);
   }
 
-  /** Starts the lifetime of a queue's events, and of any `others`, anew. */
+  /**
+   * Starts the lifetime of a queue's events, and of any `others`, anew. All that is sent in this turn
+   * of the event loop goes in the same write, so no crash comes between a key and its lifetime.
+   */
   async expire(queue: Bullmq.QueueBase, ...others: string[]): Promise<void> {
     this.keysToExpire.push(queue.toKey('events'), ...others);
-    // All the shards of a round share one trip.
-    await (this.expiry ??= nextTurn().then(() => {
-      const keys = this.keysToExpire.splice(0);
-      this.expiry = undefined;
-      return this.client.eval(EXPIRE_ALL, keys.length, ...keys, LIFETIME_SECONDS);
-    }));
+    await (this.expiry ??= this.expireAfterThisTurn());
+  }
+
+  private async expireAfterThisTurn(): Promise<unknown> {
+    const { client } = this;
+    const { stream } = client;
+    stream.cork();
+    await nextTurn();
+    const keys = this.keysToExpire.splice(0);
+    this.expiry = undefined;
+    const reply = client.eval(EXPIRE_ALL, keys.length, ...keys, LIFETIME_SECONDS);
+    stream.uncork();
+    return reply;
   }
 
   silence(milliseconds: number): BackendError {

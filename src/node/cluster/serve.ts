@@ -65,6 +65,8 @@ function startWorker(connection: Connection, shard: HeldShard): Worker {
     prefix: PREFIX,
     // Lets a driver see whether a shard's workers agree.
     name: shard.description.digest,
+    // A job that has expired in the queue has lost its own options.
+    removeOnComplete: { count: 0 },
     ...FAILOVER,
   });
   // Another driver may have deleted the events meanwhile, and new ones have no lifetime yet.
@@ -95,6 +97,7 @@ export async function serve(options: ServeOptions): Promise<Server> {
     // Without Redis, a gentle close would never end.
     const force = !(await connection.answers());
     await Promise.all(workers.map((worker) => worker.close(force)));
+    if (!force) await Promise.allSettled(workers.map((worker) => connection.expire(worker)));
     connection.client.disconnect();
     for (const shard of held) shard.release();
   };

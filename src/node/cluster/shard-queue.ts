@@ -106,12 +106,14 @@ export class ShardQueue {
 
   /** Adding a job that Redis has already does nothing. */
   private async add(id: string, request: Packed): Promise<void> {
-    // One connection keeps its commands in order, so the attachment is there before the job.
+    const { queue, connection } = this;
+    await queue.waitUntilReady();
+    // One connection keeps its commands in order: the attachment, the job, and then its lifetime.
     await Promise.all([
+      connection.expire(queue, queue.toKey(id)),
       this.attachmentsOf(id).put('request', request),
-      this.queue.add('request', request.message, { jobId: id }),
+      queue.add('request', request.message, { jobId: id }),
     ]);
-    await this.connection.expire(this.queue, this.queue.toKey(id));
   }
 
   private async ask(request: Packed): Promise<Ending> {

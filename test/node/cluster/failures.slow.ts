@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
+import { createConnection, createServer } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { expect } from 'chai';
@@ -130,6 +131,47 @@ describe('a cluster in trouble', () => {
       client.disconnect();
     });
   }
+
+  it('gives a job its lifetime even if the driver is cut off as it adds it', async () => {
+    const proxy = createServer((driver) => {
+      const redis = createConnection(cluster.redis.port, '127.0.0.1');
+      for (const socket of [driver, redis]) socket.on('error', () => undefined);
+      redis.pipe(driver);
+      driver.on('close', () => redis.end());
+      driver.on('data', (bytes) => {
+        if (!redis.writable) return;
+        redis.write(bytes);
+        if (!bytes.includes('protocol')) return;
+        redis.end();
+        proxy.close();
+      });
+    }).listen(0, '127.0.0.1');
+    await once(proxy, 'listening');
+    const redis = cluster.redis.url.replace(/\d+$/, proxy.address().port);
+    await rejection(connect({ redis, shards: ['cut off'], timeout: 1000 }));
+    const client = new Redis(cluster.redis.url);
+    const jobs = await client.keys('gpu-em:cut off:*-*-*-*-*');
+    const lifetimes = await Promise.all(jobs.map((key) => client.ttl(key)));
+    client.disconnect();
+    expect(lifetimes.map(Math.sign)).to.deep.equal([1]);
+  });
+
+  it("gives its last answer a lifetime when a worker closes in a dead driver's job", async () => {
+    const worker = await cluster.start([{ name: 'last', data }]);
+    await worker.failInNextJob(500);
+    const script = `require('gpu-em/cluster').connect({ redis: process.argv[1], shards: ['last'] })`;
+    const driver = execFile(process.execPath, ['--eval', script, cluster.redis.url]);
+    const client = new Redis(cluster.redis.url);
+    while ((await client.llen('gpu-em:last:active')) === 0);
+    driver.kill('SIGKILL');
+    // Any other call on the shard does this as it ends.
+    await client.del('gpu-em:last:events');
+    worker.close();
+    await once(worker.child, 'exit');
+    const lifetime = await client.ttl('gpu-em:last:events');
+    client.disconnect();
+    expect(lifetime).to.be.within(500, 600);
+  });
 
   it('asks again when Redis restarts in a job', async () => {
     const worker = await cluster.start([{ name: 'forgotten', data }]);
