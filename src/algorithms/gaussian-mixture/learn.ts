@@ -9,7 +9,7 @@ import { degeneracyWarnings } from './degeneracy.js';
 import { type EmState, ExpectationMaximization } from './em.js';
 import { gaussianHooks, maximumLikelihood, meritOf } from './maximum-likelihood.js';
 import { allWeights, type Mixture, type MixtureParameters, toParameters } from './mixture.js';
-import { startWithNoise } from './noise-start.js';
+import { startsWithNoise } from './noise-start.js';
 import type { MixtureSettings } from './options.js';
 import { pooledWith } from './pooling.js';
 import { type Starts, start, startKinds, startsOf } from './start.js';
@@ -85,10 +85,10 @@ export async function learnMixture(
   const report = mixtureReport(onProgress, maxIter, scaling, stretch);
   const control = { maxIter, tol, task: data.task, report };
   const trial = { maxIter: Math.min(maxIter, TRIAL_ITERATIONS), tol, task: data.task };
-  const startOf = (attempt: number): Promise<EmState> =>
-    settings.noise
-      ? startWithNoise(em, attempt, scaling)
-      : start(em, async () => em.fromDivision(await starts(attempt)), scaling);
+  const startOf = settings.noise
+    ? startsWithNoise(em, scaling)
+    : (attempt: number): Promise<EmState> =>
+        start(em, async () => em.fromDivision(await starts(attempt)), scaling);
 
   const restarts = warmState || meansInit ? 1 : nInit;
   const trials = triesEveryKind && settings.nComponents > 1 ? kinds.length : 0;

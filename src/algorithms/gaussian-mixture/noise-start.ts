@@ -84,14 +84,14 @@ async function bestOnSample(
 const LEAST_WEIGHT = 1e-3;
 
 /** What the user gave, and for the rest, a start that noise does not mislead. */
-export async function startWithNoise(
+async function startInBox(
   em: ExpectationMaximization<Mixture>,
+  box: Box,
   attempt: number,
   scaling?: Scaling,
 ): Promise<EmState> {
   const { data, settings } = em;
   const { model, count, columns } = shapeFor(settings, data.summary);
-  const box = await boundingBox(data, columns, { ...settings, ...Object(settings.noise) }, scaling);
   const random = new Random(settings.randomState + attempt);
   const kinds = startKinds(model);
   const startOf = async (rows: Rows): Promise<Mixture> =>
@@ -103,4 +103,18 @@ export async function startWithNoise(
     using(sampleOf(data, size, random), (sample) => bestOnSample(sample, box, startOf, settings));
   const { mixture } = await start(em, find, scaling);
   return withNoise(mixture, box, mixture.noise && Math.max(mixture.noise.weight, LEAST_WEIGHT));
+}
+
+/** A fit's first start, its second, and so on. They share one box, which takes a pass over the rows. */
+export function startsWithNoise(
+  em: ExpectationMaximization<Mixture>,
+  scaling?: Scaling,
+): (attempt: number) => Promise<EmState> {
+  const { data, settings } = em;
+  const { columns } = shapeFor(settings, data.summary);
+  let box: Box | undefined;
+  return async (attempt) => {
+    box ??= await boundingBox(data, columns, { ...settings, ...Object(settings.noise) }, scaling);
+    return startInBox(em, box, attempt, scaling);
+  };
 }

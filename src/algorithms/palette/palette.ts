@@ -1,6 +1,7 @@
 import { backendSchema } from '../../backends/choice.js';
 import { indicesOfLargest, total } from '../../core/arrays.js';
 import { callEntries } from '../../core/call-options.js';
+import { hexOf } from '../../core/hex.js';
 import { parse } from '../../core/schema.js';
 import { Task } from '../../core/task.js';
 import type { BackendChoice, CallOptions, Warning } from '../../core/types.js';
@@ -41,10 +42,6 @@ export interface Palette {
 }
 
 const MOST_COLORS = 256;
-
-function hexOf([red, green, blue]: Rgb): string {
-  return `#${((1 << 24) | (red << 16) | (green << 8) | blue).toString(16).slice(1)}`;
-}
 
 /** k-means' other warnings name options that `palette` does not have. */
 function onWarning(warning: Warning): void {

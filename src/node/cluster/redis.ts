@@ -54,10 +54,9 @@ async function importPackages(): Promise<Packages> {
   }
 }
 
-async function loadPackages(): Promise<[typeof Bullmq, typeof Redis]> {
+async function loadPackages(): Promise<Packages> {
   try {
-    const [bullmq, ioredis] = await importPackages();
-    return [bullmq, ioredis.Redis];
+    return await importPackages();
   } catch (error) {
     if (!/MODULE_NOT_FOUND/.test(String((error as NodeJS.ErrnoException).code))) throw error;
     throw new BackendError('A cluster needs two more packages: npm install bullmq ioredis');
@@ -88,7 +87,7 @@ export class Connection {
 
   static async open(redis: RedisChoice, timeout: number, task: Task): Promise<Connection> {
     checkChoice(redis);
-    const [bullmq, Client] = await loadPackages();
+    const [bullmq, { Redis: Client }] = await loadPackages();
     const required = { maxRetriesPerRequest: null, lazyConnect: false };
     const client =
       typeof redis === 'string'

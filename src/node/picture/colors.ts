@@ -12,7 +12,3 @@ export function colorOf(center: readonly number[], columns: readonly string[], u
     return Math.round(unit * Math.min(Math.max(value, 0), 255));
   });
 }
-
-export function hexOf(color: number[]): string {
-  return `#${Buffer.from(color).toString('hex')}`;
-}

@@ -3,6 +3,7 @@ import { dot, largest } from '../../../core/arrays.js';
 import type { ExpectedMoments, Gaussians, Likelihoods, MomentsJob } from '../../../core/jobs.js';
 import { withMarks } from '../../../data/filled.js';
 import { withoutFills } from '../../shared/filled-sums.js';
+import { ROOT_TAU } from '../noise.js';
 
 // A diagonal mixture on rows with gaps is a diagonal mixture on the filled table. A fill adds
 // log N(fill) to a component's log density, and the mark's own Gaussian takes that away again.
@@ -32,9 +33,7 @@ function filledGaussians(
       (_, m) => ((fill[d] - means[m * width + d]) * factors[m * width + d]) ** 2 / 2,
     );
     if (largest(halfSquares) > MOST_CANCELLED[float32 ? 'float32' : 'float64']) return undefined;
-    const costs = halfSquares.map(
-      (half, m) => half - Math.log(factors[m * width + d] / Math.sqrt(2 * Math.PI)),
-    );
+    const costs = halfSquares.map((half, m) => half - Math.log(factors[m * width + d] / ROOT_TAU));
     costs[count - 1] += job.lastGapOffset ?? 0;
     const most = largest(costs);
     costs.forEach((cost, m) => {

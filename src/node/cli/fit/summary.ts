@@ -1,5 +1,6 @@
+import { hexOf } from '../../../core/hex.js';
 import type { CategoryParameters } from '../../../index.js';
-import { colorOf, hexOf } from '../../picture/colors.js';
+import { colorOf } from '../../picture/colors.js';
 import { amount, numberColumn, percent, textTable } from '../text-table.js';
 import type { ComparedModel, Comparison, Diagnostics } from './training.js';
 

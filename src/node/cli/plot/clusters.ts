@@ -1,6 +1,7 @@
 import { total } from '../../../core/arrays.js';
+import { hexOf } from '../../../core/hex.js';
 import { BayesianGaussianMixture } from '../../../index.js';
-import { colorOf, hexOf } from '../../picture/colors.js';
+import { colorOf } from '../../picture/colors.js';
 import { type LabelledRow, varianceOf } from '../fit/label-summary.js';
 import type { Clusters } from '../fit/summary.js';
 import { isMixture } from '../methods.js';
