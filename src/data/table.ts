@@ -84,17 +84,36 @@ function addWeighted(
   return magnitude;
 }
 
-/** The same where every weight is 1, in half the time. */
-function addPlain(block: Float64Array, d: number, origin: Float64Array, sums: ColumnSums): number {
-  const [base, columns] = [origin[d], origin.length];
-  let deviation = 0;
-  let square = 0;
+/** The same for four columns from d, where every weight is 1. Their sums need not wait for each other. */
+function addFour(block: Float64Array, d: number, origin: Float64Array, sums: ColumnSums): number {
+  const columns = origin.length;
+  const [base0, base1, base2, base3] = [origin[d], origin[d + 1], origin[d + 2], origin[d + 3]];
+  let [sum0, sum1, sum2, sum3] = [0, 0, 0, 0];
+  let [square0, square1, square2, square3] = [0, 0, 0, 0];
   for (let at = d; at < block.length; at += columns) {
-    const gap = block[at] - base;
-    deviation += gap;
-    square += gap * gap;
+    const gap0 = block[at] - base0;
+    const gap1 = block[at + 1] - base1;
+    const gap2 = block[at + 2] - base2;
+    const gap3 = block[at + 3] - base3;
+    sum0 += gap0;
+    sum1 += gap1;
+    sum2 += gap2;
+    sum3 += gap3;
+    square0 += gap0 * gap0;
+    square1 += gap1 * gap1;
+    square2 += gap2 * gap2;
+    square3 += gap3 * gap3;
   }
-  sums.deviation[d] += deviation;
+  return (
+    addColumn(sums, d, base0, sum0, square0) +
+    addColumn(sums, d + 1, base1, sum1, square1) +
+    addColumn(sums, d + 2, base2, sum2, square2) +
+    addColumn(sums, d + 3, base3, sum3, square3)
+  );
+}
+
+function addColumn(sums: ColumnSums, d: number, base: number, sum: number, square: number): number {
+  sums.deviation[d] += sum;
   sums.square[d] += square;
   return 2 * (Math.abs(base) + Math.sqrt(square));
 }
@@ -135,13 +154,11 @@ export async function summarize(
   await inSlices(grid, task, (first, end) =>
     inCachedBlocks(grid, first * columns, end * columns, (block, start) => {
       const top = first + start / columns;
-      const own = sampleWeight && weights.subarray(top);
-      let magnitude = 0;
-      for (let d = 0; d < columns; d++) {
-        magnitude += own
-          ? addWeighted(block, own, d, origin, sums)
-          : addPlain(block, d, origin, sums);
-      }
+      const own = weights.subarray(top);
+      let [magnitude, d] = [0, 0];
+      for (; !sampleWeight && d + 4 <= columns; d += 4)
+        magnitude += addFour(block, d, origin, sums);
+      for (; d < columns; d++) magnitude += addWeighted(block, own, d, origin, sums);
       if (!(magnitude <= LIMITS.magnitude)) refuseBadValue(grid, top, top + block.length / columns);
     }),
   );

@@ -42,7 +42,13 @@ describe('reading data', () => {
   });
 
   it('summarises rows without weights as it does with weights of 1, up to the largest values', async () => {
-    const values = Array.from({ length: 3000 }, (_, i) => [Math.sin(i), 1e100 * Math.cos(i)]);
+    const values = Array.from({ length: 3000 }, (_, i) => [
+      Math.sin(i),
+      1e100 * Math.cos(i),
+      i,
+      7,
+      1 / (i + 1),
+    ]);
     expect(await read(values)).to.deep.equal(
       await read(
         values,
