@@ -2,9 +2,14 @@ import type { Task } from '../core/task.js';
 import type { BackendInfo } from '../core/types.js';
 import type { WeightedValues } from '../cpu/blocks.js';
 import type { Frame } from '../data/frame.js';
+import type { Summary } from '../data/table.js';
 import type { Device } from '../gpu/runtime/device.js';
-import type { TunedRows, WholeTile } from '../gpu/runtime/tiling.js';
+import type { Foreseen } from '../gpu/runtime/foresight.js';
+import type { Target, TunedRows, WholeTile } from '../gpu/runtime/tiling.js';
 import type { Pass, Visit } from './pass.js';
+
+/** What a fit expects to run on a GPU. */
+export type Foresight = (target: Target) => (Foreseen | undefined)[];
 
 /** A device that is open and ready, and what it can do. */
 export interface Backend extends BackendInfo {
@@ -15,6 +20,8 @@ export interface Backend extends BackendInfo {
   readonly gpu?: Device;
   /** Why `'auto'` must not use it, if it must not. */
   fault?(): Promise<string | undefined>;
+  /** Compiles the tuned shaders that rows of about this kind will need, before the rows are there. */
+  foresee?(summary: Summary, foreseen: Foresight): Promise<void>;
   load(rows: WeightedValues, frame: Frame, task: Task): Promise<Resident>;
 }
 

@@ -3,19 +3,21 @@ import { LEAST_SCREENED_COLUMNS } from '../core/kernel.js';
 import type { Task } from '../core/task.js';
 import type { BackendName } from '../core/types.js';
 import type { WeightedValues } from '../cpu/blocks.js';
-import type { Frame } from '../data/frame.js';
+import { type Frame, frameAround } from '../data/frame.js';
+import type { Summary } from '../data/table.js';
 import type { GpuName } from '../gpu/platform.js';
 import { Device } from '../gpu/runtime/device.js';
 import { type DeviceRows, uploadRows } from '../gpu/runtime/device-rows.js';
 import { type DeviceWeights, uploadWeights } from '../gpu/runtime/device-weights.js';
 import type { Driver } from '../gpu/runtime/driver.js';
+import { compileAhead, type Foreseen } from '../gpu/runtime/foresight.js';
 import type { Readout } from '../gpu/runtime/readout.js';
 import { computesCorrectly, tensorCoresWork } from '../gpu/runtime/soundness.js';
 import { Store } from '../gpu/runtime/store.js';
-import type { Tile } from '../gpu/runtime/tile.js';
 import { Tiling, type TunedRows, type WholeTile } from '../gpu/runtime/tiling.js';
-import type { Backend, Resident } from './backend.js';
+import type { Backend, Foresight, Resident } from './backend.js';
 import type { Pass, Visit } from './pass.js';
+import { runTuned } from './tuned-run.js';
 
 /** Fewer values than this do not repay checking the tensor cores, nor compiling for them. */
 const WORTH_TENSOR_CORES = 2 ** 22;
@@ -55,10 +57,30 @@ export class GpuBackend implements Backend {
     }
   }
 
-  private checkTensorCores(): Promise<void> | undefined {
+  async foresee(summary: Summary, foresight: Foresight): Promise<void> {
+    await this.checkTensorCores(summary);
+    const { traits, iterations } = this.gpu;
+    // A software renderer compiles on the cores that are checking the rows.
+    if (!traits?.hardware) return;
+    const target = {
+      traits,
+      frame: frameAround(summary),
+      rows: summary.rows,
+      weightUnit: 1,
+      iterations,
+    };
+    const foreseen = foresight(target);
+    await compileAhead(this.gpu, target, foreseen.filter(Boolean) as Foreseen[]);
+  }
+
+  private checkTensorCores({
+    rows,
+    columns,
+  }: Pick<Summary, 'rows' | 'columns'>): Promise<void> | undefined {
     const { gpu } = this;
     const offered = gpu.driver.traits;
-    if (!offered?.tensorCores) return undefined;
+    const mayRepay = columns >= LEAST_SCREENED_COLUMNS && rows * columns >= WORTH_TENSOR_CORES;
+    if (!offered?.tensorCores || !mayRepay) return undefined;
     this.tensorCheck ??= tensorCoresWork(gpu).then((tensorCores) => {
       gpu.traits = { ...offered, tensorCores };
     });
@@ -80,8 +102,7 @@ export class GpuBackend implements Backend {
     const grid = { rows: weights.length, columns, values, rowScales };
     const store = new Store(this.gpu, task);
     return releasedOnFailure(store, async () => {
-      if (columns >= LEAST_SCREENED_COLUMNS && values.length >= WORTH_TENSOR_CORES)
-        await this.checkTensorCores();
+      await this.checkTensorCores(grid);
       const rows = await uploadRows(store, grid, frame);
       return new GpuResident(store, rows, await uploadWeights(store, weights, rows.tileRows));
     });
@@ -118,14 +139,12 @@ class GpuResident implements Resident {
     const { tiling, store } = this;
     const { tuned } = tiling;
     const shaders = tuned && pass.wgsl?.(job, tuned.target);
-    const record =
-      shaders?.record ?? ((tile: Tile) => pass.portable?.(tile, job) as Readout<Result>);
-    const spans = shaders
-      ? tuned.spans(shaders.cost)
-      : tiling.spans(pass.cost(job, this.rows.frame.origin.length));
-    for (const span of spans) {
+    if (shaders) return runTuned(tuned, shaders, task, visit);
+    for (const span of tiling.spans(pass.cost(job, this.rows.frame.origin.length))) {
       await task.checkpoint();
-      const result = await store.device.turn((gpu) => gpu.readOut(record(tiling.tile(gpu, span))));
+      const result = await store.device.turn((gpu) =>
+        gpu.readOut(pass.portable?.(tiling.tile(gpu, span), job) as Readout<Result>),
+      );
       visit(result, span.first);
     }
   }

@@ -2,6 +2,7 @@ import type { Cost, ReassignJob, Statistics } from '../core/jobs.js';
 import type { JobSchema } from '../core/message-schemas.js';
 import type { CpuForms } from '../cpu/blocks.js';
 import type { Filling } from '../data/filled.js';
+import type { Tensor } from '../gpu/runtime/driver.js';
 import type { Readout } from '../gpu/runtime/readout.js';
 import type { Tile } from '../gpu/runtime/tile.js';
 import type { Target } from '../gpu/runtime/tiling.js';
@@ -31,7 +32,11 @@ export interface Pass<Job, Result> extends CpuForms<Job, Result> {
 /** A pass's tuned shaders, made for one job. */
 export interface TunedForm<Result> {
   readonly cost: Cost;
-  readonly record: (tile: Tile) => Readout<Result>;
+  /** They go up once, for all tiles. */
+  readonly parameters: Float32Array<ArrayBuffer>;
+  /** Whether it adds up several tiles on the device. Otherwise it gets one at a time. */
+  readonly addsTiles?: boolean;
+  readonly record: (tiles: readonly Tile[], parameters: Tensor) => Readout<Result>;
 }
 
 /** Rows with gaps, as a complete table on their back ends. */

@@ -47,6 +47,8 @@ export interface DataRequest {
   readonly ignoresAlpha?: boolean;
   /** If the call needs all rows in memory, the name of what needs them. */
   readonly needsMemory?: string;
+  /** Told the shape of rows in memory, before they are checked. */
+  readonly onShape?: (shape: Grid) => void;
   /** Told of levels that `layout` does not have. */
   readonly warn?: (warning: Warning) => void;
 }
@@ -72,7 +74,9 @@ export function tableSource(table: Table, task: Task, frame: Frame): Source<Memo
 export async function gridSource(grid: Grid, request: DataRequest, view: View): Promise<Source> {
   const { sampleWeight, ignoresAlpha, task, frame } = request;
   const weights = sampleWeight ?? (ignoresAlpha ? undefined : ownWeights(grid));
-  const table = await summarize(await inView(grid, view, task), weights, task);
+  const seen = await inView(grid, view, task);
+  request.onShape?.(seen);
+  const table = await summarize(seen, weights, task);
   return tableSource(table, task, frame ?? (await frameInTurns(table, task)));
 }
 

@@ -46,6 +46,11 @@ const OPENED = {
   webgpu: await open('webgpu'),
   'webgpu with portable kernels': withTraits(await open('webgpu')),
   'webgpu with fast forms': withTraits(await open('webgpu'), { fastFormWork: 0 }),
+  'webgpu with plain tiles': withTraits(await open('webgpu'), {
+    hardware: true,
+    fastFormWork: 2 ** 29,
+    work: 2 ** 39,
+  }),
   'webgpu with large tiles': withTraits(await open('webgpu'), { hardware: true, fastFormWork: 0 }),
 };
 

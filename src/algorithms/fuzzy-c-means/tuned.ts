@@ -58,6 +58,7 @@ export function tunedMemberships(
   const settings = { exponent: 1 / (job.fuzziness - 1), power: 1, lift: 0 };
   const scoring = scoringOf('distance', 'memberships', job, target, {
     keepsScores: true,
+    runs: 1,
     settings,
   });
   const parameters = new PackedParameters(scoring.plan, target.frame, job);

@@ -1,3 +1,4 @@
+import type { Foresight } from '../../backends/backend.js';
 import type { Demand } from '../../backends/choice.js';
 import { callEntries } from '../../core/call-options.js';
 import { InputError } from '../../core/errors.js';
@@ -10,6 +11,7 @@ import { type Layout, numericPart } from '../../data/layout.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
 import { logStretch } from '../../data/scaling.js';
 import type { Summary } from '../../data/table.js';
+import type { Target } from '../../gpu/runtime/tiling.js';
 import type { Data, MixedData } from '../../sources/data.js';
 import type { Rows } from '../../sources/rows.js';
 import { Model } from '../shared/model.js';
@@ -17,6 +19,7 @@ import { seedSchema } from '../shared/options.js';
 import { regCovarWarnings } from '../shared/unscaled.js';
 import { assessFit } from './assess.js';
 import { criteriaOf } from './criteria.js';
+import { foreseeMixture } from './foresight.js';
 import { impute } from './impute.js';
 import { type Covariances, labelOf, type MixtureParameters } from './mixture.js';
 import { likeliestOfRow, logDensityOfRow } from './one-row.js';
@@ -141,6 +144,10 @@ export abstract class MixtureModel<
 
   protected assess(summary: Summary): Demand {
     return assessFit(this.settings, summary);
+  }
+
+  protected override foresee(summary: Summary, target: Target): ReturnType<Foresight> {
+    return foreseeMixture(this.settings, summary, target);
   }
 
   protected override unitWarnings(summary: Summary, whole: Layout): Warning[] {

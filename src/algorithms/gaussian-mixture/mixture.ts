@@ -1,4 +1,4 @@
-import { concatenate, nest, range, rowOf, total } from '../../core/arrays.js';
+import { concatenate, dot, nest, range, rowOf, total } from '../../core/arrays.js';
 import type { Gaussians } from '../../core/jobs.js';
 import { cholesky, gram, invertLower } from '../../core/triangular.js';
 import { levelCount } from '../../data/categories.js';
@@ -125,6 +125,18 @@ export function toGaussians(mixture: Mixture): Gaussians {
   const own = { count, columns, dense, means, factors, offsets, collinear };
   const gaussians = mixture.noise ? withFlatGaussian(own, mixture.noise) : own;
   return mixture.categories ? withLevels(gaussians, mixture.categories) : gaussians;
+}
+
+/** The components for which `collinear` is set. */
+export function flatComponents({ count, columns, factors, collinear }: Gaussians): number[] {
+  const isFlat = (m: number): boolean => {
+    const lower = invertLower(rowOf(factors, m, columns * columns), columns);
+    return range(columns).some((d) => {
+      const row = rowOf(lower, d, columns);
+      return COLLINEAR * dot(row, row) > row[d] ** 2;
+    });
+  };
+  return collinear ? range(count).filter(isFlat) : [];
 }
 
 export function toParameters(mixture: Mixture): MixtureParameters {

@@ -1,3 +1,4 @@
+import type { Foresight } from '../../backends/backend.js';
 import type { Demand } from '../../backends/choice.js';
 import { InputError } from '../../core/errors.js';
 import type { Centers } from '../../core/jobs.js';
@@ -9,6 +10,7 @@ import type { DataRecord, Keyed } from '../../data/forms.js';
 import type { ResultMatrix } from '../../data/result-matrix.js';
 import type { Scaling } from '../../data/scaling.js';
 import type { Summary } from '../../data/table.js';
+import type { Target } from '../../gpu/runtime/tiling.js';
 import type { Data } from '../../sources/data.js';
 import type { Rows } from '../../sources/rows.js';
 import { CentersModel } from '../shared/centers-model.js';
@@ -30,6 +32,7 @@ import { movedByBatch, sizesOf } from '../shared/partial.js';
 import { type LoadOptions, loadModel } from '../shared/saving.js';
 import { kMeansPlusPlus } from '../shared/seeding.js';
 import { fromSphere } from '../shared/spherical.js';
+import { foreseeKMeans } from './foresight.js';
 import { finalPartition, type Partition, summedPartition } from './inertia.js';
 import { lloyd } from './lloyd.js';
 import { checkOptions, type KMeansOptions, type KMeansSettings } from './options.js';
@@ -129,6 +132,10 @@ export class KMeans<Key extends string = string> extends CentersModel<
     }
     if (centersInit) readPoints(centersInit, 'centersInit', this.settings, summary.columns);
     return { work: fitWork(this.settings, summary.rows * nClusters * (summary.columns + 2)) };
+  }
+
+  protected override foresee(_: Summary, target: Target): ReturnType<Foresight> {
+    return foreseeKMeans(this.settings.nClusters, target);
   }
 
   protected async learn(

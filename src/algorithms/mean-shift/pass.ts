@@ -7,10 +7,11 @@ import { nonNegative } from '../../core/schema.js';
 import * as plain from '../../cpu/plain/mean-shift.js';
 import * as reference from '../../cpu/reference/centers.js';
 import * as wasm from '../../cpu/wasm/mean-shift.js';
+import { reshape } from '../../gpu/runtime/commands.js';
 import { RUN } from '../../gpu/runtime/device-rows.js';
 import type { Tensor } from '../../gpu/runtime/driver.js';
 import type { Readout } from '../../gpu/runtime/readout.js';
-import { LARGEST_FACTOR, padded, type Tile } from '../../gpu/runtime/tile.js';
+import { LARGEST_FACTOR, padded, roundPoints, type Tile } from '../../gpu/runtime/tile.js';
 import type { Target } from '../../gpu/runtime/tiling.js';
 import { kernelWeights, shiftPoints } from '../../kernels/portable/mean-shift/compiled.js';
 import { type ClimbPlan, climb, climbPlan, teamsFor } from '../../kernels/wgsl/mean-shift/climb.js';
@@ -139,15 +140,16 @@ export function dispatchClimb(
 }
 
 /** The sums behind one move. */
-function tunedSums(job: ShiftJob, traits: AdapterTraits): TunedForm<CenterSums> {
+function tunedSums(job: ShiftJob, { traits, frame }: Target): TunedForm<CenterSums> {
   const shape = { ...job, count: padded(job.count) };
-  const record = (tile: Tile): Readout<CenterSums> => {
-    const { tensor, error } = tile.uploadPoints(job.centers);
-    const oneMove = { start: tensor, moves: 1, pages: 1, tol: 0 };
+  const { values, error } = roundPoints(job.centers, frame);
+  const record = ([tile]: readonly Tile[], points: Tensor): Readout<CenterSums> => {
+    const start = reshape(points, [job.columns, shape.count]);
+    const oneMove = { start, moves: 1, pages: 1, tol: 0 };
     const { totals } = dispatchClimb(tile, shape, climbPlan(job, traits), traits, oneMove);
-    return tile.readSums(totals).map(([sums]) => unpack(sums, job, tile.frame.unit, error));
+    return tile.readSums(totals).map(([sums]) => unpack(sums, job, frame.unit, error));
   };
-  return { cost: climbCost(shape, traits), record };
+  return { cost: climbCost(shape, traits), parameters: values, record };
 }
 
 function unpack(
@@ -215,5 +217,5 @@ export const shiftPass: SumPass<ShiftJob, CenterSums> = {
   plain: plain.shiftSums,
   wasm: wasm.shiftSums,
   portable: (tile, job) => (isFused(job) ? fusedSums(tile, job) : storedSums(tile, job)),
-  wgsl: (job, target) => (isFused(job) ? tunedSums(job, target.traits) : wideSums(job, target)),
+  wgsl: (job, target) => (isFused(job) ? tunedSums(job, target) : wideSums(job, target)),
 };

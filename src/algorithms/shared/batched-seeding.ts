@@ -1,8 +1,8 @@
 import { indicesOfLargest, range, total } from '../../core/arrays.js';
 import type { Centers, Metric } from '../../core/jobs.js';
 import type { Random } from '../../core/random.js';
-import { pickRows } from '../../data/table.js';
-import { MemoryRows } from '../../sources/memory-rows.js';
+import { pickRows, summarize } from '../../data/table.js';
+import { hostOf, MemoryRows } from '../../sources/memory-rows.js';
 import { using } from '../../sources/rows.js';
 import { centersOf, distancesPass, findNearest } from './distances.js';
 
@@ -19,6 +19,9 @@ const BATCH_SHARE = 1 / 16;
 
 /** A batch is compared with itself, which takes the square of this. */
 const LARGEST_BATCH = 1024;
+
+/** Up to this size, that takes the host less time than a GPU needs to compile for it. */
+const MOST_ON_THE_HOST = 128;
 
 /** The chosen rows as centres, repeated up to `count`, so that every round runs the same kernels. */
 function repeated({ table }: MemoryRows, rows: number[], count: number, metric?: Metric): Centers {
@@ -51,7 +54,10 @@ async function spacedOut(
   metric?: Metric,
 ): Promise<number[]> {
   const job = repeated(data, ranked, ranked.length, metric);
-  const between = await using(MemoryRows.beside(data, job.centers), (rows) =>
+  const grid = { rows: job.count, columns: job.columns, values: job.centers };
+  const table = await summarize(grid, undefined, data.task);
+  const { backends, task } = job.count > MOST_ON_THE_HOST ? data : hostOf(data);
+  const between = await using(MemoryRows.load(table, data.frame, backends, task), (rows) =>
     rows.collect(distancesPass, job),
   );
   const kept: number[] = [];

@@ -155,7 +155,7 @@ export const distancesPass: RowPass<Centers> = {
   },
   wgsl(job, target) {
     if (!hasTunedMetric(job)) return undefined;
-    const scoring = scoringOf('distance', 'nearest', job, target, { keepsScores: true });
+    const scoring = scoringOf('distance', 'nearest', job, target, { keepsScores: true, runs: 1 });
     const parameters = new PackedParameters(scoring.plan, target.frame, job);
     return rowForm(scoring, parameters, (tile, scored) =>
       readShares(tile, scoring, scored, 'score', parameters.longest ** 2),
@@ -180,7 +180,7 @@ export const nearestLabelPass: RowPass<Centers> = {
   portable: (tile, job) => readLabels(tile, launchNearest(tile, job).matrix),
   wgsl(job, target) {
     if (!hasTunedMetric(job)) return undefined;
-    const scoring = labelling(job, target);
+    const scoring = labelling(job, target, 1);
     return rowForm(scoring, new PackedParameters(scoring.plan, target.frame, job), readFirst);
   },
 };
@@ -205,7 +205,7 @@ export const nearestPass: RowPass<Centers> = {
   },
   wgsl(job, target) {
     if (!hasTunedMetric(job)) return undefined;
-    const scoring = scoringOf('distance', 'nearest', job, target);
+    const scoring = scoringOf('distance', 'nearest', job, target, { runs: 1 });
     const parameters = new PackedParameters(scoring.plan, target.frame, job);
     const unit = parameters.longest ** 2;
     return rowForm(

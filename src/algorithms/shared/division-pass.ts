@@ -15,7 +15,7 @@ import { withoutFills } from './filled-sums.js';
 import { momentLengths, momentScratch, readMoments } from './moments.js';
 import { PackedParameters } from './tuned/parameters.js';
 import { hasTunedMetric, labelling } from './tuned/scoring.js';
-import { softSumming, sumForm, sumsFit } from './tuned/summing.js';
+import { hardSumming, softSumming, sumForm, sumsFit } from './tuned/summing.js';
 
 /** The moments of the rows that lie nearest to each centre, in float64 whatever the back end. */
 export const hostDivisionPass: SumPass<DivisionJob, Moments> = {
@@ -63,6 +63,9 @@ export const divisionPass: SumPass<DivisionJob, Moments> = {
     if (!hasTunedMetric(job) || !sumsFit(job, second)) return undefined;
     const scoring = labelling(job, target);
     const parameters = new PackedParameters(scoring.plan, target.frame, job, job.anchors);
-    return sumForm(softSumming(scoring, 'label', second), parameters, (moments) => moments);
+    const summing = job.dense
+      ? softSumming(scoring, 'label', 'dense')
+      : hardSumming(scoring, 'diagonal');
+    return sumForm(summing, parameters, (moments) => moments);
   },
 };

@@ -3,7 +3,7 @@ import type { FitOptions } from '../../core/types.js';
 import { DeviceLoop, type JournalEntry } from '../../gpu/runtime/device-loop.js';
 import type { Target } from '../../gpu/runtime/tiling.js';
 import type { Rows } from '../../sources/rows.js';
-import type { TunedIteration } from './tuned/device-iteration.js';
+import type { TunedIteration, Verdict } from './tuned/device-iteration.js';
 
 /** What one iteration yields. */
 export interface Step<State> {
@@ -86,6 +86,9 @@ const BATCH_MILLISECONDS = 50;
 /** After this many doubts, a fit keeps to the exact forms. */
 const MOST_FAST_DOUBTS = 2;
 
+/** Each repeat resolves variances ten thousand times smaller. The journal keeps the page before them all. */
+const MOST_REPEATS = 3;
+
 /** The iterations of one fit, one after another. A device may have run ahead of them. */
 export class Iterations<State> {
   private done = 0;
@@ -145,9 +148,7 @@ export class Iterations<State> {
     this.device ??= await this.enterDevice();
     if (!this.device) return undefined;
     const { loop, iteration } = this.device;
-    if (this.ahead.length === 0) await this.runAhead(loop);
-    const entry = this.ahead.shift() as JournalEntry;
-    const verdict = iteration.review(entry.report);
+    const { entry, verdict } = await this.nextReviewed(loop, iteration);
     if (!verdict || !Number.isFinite(verdict.objective)) {
       await this.last();
       this.leaveDevice();
@@ -165,6 +166,20 @@ export class Iterations<State> {
     };
     let fetched: Promise<State> | undefined;
     return { ...verdict, state: () => (fetched ??= fetch()) };
+  }
+
+  /** The device's next iteration, after any times that it had to repeat it. */
+  private async nextReviewed(
+    loop: DeviceLoop,
+    iteration: TunedIteration<State>,
+  ): Promise<{ entry: JournalEntry; verdict?: Verdict }> {
+    for (let repeats = 0; ; repeats++) {
+      if (this.ahead.length === 0) await this.runAhead(loop);
+      const entry = this.ahead.shift() as JournalEntry;
+      const verdict = iteration.review(entry.report);
+      if (verdict !== 'repeated') return { entry, verdict };
+      if (repeats === MOST_REPEATS) return { entry };
+    }
   }
 
   private async enterDevice(): Promise<Iterations<State>['device']> {

@@ -1,3 +1,4 @@
+import type { Foresight } from '../../backends/backend.js';
 import type { Demand } from '../../backends/choice.js';
 import { Placement } from '../../backends/placement.js';
 import { isList } from '../../core/arrays.js';
@@ -8,16 +9,18 @@ import { Task } from '../../core/task.js';
 import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../core/types.js';
 import type { DataRecord, Keyed } from '../../data/forms.js';
 import { type Frame, markedForCenters } from '../../data/frame.js';
-import { isImage } from '../../data/grid.js';
+import { type Grid, isImage } from '../../data/grid.js';
 import { checkLayout, codedWidth, type Layout, type TableSettings } from '../../data/layout.js';
 import { readRow } from '../../data/one-row.js';
 import type { Scaling } from '../../data/scaling.js';
 import type { Sphere } from '../../data/sphere.js';
 import type { Summary } from '../../data/table.js';
+import type { Target } from '../../gpu/runtime/tiling.js';
 import type { Data, MixedData } from '../../sources/data.js';
 import { read, withPlaced } from '../../sources/place.js';
 import type { Rows } from '../../sources/rows.js';
 import { Fittable, warnOnConsole } from './fittable.js';
+import { type Outlook, takeHeadStart } from './head-start.js';
 import type { CommonSettings } from './options.js';
 import { fadedSizes, UNKNOWN_SIZES } from './partial.js';
 import { type FitContext, type SavedModel, save, withoutLaterDefaults } from './saving.js';
@@ -99,6 +102,9 @@ export abstract class Model<
     onProgress: FitOptions<Parameters>['onProgress'],
     scaling: Scaling | undefined,
   ): Promise<Learned<State>>;
+
+  /** The tuned passes and iterations that a fit of such rows is likely to run, the earliest first. */
+  protected foresee?(summary: Summary, target: Target): ReturnType<Foresight>;
 
   /** A model that cannot learn from a stream or a cluster returns its name, for the error. */
   protected needsMemory?(): string | undefined;
@@ -201,6 +207,7 @@ export abstract class Model<
       perRow: Boolean(after),
       sphere: this.sphere,
       needsMemory: this.needsMemory?.(),
+      onShape: (shape: Grid) => takeHeadStart(shape, choice, (guess) => this.outlookOn(guess)),
     };
     const log = this.beginFit(onWarning);
     try {
@@ -286,6 +293,16 @@ export abstract class Model<
   ): Promise<Result> {
     const call = parse<WeightedOptions>(this.algorithm, weightedEntries(), options);
     return this.evaluate(input, call, false, work);
+  }
+
+  private outlookOn(summary: Summary): Outlook {
+    // Gaps and categories change the number of columns that the passes see.
+    const { categorical, missing } = this.settings;
+    const isPlain = !categorical && missing !== 'marginalize';
+    return {
+      demand: this.assess(summary),
+      foresight: (target) => (isPlain && this.foresee?.(summary, target)) || [],
+    };
   }
 
   private checkWarmColumns({ columns }: Summary): void {

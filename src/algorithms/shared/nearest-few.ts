@@ -69,7 +69,11 @@ export const nearestFewPass: RowPass<FewJob> = {
   wgsl(job, target) {
     const form = distancesPass.wgsl?.(job, target);
     return (
-      form && { ...form, record: (tile) => form.record(tile).map((all) => fewestOf(all, job)) }
+      form && {
+        ...form,
+        record: (tiles, parameters) =>
+          form.record(tiles, parameters).map((all) => fewestOf(all, job)),
+      }
     );
   },
 };

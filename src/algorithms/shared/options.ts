@@ -92,8 +92,10 @@ export function checkEnoughRows(option: string, clusters: number, summary: Summa
   );
 }
 
+/** Of a fit that may stop by itself. */
+export const TYPICAL_ITERATIONS = 30;
+
 /** A fit's likely multiply-adds, from those of one iteration. */
 export function fitWork({ maxIter, tol, nInit }: CommonSettings, iterationWork: number): number {
-  const TYPICAL_ITERATIONS = 30;
   return nInit * (tol === 0 ? maxIter : Math.min(maxIter, TYPICAL_ITERATIONS)) * iterationWork;
 }

@@ -1,5 +1,6 @@
 import { product, roundUp } from '../../core/arrays.js';
 import type { Kernel, Shader } from '../../core/kernel.js';
+import type { Task } from '../../core/task.js';
 import type { Dispatch, Driver, Launch, Memory, Tensor } from './driver.js';
 import type { MemoryPool } from './memory-pool.js';
 import type { ProgramCache } from './program-cache.js';
@@ -46,11 +47,15 @@ export function partOf({ memory }: Tensor, offset: number, shape: readonly numbe
 export class Commands {
   readonly borrowed: Memory[] = [];
   private readonly launches: (Launch | Dispatch)[] = [];
+  /** Launches before those, in submissions that are full. */
+  private readonly earlier: (Launch | Dispatch)[][] = [];
+  private expectedWork = 0;
 
   constructor(
     private readonly driver: Driver,
-    private readonly pool: MemoryPool,
+    private readonly pool: Pick<MemoryPool, 'borrow'>,
     private readonly programs: ProgramCache,
+    private readonly task?: Task,
   ) {}
 
   upload(values: Float32Array<ArrayBuffer>, shape: readonly number[]): Tensor {
@@ -89,6 +94,14 @@ export class Commands {
     this.launches.push({ shader, groups, tensors, settings });
   }
 
+  /** Announces the multiply-adds of the next dispatches, so that no submission outlasts the watchdog. */
+  expect(work: number): void {
+    this.expectedWork += work;
+    if (this.expectedWork <= (this.driver.traits?.work ?? Infinity)) return;
+    if (this.launches.length > 0) this.earlier.push(this.launches.splice(0));
+    this.expectedWork = work;
+  }
+
   /** Runs the launches so far, and reads all of `tensors` in one round trip. */
   read(...tensors: Tensor[]): Promise<Float32Array<ArrayBuffer>[]> {
     return this.repeatAndRead(1, tensors);
@@ -96,10 +109,18 @@ export class Commands {
 
   /** The same, running the launches several times over. */
   async repeatAndRead(repeats: number, tensors: Tensor[]): Promise<Float32Array<ArrayBuffer>[]> {
-    const launches = this.launches.splice(0);
-    const programs = await this.programs.get(launches);
-    const steps = launches.map((launch, i) => ({ launch, program: programs[i] }));
-    return this.driver.execute(steps, tensors, repeats);
+    for (const launches of this.earlier.splice(0)) {
+      // Reading a float waits for the device.
+      await this.submit(launches, [reshape(tensors[0], [1])], 1);
+      await this.task?.checkpoint();
+    }
+    this.expectedWork = 0;
+    return this.submit(this.launches.splice(0), tensors, repeats);
+  }
+
+  /** Compiles the launches so far, and runs nothing. */
+  async compile(): Promise<void> {
+    await this.programs.get(this.launches);
   }
 
   async readOut<Result>({ tensors, decode }: Readout<Result>): Promise<Result> {
@@ -110,5 +131,15 @@ export class Commands {
     const memory = this.pool.borrow(product(shape));
     this.borrowed.push(memory);
     return { memory, shape };
+  }
+
+  private async submit(
+    launches: readonly (Launch | Dispatch)[],
+    tensors: Tensor[],
+    repeats: number,
+  ): Promise<Float32Array<ArrayBuffer>[]> {
+    const programs = await this.programs.get(launches);
+    const steps = launches.map((launch, i) => ({ launch, program: programs[i] }));
+    return this.driver.execute(steps, tensors, repeats);
   }
 }

@@ -36,6 +36,10 @@ const KEPT_PAGES = 5;
 /** Pages up to this size come back with the reports, since that costs less than a round trip. */
 const SMALL_PAGE = 2 ** 13;
 
+export function pagesFor({ pageSize }: DeviceIteration): number {
+  return Math.min(Math.floor(JOURNAL_FLOATS / pageSize), MOST_PAGES);
+}
+
 /** Iterations on a device, several to one read-back. */
 export class DeviceLoop {
   private done = 0;
@@ -56,7 +60,7 @@ export class DeviceLoop {
     task: Task,
   ): Promise<DeviceLoop | undefined> {
     const { parameters, clusters, pageSize, cost } = iteration;
-    const pages = Math.min(Math.floor(JOURNAL_FLOATS / pageSize), MOST_PAGES);
+    const pages = pagesFor(iteration);
     if (pages <= KEPT_PAGES || cost.work * rows.target.rows > rows.target.traits.work)
       return undefined;
     const store = new Store(rows.device, task);
@@ -93,6 +97,7 @@ export class DeviceLoop {
       );
     });
     this.done += amount;
+    rows.device.iterations += amount;
     const lineOf = (values: Float32Array, i: number): Float32Array =>
       values.subarray((i * values.length) / amount, ((i + 1) * values.length) / amount);
     return range(amount).map((i) => ({

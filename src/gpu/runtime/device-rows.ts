@@ -21,16 +21,19 @@ export function rowsWithin(budget: number, perRow: number): number {
   return Math.max(runs, 1) * RUN;
 }
 
+/** A coordinate, cut off at `FARTHEST`. The test is several times faster than `clamp` alone. */
+export function inRange(value: number): number {
+  return Math.abs(value) <= FARTHEST ? value : clamp(value, FARTHEST);
+}
+
 /** Converts a block whose first value lies in column `phase`, a column at a time. */
 function convert(target: Float32Array, block: Float64Array, phase: number, frame: Frame): void {
   const columns = frame.origin.length;
-  const limit = FARTHEST;
   for (let first = 0; first < columns; first++) {
     const origin = frame.origin[(phase + first) % columns];
     const perUnit = 1 / frame.unit[(phase + first) % columns];
     for (let at = first; at < block.length; at += columns) {
-      const value = (block[at] - origin) * perUnit;
-      target[at] = Math.abs(value) <= limit ? value : clamp(value, limit);
+      target[at] = inRange((block[at] - origin) * perUnit);
     }
   }
 }
@@ -46,30 +49,40 @@ function fillInFrame(target: Float32Array, grid: Grid, start: number, frame: Fra
 /** Below this many values, converting them on the host takes less time than compiling a kernel. */
 const WORTH_A_KERNEL = 2 ** 21;
 
+/** Scaling a row in float32 rounds it once more. With an origin this near, that is within 1e-6 of a unit. */
+const MOST_SCALED_ORIGIN = 8;
+
+const isModerate = (factor: number): boolean => factor < FARTHEST && factor > 1 / FARTHEST;
+
 /** Whether float32 arithmetic gives the host's result, with no overflow or underflow on the way. */
 function deviceCanConvert({ values, rowScales }: Grid, { origin, unit }: Frame): boolean {
+  const canScale = (scales: Float64Array): boolean =>
+    scales.every(isModerate) &&
+    origin.every((value, d) => Math.abs(value) <= MOST_SCALED_ORIGIN * unit[d]);
   return (
     values instanceof Float32Array &&
-    !rowScales &&
     values.length >= WORTH_A_KERNEL &&
     origin.every((value) => Math.fround(value) === value && Math.abs(value) < FARTHEST) &&
-    unit.every((value) => value < FARTHEST && value > 1 / FARTHEST)
+    unit.every(isModerate) &&
+    (!rowScales || canScale(rowScales))
   );
 }
 
 /** Sends the rows up as they are, and has a kernel fill `tile` from them. */
 function convertOnDevice(
   { device, task }: Store,
-  { values, rows, columns }: Grid,
-  frame: Frame,
+  { values, rows, rowScales = Float64Array.of(1) }: Grid,
+  { origin, unit }: Frame,
   tile: Tensor,
 ): Promise<unknown> {
   return withStore(device, task, async (passing) => {
     const raw = await passing.copy(values, tile.shape);
     return device.turn((gpu) => {
-      const origin = gpu.upload(new Float32Array(frame.origin), [columns]);
-      const perUnit = gpu.upload(new Float32Array(frame.unit.map((unit) => 1 / unit)), [columns]);
-      gpu.launchInto(tile, intoFrame, {}, raw, origin, perUnit, rows, FARTHEST);
+      const [scales, origins, perUnit] = [rowScales, origin, unit.map((length) => 1 / length)].map(
+        (list) => gpu.upload(new Float32Array(list), [list.length]),
+      );
+      const lastScale = rowScales.length - 1;
+      gpu.launchInto(tile, intoFrame, {}, raw, scales, origins, perUnit, rows, lastScale, FARTHEST);
       return gpu.read(reshape(tile, [1]));
     });
   });

@@ -1,5 +1,6 @@
 import { BackendError, messageOf } from '../../core/errors.js';
 import type { AdapterTraits } from '../../core/kernel.js';
+import type { Task } from '../../core/task.js';
 import type { BackendName } from '../../core/types.js';
 import { Commands } from './commands.js';
 import type { Driver, TileLimits } from './driver.js';
@@ -15,6 +16,8 @@ export class Device {
   readonly programs: ProgramCache;
   /** Only where tuned shaders run. Tensor cores count once they have been checked. */
   traits?: AdapterTraits;
+  /** How many times it has summed rows by tuned shaders. */
+  iterations = 0;
   private lastTurn: Promise<unknown> = Promise.resolve();
   private users = 0;
 
@@ -28,13 +31,18 @@ export class Device {
     this.programs = new ProgramCache(driver);
   }
 
-  /** Runs `work` alone on the device. Callers take turns, which bounds the scratch memory. */
-  turn<Result>(work: (commands: Commands) => Promise<Result>): Promise<Result> {
+  /**
+   * Runs `work` alone on the device. Callers take turns, which bounds the scratch memory. An abort of
+   * `task` ends a turn between two of its submissions.
+   */
+  turn<Result>(work: (commands: Commands) => Promise<Result>, task?: Task): Promise<Result> {
     const turn = this.lastTurn.then(async () => {
-      const commands = new Commands(this.driver, this.pool, this.programs);
+      const commands = new Commands(this.driver, this.pool, this.programs, task);
       try {
         return await this.driver.guard(async () => work(commands));
       } catch (error) {
+        // An abort is no failure of the device.
+        await task?.checkpoint();
         throw new BackendError(
           `The ${this.name} back end failed on ${this.driver.description}: ${messageOf(error)}. ` +
             "Try again, or with less data, or with backend: 'cpu'.",

@@ -23,7 +23,8 @@ export interface DevicePoints {
   readonly error: Float64Array;
 }
 
-function roundPoints(
+/** As `DevicePoints`, before they go up. */
+export function roundPoints(
   points: Float64Array,
   { origin, unit }: Frame,
 ): { values: Float32Array<ArrayBuffer>; error: Float64Array } {

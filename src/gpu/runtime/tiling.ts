@@ -43,6 +43,8 @@ export interface Target {
   readonly rows: number;
   /** The device's weights are in multiples of this. */
   readonly weightUnit: number;
+  /** Those that the device has run so far, which tell how many more may come. */
+  readonly iterations: number;
 }
 
 /** Rows on a device that runs tuned shaders. */
@@ -88,11 +90,11 @@ export class Tiling {
 
   get tuned(): TunedRows | undefined {
     const { device, data, weights } = this;
-    const { traits } = device;
+    const { traits, iterations } = device;
     if (!traits) return undefined;
     return {
       device,
-      target: { traits, frame: data.frame, rows: data.count, weightUnit: weights.unit },
+      target: { traits, frame: data.frame, rows: data.count, weightUnit: weights.unit, iterations },
       spans: (cost) => this.spans(cost, traits.work),
       tile: (gpu, span) => this.tile(gpu, span),
     };

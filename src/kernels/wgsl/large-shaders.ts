@@ -4,4 +4,7 @@ export { tiledProduct } from './product/tiled-product.js';
 export { addPartials, clearCounter } from './sums/add-partials.js';
 export { shareMatrix } from './sums/shares.js';
 export { sortLabels, sumSorted } from './sums/sorted-sums.js';
+export { whitenedSums } from './sums/whitened-sums.js';
 export { moveCenters } from './updates/move-centers.js';
+export { updateGaussians } from './updates/update-gaussians.js';
+export { adoptUpdate } from './updates/whitening.js';

@@ -81,6 +81,24 @@ export function productIndex(a: number, b: number): number {
   return 16 * (blocksIn(a >> 2) + (b >> 2)) + 4 * (a % 4) + (b % 4);
 }
 
+/**
+ * The second moments of a flat component are summed in whitened coordinates, z = Vδ. Each component
+ * has a vector of `NOTES`, and then its lower triangular V, laid out as those moments are.
+ */
+export const whiteningSize = (columns: number): number => 1 + 4 * blocksIn(vectorsIn(columns));
+
+/** Whether V is in use, whether the last update needs better sums, and the bias that it found. */
+export const NOTES = { isWhitened: 0, isRough: 1, bias: 2 } as const;
+
+/** After the usual parameters: each component's whitening, and then room for the updates' factors. */
+export function whiteningLayout(
+  shape: ParameterShape,
+): Record<'whitening' | 'corrections' | 'size', number> {
+  const whitening = parameterLayout(shape).size;
+  const all = shape.width * whiteningSize(shape.columns);
+  return { whitening, corrections: whitening + all, size: whitening + 2 * all };
+}
+
 /** The entries of a centre's report. Its move is measured in the metric, and in standard deviations. */
 export const CENTER_REPORT = {
   squaredMove: 0,

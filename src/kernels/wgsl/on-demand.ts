@@ -19,5 +19,8 @@ export const shareMatrix = onDemand('shares', (all) => all.shareMatrix);
 export const sortLabels = onDemand('sort', (all) => all.sortLabels);
 export const sumSorted = onDemand('sorted sums', (all) => all.sumSorted);
 export const moveCenters = onDemand('move centers', (all) => all.moveCenters);
+export const whitenedSums = onDemand('whitened sums', (all) => all.whitenedSums);
+export const updateGaussians = onDemand('update gaussians', (all) => all.updateGaussians);
+export const adoptUpdate = onDemand('adopt', (all) => all.adoptUpdate);
 export const addPartials = onDemand('add', (all) => all.addPartials);
 export const clearCounter = onDemand('clear', (all) => all.clearCounter);

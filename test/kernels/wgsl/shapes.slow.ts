@@ -45,3 +45,4 @@ function holdsAtOddShapes(columns, numRuns) {
 onEach('tuned shaders at odd shapes', holdsAtOddShapes([1, 30], 4), ['webgpu']);
 onEach('tuned shaders at odd shapes', holdsAtOddShapes([48, 55], 1), ['webgpu with fast forms']);
 onEach('tuned shaders at odd shapes', holdsAtOddShapes([1, 19], 1), ['webgpu with large tiles']);
+onEach('tuned shaders at odd shapes', holdsAtOddShapes([1, 40], 1), ['webgpu with plain tiles']);

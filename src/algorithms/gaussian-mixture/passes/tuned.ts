@@ -12,9 +12,9 @@ import type { Summary } from '../../../data/table.js';
 import { Readout } from '../../../gpu/runtime/readout.js';
 import type { Target } from '../../../gpu/runtime/tiling.js';
 import type { SecondMoments } from '../../../kernels/wgsl/layout.js';
+import { updateGaussians } from '../../../kernels/wgsl/on-demand.js';
 import type { FoldName } from '../../../kernels/wgsl/product/folds.js';
 import { NEGLIGIBLE } from '../../../kernels/wgsl/sums/shares.js';
-import { sideFor, updateGaussians } from '../../../kernels/wgsl/updates/update-gaussians.js';
 import {
   columnThreads,
   type DeviceUpdate,
@@ -40,7 +40,7 @@ import {
   sumsFit,
 } from '../../shared/tuned/summing.js';
 import type { CovarianceModel } from '../covariance-models.js';
-import { COLLINEAR } from '../mixture.js';
+import { COLLINEAR, flatComponents } from '../mixture.js';
 import { MOST_SQUARED_MOVE } from '../update.js';
 
 /** The entries of the terms that the fold of evidence sums. */
@@ -57,11 +57,11 @@ function tunedMixture(
   gaussians: Gaussians,
   target: Target,
   fold: FoldName,
-  { keepsScores = false, isShifted = false, anchors = gaussians.means } = {},
+  { keepsScores = false, runs = 1, isShifted = false, anchors = gaussians.means } = {},
 ): TunedMixture {
   const { count, columns, dense, means } = gaussians;
   const measure = dense ? 'triangular' : isShifted ? 'shifted' : 'diagonal';
-  const scoring = scoringOf(measure, fold, gaussians, target, { keepsScores });
+  const scoring = scoringOf(measure, fold, gaussians, target, { keepsScores, runs });
   const parameters = new PackedParameters(
     scoring.plan,
     target.frame,
@@ -114,22 +114,21 @@ export function tunedLikelihoods(gaussians: Gaussians, target: Target): TunedFor
 
 const secondOf = ({ dense }: Gaussians): SecondMoments => (dense ? 'dense' : 'diagonal');
 
-/** Flat components need the portable form's whitened sums. */
-function hasTunedSums(gaussians: Gaussians): boolean {
-  return !gaussians.collinear && sumsFit(gaussians, secondOf(gaussians));
-}
-
 export function tunedMoments(
   { gaussians, anchors }: MomentsJob,
   target: Target,
 ): TunedForm<ExpectedMoments> | undefined {
-  if (!hasTunedSums(gaussians)) return undefined;
+  const second = secondOf(gaussians);
+  if (!sumsFit(gaussians, second)) return undefined;
   const { scoring, parameters, level } = tunedMixture(gaussians, target, 'evidence', {
     keepsScores: true,
+    runs: Infinity,
     anchors,
   });
+  const whitens = gaussians.collinear;
+  if (whitens) parameters.setWhitening(flatComponents(gaussians));
   return sumForm(
-    softSumming(scoring, 'responsibility', secondOf(gaussians), { cutoff: NEGLIGIBLE }),
+    softSumming(scoring, 'responsibility', second, { cutoff: NEGLIGIBLE, whitens }),
     parameters,
     (moments, terms) => ({
       ...moments,
@@ -158,6 +157,14 @@ const MOST_ROWS_LEFT_OUT = 1e-6;
 /** A component with fewer rows than this is left to the host. */
 const LEAST_ROWS = { dense: 1e-4, sparse: 0.1 } as const;
 
+/** With less `regCovar` than this in a column's unit, only the host can keep a flat covariance definite. */
+const LEAST_ADDED = 1e-10;
+
+/** A square of threads holds a dense covariance. */
+function denseThreads(columns: number, { traits }: Target): number {
+  return traits.hardware && columns > 8 ? 256 : 16;
+}
+
 /** An iteration of maximum likelihood on the device. `maximized` is the host's own M-step. */
 export function mixtureOnDevice<State>(
   gaussians: Gaussians,
@@ -170,21 +177,28 @@ export function mixtureOnDevice<State>(
   }: { model: CovarianceModel; regCovar: number; summary: Summary; mayBeFast: boolean },
   maximized: (moments: Moments, anchors: Float64Array, lowerBound: number) => State,
 ): TunedIteration<State> | undefined {
-  if (!hasTunedSums(gaussians)) return undefined;
-  const { columns, dense } = gaussians;
+  const { columns, dense, collinear } = gaussians;
   const { frame, weightUnit } = target;
   const second = secondOf(gaussians);
   const products = { count: gaussians.count, columns: gaussians.factors.length / gaussians.count };
-  const distance = repaysFastForm(products, target) ? farthestMean(gaussians, frame) : Infinity;
+  const isLarge = repaysFastForm(products, target);
+  const mayWhiten =
+    dense && !model.shared && frame.unit.every((unit) => regCovar >= LEAST_ADDED * unit ** 2);
+  if (!sumsFit(gaussians, second) || (collinear && !mayWhiten)) return undefined;
+  // A small job leaves its first flat component to the host, which takes less time than compiling.
+  const whitens = mayWhiten && (collinear || isLarge);
+  const distance = isLarge ? farthestMean(gaussians, frame) : Infinity;
   // The update checks both bounds anew. These leave the means some room to move.
   const anchored = !mayBeFast || distance ** 2 > MOST_SQUARED_MOVE / 2;
   const isShifted = !dense && distance <= FARTHEST_SHIFT / 2;
   const { scoring, parameters, level } = tunedMixture(gaussians, target, 'evidence', {
     keepsScores: true,
+    runs: Infinity,
     isShifted,
   });
   const cutoff = Math.log(MOST_ROWS_LEFT_OUT / summary.weightedRows);
-  const summing = softSumming(scoring, 'responsibility', second, { anchored, cutoff });
+  const summing = softSumming(scoring, 'responsibility', second, { anchored, cutoff, whitens });
+  if (whitens) parameters.setWhitening(flatComponents(gaussians));
   const leastRows = LEAST_ROWS[mayBeSparse(gaussians, second) ? 'sparse' : 'dense'];
   parameters.setColumnFacts(
     'regCovar',
@@ -201,7 +215,7 @@ export function mixtureOnDevice<State>(
         mostSquaredMove: MOST_SQUARED_MOVE,
         collinear: COLLINEAR,
       }),
-    threads: dense ? sideFor(columns, target.traits) ** 2 : columnThreads(columns, target),
+    threads: dense ? denseThreads(columns, target) : columnThreads(columns, target),
     settings: {
       totalWeight,
       farthest: isShifted ? FARTHEST_SHIFT : 1e38,
@@ -213,6 +227,7 @@ export function mixtureOnDevice<State>(
     ...deviceIteration(summing, parameters, update),
     review(report) {
       if (total(reported(report, 0)) !== 0) return undefined;
+      if (total(reported(report, 1)) !== 0) return 'repeated';
       return {
         objective: report[TERMS.logLikelihood] / report[TERMS.weight] + level,
         change: Infinity,

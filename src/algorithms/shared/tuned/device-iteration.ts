@@ -3,17 +3,23 @@ import type { Moments } from '../../../core/jobs.js';
 import type { Shader } from '../../../core/kernel.js';
 import type { DeviceIteration } from '../../../gpu/runtime/device-loop.js';
 import type { Target } from '../../../gpu/runtime/tiling.js';
-import { vectorsIn } from '../../../kernels/wgsl/layout.js';
+import { recordSize, vectorsIn } from '../../../kernels/wgsl/layout.js';
+import { adoptUpdate } from '../../../kernels/wgsl/on-demand.js';
 import type { UpdatePlan } from '../../../kernels/wgsl/updates/journal.js';
 import { pageSize } from '../../../kernels/wgsl/updates/page.js';
 import type { Step } from '../iterate.js';
 import type { PackedParameters } from './parameters.js';
 import { type Summing, summingCost, unpackTotals } from './summing.js';
 
+export type Verdict = Omit<Step<unknown>, 'state'>;
+
 /** An iteration on the device, and how the host reads what it leaves. */
 export interface TunedIteration<State> extends DeviceIteration {
-  /** Undefined if the update is in doubt. The host then does that iteration again. */
-  review(report: Float32Array): Omit<Step<State>, 'state'> | undefined;
+  /**
+   * Undefined if the update is in doubt. The host then does that iteration again. If it is `'repeated'`,
+   * the device does, and its next report is of the same iteration.
+   */
+  review(report: Float32Array): Verdict | 'repeated' | undefined;
   /** The state after that iteration, by the host's update in float64. */
   stateOf(page: Float32Array, objective: number): State;
 }
@@ -30,7 +36,7 @@ export function deviceIteration(
   parameters: PackedParameters,
   { shader, threads, settings }: DeviceUpdate,
 ): DeviceIteration {
-  const { scoring, second, anchored } = summing;
+  const { scoring, second, anchored, whitens = false } = summing;
   const {
     count,
     plan: { columns, width, factors },
@@ -39,11 +45,17 @@ export function deviceIteration(
     cost: summingCost(summing),
     parameters: parameters.values,
     clusters: count,
-    pageSize: pageSize({ count, columns, second }),
+    pageSize: pageSize({ count, columns, second, whitens }),
     record(tiles, tensors, pages) {
       const totals = summing.record(tiles, tensors.parameters);
-      const plan = { columns, width, factors, count, second, anchored, pages, threads };
+      const plan = { columns, width, factors, count, second, anchored, whitens, pages, threads };
       tiles[0].gpu.dispatch(shader(plan), [count], { ...tensors, totals }, settings);
+      if (whitens)
+        tiles[0].gpu.dispatch(
+          adoptUpdate({ columns, width, factors, count, threads }),
+          [count],
+          tensors,
+        );
     },
   };
 }
@@ -64,13 +76,14 @@ export function readPage(
     plan: { columns },
   } = summing.scoring;
   const line = 4 * vectorsIn(columns);
-  const first = page.length - count * line;
+  const first = 4 + 4 * count * recordSize(columns, summing.second);
+  const whitening = summing.whitens ? page.subarray(first + count * line) : undefined;
   const anchors = new Float64Array(count * columns);
   for (let k = 0, at = 0; k < count; k++) {
     for (let d = 0; d < columns; d++)
       anchors[at++] = frame.origin[d] + frame.unit[d] * page[first + k * line + d];
   }
-  return { moments: unpackTotals(page, summing, frame, weightUnit), anchors };
+  return { moments: unpackTotals(page, summing, frame, weightUnit, whitening), anchors };
 }
 
 /** One entry of each cluster's vector in a report. */

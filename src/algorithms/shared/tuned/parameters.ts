@@ -1,66 +1,67 @@
 import { clamp, largest } from '../../../core/arrays.js';
 import type { Centers, Gaussians } from '../../../core/jobs.js';
 import type { Frame } from '../../../data/frame.js';
-import { FARTHEST } from '../../../gpu/runtime/device-rows.js';
-import type { Tensor } from '../../../gpu/runtime/driver.js';
-import { LARGEST_FACTOR, type Tile } from '../../../gpu/runtime/tile.js';
+import { inRange } from '../../../gpu/runtime/device-rows.js';
+import { LARGEST_FACTOR } from '../../../gpu/runtime/tile.js';
 import {
   COLUMN_FACTS,
   NEVER,
+  NOTES,
   type ParameterLayout,
   type ParameterShape,
   parameterLayout,
+  productIndex,
   triangularIndex,
   vectorsIn,
+  whiteningLayout,
+  whiteningSize,
 } from '../../../kernels/wgsl/layout.js';
+
+/** This many clusters' entries in one column fill a line of the cache. */
+const CACHE_LINE = 16;
 
 /** A job's parameters, in the frame's coordinates and laid out as tuned shaders read them. */
 export class PackedParameters {
-  readonly values: Float32Array<ArrayBuffer>;
-  /** K×D: where the anchors are after rounding to float32, less where they were meant to be. */
-  readonly error: Float64Array;
   /** Distances come out in multiples of this length. */
   readonly longest: number;
+  /** Only after `setWhitening`. */
+  whitening?: Float32Array;
+  private packed: Float32Array<ArrayBuffer>;
   private readonly layout: ParameterLayout;
+  private anchorError?: Float64Array;
 
   constructor(
     private readonly shape: ParameterShape,
     private readonly frame: Frame,
-    { count, centers, metric }: Centers,
-    anchors: Float64Array = centers,
+    job: Centers,
+    private readonly anchors: Float64Array = job.centers,
   ) {
-    const { columns, width } = shape;
-    const { origin, unit } = frame;
-    const layout = parameterLayout(shape);
-    const values = new Float32Array(4 * layout.size);
-    const error = new Float64Array(centers.length);
-    const lengths = unit.map((length, d) => length * (metric?.scales?.[d] ?? 1));
-    const longest = largest(lengths) || 1;
-    const scales = lengths.map((length) => length / longest);
-    values.fill(NEVER, 4 * layout.biases, 4 * layout.columnFacts);
-    for (let k = 0, at = 0; k < count; k++) {
-      const line = 4 * (layout.anchors + k * vectorsIn(columns));
-      let norm = 0;
-      for (let d = 0; d < columns; d++, at++) {
-        const point = Math.fround(clamp((centers[at] - origin[d]) / unit[d], FARTHEST));
-        const anchor = (anchors[at] - origin[d]) / unit[d];
-        values[d * width + k] = point;
-        values[line + d] = clamp(anchor, FARTHEST);
-        error[at] = (values[line + d] - anchor) * unit[d];
-        norm += (point * scales[d]) ** 2;
-      }
-      values[4 * layout.biases + k] = 0;
-      values[4 * layout.norms + k] = norm;
-    }
-    this.layout = layout;
-    this.values = values;
-    this.error = error;
-    this.longest = longest;
+    const lengths = frame.unit.map((length, d) => length * (job.metric?.scales?.[d] ?? 1));
+    this.longest = largest(lengths) || 1;
+    this.layout = parameterLayout(shape);
+    this.packed = new Float32Array(4 * this.layout.size);
+    const scales = lengths.map((length) => length / this.longest);
+    this.setPoints(job, scales);
     this.setColumnFacts('scale', scales);
   }
 
+  /** All that scoring the rows needs. */
+  get withoutAnchors(): Float32Array<ArrayBuffer> {
+    return this.packed.subarray(0, 4 * this.layout.anchors);
+  }
+
+  get values(): Float32Array<ArrayBuffer> {
+    this.anchorError ??= this.setAnchors();
+    return this.packed;
+  }
+
+  /** K×D: where the anchors are after rounding to float32, less where they were meant to be. */
+  get error(): Float64Array {
+    return (this.anchorError ??= this.setAnchors());
+  }
+
   setColumnFacts(fact: keyof typeof COLUMN_FACTS, facts: Float64Array): void {
-    this.values.set(
+    this.packed.set(
       facts,
       4 * (this.layout.columnFacts + COLUMN_FACTS[fact] * vectorsIn(facts.length)),
     );
@@ -68,7 +69,7 @@ export class PackedParameters {
 
   /** Adds a mixture's factors, and its offsets less `level`. */
   setGaussians({ count, columns, dense, factors, offsets }: Gaussians, level: number): void {
-    const { values, layout, shape, frame } = this;
+    const { packed: values, layout, shape, frame } = this;
     const first = 4 * layout.factors;
     const scaled = (at: number, d: number): number =>
       clamp(factors[at] * frame.unit[d], LARGEST_FACTOR);
@@ -83,7 +84,65 @@ export class PackedParameters {
     }
   }
 
-  upload({ gpu }: Tile): Tensor {
-    return gpu.upload(this.values, [this.values.length]);
+  /** Makes room for whitened sums, and marks the `flat` components for them. It comes after `setGaussians`. */
+  setWhitening(flat: readonly number[]): void {
+    const { values, shape, layout } = this;
+    const { columns } = shape;
+    const { whitening, corrections, size } = whiteningLayout(shape);
+    this.packed = new Float32Array(4 * size);
+    this.packed.set(values);
+    const own = this.packed.subarray(4 * whitening, 4 * corrections);
+    for (const k of flat) {
+      const notes = 4 * k * whiteningSize(columns);
+      own[notes + NOTES.isWhitened] = 1;
+      for (let a = 0; a < columns; a++) {
+        for (let b = 0; b <= a; b++) {
+          const entry = values[4 * layout.factors + triangularIndex(shape, k, a, b)];
+          own[notes + 4 + productIndex(a, b)] = entry;
+        }
+      }
+    }
+    this.whitening = own;
+  }
+
+  private setPoints({ count, columns, centers }: Centers, scales: Float64Array): void {
+    const { packed, layout, shape, frame } = this;
+    const { width } = shape;
+    const norms = new Float64Array(count);
+    for (let first = 0; first < count; first += CACHE_LINE) {
+      const end = Math.min(first + CACHE_LINE, count);
+      for (let d = 0; d < columns; d++) {
+        const origin = frame.origin[d];
+        const perUnit = 1 / frame.unit[d];
+        for (let k = first; k < end; k++) {
+          const point = Math.fround(inRange((centers[k * columns + d] - origin) * perUnit));
+          const scaled = point * scales[d];
+          packed[d * width + k] = point;
+          norms[k] += scaled * scaled;
+        }
+      }
+    }
+    packed.fill(NEVER, 4 * layout.biases, 4 * layout.columnFacts);
+    packed.fill(0, 4 * layout.biases, 4 * layout.biases + count);
+    packed.set(norms, 4 * layout.norms);
+  }
+
+  /** Returns their rounding errors. */
+  private setAnchors(): Float64Array {
+    const { packed, anchors, layout } = this;
+    const { origin, unit } = this.frame;
+    const columns = origin.length;
+    const perUnit = unit.map((length) => 1 / length);
+    const error = new Float64Array(anchors.length);
+    for (let k = 0, at = 0; at < anchors.length; k++) {
+      const line = 4 * (layout.anchors + k * vectorsIn(columns));
+      for (let d = 0; d < columns; d++, at++) {
+        const anchor = (anchors[at] - origin[d]) * perUnit[d];
+        const rounded = Math.fround(inRange(anchor));
+        packed[line + d] = rounded;
+        error[at] = (rounded - anchor) * unit[d];
+      }
+    }
+    return error;
   }
 }

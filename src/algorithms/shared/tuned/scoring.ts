@@ -7,6 +7,7 @@ import type { Tensor } from '../../../gpu/runtime/driver.js';
 import { Readout } from '../../../gpu/runtime/readout.js';
 import type { Tile } from '../../../gpu/runtime/tile.js';
 import type { Target } from '../../../gpu/runtime/tiling.js';
+import { type ParameterShape, parameterLayout } from '../../../kernels/wgsl/layout.js';
 import {
   clearCounter,
   shareMatrix,
@@ -25,6 +26,7 @@ import {
 import type { ProductPlan } from '../../../kernels/wgsl/product/tiled-product.js';
 import {
   FACTORS_OF,
+  plainTiles,
   productTiles,
   rowsOf,
   secondLookTiles,
@@ -32,11 +34,12 @@ import {
 } from '../../../kernels/wgsl/product/tiles.js';
 import type { ShareName } from '../../../kernels/wgsl/sums/shares.js';
 import { shareMatrixGroups } from '../../../kernels/wgsl/sums/tiles.js';
+import { TYPICAL_ITERATIONS } from '../options.js';
 import type { PackedParameters } from './parameters.js';
 
 /** The first half of a tuned pass, for one job. */
 export interface Scoring {
-  readonly plan: ProductPlan;
+  readonly plan: ProductPlan & ParameterShape;
   readonly count: number;
   readonly traits: AdapterTraits;
   readonly onTensorCores?: boolean;
@@ -54,29 +57,42 @@ export type Scored = Readonly<Record<'first' | 'second' | 'terms' | 'parameters'
     >
   >;
 
+export interface ScoringOptions extends Partial<Pick<Scoring, 'settings'>> {
+  readonly keepsScores?: boolean;
+  /** How many runs may repay compiling a fast shader. By default, any number. */
+  readonly runs?: number;
+}
+
+type Sizes = Pick<Centers, 'count' | 'columns'>;
+
+/** Compiling a fast shader takes as long as it saves in this many passes that are just worth a fast form. */
+const REPAYING_RUNS = 1024;
+
+function repaysCompiling(
+  { count, columns }: Sizes,
+  { rows, traits }: Target,
+  runs: number,
+): boolean {
+  const { fastFormWork, work } = traits;
+  // A slow GPU, whose submissions are short, gains more from each run.
+  const enough = Math.min(REPAYING_RUNS * fastFormWork, 4 * work);
+  return runs * Math.max(rows * count * columns, fastFormWork) >= enough;
+}
+
 export function scoringOf(
   measure: MeasureName,
   fold: FoldName,
-  { count, columns }: Pick<Centers, 'count' | 'columns'>,
-  { traits }: Target,
-  {
-    keepsScores = false,
-    settings = {},
-  }: Partial<Pick<ProductPlan, 'keepsScores'> & Pick<Scoring, 'settings'>> = {},
+  { count, columns }: Sizes,
+  target: Target,
+  { keepsScores = false, runs = Infinity, settings = {} }: ScoringOptions = {},
 ): Scoring {
-  const tiles = productTiles(measure, count, columns, traits);
+  const { traits } = target;
+  const products = measure === 'triangular' ? columns ** 2 / 2 : columns;
+  const tiles = repaysCompiling({ count, columns: products }, target, runs)
+    ? productTiles(measure, count, columns, traits)
+    : plainTiles(measure, columns, traits);
   const width = widthOfTiles(count, tiles);
-  const tileCount = Math.ceil(count / (tiles.across * tiles.clusters));
-  const plan = {
-    columns,
-    width,
-    factors: FACTORS_OF[measure],
-    measure,
-    fold,
-    tiles,
-    tileCount,
-    keepsScores,
-  };
+  const plan = { columns, width, factors: FACTORS_OF[measure], measure, fold, tiles, keepsScores };
   return { plan, count, traits, settings };
 }
 
@@ -85,20 +101,25 @@ export function hasTunedMetric({ metric }: Centers): boolean {
   return !metric?.manhattan && !metric?.whitening;
 }
 
-export function repaysFastForm(
-  { count, columns }: Pick<Centers, 'count' | 'columns'>,
-  { rows, traits }: Target,
-): boolean {
+export function repaysFastForm({ count, columns }: Sizes, { rows, traits }: Target): boolean {
   return columns >= 16 && rows * count * columns >= traits.fastFormWork;
 }
 
 /** Rounding the rows to half floats takes as long as multiplying them by some dozens of centres. */
 const LEAST_TENSOR_CLUSTERS = 96;
 
-/** Finds labels alone. In many columns it screens by dot products, and looks again where it is in doubt. */
-export function labelling(job: Centers, target: Target): Scoring {
-  const screens = job.columns >= LEAST_SCREENED_COLUMNS && repaysFastForm(job, target);
-  if (!screens) return scoringOf('distance', 'nearest', job, target);
+/**
+ * Finds labels alone. In many columns it screens by dot products, and looks again where it is in doubt.
+ * All its forms give the same labels, so a process may begin with the one that compiles soonest.
+ */
+export function labelling(
+  job: Sizes,
+  target: Target,
+  runs = Math.max(TYPICAL_ITERATIONS, target.iterations),
+): Scoring {
+  const repays = repaysFastForm(job, target) && repaysCompiling(job, target, runs);
+  if (job.columns < LEAST_SCREENED_COLUMNS || !repays)
+    return scoringOf('distance', 'nearest', job, target, { runs });
   const onTensorCores = target.traits.tensorCores && job.count >= LEAST_TENSOR_CLUSTERS;
   return { ...scoringOf('dot', 'screen', job, target), onTensorCores };
 }
@@ -136,7 +157,7 @@ export function scratchFor(tiles: readonly Tile[], scoring: Scoring, parameters:
 
 function recordTensorScreen(
   { gpu, data, paddedRows }: Tile,
-  { columns, width, factors }: ProductPlan,
+  { columns, width, factors }: ParameterShape,
   scored: Scored,
 ): void {
   const shape = { columns, width, factors };
@@ -151,26 +172,28 @@ function recordTensorScreen(
   gpu.dispatch(tensorScreen(shape), [paddedRows / TENSOR_ROWS], scored);
 }
 
-export function recordScoring(tile: Tile, scoring: Scoring, scored: Scored, firstTerm = 0): void {
-  const { gpu, data, weights, paddedRows } = tile;
-  const { plan, count, traits } = scoring;
-  const tensors = { ...scored, scalars: scored.parameters, data, weights };
-  const settings = { ...scoring.settings, firstTerm };
-  if (plan.fold === 'screen')
-    gpu.dispatch(clearCounter(undefined), [1], { counter: scored.doubtful });
-  if (plan.fold === 'screen' && scoring.onTensorCores) recordTensorScreen(tile, plan, scored);
-  else gpu.dispatch(tiledProduct(plan), [groupsOf(scoring, tile)], tensors, settings);
-  if (plan.fold !== 'screen') return;
-  const tiles = secondLookTiles(count, plan.columns, traits);
+function recordProduct(tile: Tile, scoring: Scoring, scored: Scored, firstTerm: number): void {
+  const { gpu, data, weights } = tile;
+  const { plan, count } = scoring;
+  const { columns, width, measure, fold, tiles, keepsScores } = plan;
   const tileCount = Math.ceil(count / (tiles.across * tiles.clusters));
-  const exact = tiledProduct({
-    ...plan,
-    measure: 'distance',
-    fold: 'secondLook',
-    tiles,
-    tileCount,
-  });
-  gpu.dispatch(exact, [paddedRows / rowsOf(tiles)], tensors, settings);
+  gpu.dispatch(
+    tiledProduct({ columns, measure, fold, tiles, keepsScores }),
+    [groupsOf(scoring, tile)],
+    { ...scored, scalars: scored.parameters, data, weights },
+    { ...scoring.settings, ...parameterLayout(plan), width, tileCount, firstTerm },
+  );
+}
+
+export function recordScoring(tile: Tile, scoring: Scoring, scored: Scored, firstTerm = 0): void {
+  const { plan, count, traits, onTensorCores } = scoring;
+  if (plan.fold !== 'screen') return recordProduct(tile, scoring, scored, firstTerm);
+  tile.gpu.dispatch(clearCounter(undefined), [1], { counter: scored.doubtful });
+  if (onTensorCores) recordTensorScreen(tile, plan, scored);
+  else recordProduct(tile, scoring, scored, firstTerm);
+  const tiles = secondLookTiles(count, plan.columns, traits);
+  const exact = { ...plan, measure: 'distance', fold: 'secondLook', tiles } as const;
+  recordProduct(tile, { ...scoring, plan: exact }, scored, firstTerm);
 }
 
 /** A tuned form whose result is made from the numbers that the fold wrote for each row. */
@@ -181,8 +204,9 @@ export function rowForm<Result>(
 ): TunedForm<Result> {
   return {
     cost: scoringCost(scoring),
-    record(tile) {
-      const scored = scratchFor([tile], scoring, parameters.upload(tile));
+    parameters: parameters.withoutAnchors,
+    record([tile], uploaded) {
+      const scored = scratchFor([tile], scoring, uploaded);
       recordScoring(tile, scoring, scored);
       return read(tile, scored);
     },

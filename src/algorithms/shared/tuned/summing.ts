@@ -33,12 +33,15 @@ import { exactMoments } from '../moments.js';
 import { shiftDeviations } from '../weighted-sums.js';
 import type { PackedParameters } from './parameters.js';
 import { groupsOf, recordScoring, type Scoring, scoringCost, scratchFor } from './scoring.js';
+import { recordWhitenedSums, unwhiten } from './whitening.js';
 
 /** A whole tuned pass that yields each cluster's sums. */
 export interface Summing {
   readonly scoring: Scoring;
   readonly second: SecondMoments;
   readonly anchored: boolean;
+  /** Whether the components that the parameters mark are summed in whitened coordinates. */
+  readonly whitens?: boolean;
   /** Returns the totals: a vector of the pass's terms, and then each cluster's record. */
   record(tiles: readonly Tile[], parameters: Tensor): Tensor;
 }
@@ -67,12 +70,12 @@ export function recordTotals(gpu: Commands, traits: AdapterTraits, ...matrices: 
   for (const partials of matrices) {
     const [parts, floats] = partials.shape;
     const width = floats / 4;
-    const plan = addPlan(width, traits);
+    const { threads, across } = addPlan(width, traits);
     gpu.dispatch(
-      addPartials(plan),
-      [Math.ceil(width / plan.across)],
+      addPartials(threads),
+      [Math.ceil(width / across)],
       { partials, totals },
-      { parts, width, place },
+      { parts, width, place, across },
     );
     place += width;
   }
@@ -114,6 +117,7 @@ export interface SoftOptions {
   readonly anchored?: boolean;
   /** Where responsibilities may be sparse, the logarithm of those that are left out. */
   readonly cutoff?: number;
+  readonly whitens?: boolean;
 }
 
 /** Sums every row into every cluster, by its share. */
@@ -121,12 +125,12 @@ export function softSumming(
   scoring: Scoring,
   share: ShareName,
   second: SecondMoments,
-  { anchored = true, cutoff }: SoftOptions = {},
+  { anchored = true, cutoff, whitens = false }: SoftOptions = {},
 ): Summing {
   const { count, traits } = scoring;
   const { columns, width, factors } = scoring.plan;
   const yields = cutoff !== undefined && mayBeSparse({ count, columns }, second);
-  const shape = { columns, width, factors, share, second, anchored, yields };
+  const shape = { columns, width, factors, share, second, anchored, yields, whitens };
   const sparse = { columns, width, factors, anchored, threads: traits.hardware ? 128 : 16 };
   const plan = { ...shape, tiles: sumTiles(shape, count, traits) };
   const { x, y } = sumGroups(plan, count);
@@ -136,7 +140,7 @@ export function softSumming(
     const scored = scratchFor(tiles, scoring, parameters);
     const wanted = Math.max(
       traits.hardware ? GROUPS / (x * y) : 1,
-      paddedRows / (LONGEST_RUN * plan.tiles.lanes),
+      total(tiles.map((tile) => tile.paddedRows)) / (LONGEST_RUN * plan.tiles.lanes),
     );
     const splits = splitsFor(wanted, paddedRows / (4 * plan.tiles.fours), vectors);
     const partials = gpu.scratch([splits, 4 * vectors]);
@@ -146,6 +150,7 @@ export function softSumming(
       : {};
     let firstTerm = 0;
     for (const tile of tiles) {
+      gpu.expect(tile.rows * summingCost({ scoring, second }).work);
       recordScoring(tile, scoring, scored, firstTerm);
       const tensors = { ...scored, ...marking, data: tile.data, weights: tile.weights, partials };
       const settings = {
@@ -157,20 +162,21 @@ export function softSumming(
       };
       if (yields) recordSparseSums(tile, sparse, tensors, { ...settings, cutoff });
       gpu.dispatch(weightedSums(plan), [x, y, splits], tensors, settings);
+      if (whitens) recordWhitenedSums(tile, scoring, tensors, settings);
       firstTerm += groupsOf(scoring, tile);
     }
     return recordTotals(gpu, traits, scored.terms, partials);
   };
-  return { scoring, second, anchored, record };
+  return { scoring, second, anchored, whitens, record };
 }
 
 /** Sums each row into its own cluster alone. The first term is the inertia. */
-export function hardSumming(scoring: Scoring): Summing {
+export function hardSumming(scoring: Scoring, second: 'none' | 'diagonal' = 'none'): Summing {
   const { count, traits } = scoring;
   const { columns, width, factors } = scoring.plan;
   const block = blockFor(count, traits);
   const threads = traits.hardware ? 256 : 16;
-  const vectors = count * recordSize(columns, 'none');
+  const vectors = count * recordSize(columns, second);
   const record = (tiles: readonly Tile[], parameters: Tensor): Tensor => {
     const [{ gpu }] = tiles;
     const scored = scratchFor(tiles, scoring, parameters);
@@ -188,6 +194,7 @@ export function hardSumming(scoring: Scoring): Summing {
     const partials = gpu.scratch([splits, 4 * vectors]);
     const terms = gpu.scratch([tiles.length * groups, 4]);
     tiles.forEach((tile, i) => {
+      gpu.expect(tile.rows * scoringCost(scoring).work);
       recordScoring(tile, scoring, scored);
       const blocks = blocksOf(tile);
       const tensors = {
@@ -206,6 +213,7 @@ export function hardSumming(scoring: Scoring): Summing {
         splits,
         isFirst: Number(i === 0),
         firstTerm: i * groups,
+        recordSize: recordSize(columns, second),
       };
       gpu.dispatch(sortLabels({ block, threads }), [blocks], tensors, settings);
       gpu.dispatch(
@@ -217,16 +225,18 @@ export function hardSumming(scoring: Scoring): Summing {
     });
     return recordTotals(gpu, traits, terms, partials);
   };
-  return { scoring, second: 'none', anchored: true, record };
+  return { scoring, second, anchored: true, record };
 }
 
 /** The totals' records as moments in the data's units, times `scale`. */
 export function unpackTotals(
   totals: Float32Array,
   { scoring, second }: Summing,
-  { unit }: Frame,
+  frame: Frame,
   scale: number,
+  whitening?: Float32Array,
 ): Moments {
+  const { unit } = frame;
   const {
     count,
     plan: { columns },
@@ -251,6 +261,7 @@ export function unpackTotals(
       }
     }
   }
+  if (whitening) unwhiten(scatter, whitening, frame);
   return { weight, deviation, scatter };
 }
 
@@ -262,10 +273,12 @@ export function sumForm<Sums>(
 ): TunedForm<Sums> {
   return {
     cost: summingCost(summing),
-    record: (tile) =>
-      new Readout([summing.record([tile], parameters.upload(tile))], ([totals]) => {
-        const { frame, weightUnit } = tile;
-        const rounded = unpackTotals(totals, summing, frame, weightUnit);
+    parameters: parameters.values,
+    addsTiles: true,
+    record: (tiles, uploaded) =>
+      new Readout([summing.record(tiles, uploaded)], ([totals]) => {
+        const [{ frame, weightUnit }] = tiles;
+        const rounded = unpackTotals(totals, summing, frame, weightUnit, parameters.whitening);
         const terms = Float64Array.from(totals.subarray(0, 4), (term) => term * weightUnit);
         if (summing.second !== 'none')
           return finish(exactMoments(rounded, parameters.error), terms);
@@ -275,7 +288,7 @@ export function sumForm<Sums>(
   };
 }
 
-export function summingCost({ scoring, second }: Summing): Cost {
+export function summingCost({ scoring, second }: Pick<Summing, 'scoring' | 'second'>): Cost {
   const { work, scratch } = scoringCost(scoring);
   const isDivision = second === 'dense' && scoring.plan.factors === 'none';
   return { work: isDivision ? work * scoring.plan.columns : work, scratch };

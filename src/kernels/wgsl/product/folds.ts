@@ -1,4 +1,4 @@
-import { NEVER, type ParameterShape, parameterLayout } from '../layout.js';
+import { NEVER } from '../layout.js';
 import { each } from '../text.js';
 import type { MeasureName } from './measures.js';
 
@@ -59,7 +59,7 @@ const secondLook: Fold = {
  * Each row's label by dot products. A sum of D products is off by at most D roundings of its largest
  * partial sum. A row whose runner-up might win within that error is listed for a second look.
  */
-function screen(columns: number, norms: number): Fold {
+function screen(columns: number): Fold {
   return {
     state: { ...nearest.state, runnerUp: FAR },
     functions: `
@@ -84,7 +84,7 @@ function screen(columns: number, norms: number): Fold {
       first[four] = state.label;
       for (var i = 0u; i < 4; i++) {
         let k = u32(state.label[i]);
-        let error = errorOf(vec4f(parameters[${norms} + k / 4][k % 4]), sqrt(rowNorm))[i];
+        let error = errorOf(vec4f(parameters[norms + k / 4][k % 4]), sqrt(rowNorm))[i];
         if (state.runnerUp[i] <= state.least[i] + 2 * error) {
           atomicStore(&doubtful[1 + atomicAdd(&doubtful[0], 1)], 4 * four + i);
         }
@@ -172,8 +172,8 @@ function memberships(isPlain: boolean, byDots: boolean): Fold {
   };
 }
 
-export function foldOf(name: FoldName, measure: MeasureName, shape: ParameterShape): Fold {
-  if (name === 'screen') return screen(shape.columns, parameterLayout(shape).norms);
+export function foldOf(name: FoldName, measure: MeasureName, columns: number): Fold {
+  if (name === 'screen') return screen(columns);
   if (name === 'memberships' || name === 'plainMemberships') {
     return memberships(name === 'plainMemberships', measure === 'dot');
   }

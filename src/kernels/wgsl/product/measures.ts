@@ -1,5 +1,5 @@
 import { range } from '../../../core/arrays.js';
-import { factorRows, type ParameterShape, parameterLayout } from '../layout.js';
+import { factorRows } from '../layout.js';
 import { each } from '../text.js';
 
 /**
@@ -23,7 +23,7 @@ export interface Measure {
   /** Whether the rows' values are multiplied by their columns' scales. */
   readonly isScaled: boolean;
   /** Where the scores' first terms lie. */
-  readonly start: number;
+  readonly start: 'biases' | 'norms';
   /** Adds column d of four rows, `x`, to their sums `${sum}0`, `${sum}1` and so on. */
   step(x: string, sum: string): string;
 }
@@ -31,20 +31,18 @@ export interface Measure {
 /** Entry j of the operands from number `first` on. */
 const operand = (first: number, j: number): string => `operand${first + (j >> 2)}[${j % 4}]`;
 
-export function measureOf(name: MeasureName, shape: ParameterShape, clusters: number): Measure {
-  const { columns, width } = shape;
-  const layout = parameterLayout(shape);
+export function measureOf(name: MeasureName, columns: number, clusters: number): Measure {
   const vectors = clusters / 4;
-  const rowOf = (part: number): string[] =>
-    range(vectors).map((i) => `parameters[${part + i} + d * ${width / 4} + k / 4]`);
-  const [points, factors] = [rowOf(layout.points), rowOf(layout.factors)];
-  const scale = `scalars[${4 * layout.columnFacts} + d]`;
+  const rowOf = (part: string): string[] =>
+    range(vectors).map((i) => `parameters[${part} + d * (width / 4) + k / 4 + ${i}]`);
+  const [points, factors] = [rowOf('0'), rowOf('factors')];
+  const scale = 'scalars[4 * columnFacts + d]';
   const loaded = (first: number): string[] => range(vectors).map((i) => `load${first + i}`);
   const squares = (
     term: (x: string, j: number) => string,
   ): Pick<Measure, 'sums' | 'start' | 'step'> => ({
     sums: clusters,
-    start: layout.biases,
+    start: 'biases',
     step: (x, sum) =>
       each(clusters, (j) => `{ let z = ${term(x, j)}; ${sum}${j} = fma(z, z, ${sum}${j}); }`),
   });
@@ -62,7 +60,7 @@ export function measureOf(name: MeasureName, shape: ParameterShape, clusters: nu
         operands: loaded(0).map((point) => `-2 * load${vectors} * ${point}`),
         sums: clusters,
         isScaled: true,
-        start: layout.norms,
+        start: 'norms',
         step: (x, sum) =>
           each(clusters, (j) => `${sum}${j} = fma(${x}, vec4f(${operand(0, j)}), ${sum}${j});`),
       };
@@ -86,16 +84,16 @@ export function measureOf(name: MeasureName, shape: ParameterShape, clusters: nu
     case 'triangular': {
       // A thread has one cluster, and its sums are a block of the entries of W(x − μ).
       const rows = factorRows(columns);
-      const first = `((block * ${columns} + d) * ${width} + k) * ${rows / 4}`;
-      const entries = range(rows / 4).map((i) => `parameters[${layout.factors + i} + ${first}]`);
+      const first = `((block * ${columns} + d) * width + k) * ${rows / 4}`;
+      const entries = range(rows / 4).map((i) => `parameters[factors + ${first} + ${i}]`);
       const add = (sum: string, j: number): string =>
         `${sum}${j} = fma(gap, vec4f(${operand(1, j)}), ${sum}${j});`;
       return {
-        loads: [`scalars[d * ${width} + k]`, ...entries],
+        loads: ['scalars[d * width + k]', ...entries],
         operands: ['vec4f(load0)', ...entries.map((_, i) => `load${1 + i}`)],
         sums: rows,
         isScaled: false,
-        start: layout.biases,
+        start: 'biases',
         step: (x, sum) => `{ let gap = ${x} - operand0.x; ${each(rows, (j) => add(sum, j))} }`,
       };
     }

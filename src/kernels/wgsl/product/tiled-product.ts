@@ -1,6 +1,6 @@
 import { range } from '../../../core/arrays.js';
 import type { ShaderSource } from '../../../core/kernel.js';
-import { NEVER, type ParameterShape, parameterLayout } from '../layout.js';
+import { NEVER } from '../layout.js';
 import { dealt, each, main } from '../text.js';
 import { type Fold, type FoldName, foldOf, TRUSTED_DISTANCE } from './folds.js';
 import { type Measure, type MeasureName, measureOf } from './measures.js';
@@ -10,22 +10,25 @@ import { FACTORS_OF, type ProductTiles, rowsOf } from './tiles.js';
 // through all the clusters, a tile at a time, and folds the scores as they come. The rows and the
 // parameters go through shared memory a few columns at a time, while the next few are being fetched.
 
-export interface ProductPlan extends ParameterShape {
+/** It leaves out the number of clusters, so that one shader serves many jobs. */
+export interface ProductPlan {
+  readonly columns: number;
   readonly measure: MeasureName;
   readonly fold: FoldName;
   readonly tiles: ProductTiles;
-  /** How many tiles the clusters take. */
-  readonly tileCount: number;
   /** Whether the scores are written out too, by fours. */
   readonly keepsScores: boolean;
 }
+
+/** The settings that tell the clusters' `width`, how many tiles they take, and the parameters' layout. */
+const LAYOUT = ['width', 'tileCount', 'factors', 'biases', 'norms', 'columnFacts'];
 
 /** Fetching into registers, and storing from them into shared memory. */
 function staging(
   plan: ProductPlan,
   { loads, operands, isScaled }: Measure,
 ): { declare: string; fetch: string; store: string; size: number } {
-  const { columns, width, tiles } = plan;
+  const { columns, tiles } = plan;
   const { fours, clusters, across, down, depth } = tiles;
   const threads = across * down;
   // The odd length keeps the threads that store one row's columns out of each other's banks.
@@ -47,7 +50,7 @@ function staging(
   // Nothing is computed while fetching, since that would wait for the memory.
   const fetchClusters = (i: number): string => `
     let d = min(chunk * ${depth} + item / ${across}, ${columns - 1});
-    let k = min((tile * ${across} + item % ${across}) * ${clusters}, ${width - clusters});
+    let k = min((tile * ${across} + item % ${across}) * ${clusters}, width - ${clusters});
     ${each(loads.length, (n) => `next${i}_${n} = ${loads[n]};`)}`;
   const storeClusters = (i: number): string => `
     ${each(loads.length, (n) => `let load${n} = next${i}_${n};`)}
@@ -63,7 +66,7 @@ function staging(
     fetch: `{
         firstColumn = chunk * ${depth};
         let d = min(chunk * ${depth} + thread % ${depth}, ${columns - 1});
-        ${isScaled ? `scale = scalars[${4 * parameterLayout(plan).columnFacts} + d];` : ''}
+        ${isScaled ? 'scale = scalars[4 * columnFacts + d];' : ''}
         ${eachFour((i) => `rows${i} = vec4f(${range(4).map(value).join(', ')});`)}
       }
       ${dealt(clusterItems, threads, fetchClusters)}`,
@@ -114,7 +117,7 @@ function scoring(
       var next = vec3u(chunk + 1, block, tile);
       if (next.x == ${chunks}) { next = vec3u(0, block + 1, tile); }
       if (next.y == ${blocks}) { next = vec3u(0, 0, tile + 1); }
-      if (next.z < TILES) { let chunk = next.x; let block = next.y; let tile = next.z; ${fetch} }
+      if (next.z < tileCount) { let chunk = next.x; let block = next.y; let tile = next.z; ${fetch} }
       ${multiplying(plan, measure)}
     }`;
   if (!isTriangular)
@@ -129,16 +132,15 @@ function scoring(
 }
 
 /** Where a distance is small beside the row's length, a dot product has lost its digits. */
-function exactDistances(plan: ProductPlan): string {
-  const { columns, width } = plan;
+function exactDistances({ columns }: ProductPlan): string {
   return `
-    fn exactDistances(four: u32, k: u32) -> vec4f {
+    fn exactDistances(four: u32, k: u32, width: u32, columnFacts: u32) -> vec4f {
       var sum = vec4f();
       for (var d = 0u; d < ${columns}; d++) {
         let x = vec4f(${range(4)
           .map((r) => `data[(4 * four + ${r}) * ${columns} + d]`)
           .join(', ')});
-        let gap = (x - scalars[d * ${width} + k]) * scalars[${4 * parameterLayout(plan).columnFacts} + d];
+        let gap = (x - scalars[d * width + k]) * scalars[4 * columnFacts + d];
         sum = fma(gap, gap, sum);
       }
       return sum;
@@ -147,7 +149,7 @@ function exactDistances(plan: ProductPlan): string {
 
 /** Hands a tile's scores to the fold. */
 function folding(plan: ProductPlan, fold: Fold): string {
-  const { measure, width, tiles } = plan;
+  const { measure, tiles } = plan;
   const scoreOf = (q: number, j: number): string => {
     const sum = measure === 'triangular' ? `square${q}` : `sum${q}_${j}`;
     // An infinite density would become NaN further on.
@@ -159,10 +161,10 @@ function folding(plan: ProductPlan, fold: Fold): string {
     if (any(${range(tiles.clusters)
       .map((j) => `(score${j} < trusted)`)
       .join(' | ')})) {
-      ${each(tiles.clusters, (j) => `if (any(score${j} < trusted)) { score${j} = exactDistances(top / 4 + ${q * tiles.down} + down, k + ${j}); }`)}
+      ${each(tiles.clusters, (j) => `if (any(score${j} < trusted)) { score${j} = exactDistances(top / 4 + ${q * tiles.down} + down, k + ${j}, width, columnFacts); }`)}
     }`;
   const keep = (q: number, j: number): string =>
-    `scores[(top / 4 + ${q * tiles.down} + down) * ${width} + k + ${j}] = score${j};`;
+    `scores[(top / 4 + ${q * tiles.down} + down) * width + k + ${j}] = score${j};`;
   return each(
     tiles.fours,
     (q) => `{
@@ -206,16 +208,16 @@ function finishing({ tiles: { fours, across, down } }: ProductPlan, fold: Fold):
 }
 
 export const tiledProduct = (plan: ProductPlan): ShaderSource => {
-  const { width, tiles } = plan;
+  const { columns, tiles } = plan;
   const { fours, clusters, across, down } = tiles;
   const threads = across * down;
-  const measure = measureOf(plan.measure, plan, clusters);
-  const fold = foldOf(plan.fold, plan.measure, plan);
+  const measure = measureOf(plan.measure, columns, clusters);
+  const fold = foldOf(plan.fold, plan.measure, columns);
   const fields = Object.keys(fold.state);
   const stages = staging(plan, measure);
   const isSecondLook = plan.fold === 'secondLook';
   const startOf = (j: number): string =>
-    `select(${NEVER}, scalars[${4 * measure.start} + k + ${j}], k + ${j} < ${width})`;
+    `select(${NEVER}, scalars[4 * ${measure.start} + k + ${j}], k + ${j} < width)`;
   const reads: Record<string, string> = {
     data: 'f32',
     weights: 'vec4f',
@@ -239,7 +241,6 @@ export const tiledProduct = (plan: ProductPlan): ShaderSource => {
       terms[u32(settings.firstTerm) + group.x] = rowTerms;
     }`;
   const code = `
-    const TILES = ${plan.tileCount}u;
     struct State { ${fields.map((field) => `${field}: vec4f`).join(', ')} }
     var<workgroup> stage: array<vec4f, ${Math.max(stages.size, fields.length * threads + down)}>;
     fn stateAt(at: u32) -> State {
@@ -249,6 +250,7 @@ export const tiledProduct = (plan: ProductPlan): ShaderSource => {
     ${exactDistances(plan)}
     ${fold.functions ?? ''}
     ${main(threads)} {
+      ${LAYOUT.map((name) => `let ${name} = u32(settings.${name});`).join('\n')}
       // Threads that run together share their clusters, and so can all skip those that are padding.
       let across = thread / ${down};
       let down = thread % ${down};
@@ -257,7 +259,7 @@ export const tiledProduct = (plan: ProductPlan): ShaderSource => {
       ${each(fours, (q) => `var state${q} = State(${fields.map((field) => fold.state[field]).join(', ')}); var norm${q} = vec4f();`)}
       ${stages.declare}
       { let chunk = 0u; let block = 0u; let tile = 0u; ${stages.fetch} }
-      for (var tile = 0u; tile < TILES; tile++) {
+      for (var tile = 0u; tile < tileCount; tile++) {
         let k = (tile * ${across} + across) * ${clusters};
         ${each(clusters, (j) => `let start${j} = ${startOf(j)};`)}
         ${scoring(plan, measure, stages)}
@@ -267,5 +269,5 @@ export const tiledProduct = (plan: ProductPlan): ShaderSource => {
       ${finishing(plan, fold)}
       ${fold.hasTerms ? sumTerms : ''}
     }`;
-  return { reads, writes, settings: ['firstTerm', ...(fold.settings ?? [])], code };
+  return { reads, writes, settings: ['firstTerm', ...LAYOUT, ...(fold.settings ?? [])], code };
 };

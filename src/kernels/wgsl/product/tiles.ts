@@ -81,6 +81,17 @@ export function productTiles(
   return { ...threads, depth: depthOf(threads, measure, columns, 16), isUnrolled: true };
 }
 
+/** Half as fast as `productTiles`, but the same for any number of clusters, and quick to compile. */
+export function plainTiles(
+  measure: MeasureName,
+  columns: number,
+  { hardware }: AdapterTraits,
+): ProductTiles {
+  if (!hardware) return softwareTiles(measure, columns);
+  const threads = { fours: 1, clusters: measure === 'triangular' ? 1 : 4, across: 8, down: 16 };
+  return { ...threads, depth: depthOf(threads, measure, columns, 16), isUnrolled: false };
+}
+
 /** A second look has few rows, so each workgroup takes few, and many clusters at once. */
 export function secondLookTiles(
   count: number,

@@ -1,4 +1,5 @@
 import { range } from '../../../core/arrays.js';
+import { NOTES, type ParameterShape, whiteningLayout, whiteningSize } from '../layout.js';
 
 /** Defines `vectorAt(row, vector)`. Past a row's end, it repeats the last column. */
 export function rowReader(columns: number): { type: string; code: string } {
@@ -19,3 +20,10 @@ export const ADD_TO = `
   fn addTo(at: u32, sum: vec4f) {
     if (settings.isFirst > 0) { partials[at] = sum; } else { partials[at] += sum; }
   }`;
+
+/** Defines `whiteningOf(k)`, the vector at which a component's whitening begins, and `isWhitened(k)`. */
+export function whiteningReader(shape: ParameterShape): string {
+  return `
+    fn whiteningOf(k: u32) -> u32 { return ${whiteningLayout(shape).whitening} + k * ${whiteningSize(shape.columns)}; }
+    fn isWhitened(k: u32) -> bool { return parameters[whiteningOf(k)][${NOTES.isWhitened}] > 0; }`;
+}

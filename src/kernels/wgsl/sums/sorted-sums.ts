@@ -55,7 +55,10 @@ export const sortLabels = ({
     }`,
 });
 
-/** A thread adds one vector of a cluster's rows, from some blocks, to `partials`. The term is the inertia. */
+/**
+ * A thread adds one vector of a cluster's rows, from some blocks, to `partials`, and their squares if a
+ * record has room for them. The term is the inertia.
+ */
 export const sumSorted = (plan: SortedPlan): ShaderSource => {
   const { columns, block, threads } = plan;
   const vectors = vectorsIn(columns);
@@ -64,7 +67,7 @@ export const sumSorted = (plan: SortedPlan): ShaderSource => {
   return {
     reads: { data: reader.type, weights: 'f32', parameters: 'vec4f', keys: 'u32', starts: 'u32' },
     writes: { partials: 'vec4f', terms: 'vec4f' },
-    settings: ['count', 'blocks', 'splits', 'isFirst', 'firstTerm'],
+    settings: ['count', 'blocks', 'splits', 'isFirst', 'firstTerm', 'recordSize'],
     code: `
       ${reader.code}
       ${workgroupSum(threads)}
@@ -98,8 +101,10 @@ export const sumSorted = (plan: SortedPlan): ShaderSource => {
           }
           let scales = parameters[${columnFacts} + vector];
           inertia = dot(square * scales, scales);
-          let at = (split * count + k) * ${1 + vectors};
+          let size = u32(settings.recordSize);
+          let at = (split * count + k) * size;
           addTo(at + 1 + vector, sum);
+          if (size > ${1 + vectors}) { addTo(at + ${1 + vectors} + vector, square); }
           if (vector == 0) { addTo(at, vec4f(weight, 0, 0, 0)); }
         }
         let whole = workgroupSum(thread, vec4f(inertia, 0, 0, 0));

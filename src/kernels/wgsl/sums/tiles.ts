@@ -22,6 +22,8 @@ export interface SumPlan extends ParameterShape {
   readonly anchored: boolean;
   /** Whether sparse sums take the tile instead, where its marks are few. */
   readonly yields: boolean;
+  /** Whether whitened sums take the components that are marked for them. */
+  readonly whitens: boolean;
   readonly tiles: SumTiles;
 }
 
@@ -83,6 +85,23 @@ export function sumGroups(plan: SumPlan, count: number): { x: number; y: number 
   };
 }
 
+export interface WhitenedTiles {
+  readonly threads: number;
+  /** The threads along the 4×4 blocks. Those to spare take other rows. */
+  readonly across: number;
+  /** The rows that are whitened together. */
+  readonly rows: number;
+}
+
+/** Each row of a batch is in shared memory twice, in what a list of four rows for each thread leaves. */
+export function whitenedTiles(columns: number, { hardware }: AdapterTraits): WhitenedTiles {
+  const threads = hardware ? 256 : 16;
+  const vectors = vectorsIn(columns);
+  const room = (SHARED_VECTORS - threads - 16) / 2;
+  const rows = Math.min(powerOfTwoWithin(room / (vectors + 1)), threads / 2);
+  return { threads, across: evenPart(blocksIn(vectors), threads), rows };
+}
+
 /** A key of the sorted sums is a label, and below it a row's place in its block. */
 export const PLACES = 2048;
 
@@ -96,15 +115,14 @@ export const MATRIX_THREADS = 256;
 export const shareMatrixGroups = (rows: number, count: number): number =>
   Math.ceil(((rows / 4) * count) / MATRIX_THREADS);
 
-export interface AddPlan {
-  /** The threads along the sums, and along their parts. */
-  readonly across: number;
-  readonly lanes: number;
-}
-
-/** Many parts of few sums are shared among more threads. */
-export function addPlan(width: number, { hardware }: AdapterTraits): AddPlan {
-  if (!hardware) return { across: 4, lanes: 1 };
-  const across = width === 1 ? 1 : width < 2 ** 13 ? 4 : width < 2 ** 16 ? 32 : 256;
-  return { across, lanes: 256 / across };
+/** The threads of a workgroup, and those of them along the sums. Many parts of few sums are shared among the rest. */
+export function addPlan(
+  width: number,
+  { hardware }: AdapterTraits,
+): { threads: number; across: number } {
+  if (!hardware) return { threads: 4, across: 4 };
+  return {
+    threads: 256,
+    across: width === 1 ? 1 : width < 2 ** 13 ? 4 : width < 2 ** 16 ? 32 : 256,
+  };
 }

@@ -6,7 +6,7 @@ import { range } from '../../../core/arrays.js';
 import { recordSize } from '../layout.js';
 import { SHARED_VECTORS } from '../product/tiles.js';
 import { dealt, each, main, shaderOf } from '../text.js';
-import { rowReader } from './access.js';
+import { rowReader, whiteningReader } from './access.js';
 import { columnSums, productSums, type Sum } from './accumulators.js';
 import { shareOf } from './shares.js';
 import { FEW_MARKS } from './sparse-sums.js';
@@ -51,7 +51,7 @@ function staging(plan: SumPlan): { declare: string; fetch: string; store: string
 const partialOf = (plan: SumPlan, { cluster, place }: Sum): string =>
   `partials[(group.z * count + k + ${cluster}) * ${recordSize(plan.columns, plan.second)} + ${place}]`;
 
-const isWanted = ({ cluster, isOwn }: Sum): string => `k + ${cluster} < count && ${isOwn}`;
+const isWanted = ({ cluster, isOwn }: Sum): string => `takes(k + ${cluster}) && ${isOwn}`;
 
 /** Adds up the lanes' sums through shared memory, as many at a time as it holds, and writes them. */
 function writing(plan: SumPlan, sums: readonly Sum[], room: number): string {
@@ -100,6 +100,8 @@ export const weightedSums = shaderOf('sums', (plan: SumPlan) => {
     var<workgroup> stage: array<vec4f, ${room}>;
     ${reader.code}
     ${share.code}
+    ${plan.whitens ? whiteningReader(plan) : ''}
+    fn takes(k: u32) -> bool { return k < u32(settings.count)${plan.whitens ? ' && !isWhitened(k)' : ''}; }
     ${main(across * down * lanes)} {
       ${plan.yields ? `if (${FEW_MARKS}) { return; }` : ''}
       let across = thread % ${across};

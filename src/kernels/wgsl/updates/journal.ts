@@ -6,15 +6,17 @@ import {
   recordSize,
   type SecondMoments,
   vectorsIn,
+  whiteningSize,
 } from '../layout.js';
 import { main } from '../text.js';
 import { pageSize } from './page.js';
+import { whiteningEntries } from './whitening.js';
 
 /**
  * An update on the device has a workgroup for each cluster, and keeps a journal of its last few
  * iterations, from which the host can repeat any of them in float64.
  *
- * - A page of `journal` holds the pass's totals, and then the anchors that they were summed about.
+ * - A page of `journal` holds the pass's totals, the anchors that they were summed about, and any whitening.
  * - A line of `reports` holds the pass's terms, and then a vector from each cluster.
  * - `clocks` holds the page that each workgroup writes next.
  */
@@ -23,6 +25,8 @@ export interface UpdatePlan extends ParameterShape {
   readonly second: SecondMoments;
   /** Whether the totals are about the anchors, rather than the origin. */
   readonly anchored: boolean;
+  /** Whether some components may be summed in whitened coordinates, and then about their anchors. */
+  readonly whitens: boolean;
   readonly pages: number;
   readonly threads: number;
 }
@@ -39,16 +43,22 @@ export function update(
   const [record, line] = [4 * recordSize(columns, plan.second), 4 * vectorsIn(columns)];
   const factReader = (fact: keyof typeof COLUMN_FACTS): string =>
     `fn ${fact}Of(d: u32) -> f32 { return parameters[${4 * layout.columnFacts + COLUMN_FACTS[fact] * line} + d]; }`;
+  const whitening = 4 * whiteningSize(columns);
+  const keepWhitening = `
+    for (var i = thread; i < select(4u, ${whitening}, isWhitened(k)); i += ${threads}) {
+      journal[top + ${4 + count * (record + line)} + k * ${whitening} + i] = parameters[notesOf(k) + i];
+    }`;
   const code = `
     fn totalAt(k: u32, place: u32) -> f32 { return totals[4 + k * ${record} + place]; }
     fn weightOf(k: u32) -> f32 { return totalAt(k, 0); }
     fn moveOf(k: u32, d: u32) -> f32 { return totalAt(k, 4 + d) / weightOf(k); }
     fn pointAt(k: u32, d: u32) -> f32 { return parameters[${4 * layout.anchors} + k * ${line} + d]; }
-    fn anchorAt(k: u32, d: u32) -> f32 { return ${plan.anchored ? 'pointAt(k, d)' : '0'}; }
+    fn anchorAt(k: u32, d: u32) -> f32 { return ${plan.anchored ? 'pointAt(k, d)' : plan.whitens ? 'select(0, pointAt(k, d), isWhitened(k))' : '0'}; }
+    ${plan.whitens ? whiteningEntries(plan) : ''}
     ${(Object.keys(COLUMN_FACTS) as (keyof typeof COLUMN_FACTS)[]).map(factReader).join('\n')}
     fn setPoint(k: u32, d: u32, value: f32) {
       parameters[${4 * layout.anchors} + k * ${line} + d] = value;
-      parameters[d * ${width} + k] = value;
+      ${plan.whitens ? '' : `parameters[d * ${width} + k] = value;`}
     }
     ${functions}
     ${main(threads)} {
@@ -57,6 +67,7 @@ export function update(
       let top = page * ${pageSize(plan)};
       for (var i = thread; i < ${record}; i += ${threads}) { journal[top + 4 + k * ${record} + i] = totalAt(k, i); }
       for (var d = thread; d < ${line}; d += ${threads}) { journal[top + ${4 + count * record} + k * ${line} + d] = anchorAt(k, d); }
+      ${plan.whitens ? keepWhitening : ''}
       storageBarrier();
       ${body}
       if (thread == 0) {

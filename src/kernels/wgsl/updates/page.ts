@@ -1,4 +1,4 @@
-import { recordSize, vectorsIn } from '../layout.js';
+import { recordSize, vectorsIn, whiteningSize } from '../layout.js';
 import type { UpdatePlan } from './journal.js';
 
 /** In floats. */
@@ -6,6 +6,8 @@ export function pageSize({
   count,
   columns,
   second,
-}: Pick<UpdatePlan, 'count' | 'columns' | 'second'>): number {
-  return 4 * (1 + count * (recordSize(columns, second) + vectorsIn(columns)));
+  whitens,
+}: Pick<UpdatePlan, 'count' | 'columns' | 'second' | 'whitens'>): number {
+  const whitening = whitens ? whiteningSize(columns) : 0;
+  return 4 * (1 + count * (recordSize(columns, second) + vectorsIn(columns) + whitening));
 }

@@ -1,0 +1,31 @@
+import type { Foresight } from '../../backends/backend.js';
+import type { Summary } from '../../data/table.js';
+import type { Target } from '../../gpu/runtime/tiling.js';
+import { foreseeKMeans, MOST_FORESEEN_VALUES } from '../k-means/foresight.js';
+import { divisionPass } from '../shared/division-pass.js';
+import { type MixtureSettings, shapeFor } from './options.js';
+import { mixtureOnDevice } from './passes/tuned.js';
+
+/** What a default start runs, and then EM if the components overlap. */
+export function foreseeMixture(
+  settings: MixtureSettings,
+  summary: Summary,
+  target: Target,
+): ReturnType<Foresight> {
+  const { model, count, columns } = shapeFor(settings, summary);
+  const { dense } = model;
+  const entries = count * columns * (dense ? columns : 1);
+  if (entries > MOST_FORESEEN_VALUES || settings.pipeline === 'staged') return [];
+  const means = new Float64Array(count * columns);
+  const factors = new Float64Array(entries);
+  const offsets = new Float64Array(count);
+  const gaussians = { count, columns, dense, means, factors, offsets, collinear: false };
+  const facts = { model, regCovar: settings.regCovar, summary, mayBeFast: true };
+  const iteration = mixtureOnDevice(gaussians, target, facts, () => undefined);
+  if (settings.meansInit) return [iteration];
+  const division = divisionPass.wgsl?.(
+    { count, columns, centers: means, anchors: means, dense },
+    target,
+  );
+  return [...foreseeKMeans(count, target), division, iteration];
+}

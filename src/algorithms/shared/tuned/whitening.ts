@@ -1,0 +1,45 @@
+import { rowOf } from '../../../core/arrays.js';
+import { congruence, invertLower } from '../../../core/triangular.js';
+import type { Frame } from '../../../data/frame.js';
+import type { Dispatch } from '../../../gpu/runtime/driver.js';
+import type { Tile } from '../../../gpu/runtime/tile.js';
+import {
+  blocksIn,
+  NOTES,
+  productIndex,
+  vectorsIn,
+  whiteningSize,
+} from '../../../kernels/wgsl/layout.js';
+import { whitenedSums } from '../../../kernels/wgsl/on-demand.js';
+import { whitenedTiles } from '../../../kernels/wgsl/sums/tiles.js';
+import type { Scoring } from './scoring.js';
+
+/** Sums the marked components, which the weighted sums have left out. */
+export function recordWhitenedSums(
+  { gpu }: Tile,
+  { count, traits, plan: { columns, width, factors } }: Scoring,
+  tensors: Dispatch['tensors'],
+  settings: Dispatch['settings'],
+): void {
+  const tiles = whitenedTiles(columns, traits);
+  const groups = [Math.ceil(blocksIn(vectorsIn(columns)) / tiles.across), count, settings.splits];
+  gpu.dispatch(whitenedSums({ columns, width, factors, tiles }), groups, tensors, settings);
+}
+
+/** Takes the marked components' sums from whitened coordinates, times `unit`, back to the data's own. */
+export function unwhiten(scatter: Float64Array, whitening: Float32Array, { unit }: Frame): void {
+  const columns = unit.length;
+  const area = columns * columns;
+  for (let k = 0; k < scatter.length / area; k++) {
+    const notes = 4 * k * whiteningSize(columns);
+    if (whitening[notes + NOTES.isWhitened] === 0) continue;
+    const factor = new Float64Array(area);
+    for (let a = 0; a < columns; a++) {
+      for (let b = 0; b <= a; b++) {
+        factor[a * columns + b] = (whitening[notes + 4 + productIndex(a, b)] * unit[a]) / unit[b];
+      }
+    }
+    const own = rowOf(scatter, k, area);
+    own.set(congruence(invertLower(factor, columns), own, columns));
+  }
+}

@@ -1,0 +1,75 @@
+// An update that whitens only proposes the next parameters: the anchors, and a factor U that
+// corrects V. Another shader adopts them, unless some component's sums were too rough to trust. The
+// scores then stay as they were, and the next pass sums the same shares in the better coordinates.
+
+import type { ShaderSource } from '../../../core/kernel.js';
+import {
+  factorRows,
+  NOTES,
+  type ParameterShape,
+  parameterLayout,
+  vectorsIn,
+  whiteningLayout,
+  whiteningSize,
+} from '../layout.js';
+import { main, workgroupSum } from '../text.js';
+
+/** `productIndex(a, b)`, as WGSL. */
+export const PRODUCT_INDEX = '16 * (a / 4 * (a / 4 + 1) / 2 + b / 4) + 4 * (a % 4) + b % 4';
+
+/** Defines where a component's notes, and entry (a, b) of its V and its U, lie among single floats. */
+export function whiteningEntries(shape: ParameterShape): string {
+  const { whitening, corrections } = whiteningLayout(shape);
+  return `
+    fn notesOf(k: u32) -> u32 { return ${4 * whitening} + k * ${4 * whiteningSize(shape.columns)}; }
+    fn isWhitened(k: u32) -> bool { return parameters[notesOf(k) + ${NOTES.isWhitened}] > 0; }
+    fn placeOfV(k: u32, a: u32, b: u32) -> u32 { return notesOf(k) + 4 + ${PRODUCT_INDEX}; }
+    fn placeOfU(k: u32, a: u32, b: u32) -> u32 { return placeOfV(k, a, b) + ${4 * (corrections - whitening)}; }`;
+}
+
+/** `triangularIndex(shape, k, a, b)` from the first of all parameters, as WGSL. */
+export function placeOfFactor(shape: ParameterShape): string {
+  const { columns, width } = shape;
+  const rows = factorRows(columns);
+  return `${4 * parameterLayout(shape).factors} + ((a / ${rows} * ${columns} + b) * ${width} + k) * ${rows} + a % ${rows}`;
+}
+
+export interface AdoptionPlan extends ParameterShape {
+  readonly count: number;
+  readonly threads: number;
+}
+
+/** A workgroup takes a component, and a thread a column of its V, which becomes UV. */
+export const adoptUpdate = (plan: AdoptionPlan): ShaderSource => {
+  const { count, columns, width, threads } = plan;
+  const { anchors, biases } = parameterLayout(plan);
+  const code = `
+    ${whiteningEntries(plan)}
+    ${workgroupSum(threads)}
+    ${main(threads)} {
+      let k = group.x;
+      let wasWhitened = isWhitened(k);
+      var rough = 0.0;
+      for (var m = thread; m < ${count}; m += ${threads}) { rough += parameters[notesOf(m) + ${NOTES.isRough}]; }
+      let adopts = workgroupSum(thread, vec4f(rough)).x == 0;
+      storageBarrier();
+      for (var b = thread; b < ${columns}; b += ${threads}) {
+        // From the bottom up, each entry is made from those that have not changed yet.
+        for (var after = ${columns}u; after > b; after--) {
+          let a = after - 1;
+          var entry = parameters[placeOfU(k, a, b)];
+          if (wasWhitened) {
+            entry = 0;
+            for (var j = b; j <= a; j++) { entry += parameters[placeOfU(k, a, j)] * parameters[placeOfV(k, j, b)]; }
+          }
+          parameters[placeOfV(k, a, b)] = entry;
+          if (adopts) { parameters[${placeOfFactor(plan)}] = entry; }
+        }
+        if (adopts) { parameters[b * ${width} + k] = parameters[${4 * anchors} + k * ${4 * vectorsIn(columns)} + b]; }
+      }
+      if (thread > 0) { return; }
+      if (adopts) { parameters[${4 * biases} + k] = parameters[notesOf(k) + ${NOTES.bias}]; }
+      if (parameters[notesOf(k) + ${NOTES.isRough}] > 0) { parameters[notesOf(k) + ${NOTES.isWhitened}] = 1; }
+    }`;
+  return { reads: {}, writes: { parameters: 'f32' }, code };
+};
