@@ -84,6 +84,8 @@ export async function oneHot(
   const values = new Float64Array(rows * columns);
   let row = 0;
   const encode = encoderOf(grid.columns, categories, (category, code) => {
+    // The model refuses rows that are too short, with a message of its own.
+    if (category.column >= grid.columns) return;
     if (!Number.isNaN(code)) onUnseen?.(category, code);
     else if (!allowsGaps) throw badValue(row, category.column, code);
   });

@@ -3,6 +3,7 @@ import { count, describe, InputError } from '../core/errors.js';
 import { codeOf, isLevel } from '../core/levels.js';
 import { LIMITS } from '../core/limits.js';
 import type { Warning } from '../core/types.js';
+import { checkAbsentKeys } from './absent-keys.js';
 import { encoderOf, unseenWarning } from './categories.js';
 import { valueRemedy } from './grid.js';
 import { codedWidth, type Layout } from './layout.js';
@@ -60,6 +61,7 @@ export function readRow(
       );
     }
   }
+  if (keys && allowsGaps && values.some(Number.isNaN)) checkAbsentKeys([row as Fields], keys, warn);
   if (categories) {
     const cells = values;
     values = new Array<number>(codedWidth(layout, columns)).fill(0);

@@ -1,9 +1,11 @@
 import { count, InputError } from '../core/errors.js';
 import { Codebook, isLevel, type Level } from '../core/levels.js';
 import type { Task } from '../core/task.js';
+import type { Warning } from '../core/types.js';
+import { checkAbsentKeys } from './absent-keys.js';
 import { type Convert, type Grid, readGrid } from './grid.js';
 import { columnName, type Layout } from './layout.js';
-import { fromRecords, isRecordList, numericKeys, unknownKey } from './records.js';
+import { type Fields, fromRecords, isRecordList, numericKeys, unknownKey } from './records.js';
 
 /** What is known of the columns before any row is read. */
 export interface Reading {
@@ -15,6 +17,8 @@ export interface Reading {
   readonly allowsGaps?: boolean;
   /** The names or indices of the columns whose cells are levels. */
   readonly categorical?: readonly (string | number)[];
+  /** Told of keys that no record has. */
+  readonly warn?: (warning: Warning) => void;
 }
 
 /** For each column, the levels that are not numbers. The rows hold their codes. */
@@ -61,10 +65,14 @@ export class Reader {
     }
     if (this.infersNames && firstRow >= this.searchedRows) {
       this.takeKeys(await numericKeys(input, task, this.categoricalKeys()));
+      if (firstRow === 0) this.checkIndices(Object.keys(input[0] as Fields));
       this.searchedRows = firstRow + input.length;
     }
     if (!this.names) throw namelessModel();
-    return fromRecords(input, this.names, task, this.reading.allowsGaps, this.converter());
+    const { allowsGaps, warn } = this.reading;
+    const grid = await fromRecords(input, this.names, task, allowsGaps, this.converter());
+    if (allowsGaps) checkAbsentKeys(input as Fields[], this.names, warn);
+    return grid;
   }
 
   codebookOf(column: number): Codebook {
@@ -150,6 +158,18 @@ export class Reader {
     throw new InputError(
       `The key ${JSON.stringify(late)} holds numbers, but held none in the first chunk. ` +
         'Name the keys to use in the option columns.',
+    );
+  }
+
+  /** Keys without numbers are left out, so an index could come to mean another key. */
+  private checkIndices(keys: readonly string[]): void {
+    const moved = this.reading.categorical?.find(
+      (given) => typeof given === 'number' && keys[given] !== this.names?.[given],
+    );
+    if (moved === undefined) return;
+    throw new InputError(
+      `categorical has the index ${moved}, but only some of the records' keys are columns. ` +
+        'Give the name of the key, or list the keys in columns.',
     );
   }
 

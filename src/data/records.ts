@@ -72,16 +72,20 @@ export function unknownKey(owners: string, key: string, keys: readonly string[])
   );
 }
 
+function cellRemedy(value: unknown): string {
+  if (typeof value === 'number') return valueRemedy(value);
+  if (value === '') return "Give an empty cell as null, and fit with missing: 'marginalize'";
+  return typeof value === 'object'
+    ? 'Convert it to a number, or to text if it is a category, or leave that key out of columns'
+    : "Convert it to a number, leave that key out of columns, or make it a mixture's categorical";
+}
+
 /** What is wrong with a record's cell, and the remedy. It follows "Row 3" or "The row". */
 export function cellProblem(value: unknown, key: string): string {
   const name = JSON.stringify(key);
   if (isGap(value))
     return `has no value for ${name}. Fill it in, leave out the row or that column, or fit with missing: 'marginalize'`;
-  const remedy =
-    typeof value === 'number'
-      ? valueRemedy(value)
-      : "Convert it to a number, leave that key out of columns, or make it a mixture's categorical";
-  return `has ${describe(value)} for ${name}. ${remedy}`;
+  return `has ${describe(value)} for ${name}. ${cellRemedy(value)}`;
 }
 
 /** The number in a cell that is not simply a finite one. */

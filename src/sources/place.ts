@@ -49,7 +49,7 @@ export interface DataRequest {
   readonly needsMemory?: string;
   /** Told the shape of rows in memory, before they are checked. */
   readonly onShape?: (shape: Grid) => void;
-  /** Told of levels that `layout` does not have. */
+  /** Told of levels that `layout` does not have, and of its keys that the data does not. */
   readonly warn?: (warning: Warning) => void;
 }
 
@@ -181,7 +181,9 @@ export async function read(
   const { settings, layout, sphere } = request;
   const allowsGaps = settings?.missing === 'marginalize';
   const { columns, categorical } = settings ?? {};
-  const reader = new Reader({ columns, categorical, layout, allowsGaps });
+  // A new fit refuses an empty column, and one chunk of a stream says little of the others.
+  const warn = layout && typeof data !== 'function' ? request.warn : undefined;
+  const reader = new Reader({ columns, categorical, layout, allowsGaps, warn });
   const sourceIn = await viewerOf(data, reader, request);
   const { categories, scaling } =
     layout ?? (await learnLayout(() => sourceIn({ allowsGaps }), reader, settings));

@@ -92,6 +92,41 @@ describe('records', () => {
     expectInputError(() => model.predictOne(CUSTOMERS.slice(0, 3)), /array of rows/);
   });
 
+  it('do not pass a misspelt key off as absent cells', async () => {
+    const model = await fit(CUSTOMERS, { columns: ['age', 'income'], missing: 'marginalize' });
+    const misspelt = { age: 41, Income: 5e4 };
+    const message = /No record has the key "income". Did you mean "Income"/;
+    expectInputError(() => model.predictOne(misspelt), message);
+    for (const data of [[misspelt], () => [[misspelt]]]) {
+      await expectRejection(model.predict(data), 'InputError', message);
+    }
+    const warningsFor = async (batch) =>
+      (await model.partialFit(batch, quiet)).warnings.map((one) => one.message).join();
+    const renamed = CUSTOMERS.map(({ age, income }) => ({ age, salary: income }));
+    expect(await warningsFor(renamed)).to.match(/^No record has the key "income", so/);
+    expect(await warningsFor([{ years: 41, salary: 5e4 }])).to.match(/"age", or 1 other key/);
+    const nulls = renamed.map((one) => ({ ...one, income: null }));
+    for (const batch of [[{}], [{ id: 7, age: 41 }], nulls]) {
+      expect(await warningsFor(batch)).to.equal('');
+    }
+  });
+
+  it('take an index in categorical only where it can mean one key', async () => {
+    const crabs = ROWS.map(([age], row) => ({ sex: 'FM'[row % 2], legs: 6 + (row % 3), age }));
+    const categoriesOf = async (data, options) =>
+      Object.keys((await new GaussianMixture(options).fit(data, quiet)).categories);
+    await expectRejection(categoriesOf(crabs, { categorical: [0] }), 'InputError', /Give the name/);
+    const columns = ['sex', 'age'];
+    expect(await categoriesOf(crabs, { categorical: [0], columns })).to.deep.equal(['sex']);
+    const numbers = crabs.map(({ legs, age }) => ({ legs, age }));
+    expect(await categoriesOf(numbers, { categorical: [0] })).to.deep.equal(['legs']);
+  });
+
+  it('get a remedy that suits the cell', async () => {
+    await refuses([{ age: 41 }, { age: '' }], {}, /Row 1 .* Give an empty cell as null/);
+    await refuses([{ day: new Date(0) }], { columns: ['day'] }, /to text if it is a category/);
+  });
+
   it('are refused where their columns are unknown', async () => {
     await refuses(
       CUSTOMERS,

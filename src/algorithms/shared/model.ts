@@ -306,9 +306,11 @@ export abstract class Model<
   }
 
   private checkWarmColumns({ columns }: Summary): void {
-    if (columns === this.current.frame.origin.length) return;
+    const { frame, layout } = this.current;
+    if (columns === frame.origin.length) return;
+    const given = columns - (codedWidth(layout, this.nFeatures) - this.nFeatures);
     throw new InputError(
-      `warmStart goes on from a model of ${this.nFeatures} columns, but the data has ${columns}. ` +
+      `warmStart goes on from a model of ${this.nFeatures} columns, but the data has ${given}. ` +
         'Pass the same columns, or use a new model.',
     );
   }
