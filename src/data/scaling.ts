@@ -8,9 +8,24 @@ export interface Scaling {
 
 // Without a scaling, the functions below change nothing.
 
+type Moments = Pick<Summary, 'mean' | 'variance'>;
+
+/** Values such as 0.3 and 0.1 + 0.2 differ by less than this share of their size. */
+const ROUNDING = 4 * Number.EPSILON;
+
+/** The variances of rows in these units, with 0 for a column that is constant but for rounding. */
+export function realVariances({ mean, variance }: Moments, scaling?: Scaling): Float64Array {
+  const { mean: shift = [], scale = [] } = scaling ?? {};
+  return variance.map((value, d) => {
+    const size = Math.abs(mean[d] + (shift[d] / scale[d] || 0));
+    return Math.sqrt(value) > ROUNDING * size ? value : 0;
+  });
+}
+
 /** A constant column is only centred. */
-export function scalingOf({ mean, variance }: Pick<Summary, 'mean' | 'variance'>): Scaling {
-  return { mean: Array.from(mean), scale: Array.from(variance, (value) => Math.sqrt(value) || 1) };
+export function scalingOf(moments: Moments): Scaling {
+  const scale = Array.from(realVariances(moments), (value) => Math.sqrt(value) || 1);
+  return { mean: Array.from(moments.mean), scale };
 }
 
 /** Scales rows of `columns` values. */

@@ -160,6 +160,23 @@ describe('the warning unscaled', () => {
     expect(best.warnings.at(-1).message).to.match(/^Column 1 /);
   });
 
+  it('sees an age beside two sums of money', async () => {
+    const data = ROWS.map(([age, income]) => ({ age, income, debt: (7 * income) % 9000 }));
+    const [message] = await messagesOf(new KMeans({ nClusters: 2 }), data);
+    expect(message).to.match(/Column "income"/);
+  });
+
+  it('takes a column that only rounding varies for a constant, as standardize does', async () => {
+    const data = ROWS.map(([age], row) => [age, row % 2 ? 0.1 + 0.2 : 0.3]);
+    const constant = ROWS.map(([age]) => [age, 0.3]);
+    const model = new KMeans({ nClusters: 2, standardize: true });
+    expect(await model.fitPredict(constant)).to.deep.equal(await model.fitPredict(data));
+    expect(model.scaling.scale[1]).to.equal(1);
+    for (const standardize of [false, true]) {
+      expect(await messagesOf(new GaussianMixture({ standardize }), data)).to.deep.equal([]);
+    }
+  });
+
   it('names a column that regCovar swamps', async () => {
     const [message] = await messagesOf(new GaussianMixture(), town);
     expect(message).to.match(/Column "east" .* Lower regCovar, or set standardize/);

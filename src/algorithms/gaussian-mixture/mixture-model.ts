@@ -9,7 +9,7 @@ import type { CallOptions, FitOptions, Warning, WeightedOptions } from '../../co
 import type { Cells, DataRecord, Keyed, Numbers } from '../../data/forms.js';
 import { type Layout, numericPart } from '../../data/layout.js';
 import { type ResultMatrix, resultMatrix } from '../../data/result-matrix.js';
-import { logStretch } from '../../data/scaling.js';
+import { logStretch, realVariances } from '../../data/scaling.js';
 import type { Summary } from '../../data/table.js';
 import type { Target } from '../../gpu/runtime/tiling.js';
 import type { Data, MixedData } from '../../sources/data.js';
@@ -151,7 +151,7 @@ export abstract class MixtureModel<
   }
 
   protected override unitWarnings(summary: Summary, whole: Layout): Warning[] {
-    const { variance, layout } = numericPart(whole, summary.variance);
+    const { variance, layout } = numericPart(whole, realVariances(summary, whole.scaling));
     const blurred = regCovarWarnings(this.settings.regCovar, variance, layout);
     return blurred.length > 0 ? blurred : super.unitWarnings({ ...summary, variance }, layout);
   }

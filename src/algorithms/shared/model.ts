@@ -12,7 +12,7 @@ import { type Frame, markedForCenters } from '../../data/frame.js';
 import { type Grid, isImage } from '../../data/grid.js';
 import { checkLayout, codedWidth, type Layout, type TableSettings } from '../../data/layout.js';
 import { readRow } from '../../data/one-row.js';
-import type { Scaling } from '../../data/scaling.js';
+import { realVariances, type Scaling } from '../../data/scaling.js';
 import type { Sphere } from '../../data/sphere.js';
 import type { Summary } from '../../data/table.js';
 import type { Target } from '../../gpu/runtime/tiling.js';
@@ -115,8 +115,8 @@ export abstract class Model<
   }
 
   /** What the units of these columns would spoil. */
-  protected unitWarnings({ variance }: Summary, layout: Layout): Warning[] {
-    return layout.scaling ? [] : spreadWarnings(variance, layout);
+  protected unitWarnings(summary: Summary, layout: Layout): Warning[] {
+    return layout.scaling ? [] : spreadWarnings(realVariances(summary), layout);
   }
 
   /** The keys by which records are read, if it was fitted on records or with `columns`. */

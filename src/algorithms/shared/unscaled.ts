@@ -10,15 +10,15 @@ const BLURRING = 0.1;
 
 const rounded = (value: number): number => Number(value.toPrecision(2));
 
-/** Warns if one column dwarfs most of the others. Constant ones count for nothing in any units. */
+/** Warns if one column dwarfs half of the others. Constant ones count for nothing in any units. */
 export function spreadWarnings(variance: Float64Array, layout: Layout): Warning[] {
   const spreads = variance.map(Math.sqrt);
   const others = spreads.filter(Boolean).sort().subarray(0, -1);
   const widest = indexOfLargest(spreads);
-  const ratio = spreads[widest] / others[others.length >>> 1];
+  const ratio = spreads[widest] / others[(others.length - 1) >> 1];
   if (!(ratio >= DWARFING)) return [];
   const message =
-    `Column ${columnName(layout, widest)} spreads ${rounded(ratio)} times as widely as most others, ` +
+    `Column ${columnName(layout, widest)} spreads ${rounded(ratio)} times as widely as some others, ` +
     'so it may decide the clusters alone. If the columns have different units, set standardize.';
   return [{ code: 'unscaled', message }];
 }
