@@ -125,7 +125,7 @@ export function varianceRatio(
   const [k, n, within] = [centroids.count, total(weight), total(square)];
   if (k < 2 || n <= k) return NaN;
   const between = dot(weight, distances({ values: mean }, centroids));
-  return within === 0 ? 1 : between / (k - 1) / (within / (n - k));
+  return within === 0 ? Infinity : between / (k - 1) / (within / (n - k));
 }
 
 /**

@@ -126,9 +126,11 @@ export function calinskiHarabaszScore(
   labels: Labels,
   options?: ScoreOptions,
 ): Promise<number> {
-  return onHost('calinskiHarabaszScore', data, labels, options, async (rows, division) =>
-    varianceRatio(await dispersionOf(rows, division), rows.summary.mean),
-  );
+  return onHost('calinskiHarabaszScore', data, labels, options, async (rows, division) => {
+    const ratio = varianceRatio(await dispersionOf(rows, division), rows.summary.mean);
+    // As in scikit-learn, clusters with no spread score 1.
+    return ratio === Infinity ? 1 : ratio;
+  });
 }
 
 /** How much each cluster overlaps the one most like it, on average. Lower is better. */

@@ -60,6 +60,19 @@ export function ranked(
     .map((index) => candidates[index]);
 }
 
+/** If even the best has no score, the order says nothing. */
+export function unrankedWarnings(
+  results: readonly ClusterCandidate[],
+  criterion: ClusterCriterion,
+): Warning[] {
+  const rivals = results.filter(({ nClusters, reason }) => nClusters > 1 && !reason);
+  if (rivals.length === 0 || lossOf(results[0], criterion) < Infinity) return [];
+  const message =
+    `selectClusters: no candidate has a score for ${criterion}, so the first is taken. Give more rows ` +
+    'than clusters, and any sampleWeight as numbers of rows, or choose another criterion.';
+  return [{ code: 'degenerate', message }];
+}
+
 /** One warning for the losers, since any might have won with more iterations. */
 export function convergenceWarnings(losers: readonly ClusterCandidate[], tol?: number): Warning[] {
   const unfinished = losers.filter(({ converged }) => !converged);

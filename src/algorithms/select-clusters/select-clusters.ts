@@ -16,6 +16,7 @@ import {
   NO_SCORES,
   ranked,
   scoresOf,
+  unrankedWarnings,
 } from './candidates.js';
 import { type ClusterSelectionOptions, checkSearch, type Search } from './options.js';
 
@@ -95,6 +96,7 @@ async function learnEach(
   const results = ranked(fitted, criterion);
   const warnings = [
     ...learned.warnings,
+    ...unrankedWarnings(results, criterion),
     ...convergenceWarnings(results.slice(1), modelOptions.tol),
   ];
   return { winner: { ...learned, warnings }, results: [...results, ...refused] };

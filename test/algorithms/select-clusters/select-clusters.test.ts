@@ -100,6 +100,21 @@ describe('selectClusters', () => {
     expect(await rejection(selectClusters(data, aborted))).to.equal('stop');
   });
 
+  it('takes clusters with no spread for the best by Calinski-Harabasz', async () => {
+    const few = [0, 0, 0, 5, 5, 9, 9];
+    const options = { nClusters: [2, 3, 4], criterion: 'calinskiHarabasz' };
+    const { best, results } = await selectClusters(few, options);
+    expect(counts(results)).to.deep.equal([3, 2, 4]);
+    expect(await calinskiHarabaszScore(few, best.labels)).to.equal(1);
+  });
+
+  it('warns if no candidate has a score', async () => {
+    const options = { nClusters, sampleWeight: data.map(() => 1 / 200), nInit: 1, ...quiet };
+    const { best } = await selectClusters(data, { ...options, criterion: 'calinskiHarabasz' });
+    expect(best.warnings[0].message).to.match(/no candidate has a score .* numbers of rows/);
+    expect((await selectClusters(data, options)).best.warnings).to.deep.equal([]);
+  });
+
   it('refuses options that suit no search', async () => {
     for (const [options, message] of [
       [{ criterion: 'xieBeni' }, /estimator: FuzzyCMeans/],
