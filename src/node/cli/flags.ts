@@ -9,6 +9,11 @@ export function number(text: string): number {
   throw new InvalidArgumentError('It must be a number, such as 3 or 0.5.');
 }
 
+export function positiveNumber(text: string): number {
+  if (number(text) > 0) return Number(text);
+  throw new InvalidArgumentError('It must be above 0.');
+}
+
 export function wholeNumber(text: string): number {
   if (/^\s*\d+\s*$/.test(text)) return Number(text);
   throw new InvalidArgumentError('It must be a whole number.');

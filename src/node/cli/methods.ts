@@ -7,7 +7,7 @@ import {
   KMeans,
   MeanShift,
 } from '../../index.js';
-import { flag, jsonArray, list, number } from './flags.js';
+import { flag, jsonArray, list, number, positiveNumber } from './flags.js';
 import type { Missing } from './reading-flags.js';
 
 export type Mixture = GaussianMixture | BayesianGaussianMixture;
@@ -126,7 +126,7 @@ export const METHODS: Method[] = [
       flag(
         '--noise-density <x>',
         "the same, with this density (default: one over the rows' bounding box)",
-        number,
+        positiveNumber,
       ),
       flag('--reg-covar <x>', 'added to every variance (default: 1e-6)', number),
       flag('--init-params <name>', 'kmeans, k-means++ or randomFromData (default: kmeans)'),

@@ -5,6 +5,7 @@ import {
   GaussianMixture,
   type GaussianMixtureOptions,
   InputError,
+  KMeans,
   type KMeansOptions,
   load,
 } from '../../index.js';
@@ -83,12 +84,14 @@ export class Predictor implements Labeller {
 
 /**
  * What `--save` keeps: a model of the scaled columns, which knows nothing of them, beside their names
- * and scaling. `rowScaling` is given if the rows were scaled before the model saw them.
+ * and scaling. `rowScaling` is given if the rows were scaled before the model saw them, and
+ * then `gapStretch` if a mixture's rows had gaps.
  */
 export function envelopeOf(
   fitted: Estimator,
   columns: readonly string[],
   rowScaling?: Scaling,
+  gapStretch = 0,
 ): object {
   const { featureNames, scaling, ...saved } = fitted.toJSON();
   const warnings = saved.fit.warnings.filter(({ code }) => code !== 'unscaled');
@@ -101,20 +104,36 @@ export function envelopeOf(
   }: KMeansOptions = { ...saved.options, ...starts };
   // Categories go by their columns' names.
   const names = 'categorical' in options ? featureNames : undefined;
+  const { lowerBound } = saved.parameters as { lowerBound: number };
   const model = {
     ...saved,
     version: names ? 2 : 1,
     featureNames: names,
     options,
     fit: { ...saved.fit, warnings },
+    parameters: { ...saved.parameters, ...(gapStretch && { lowerBound: lowerBound + gapStretch }) },
   };
   return { model, columns: names ?? columns, scaling: scaling ?? rowScaling ?? null };
 }
 
+/** For a fit that has no categories, a mixture's means and the names of their columns. */
+function numericStart({ means, categories = {}, featureNames }: GaussianMixture): KMeans {
+  if (means[0].length === 0) {
+    throw new InputError(
+      'The saved model has only categorical columns, and so no centres. Go on from it with gmm --warm-start.',
+    );
+  }
+  const columns = featureNames?.filter((name) => !Object.hasOwn(categories, name));
+  return KMeans.fromParameters({ centers: means }, { columns });
+}
+
 /** A start that is a file from `--save`, parsed, rather than numbers. */
-export function savedStart(value: unknown): Predictor | undefined {
-  const isSaved = typeof value === 'object' && value !== null && !Array.isArray(value);
-  return isSaved ? new Predictor(load(value)) : undefined;
+export function savedStart(value: unknown, takesCategories: boolean): Predictor | undefined {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return undefined;
+  const model = load(value);
+  const hasCategories = model instanceof GaussianMixture && model.categories;
+  const isUsable = !hasCategories || (takesCategories && model.means[0].length > 0);
+  return new Predictor(isUsable ? model : numericStart(model));
 }
 
 /** Any model but mean shift can label rows with gaps, however it was fitted. */

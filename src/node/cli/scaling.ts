@@ -16,6 +16,25 @@ export async function scalingOf(rows: TrainingData): Promise<Scaling> {
   return { mean: numericOf(mean, rows), scale: numericOf(scale, rows) };
 }
 
+/**
+ * A loaded mixture takes each column's log scale off its lower bound. Gaps had no density to stretch,
+ * so a mixture of rows that came scaled must save this much more.
+ */
+export async function gapStretchOf(rows: TrainingData, { scale }: Scaling): Promise<number> {
+  const places = numericOf([...rows.columns.keys()], rows);
+  let [row, stretch, totalWeight] = [0, 0, 0];
+  for await (const { data, columns } of rows.chunks?.() ?? []) {
+    for (let at = 0; at < data.length; at += columns, row++) {
+      const weight = rows.sampleWeight?.[row] ?? 1;
+      totalWeight += weight;
+      for (let d = 0; d < places.length; d++) {
+        if (Number.isNaN(data[at + places[d]])) stretch += weight * Math.log(scale[d]);
+      }
+    }
+  }
+  return stretch / totalWeight;
+}
+
 export function scaledValues(values: ArrayLike<number>, { mean, scale }: Scaling): Float64Array {
   const scaled = new Float64Array(values);
   for (let at = 0; at < scaled.length; at += mean.length) {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { IdentifierFinder } from '../../../formats/identifiers.js';
-import { InputError, type Warning } from '../../../index.js';
+import { GaussianMixture, InputError, type Warning } from '../../../index.js';
 import { checkOutputs } from '../../files/check-outputs.js';
 import type { DataFile } from '../../files/data-file.js';
 import { outputAt } from '../../files/destination.js';
@@ -18,7 +18,7 @@ import { addExamples, addGroup, flag, jsonArrayFiles, svgPath, withFlagNames } f
 import { BAYESIAN_OPTION, type Method, PRIOR_OPTIONS } from '../methods.js';
 import { loadPredictor, type Predictor, savedStart } from '../predictor.js';
 import { categoricalOption, readingOptions, WEIGHT_OPTION } from '../reading-flags.js';
-import { type Scaling, scaledRows, scaledValues, scalingOf } from '../scaling.js';
+import { gapStretchOf, type Scaling, scaledRows, scaledValues, scalingOf } from '../scaling.js';
 import { onWorkers, type ShardFlags, shardOptions } from '../shards.js';
 import { Checkpoint } from './checkpoint.js';
 import { countOption, isComparison, type ModelSpec, type SpecFlags, specOf } from './model-spec.js';
@@ -128,7 +128,8 @@ async function fit(method: Method, path: string | undefined, flags: FitFlags): P
   const backend = await backendOf(flags);
   const earlier = flags.warmStart ? await loadPredictor(flags.warmStart, backend) : undefined;
   const startName = method.count?.start ?? '';
-  const start = savedStart(Reflect.get(flags, startName));
+  const takesCategories = method.command === 'gmm' && !flags.bayesian;
+  const start = savedStart(Reflect.get(flags, startName), takesCategories);
   const given = specOf(
     method,
     start ? { ...flags, [startName]: start.centers } : flags,
@@ -169,8 +170,13 @@ async function fit(method: Method, path: string | undefined, flags: FitFlags): P
   const device = dataFile ? await describeDevice(ran, backend) : `${ran}, on workers`;
   const iterations = (checkpoint?.done ?? 0) + result.model.nIter;
   const title = flags.bayesian ? `Bayesian ${method.title}` : method.title;
+  const hasGaps = flags.missing === 'marginalize' && result.model instanceof GaussianMixture;
+  const units = {
+    rowScaling,
+    gapStretch: rowScaling && hasGaps ? await gapStretchOf(rows, rowScaling) : 0,
+  };
   await reportFit(
-    { ...result, title, device, seconds, iterations, rows, rowScaling, backend, dataFile },
+    { ...result, ...units, title, device, seconds, iterations, rows, backend, dataFile },
     flags,
   );
 }

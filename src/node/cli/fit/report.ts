@@ -39,6 +39,7 @@ export interface FinishedFit extends FitResult {
   readonly rows: TrainingData;
   /** If the model was given scaled rows, their scaling. */
   readonly rowScaling?: Scaling;
+  readonly gapStretch: number;
   readonly backend: BackendChoice;
   /** There is no file if workers hold the rows. */
   readonly dataFile?: DataFile;
@@ -82,7 +83,7 @@ function summary(
 export async function reportFit(report: FinishedFit, flags: OutputFlags): Promise<void> {
   const { model: fitted, comparison, rows, rowScaling, backend, dataFile } = report;
   const { columns } = rows;
-  const envelope = (): object => envelopeOf(fitted, columns, rowScaling);
+  const envelope = (): object => envelopeOf(fitted, columns, rowScaling, report.gapStretch);
   const model = rowScaling ? load(envelope(), { backend }) : fitted;
   const predictor = new Predictor(model, fitted instanceof MeanShift ? fitted.labels : undefined);
   const labelSummary =

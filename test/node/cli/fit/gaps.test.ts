@@ -104,6 +104,33 @@ describe('the command, with gaps and categories', () => {
     expect(cellsOf(stdout, ';')).to.have.length(301);
   });
 
+  it('gives the same log-likelihood where it scales the rows itself', async () => {
+    const line = `gmm ${file} ${FIT} --sample-weight 4 --tol 0 --max-iter 3`;
+    const { lowerBound } = load(await json(line));
+    for (const more of ['', ' --stream']) {
+      const saved = await json(`${line} --checkpoint ${folder.path('steps.json')}${more}`);
+      expectClose(load(saved).lowerBound, lowerBound, 1e-9);
+    }
+  });
+
+  it("starts a fit of numbers alone from a mixture's numeric columns", async () => {
+    const start = folder.write('start.json', JSON.stringify(expected));
+    const gaps = `${file} --missing marginalize --standardize`;
+    const saved = await json(`kmeans ${gaps} --centers-init ${start}`);
+    const options = { nClusters: 3, missing, standardize: true, columns: ['x', 'y'] };
+    const model = await new KMeans({ ...options, centersInit: expected.means }).fit(RECORDS);
+    expectClose(load(saved).centers, model.centers, 1e-9);
+    const bayesian = await json(`gmm ${gaps} --bayesian --means-init ${start}`);
+    expect(bayesian.columns).to.deep.equal(['x', 'y']);
+    const classes = new GaussianMixture({ columns: ['zone'], categorical: ['zone'] });
+    folder.write('start.json', JSON.stringify(await classes.fit(RECORDS)));
+    await expectRejection(
+      json(`kmeans ${gaps} --centers-init ${start}`),
+      'InputError',
+      /no centres/,
+    );
+  });
+
   it('refuses what makes no sense', async () => {
     for (const [line, message] of [
       ['kmeans --categorical plan', /use gmm/],
