@@ -141,9 +141,12 @@ export function parse<Fields>(
   }
   const unknown = Object.keys(input).find((name) => names.indexOf(name) < 0);
   if (unknown !== undefined) {
+    const hint =
+      /^(categorical|noise)$/.test(unknown) && noun === 'option'
+        ? 'Of the models, only GaussianMixture has it.'
+        : `Did you mean ${nearestName(unknown, names)}?`;
     throw new InputError(
-      `${owner}: there is no ${noun} ${unknown}. Did you mean ${nearestName(unknown, names)}? ` +
-        `The ${noun}s are ${names.join(', ')}.`,
+      `${owner}: there is no ${noun} ${unknown}. ${hint} The ${noun}s are ${names.join(', ')}.`,
     );
   }
   const result = v.safeParse(v.object(entries as v.ObjectEntries, 'given'), input);

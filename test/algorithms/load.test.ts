@@ -20,6 +20,12 @@ const scaled = (rows) =>
   rows.map((row) => row.map((x, d) => (x - scaling.mean[d]) / scaling.scale[d]));
 
 describe('load', () => {
+  it("keeps the command line's choice of columns for a new fit", async () => {
+    const model = await new KMeans({ nClusters: 2 }).fit(ROWS, quiet);
+    const loaded = await load({ model: model.toJSON(), columns: KEYS }).fit(SHUFFLED, quiet);
+    expect([loaded.featureNames, loaded.centers]).to.deep.equal([KEYS, model.centers]);
+  });
+
   for (const { Model, sized, started, points } of MODELS) {
     it(`opens a ${Model.name} as text, bytes or parsed, with its names and scaling`, async () => {
       const model = await new Model({ ...sized(KEYS), standardize: true }).fit(CUSTOMERS, quiet);
@@ -29,7 +35,7 @@ describe('load', () => {
         Buffer.from(`\ufeff${text}`, 'utf16le'),
         new TextEncoder().encode(text).buffer,
       ];
-      for (const saved of [text, JSON.parse(text), ...bytes]) {
+      for (const saved of [text, JSON.parse(text), model, ...bytes]) {
         for (const loaded of [load(saved), Model.load(saved)]) {
           expect(loaded).to.be.instanceOf(Model);
           expect([JSON.stringify(loaded), loaded[points]]).to.deep.equal([text, model[points]]);

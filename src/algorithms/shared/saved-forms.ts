@@ -19,7 +19,10 @@ export function parsed(saved: unknown): unknown {
   const text = bytes
     ? new TextDecoder(bytes[0] === 0xff ? 'utf-16' : 'utf-8').decode(bytes)
     : saved;
-  return typeof text === 'string' ? JSON.parse(text.trim()) : text;
+  if (typeof text === 'string') return JSON.parse(text.trim());
+  // A model itself stands for what it would save.
+  const { toJSON } = Object(text) as { toJSON?: unknown };
+  return typeof toJSON === 'function' ? toJSON.call(text) : text;
 }
 
 /** The command line keeps the names and the scaling beside a model that knows of neither. */

@@ -218,9 +218,12 @@ function readSaved(algorithm: string, json: unknown): SavedContent {
   const sizes = checked(extras, parameters[EXTRAS])?.sizes;
   const { origin, unit } = saved.frame;
   const shape = [origin.length];
+  // A new fit of records must not take the keys that the command line left out.
+  const areKeys = columns && new Set(columns).size === columns.length;
+  const options = areKeys ? { ...saved.options, columns } : saved.options;
   return {
     ...saved,
-    options: scaling ? standardizing(saved.options) : saved.options,
+    options: scaling ? standardizing(options) : options,
     frame: {
       origin: flatten(origin, shape, 'frame.origin'),
       unit: flatten(unit, shape, 'frame.unit'),
