@@ -166,6 +166,12 @@ function selectFeatures(schema: Schema, options: ColumnOptions, categorical: num
   }
   const needed = options.needs && neededFeatures(schema, options.needs);
   if (needed) {
+    const added = categorical.find((d) => needed.every(({ column }) => column !== d));
+    if (added !== undefined) {
+      throw new InputError(
+        `The saved model decides the columns, so --categorical cannot add ${names[added]}. Leave out one of the two.`,
+      );
+    }
     const clash = needed.find(({ column }) => excluded.has(column));
     if (!clash) return { features: needed, weights, omissions: [], warnings: [] };
     throw new InputError(`The model needs ${clash.name}, so --exclude cannot leave it out.`);

@@ -122,6 +122,9 @@ describe('the command, with gaps and categories', () => {
     expectClose(load(saved).centers, model.centers, 1e-9);
     const bayesian = await json(`gmm ${gaps} --bayesian --means-init ${start}`);
     expect(bayesian.columns).to.deep.equal(['x', 'y']);
+    const centers = folder.write('centers.json', JSON.stringify(saved));
+    const added = json(`gmm ${gaps} --means-init ${centers} --categorical plan`);
+    await expectRejection(added, 'InputError', /cannot add plan/);
     const classes = new GaussianMixture({ columns: ['zone'], categorical: ['zone'] });
     folder.write('start.json', JSON.stringify(await classes.fit(RECORDS)));
     await expectRejection(
