@@ -7,13 +7,17 @@ const MANY_RECORDS = 20;
 
 const plain = (key: string): string => key.toLowerCase().replace(/[\s_.-]/g, '');
 
+function hasKey(record: Fields, key: string): boolean {
+  return cellOf(record, key) !== undefined || Object.prototype.hasOwnProperty.call(record, key);
+}
+
 /** Where cells may be absent, a key under another name would pass for a column of gaps. */
 export function checkAbsentKeys(
   records: readonly Fields[],
   keys: readonly string[],
   warn?: (warning: Warning) => void,
 ): void {
-  const absent = keys.filter((key) => records.every((one) => cellOf(one, key) === undefined));
+  const absent = keys.filter((key) => !records.some((one) => hasKey(one, key)));
   if (absent.length === 0) return;
   const others = Object.keys(records[0]).filter((key) => keys.indexOf(key) < 0);
   for (const key of absent) {

@@ -106,7 +106,7 @@ describe('records', () => {
     expect(await warningsFor(renamed)).to.match(/^No record has the key "income", so/);
     expect(await warningsFor([{ years: 41, salary: 5e4 }])).to.match(/"age", or 1 other key/);
     const nulls = renamed.map((one) => ({ ...one, income: null }));
-    for (const batch of [[{}], [{ id: 7, age: 41 }], nulls]) {
+    for (const batch of [[{}], [{ id: 7, age: 41 }], [{ id: 7, age: undefined }], nulls]) {
       expect(await warningsFor(batch)).to.equal('');
     }
   });
