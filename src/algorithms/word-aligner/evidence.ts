@@ -18,10 +18,14 @@ export interface Evidence {
   readonly earlier?: AlignmentModel;
 }
 
-/** How often each word of the two sides occurs, after the empty word, which is in every pair. */
-export function frequenciesIn({ given, generated, weights }: DirectedCorpus): number[][] {
-  return [given, generated].map((side) => {
+/** How often the corpus and the dictionary have each word, after the empty word, which is in every pair. */
+export function frequenciesIn(
+  { given, generated, weights }: DirectedCorpus,
+  hints: readonly Hint[],
+): number[][] {
+  return [given, generated].map((side, k) => {
     const frequencies = new Float64Array(side.words.length + 1);
+    for (const hint of hints) frequencies[hint[k]] += hint[2];
     weights.forEach((weight, pair) => {
       if (lengthOf(side, pair) > 0) frequencies[0] += weight;
       for (let token = side.starts[pair]; token < side.starts[pair + 1]; token++)
@@ -114,7 +118,9 @@ export async function weighEvidence(
       const count =
         table.counts?.[entry] ??
         (column > 0 ? forward[entry] * seen[0][row] : opposite[entry] * seen[1][0]);
-      counts[at] += count * Math.max(rowShares[0], rowShares[row], columnShares[column]);
+      const share = Math.max(rowShares[0], rowShares[row], columnShares[column]);
+      // The old count includes the dictionary's, which must not be added again at each fit.
+      counts[at] += share * Math.max(count - counts[at], 0);
     }
   });
   // The start flattens fast as the corpus outgrows the old one, or EM would keep old mistakes.
@@ -138,14 +144,13 @@ export async function weighEvidence(
 /** Variational Bayes would discount old counts again, so words with no new evidence get their old rows. */
 export function keepUnseenRows(
   { rowStarts, probabilities }: WordTable,
-  { hints, earlier }: Evidence,
+  { earlier }: Evidence,
   frequencies: readonly number[],
 ): void {
   if (!earlier) return;
   const { rowStarts: starts, probabilities: learned } = earlier.lexicon.table;
-  const hinted = new Set(hints.map(([row]) => row));
   for (let row = 0; row < starts.length - 1; row++) {
-    if (frequencies[row] > 0 || hinted.has(row)) continue;
+    if (frequencies[row] > 0) continue;
     probabilities[0].set(learned[0].subarray(starts[row], starts[row + 1]), rowStarts[row]);
   }
 }

@@ -171,7 +171,7 @@ export async function train(
   const [whole] = usePositions ? inBatches(text, Infinity) : [];
   const index = whole && (await indexPositions(whole, task));
   const known = await knownPairs(evidence, text, task);
-  const seen = frequenciesIn(text);
+  const seen = frequenciesIn(text, evidence.hints);
   const before = earlier ? frequenciesBefore(earlier, seen) : seen;
   const trainer = await engine.startTraining({
     text,

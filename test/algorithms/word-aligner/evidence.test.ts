@@ -98,6 +98,29 @@ describe("The aligner's evidence", () => {
     });
   }
 
+  it('counts a dictionary once, however often it goes on', async () => {
+    const dictionary = [['s0', 'rare', 5]];
+    for (const model of ['ibm1', 'hmm', 'best']) {
+      const aligner = await new WordAligner({ model, dictionary, warmStart: true }).fit(PAIRS);
+      const before = aligner.probability('s0', 'rare');
+      for (let round = 0; round < 8; round++) await aligner.fit([['cat', 'chat']]);
+      expect(aligner.probability('s0', 'rare') / before, model).to.be.closeTo(1, 0.25);
+    }
+  });
+
+  it("cuts a dictionary's entries as it cuts their side of the corpus", async () => {
+    const dictionary = [['e-mail', '电子邮件']];
+    const entriesAfter = async (pair) => {
+      const aligner = await new WordAligner({ model: 'ibm1', dictionary }).fit([pair]);
+      return ['mail', 'e-mail'].map((source) =>
+        aligner.translations(source).map(({ word }) => word),
+      );
+    };
+    expect(await entriesAfter(['a', '一'])).to.deep.equal([['电子', '邮件'], []]);
+    expect(await entriesAfter([['a'], '一'])).to.deep.equal([[], ['电子', '邮件']]);
+    expect(await entriesAfter([['a'], ['一']])).to.deep.equal([[], ['电子邮件']]);
+  });
+
   it('leaves the translations of words that do not come again', async () => {
     const aligner = await new WordAligner({ warmStart: true }).fit([...PAIRS, ['dog', 'le chien']]);
     const before = aligner.translations('dog');

@@ -38,6 +38,8 @@ export interface ParallelCorpus {
 }
 
 class SideBuilder {
+  /** Whether any of its sentences came as a string. */
+  isRaw = false;
   /** An object is faster here than a Map, because JavaScript engines intern its keys. */
   private readonly numbers = Object.create(null) as Record<string, number | undefined>;
   private readonly forms = new Map<string, number>();
@@ -56,6 +58,12 @@ class SideBuilder {
     return (this.numbers[token] ??= this.numberOfForm(formOf(token, this.form)));
   }
 
+  /** A dictionary's phrase is cut as the sentences were, or its words would match none of theirs. */
+  numbersOf(phrase: string): number[] {
+    const tokens = this.isRaw ? cut(phrase) : phrase.trim().split(/\s+/);
+    return tokens.map((token) => this.numberOf(token));
+  }
+
   add(sentence: readonly string[]): void {
     this.starts.push(this.tokens.length);
     for (let i = 0; i < sentence.length; i++) this.tokens.push(this.numberOf(sentence[i]));
@@ -72,6 +80,10 @@ class SideBuilder {
   }
 }
 
+function cut(text: string): string[] {
+  return tokenize(text).map(({ token }) => token);
+}
+
 function tokensOf(pair: unknown, index: number): SentencePair {
   const refuse = (problem: string): never => {
     throw new InputError(
@@ -83,7 +95,7 @@ function tokensOf(pair: unknown, index: number): SentencePair {
   if (pair.length !== 2) refuse(`has ${count(pair.length, 'item')}`);
   return [0, 1].map((side) => {
     const sentence: unknown = pair[side];
-    if (typeof sentence === 'string') return tokenize(sentence).map(({ token }) => token);
+    if (typeof sentence === 'string') return cut(sentence);
     const name = side === 0 ? 'source' : 'target';
     if (!Array.isArray(sentence)) return refuse(`has ${describe(sentence)} as its ${name}`);
     for (let i = 0; i < sentence.length; i++) {
@@ -99,10 +111,7 @@ function hintsOf(dictionary: readonly DictionaryEntry[], sides: readonly SideBui
   const hints: Hint[] = [];
   for (const entry of dictionary) {
     const [rows, columns] = sides.map((side, k) =>
-      (entry[k] as string)
-        .trim()
-        .split(/\s+/)
-        .map((word) => side.numberOf(word) + 1),
+      side.numbersOf(entry[k] as string).map((number) => number + 1),
     );
     const weight = Number(entry[2] ?? 1) / Math.max(rows.length, columns.length);
     for (const row of rows) for (const column of columns) hints.push([row, column, weight]);
@@ -129,6 +138,8 @@ export async function readCorpus(
   for (const item of pairs) {
     if (index % 1024 === 0) await task.checkpoint();
     const [sourceWords, targetWords] = tokensOf(item, index);
+    source.isRaw ||= typeof item[0] === 'string';
+    target.isRaw ||= typeof item[1] === 'string';
     const isEmpty = sourceWords.length === 0 || targetWords.length === 0;
     const isLong = Math.max(sourceWords.length, targetWords.length) > MAX_TOKENS;
     if (isEmpty || isLong) (isEmpty ? empty : tooLong).push(index);

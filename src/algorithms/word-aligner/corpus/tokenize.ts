@@ -31,7 +31,9 @@ export function tokenize(text: string): Token[] {
   const add = (token: string, start: number): number =>
     tokens.push({ token, start, end: start + token.length });
   // The segmenter's time grows with the square of a string's length, so it gets short runs.
-  const runs = /[^\s\u200b]{1,4096}[\udc00-\udfff]?/g;
+  // Invisible marks of direction part words as spaces do, or they would make new words of old ones.
+  const runs =
+    /[^\s\u0085\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069]{1,4096}[\udc00-\udfff]?/g;
   for (let run = runs.exec(text); run; run = runs.exec(text)) {
     if (/^\w+$/.test(run[0])) add(run[0], run.index);
     else

@@ -8,9 +8,9 @@ export function firstLetters(word: string, letters: number): string {
   return word.length > letters ? Array.from(word).slice(0, letters).join('') : word;
 }
 
-/** The word that a token counts as. */
+/** The word that a token counts as. In lower case, an accent may be part of its letter or follow it. */
 export function formOf(token: string, { lowercase, prefix = Infinity }: WordForm): string {
-  return firstLetters(lowercase ? token.toLowerCase() : token, prefix);
+  return firstLetters(lowercase ? token.toLowerCase().normalize() : token, prefix);
 }
 
 export function withoutAccents(word: string): string {

@@ -17,6 +17,10 @@ describe('tokenize', () => {
     expectInputError(() => tokenize(null), /Give a string/);
   });
 
+  it('leaves invisible marks of direction out of the words', () => {
+    expect(words('\u200fשלום\u200f \u2068Bob\u2069:\u200e')).to.deep.equal(['שלום', 'Bob', ':']);
+  });
+
   it('gives places that cover all but the spaces, and splits no character', () => {
     const text = `Ça va? 👩‍👩‍👧 e\u0301te\u0301 !${'😀'.repeat(2100)}`;
     const tokens = tokenize(text);
@@ -48,6 +52,16 @@ describe("The aligner's words", () => {
     const [raw, listed] = [await new WordAligner().fit(RAW), await new WordAligner().fit(cut)];
     expect(raw.save()).to.deep.equal(listed.save());
     expect(await raw.align(RAW)).to.deep.equal(await listed.align(cut));
+  });
+
+  it('are the same in lower case, wherever an accent is stored', async () => {
+    const pairs = [
+      ['Café', 'coffee'],
+      ['cafe\u0301', 'coffee'],
+    ];
+    const aligner = await new WordAligner({ model: 'best' }).fit(pairs);
+    expect(Array.from(aligner.entries(), ([word]) => word)).to.deep.equal([null, 'café']);
+    expect(aligner.probability('CAFE\u0301', 'coffee')).to.equal(1);
   });
 
   it('are lowered and cut in training, in new text and in look-ups, after loading too', async () => {
