@@ -105,11 +105,11 @@ export async function readDictionary(text: Text, isRaw?: boolean): Promise<(stri
     const parts = partsOf(line.trim());
     const [source, target, weight = '1', ...rest] = parts.length > 1 ? parts : tokensOf(line);
     const sides = [source, target].map((side) => (isRaw ? wordsOf : tokensOf)(side).join(' '));
-    if (sides.every(Boolean) && Number(weight) >= 0 && rest.length === 0)
-      return [[...sides, Number(weight)]];
+    const isWeight = Number(weight) >= 0 && Number(weight) <= 1e12;
+    if (sides.every(Boolean) && isWeight && rest.length === 0) return [[...sides, Number(weight)]];
     throw new InputError(
       `${text.input.name}, line ${index + 1} is no entry: ${quote(line)}. Write a source, a ` +
-        'target and, if you like, a weight of at least 0, with tabs between them.',
+        'target and, if you like, a weight from 0 to 1e12, with tabs between them.',
     );
   });
 }

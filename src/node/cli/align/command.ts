@@ -31,7 +31,7 @@ import {
   MODEL_OPTIONS,
   type TrainingFlags,
 } from './options.js';
-import { warnByLine } from './warnings.js';
+import { warnByLine, warnIfRaw } from './warnings.js';
 
 interface AlignFlags extends TrainingFlags, DeviceFlags {
   readonly input?: string;
@@ -123,7 +123,9 @@ async function readCorpus(paths: string[], flags: AlignFlags): Promise<CorpusFil
   const corpus = await first.input.withProgress('Reading', () =>
     second ? CorpusFile.readParallel(first, second) : CorpusFile.read(first, flags.columns),
   );
-  return flags.tokenize ? corpus.tokenized() : corpus;
+  if (flags.tokenize) return corpus.tokenized();
+  warnIfRaw(corpus);
+  return corpus;
 }
 
 /** A saved model does not know the lengths of its corpus. As in fast_align, only then does `-m` count. */

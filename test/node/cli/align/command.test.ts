@@ -79,6 +79,18 @@ describe('the corpora of gpu-em align', () => {
     expect((await align(tokens, '--model best --probabilities')).stdout).to.equal(stdout);
   });
 
+  it('gets a warning if it is raw, and is not cut', async () => {
+    const raw = folder.write('raw', 'A door. ||| Une porte.\nRed ||| Rouge\n');
+    expect((await align(raw)).stderr).to.match(/raw looks like raw text.* give --tokenize/);
+    expect((await align(raw, '--tokenize')).stderr).to.equal('');
+    expect((await align(folder.write('cut', 'Mr. X . ||| M. X .\n'))).stderr).to.equal('');
+  });
+
+  it("names the line of a dictionary's weight that is too large", async () => {
+    const entries = folder.write('heavy', '\nred\trouge\t1e13\n');
+    await expectRejection(align(corpus(), '--dictionary', entries), 'InputError', /line 2 .* 1e12/);
+  });
+
   it('may come with a dictionary', async () => {
     const path = folder.write('pair', 'Red doors ||| portes rouges\n');
     const withEntries = (text) =>
