@@ -1,7 +1,12 @@
 import type { Task } from '../../core/task.js';
 import { inSlices } from '../../data/grid.js';
-import type { Histogram } from './histogram.js';
 import { nearestOf, squaredDistance } from './oklab.js';
+
+/** Colours in OKLab, each with its weight. */
+export interface Points {
+  readonly rows: number[][];
+  readonly weights: number[];
+}
 
 /** Some centres in OKLab, and the weighted sum of the bins' distances from them. */
 export interface Medians {
@@ -19,7 +24,7 @@ const LEAST_DISTANCE = 1e-4;
  * the least squared error, and these geometric medians have the least error.
  */
 export async function medians(
-  { rows, weights }: Histogram,
+  { rows, weights }: Points,
   centers: number[][],
   task: Task,
 ): Promise<Medians> {

@@ -9,10 +9,11 @@ import type { ImageLike } from '../../data/forms.js';
 import { KMeans } from '../k-means/k-means.js';
 import { warnOnConsole } from '../shared/fittable.js';
 import { clusterCount } from '../shared/options.js';
-import { type Histogram, histogramOf } from './histogram.js';
+import { withEdgesJoined } from './edges.js';
+import { type Bin, histogramOf } from './histogram.js';
 import { labelPixels } from './labels.js';
 import { type Medians, medians } from './medians.js';
-import { type Rgb, rgbOf } from './oklab.js';
+import { lightOf, oklabOf, type Rgb, rgbOf } from './oklab.js';
 import { eachSlice, pixelsOf } from './pixels.js';
 
 /** Taken by `palette`. */
@@ -50,11 +51,14 @@ function onWarning(warning: Warning): void {
 
 /** Each start runs k-means, and moves its centres on to medians. The one with the least error wins. */
 async function mainColors(
-  histogram: Histogram,
+  histogram: readonly Bin[],
   { nColors, backend, signal }: PaletteOptions & { nColors: number },
   task: Task,
 ): Promise<Rgb[]> {
-  const { rows, weights } = histogram;
+  // A picture with few enough colours keeps them all.
+  const bins = histogram.length > nColors ? withEdgesJoined(histogram) : histogram;
+  const rows = bins.map(({ rgb }) => oklabOf(lightOf(rgb[0]), lightOf(rgb[1]), lightOf(rgb[2])));
+  const weights = bins.map(({ weight }) => weight);
   if (rows.length === 0) return [];
   const nClusters = Math.min(nColors, rows.length);
   const centersInit = rows.length === nClusters ? rows : undefined;
@@ -64,7 +68,7 @@ async function mainColors(
   for (let randomState = 0; randomState < starts; randomState++) {
     const model = new KMeans({ nClusters, centersInit, backend, randomState });
     await model.fit(rows, { sampleWeight: weights, signal, onWarning });
-    const found = await medians(histogram, model.centers, task);
+    const found = await medians({ rows, weights }, model.centers, task);
     if (found.error < best.error) best = found;
   }
   return best.centers.map(rgbOf);

@@ -25,6 +25,13 @@ export function pixelsOf(image: ImageLike): Pixels {
   if (!isImage(image) || !areBytes(image.data)) {
     throw new InputError('palette: pass an ImageData, with whole numbers from 0 to 255.');
   }
+  const { data, width, height } = image;
+  if (data.length !== 4 * width * height) {
+    throw new InputError(
+      `palette: a ${width} × ${height} picture needs ${4 * width * height} RGBA values, but has ` +
+        `${data.length}. Give red, green, blue and alpha for each pixel. An opaque one's alpha is 255.`,
+    );
+  }
   pixelCount(image);
-  return image.data;
+  return data;
 }

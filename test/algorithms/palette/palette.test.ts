@@ -87,6 +87,20 @@ describe('palette', () => {
     expect(hexes(await palette(image, { nColors: 2 }))).to.deep.equal(['#c82800', '#0028dc']);
   });
 
+  it("finds no colours in a canvas's rounding of soft edges, but keeps a shadow", async () => {
+    const fromCanvas = (rgb, alpha) =>
+      rgb.map((level) => Math.round((Math.round((level * alpha) / 255) * 255) / alpha));
+    const shape = (pixels, rgb) => [
+      [pixels, ...rgb],
+      ...Array.from({ length: 254 }, (_, i) => [1, ...fromCanvas(rgb, i + 1), i + 1]),
+    ];
+    const shadow = [200, 0, 0, 0, 20];
+    const image = imageOf(...shape(90, [201, 43, 41]), ...shape(60, [20, 60, 220]), shadow);
+    const found = await palette(image);
+    expect(hexes(found)).to.deep.equal(['#c92b29', '#143cdc', '#000000']);
+    expectSound(image, found, 8);
+  });
+
   it('keeps every level of grey, up to 256 colours', async () => {
     const greys = Array.from({ length: 256 }, (_, level) => [level, level, level]);
     const { colors } = await palette(imageOf(...greys.map((rgb) => [1, ...rgb])), { nColors: 256 });
@@ -154,7 +168,7 @@ describe('palette', () => {
       [undefined, {}, /pass an ImageData/],
       [[[1, 2, 3]], {}, /pass an ImageData/],
       [{ width: 1, height: 1 }, {}, /pass an ImageData/],
-      [pixel(1, 2, 3), {}, /needs 4 RGBA values, but has 3/],
+      [pixel(1, 2, 3), {}, /needs 4 RGBA values, but has 3\. Give red, green, blue and alpha/],
       [{ data: [], width: 0, height: 0 }, {}, /empty/],
       [pixel(1, 0.5, 3, 4), {}, /whole numbers from 0 to 255/],
       [pixel(1, 2, 3, 256), {}, /whole numbers from 0 to 255/],
