@@ -15,6 +15,15 @@ export interface Text extends TextSource {
   readonly encoding: string;
   /** Whether a reading has met bytes that the encoding does not have. */
   readonly isGarbled: boolean;
+  /** Whether the encoding is only what is assumed of any text that is not Unicode. */
+  readonly isGuessed: boolean;
+}
+
+/** Why a text that has been read may have wrong letters, as a sentence that still lacks its remedy. */
+export function doubtAbout({ name, encoding, isGarbled, isGuessed }: Text): string | undefined {
+  if (isGuessed)
+    return `${name} is not UTF-8, and is read as ${encoding}. If its letters look wrong,`;
+  return isGarbled ? `${name} has characters that are not ${encoding}. To keep them,` : undefined;
 }
 
 /** A file, gzipped or not, in the forms that the shared reader takes. */
@@ -63,6 +72,7 @@ export class Contents implements Bytes {
       name,
       encoding,
       isGarbled: false,
+      isGuessed: !options.encoding && !encoding.startsWith('UTF'),
       blocks: () => wholeLines(name, this.pieces(text), lineOptions),
     };
     return text;

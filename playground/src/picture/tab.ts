@@ -92,7 +92,12 @@ export class PictureTab implements Tab {
         const curve = own.objective ? new Curve(screen, own.objective) : undefined;
         const stem = stemOf(file.name);
         const painting = await own.paint(
-          { ...run, onProgress: ({ objective }) => curve?.add(objective) },
+          {
+            ...run,
+            onProgress: ({ objective }) => curve?.add(objective),
+            // Flat or few colours make degenerate clusters, which harm nothing. The caption counts them.
+            onWarning: (warning) => warning.code !== 'degenerate' && run.onWarning(warning),
+          },
           stem,
         );
         const { labels, colors, swatches, remark } = painting;

@@ -38,6 +38,10 @@ function showRanking(screen: Screen, { title, scores }: NonNullable<Outcome['ran
   curve.feature(winningScore);
   if (winner === inOrder.at(-1)?.[0]) {
     screen.warn('The most clusters that were tried fit best. To try more, raise nClusters.');
+  } else if (winner === 1) {
+    screen.warn(
+      'One cluster fits best. With few rows, a simpler covarianceType or k-means may still show groups.',
+    );
   }
 }
 

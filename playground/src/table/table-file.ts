@@ -11,7 +11,7 @@ import {
 import { type Format, formatOf, HEAD_BYTES } from '../../../src/formats/typed/formats.js';
 import { NumberReader } from '../../../src/formats/typed/numbers.js';
 import { schemaOf } from '../../../src/formats/typed/schema.js';
-import type { Contents, Text, TextOptions } from '../page/contents.js';
+import { type Contents, doubtAbout, type Text, type TextOptions } from '../page/contents.js';
 import { counted, listOf } from '../page/format.js';
 
 export interface ReadingOptions extends TextTableOptions, TextOptions {}
@@ -75,7 +75,6 @@ async function openText(contents: Contents, options: ReadingOptions): Promise<Ta
     ...(hasCommas ? ['decimal commas'] : []),
     header ? `the header in line ${header.line}` : 'no header',
   ];
-  const garbled = `${text.name} has characters that are not ${text.encoding}. Choose its --encoding.`;
   return {
     schema: { file: text.name, columns, isNamed: !!header, prefers: 'numbers' },
     form: `${text.encoding}, with ${listOf(choices)}`,
@@ -88,9 +87,10 @@ async function openText(contents: Contents, options: ReadingOptions): Promise<Ta
       for await (const batch of reading.batches()) {
         onRows(batch, (row, column) => batch.rows[row].cells[column]);
       }
+      const doubt = doubtAbout(text);
       return {
         omissions: [...table.omissions, ...reading.omissions],
-        warnings: [...reading.warnings, ...(text.isGarbled ? [garbled] : [])],
+        warnings: [...reading.warnings, ...(doubt ? [`${doubt} choose its --encoding.`] : [])],
       };
     },
   };

@@ -1,12 +1,13 @@
-import { sidesOf } from '../../../src/formats/pairs.js';
+import { partsOf, sidesOf } from '../../../src/formats/pairs.js';
 import { quote } from '../../../src/formats/wording.js';
-import { Contents } from '../page/contents.js';
-import { counted, figure } from '../page/format.js';
+import { Contents, doubtAbout } from '../page/contents.js';
+import { counted, figure, listOf } from '../page/format.js';
 
 export interface Pair {
   /** Counted from 1, with the blank ones. */
   readonly line: number;
-  readonly sides: readonly [source: string, target: string];
+  /** The source and the target. Until those are chosen, a file's line may have more. */
+  readonly sides: readonly string[];
 }
 
 export interface Corpus {
@@ -14,6 +15,11 @@ export interface Corpus {
   /** How its files were read, if it has any. */
   readonly remark?: string;
   readonly warnings?: readonly string[];
+}
+
+/** One or two files, of whose columns the user chooses two. */
+export interface Columns extends Corpus {
+  readonly titles: readonly string[];
 }
 
 /** Reads fast_align's format, or a tab between the sides, as a spreadsheet pastes them. */
@@ -36,7 +42,7 @@ export function readPairs(lines: readonly string[], file?: string): Pair[] {
 interface TextFile {
   readonly name: string;
   readonly encoding: string;
-  readonly isGarbled: boolean;
+  readonly doubt?: string;
   readonly lines: string[];
 }
 
@@ -49,7 +55,7 @@ async function readLines(file: File): Promise<TextFile> {
   // An editor may leave blank lines at the end.
   lines.length = 1 + lines.findLastIndex((line) => line.trim());
   if (lines.length === 0) throw new Error(`${file.name} is empty.`);
-  return { ...text, lines };
+  return { ...text, doubt: doubtAbout(text), lines };
 }
 
 function zip(source: TextFile, target: TextFile): Pair[] {
@@ -69,21 +75,35 @@ function zip(source: TextFile, target: TextFile): Pair[] {
     .filter(({ sides }) => sides.some(Boolean));
 }
 
+/** Lines of three or more columns, such as an ID and a score beside the sentences, must all have as many. */
+function readColumns({ name, lines }: TextFile): Pair[] {
+  const first = lines.find((text) => text.trim()) as string;
+  if (sidesOf(first).length <= 2) return readPairs(lines, name);
+  const width = partsOf(first).length;
+  return lines.flatMap((text, i): Pair[] => {
+    if (!text.trim()) return [];
+    const sides = partsOf(text.normalize()).map((side) => side.trim());
+    if (sides.length === width) return [{ line: i + 1, sides }];
+    throw new Error(
+      `${name}, line ${i + 1} has ${counted(sides.length, 'column')}, but the first has ${width}: ` +
+        `${quote(text)}. Give each line as many.`,
+    );
+  });
+}
+
 /** Reads one file of pairs, or a file for each language. */
-export async function readCorpus(files: readonly File[]): Promise<Corpus> {
+export async function readCorpus(files: readonly File[]): Promise<Columns> {
   if (files.length > 2)
     throw new Error('Open one file of pairs, or one file for each of two languages.');
   const texts = await Promise.all(files.map(readLines));
   const [first, second] = texts;
-  const roles = second ? [' as the source', ' as the target'] : [''];
+  const pairs = second ? zip(first, second) : readColumns(first);
   return {
-    pairs: second ? zip(first, second) : readPairs(first.lines, first.name),
-    remark: `Read ${texts.map(({ name, encoding }, at) => `${name} (${encoding})${roles[at]}`).join(', and ')}.`,
-    warnings: texts
-      .filter(({ isGarbled }) => isGarbled)
-      .map(
-        ({ name, encoding }) =>
-          `${name} has characters that are not ${encoding}. Save it as UTF-8.`,
-      ),
+    pairs,
+    titles: second
+      ? [first.name, second.name]
+      : pairs[0].sides.map((side, at) => `${at + 1}: ${quote(side)}`),
+    remark: `Read ${listOf(texts.map(({ name, encoding }) => `${name} (${encoding})`))}.`,
+    warnings: texts.flatMap(({ doubt }) => (doubt ? `${doubt} save it as UTF-8.` : [])),
   };
 }

@@ -6,6 +6,7 @@ import { type Job, NoDataYet, type Tab } from '../tab.js';
 import { type Corpus, readCorpus, readPairs } from './corpus.js';
 import { alignmentJob } from './job.js';
 import { SAMPLE_CORPUS } from './sample.js';
+import { sidePicker } from './side-picker.js';
 
 interface TextSource extends Source {
   corpus(): Corpus;
@@ -31,8 +32,8 @@ export class TextTab implements Tab {
   private readonly shelf = new Shelf('text', [typedText()]);
 
   async open(files: readonly File[]): Promise<void> {
-    const corpus = await readCorpus(files);
-    this.shelf.add({ name: files.map(({ name }) => name).join(' + '), corpus: () => corpus });
+    const picker = sidePicker(await readCorpus(files));
+    this.shelf.add({ name: files.map(({ name }) => name).join(' + '), ...picker });
   }
 
   async prepare(screen: Screen): Promise<Job> {

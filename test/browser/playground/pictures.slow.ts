@@ -22,10 +22,11 @@ describe("the playground's pictures", () => {
   it("keeps a logo's transparency, and counts the colours that it finds", async () => {
     const user = await visit('picture');
     await user.drop('logo.png', PNG.sync.write(logo()));
-    for (const method of ['palette', 'KMeans', 'MeanShift']) {
+    for (const method of ['palette', 'GaussianMixture', 'KMeans', 'MeanShift']) {
       await user.choose('#picture-method', method);
       expect(await swatches(user), method).to.deep.equal(['#ff0000', '75%', '#0000ff', '25%']);
       expect(await user.text('#segmented + figcaption')).to.equal('In 2 colours');
+      expect(await user.text('#warnings'), method).to.equal('');
       const saved = PNG.sync.read(readFileSync(await user.save('Picture .png')));
       expect(saved.data.equals(logo().data), method).to.equal(true);
     }
@@ -36,6 +37,13 @@ describe("the playground's pictures", () => {
     });
     expect(await user.saved('Palette .css')).to.contain('--color-1: #ff0000;');
     expect(new Set(await user.runCode()).size).to.equal(2);
+  });
+
+  it('finds only the colours of a logo with round edges', async () => {
+    const user = await visit('picture');
+    const round = SVG.replace('<rect width', '<rect rx="1" width').replace('x="2"', 'x="3" rx="1"');
+    await user.drop('round.svg', round);
+    expect(await user.texts('#swatches code')).to.deep.equal(['#102030', '#ffaa00']);
   });
 
   it('opens an SVG file that has no size, and gives code that finds the same palette', async () => {

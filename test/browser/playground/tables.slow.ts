@@ -165,6 +165,22 @@ describe("the playground's tables", () => {
     expect(await user.text('#warnings')).to.contain('To try more, raise “Most clusters”.');
   });
 
+  it('says that it guessed an encoding, until one is chosen', async () => {
+    const user = await visit();
+    const rows = Array.from({ length: 50 }, (_, i) => `${bell(i, 0)};${bell(i, 1)}\n`).join('');
+    await user.drop('ru.csv', Buffer.from(`\xc2\xe5\xf1;\xd0\xee\xf1\xf2\n${rows}`, 'latin1'));
+    expect(await user.text('#warnings')).to.match(/read as Windows-1252.* choose its “Encoding”/);
+    await user.choose('[name=encoding]', 'Windows-1251');
+    expect(await user.texts('#preview th')).to.deep.equal(['Вес', 'Рост']);
+    expect(await user.text('#warnings')).to.not.contain('Windows');
+  });
+
+  it('says what else to try if one cluster fits best', async () => {
+    const user = await visit();
+    await user.drop('few.csv', 'a,b\n1,2\n3,5\n9,1\n');
+    expect(await user.text('#warnings')).to.match(/One cluster fits best.* simpler “Covariance”/);
+  });
+
   it('fits a single column, and words alone', async () => {
     const user = await visit();
     await user.drop(

@@ -62,6 +62,25 @@ describe("the playground's texts", () => {
     expect(await user.text('#refusal')).to.contain('b.en has 2 lines, but b.fr has 1.');
   });
 
+  it('takes the sentences from any two columns, or from two files in either order', async () => {
+    const user = await visit('text');
+    const menu = (title) => `#text-controls label:has-text("${title}") select`;
+    await user.drop('more.tsv', '1\ten\tcat\tchat\tKatze\n\n2\ten\tdog\tchien\tHund\n');
+    expect(await linksShown(user)).to.deep.equal(['cat – chat']);
+    await user.choose(menu('Target'), { index: 4 });
+    expect(await user.saved('Words')).to.equal('cat ||| Katze\n\ndog ||| Hund\n');
+    await user.pick('#text-file', { 'a.de': 'Katze', 'a.en': 'cat' });
+    await user.choose(menu('Source'), 'a.en');
+    expect(await linksShown(user)).to.deep.equal(['cat – Katze']);
+    for (const [content, message] of [
+      ['a\tb\tc\n\nd\te\n', 'line 3 has 2 columns, but the first has 3'],
+      ['x\ty\tz\n1\t2\t3\n4\t5\t6\n', 'no two columns of sentences'],
+    ]) {
+      await user.drop('bad.tsv', content);
+      expect(await user.text('#refusal')).to.contain(message);
+    }
+  });
+
   it('keeps the heads of a long pair in view, and Chinese ones upright', async () => {
     const user = await visit('text');
     const words = Array.from({ length: 150 }, (_, i) => `w${i}`).join(' ');
@@ -120,6 +139,7 @@ describe("the playground's texts", () => {
     }
     await user.drop('good.tsv', Buffer.from('coffee\tcafé\n', 'latin1'));
     expect(await linksShown(user)).to.deep.equal(['coffee – café']);
+    expect(await user.text('#warnings')).to.match(/read as Windows-1252.* save it as UTF-8/);
     await user.choose('#text-source', { index: 0 });
     expect(await user.page.inputValue('#corpus')).to.equal('my ||| mon');
   });
