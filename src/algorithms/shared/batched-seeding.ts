@@ -1,5 +1,6 @@
 import { indicesOfLargest, range, total } from '../../core/arrays.js';
 import type { Centers, Metric } from '../../core/jobs.js';
+import { LIMITS } from '../../core/limits.js';
 import type { Random } from '../../core/random.js';
 import { pickRows, summarize } from '../../data/table.js';
 import { hostOf, MemoryRows } from '../../sources/memory-rows.js';
@@ -74,6 +75,8 @@ export async function batchedPlusPlus(
 ): Promise<Float64Array> {
   const { rows, weights } = data.table;
   const batch = Math.min(Math.ceil(BATCH_SHARE * clusters), LARGEST_BATCH);
+  // So many fit in one pass on every back end.
+  const candidates = Math.min(trials * batch, LIMITS.clusters);
   const closest = new Float64Array(rows).fill(Infinity);
   const chosen: number[] = [];
   for (let fresh = Array.from(random.choose(weights, 1)); ; ) {
@@ -83,7 +86,7 @@ export async function batchedPlusPlus(
     for (let row = 0; row < rows; row++) closest[row] = Math.min(closest[row], distances[row]);
     const odds = closest.map((distance, row) => weights[row] * distance);
     // Once every row lies on a centre, any row will do.
-    const drawn = Array.from(random.choose(total(odds) > 0 ? odds : weights, trials * batch));
+    const drawn = Array.from(random.choose(total(odds) > 0 ? odds : weights, candidates));
     const gains = await gainsOf(data, repeated(data, drawn, drawn.length, metric), closest);
     const ranked = indicesOfLargest(gains, batch).map((candidate) => drawn[candidate]);
     fresh = await spacedOut(data, ranked, closest, metric);

@@ -2,6 +2,7 @@ import { range } from '../../core/arrays.js';
 import type { Cost } from '../../core/jobs.js';
 import type { Task } from '../../core/task.js';
 import { partOf } from './commands.js';
+import type { Device } from './device.js';
 import type { Tensor } from './driver.js';
 import { Store } from './store.js';
 import type { Tile } from './tile.js';
@@ -36,8 +37,18 @@ const KEPT_PAGES = 5;
 /** Pages up to this size come back with the reports, since that costs less than a round trip. */
 const SMALL_PAGE = 2 ** 13;
 
-export function pagesFor({ pageSize }: DeviceIteration): number {
-  return Math.min(Math.floor(JOURNAL_FLOATS / pageSize), MOST_PAGES);
+/** An iteration may take this many submissions. Past that, the host adds up its sums in float64. */
+const MOST_SUBMISSIONS = 32;
+
+/** Large pages are as few as will do, and must all fit in one buffer. */
+export function pagesFor({ pageSize }: DeviceIteration, { tile }: Device): number {
+  const usual = Math.min(Math.floor(JOURNAL_FLOATS / pageSize), MOST_PAGES);
+  const fitting = Math.floor((tile.stored ?? 0) / pageSize);
+  return Math.max(usual, Math.min(fitting, KEPT_PAGES + 1));
+}
+
+function submissionsOf({ cost }: DeviceIteration, { target }: TunedRows): number {
+  return (cost.work * target.rows) / target.traits.work;
 }
 
 /** Iterations on a device, several to one read-back. */
@@ -53,16 +64,15 @@ export class DeviceLoop {
     private readonly pages: number,
   ) {}
 
-  /** Undefined if one iteration is too long for a submission, or its journal too large. */
+  /** Undefined if one iteration is too long, or its journal too large. */
   static async start(
     rows: TunedRows,
     iteration: DeviceIteration,
     task: Task,
   ): Promise<DeviceLoop | undefined> {
-    const { parameters, clusters, pageSize, cost } = iteration;
-    const pages = pagesFor(iteration);
-    if (pages <= KEPT_PAGES || cost.work * rows.target.rows > rows.target.traits.work)
-      return undefined;
+    const { parameters, clusters, pageSize } = iteration;
+    const pages = pagesFor(iteration, rows.device);
+    if (pages <= KEPT_PAGES || submissionsOf(iteration, rows) > MOST_SUBMISSIONS) return undefined;
     const store = new Store(rows.device, task);
     try {
       const tensors = {
@@ -82,7 +92,9 @@ export class DeviceLoop {
   async advance(wanted: number): Promise<JournalEntry[]> {
     const { rows, iteration, tensors, pages, done } = this;
     const first = done % pages;
-    const amount = Math.min(wanted, pages - first, pages - KEPT_PAGES);
+    // Only one submission can be repeated.
+    const most = submissionsOf(iteration, rows) > 1 ? 1 : pages - KEPT_PAGES;
+    const amount = Math.min(wanted, pages - first, most);
     const isSmall = iteration.pageSize <= SMALL_PAGE;
     const wantedTensors = isSmall ? [tensors.reports, tensors.journal] : [tensors.reports];
     const [reports, journal] = await rows.device.turn((gpu) => {
@@ -95,7 +107,7 @@ export class DeviceLoop {
         amount,
         wantedTensors.map((tensor) => linesOf(tensor, first, amount)),
       );
-    });
+    }, this.store.task);
     this.done += amount;
     rows.device.iterations += amount;
     const lineOf = (values: Float32Array, i: number): Float32Array =>

@@ -15,11 +15,11 @@ const NO_MEMORY: Memory = { capacity: 0, destroy() {} };
 
 /** Records each of them for a tile that does not exist, and compiles what they would dispatch. */
 export function compileAhead(
-  { driver, programs }: Device,
+  device: Device,
   { frame, rows }: Target,
   foreseen: readonly Foreseen[],
 ): Promise<void> {
-  const gpu = new Commands(driver, { borrow: () => NO_MEMORY }, programs);
+  const gpu = new Commands(device.driver, { borrow: () => NO_MEMORY }, device.programs);
   const blank = gpu.scratch([RUN, frame.origin.length]);
   const list = gpu.scratch([1]);
   // Dawn compiles one shader at a time, so the upload's must not wait behind the others.
@@ -27,7 +27,7 @@ export function compileAhead(
   const tiles = [new Tile(gpu, RUN, blank, frame, blank, 1)];
   const tensors = { parameters: blank, journal: blank, reports: blank, clocks: blank };
   for (const one of foreseen) {
-    if ('pageSize' in one) one.record(tiles, tensors, pagesFor(one));
+    if ('pageSize' in one) one.record(tiles, tensors, pagesFor(one, device));
     else one.record(tiles, blank);
   }
   return gpu.compile();

@@ -22,8 +22,8 @@ export function factorRows(columns: number): number {
   return columns <= 12 ? 4 : 8;
 }
 
-/** What is known of a column: its weight in a distance, `regCovar` in its unit, and 1 / its standard deviation. */
-export const COLUMN_FACTS = { scale: 0, regCovar: 1, perDeviation: 2 } as const;
+/** What is known of a column: its weight in a distance, and in its unit, `regCovar`, 1 / its standard deviation, and the origin. */
+export const COLUMN_FACTS = { scale: 0, regCovar: 1, perDeviation: 2, origin: 3 } as const;
 
 /** Where each part lies in a job's `parameters`. */
 export interface ParameterLayout {
@@ -83,9 +83,13 @@ export function productIndex(a: number, b: number): number {
 
 /**
  * The second moments of a flat component are summed in whitened coordinates, z = Vδ. Each component
- * has a vector of `NOTES`, and then its lower triangular V, laid out as those moments are.
+ * has a vector of `NOTES`, and then its V, laid out as those moments are. A diagonal V would change
+ * no digit, so a diagonal component that is "whitened" is only summed about its own mean.
  */
-export const whiteningSize = (columns: number): number => 1 + 4 * blocksIn(vectorsIn(columns));
+export function whiteningSize({ columns, factors }: Omit<ParameterShape, 'width'>): number {
+  const vectors = vectorsIn(columns);
+  return 1 + (factors === 'triangular' ? 4 * blocksIn(vectors) : vectors);
+}
 
 /** Whether V is in use, whether the last update needs better sums, and the bias that it found. */
 export const NOTES = { isWhitened: 0, isRough: 1, bias: 2 } as const;
@@ -95,7 +99,7 @@ export function whiteningLayout(
   shape: ParameterShape,
 ): Record<'whitening' | 'corrections' | 'size', number> {
   const whitening = parameterLayout(shape).size;
-  const all = shape.width * whiteningSize(shape.columns);
+  const all = shape.width * whiteningSize(shape);
   return { whitening, corrections: whitening + all, size: whitening + 2 * all };
 }
 

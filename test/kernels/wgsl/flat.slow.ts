@@ -8,7 +8,7 @@ import { expectClose } from '../../support/expect.js';
 function starved(columns, handfuls) {
   const { data, centers } = blobs({ rows: 700, columns, groups: 3, gap: 2 });
   const few = handfuls.map((rows, i) =>
-    data.slice(10 * i, 10 * i + rows).map((row) => row.map((x, d) => x + (d === i ? 30 : 0))),
+    data.slice(10 * i, 10 * i + rows).map((row) => row.map((x, d) => x + (d === i ? 9 : 0))),
   );
   const beside = few.map(([row]) => row.map((value) => value + 0.5));
   return { data: [...data, ...few.flat()], centers: [...centers, ...beside] };
@@ -21,16 +21,29 @@ function collinear(columns) {
   return { data: data.map(withSum), centers: centers.map(withSum) };
 }
 
+/** One wide group and two tight ones, whose components begin wide and near the origin. */
+function tight(columns) {
+  const { data, centers } = blobs({ rows: 700, columns, groups: 3, gap: 1.5 });
+  const shrunk = (row, i) =>
+    row.map((value, d) => centers[i % 3][d] + (i % 3 ? 0.003 : 1) * (value - centers[i % 3][d]));
+  return { data: data.map(shrunk), centers };
+}
+
+const diagonal = (problem) => ({ ...problem, covarianceType: 'diag' });
+
 const PROBLEMS = {
+  'diagonal components of 1 and 2 rows': diagonal(starved(17, [1, 2])),
+  'the same where sums are sparse': diagonal(starved(50, Array(14).fill(1))),
+  'diagonal components that turn out tight': diagonal(tight(16)),
   'components of 1, 2 and 4 rows': starved(6, [1, 2, 4]),
   'components of 3 and 9 rows in 19 columns': starved(19, [3, 9]),
   'a column that is the sum of two': collinear(5),
 };
 
-async function history({ data, centers }, options, rows = data) {
+async function history({ data, centers, covarianceType = 'full' }, options, rows = data) {
   const steps = [];
   const onProgress = ({ objective }) => steps.push(objective);
-  const start = mixtureStart(centers, options.covarianceType ?? 'full');
+  const start = mixtureStart(centers, options.covarianceType ?? covarianceType);
   const model = new GaussianMixture({ ...start, maxIter: 6, tol: 0, ...options });
   await model.fit(rows, { onProgress, ...quiet });
   // Densities are what a thin direction's variance shows in.
@@ -45,7 +58,9 @@ async function launchedDuring({ gpu: { driver } }, work) {
   const { execute } = driver;
   driver.execute = (steps, tensors, repeats) => {
     for (const { launch } of steps)
-      names.push(...Array(repeats).fill(launch.shader?.key.split('{')[0] ?? 'a portable kernel'));
+      names.push(
+        ...Array(repeats).fill(launch.shader?.key.split(/[{\d]/)[0] ?? 'a portable kernel'),
+      );
     return execute.call(driver, steps, tensors, repeats);
   };
   try {
@@ -74,7 +89,7 @@ onEach(
         expect(times('a portable kernel')).to.equal(0);
         // Each pass adds up two matrices, and one that the host had asked for would lack an update.
         expect(times('add')).to.equal(2 * times('adopt'));
-        expect(times('adopt')).to.be.within(7, 9);
+        expect(times('adopt')).to.be.within(7, 10);
       });
     }
   },

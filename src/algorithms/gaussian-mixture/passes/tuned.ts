@@ -7,7 +7,6 @@ import type {
   Moments,
   MomentsJob,
 } from '../../../core/jobs.js';
-import type { Frame } from '../../../data/frame.js';
 import type { Summary } from '../../../data/table.js';
 import { Readout } from '../../../gpu/runtime/readout.js';
 import type { Target } from '../../../gpu/runtime/tiling.js';
@@ -27,7 +26,6 @@ import { PackedParameters } from '../../shared/tuned/parameters.js';
 import {
   readFirst,
   readShares,
-  repaysFastForm,
   rowForm,
   type Scoring,
   scoringOf,
@@ -42,6 +40,7 @@ import {
 import type { CovarianceModel } from '../covariance-models.js';
 import { COLLINEAR, flatComponents } from '../mixture.js';
 import { MOST_SQUARED_MOVE } from '../update.js';
+import { FARTHEST_SHIFT, iterationForm } from './iteration-form.js';
 
 /** The entries of the terms that the fold of evidence sums. */
 const TERMS = { logLikelihood: 0, classified: 1, weight: 2 } as const;
@@ -137,20 +136,6 @@ export function tunedMoments(
   );
 }
 
-/** How far the farthest mean lies from the origin, in its own standard deviations. */
-function farthestMean({ columns, dense, means, factors }: Gaussians, { origin }: Frame): number {
-  let farthest = 0;
-  for (let at = 0; at < factors.length; at++) {
-    const d = at % columns;
-    const mean = means[dense ? Math.floor(at / columns ** 2) * columns + d : at];
-    farthest = Math.max(farthest, Math.abs((mean - origin[d]) * factors[at]));
-  }
-  return farthest;
-}
-
-/** Up to this distance, Wx − Wμ is within a thousandth of a standard deviation of W(x − μ). */
-const FARTHEST_SHIFT = 2 ** 14;
-
 /** Sparse sums leave out at most this many rows' worth of any component. */
 const MOST_ROWS_LEFT_OUT = 1e-6;
 
@@ -180,17 +165,14 @@ export function mixtureOnDevice<State>(
   const { columns, dense, collinear } = gaussians;
   const { frame, weightUnit } = target;
   const second = secondOf(gaussians);
-  const products = { count: gaussians.count, columns: gaussians.factors.length / gaussians.count };
-  const isLarge = repaysFastForm(products, target);
-  const mayWhiten =
-    dense && !model.shared && frame.unit.every((unit) => regCovar >= LEAST_ADDED * unit ** 2);
+  const staysDefinite = frame.unit.every((unit) => regCovar >= LEAST_ADDED * unit ** 2);
+  const mayWhiten = !model.shared && (!dense || staysDefinite);
   if (!sumsFit(gaussians, second) || (collinear && !mayWhiten)) return undefined;
-  // A small job leaves its first flat component to the host, which takes less time than compiling.
-  const whitens = mayWhiten && (collinear || isLarge);
-  const distance = isLarge ? farthestMean(gaussians, frame) : Infinity;
-  // The update checks both bounds anew. These leave the means some room to move.
-  const anchored = !mayBeFast || distance ** 2 > MOST_SQUARED_MOVE / 2;
-  const isShifted = !dense && distance <= FARTHEST_SHIFT / 2;
+  const { isShifted, anchored, whitened } = iterationForm(gaussians, target, {
+    mayBeFast,
+    mayWhiten,
+  });
+  const whitens = Boolean(whitened);
   const { scoring, parameters, level } = tunedMixture(gaussians, target, 'evidence', {
     keepsScores: true,
     runs: Infinity,
@@ -198,7 +180,7 @@ export function mixtureOnDevice<State>(
   });
   const cutoff = Math.log(MOST_ROWS_LEFT_OUT / summary.weightedRows);
   const summing = softSumming(scoring, 'responsibility', second, { anchored, cutoff, whitens });
-  if (whitens) parameters.setWhitening(flatComponents(gaussians));
+  if (whitened) parameters.setWhitening(whitened);
   const leastRows = LEAST_ROWS[mayBeSparse(gaussians, second) ? 'sparse' : 'dense'];
   parameters.setColumnFacts(
     'regCovar',

@@ -41,21 +41,18 @@ export function deviceIteration(
     count,
     plan: { columns, width, factors },
   } = scoring;
+  const shape = { columns, width, factors, count, second, anchored, whitens };
   return {
     cost: summingCost(summing),
     parameters: parameters.values,
     clusters: count,
-    pageSize: pageSize({ count, columns, second, whitens }),
+    pageSize: pageSize(shape),
     record(tiles, tensors, pages) {
       const totals = summing.record(tiles, tensors.parameters);
-      const plan = { columns, width, factors, count, second, anchored, whitens, pages, threads };
-      tiles[0].gpu.dispatch(shader(plan), [count], { ...tensors, totals }, settings);
-      if (whitens)
-        tiles[0].gpu.dispatch(
-          adoptUpdate({ columns, width, factors, count, threads }),
-          [count],
-          tensors,
-        );
+      const [{ gpu }] = tiles;
+      const plan = { ...shape, pages, threads };
+      gpu.dispatch(shader(plan), [count], { ...tensors, totals }, settings);
+      if (whitens) gpu.dispatch(adoptUpdate(plan), [count], tensors);
     },
   };
 }

@@ -84,18 +84,18 @@ export class PackedParameters {
     }
   }
 
-  /** Makes room for whitened sums, and marks the `flat` components for them. It comes after `setGaussians`. */
-  setWhitening(flat: readonly number[]): void {
+  /** Makes room for whitened sums, and marks some components for them. It comes after `setGaussians`. */
+  setWhitening(marked: readonly number[]): void {
     const { values, shape, layout } = this;
     const { columns } = shape;
     const { whitening, corrections, size } = whiteningLayout(shape);
     this.packed = new Float32Array(4 * size);
     this.packed.set(values);
     const own = this.packed.subarray(4 * whitening, 4 * corrections);
-    for (const k of flat) {
-      const notes = 4 * k * whiteningSize(columns);
+    for (const k of marked) {
+      const notes = 4 * k * whiteningSize(shape);
       own[notes + NOTES.isWhitened] = 1;
-      for (let a = 0; a < columns; a++) {
+      for (let a = 0; shape.factors === 'triangular' && a < columns; a++) {
         for (let b = 0; b <= a; b++) {
           const entry = values[4 * layout.factors + triangularIndex(shape, k, a, b)];
           own[notes + 4 + productIndex(a, b)] = entry;

@@ -131,7 +131,14 @@ export function softSumming(
   const { columns, width, factors } = scoring.plan;
   const yields = cutoff !== undefined && mayBeSparse({ count, columns }, second);
   const shape = { columns, width, factors, share, second, anchored, yields, whitens };
-  const sparse = { columns, width, factors, anchored, threads: traits.hardware ? 128 : 16 };
+  const sparse = {
+    columns,
+    width,
+    factors,
+    anchored,
+    whitens,
+    threads: traits.hardware ? 128 : 16,
+  };
   const plan = { ...shape, tiles: sumTiles(shape, count, traits) };
   const { x, y } = sumGroups(plan, count);
   const vectors = count * recordSize(columns, second);
@@ -261,7 +268,7 @@ export function unpackTotals(
       }
     }
   }
-  if (whitening) unwhiten(scatter, whitening, frame);
+  if (whitening && second === 'dense') unwhiten(scatter, whitening, frame);
   return { weight, deviation, scatter };
 }
 

@@ -3,13 +3,7 @@ import { congruence, invertLower } from '../../../core/triangular.js';
 import type { Frame } from '../../../data/frame.js';
 import type { Dispatch } from '../../../gpu/runtime/driver.js';
 import type { Tile } from '../../../gpu/runtime/tile.js';
-import {
-  blocksIn,
-  NOTES,
-  productIndex,
-  vectorsIn,
-  whiteningSize,
-} from '../../../kernels/wgsl/layout.js';
+import { NOTES, productIndex, whiteningSize } from '../../../kernels/wgsl/layout.js';
 import { whitenedSums } from '../../../kernels/wgsl/on-demand.js';
 import { whitenedTiles } from '../../../kernels/wgsl/sums/tiles.js';
 import type { Scoring } from './scoring.js';
@@ -21,8 +15,8 @@ export function recordWhitenedSums(
   tensors: Dispatch['tensors'],
   settings: Dispatch['settings'],
 ): void {
-  const tiles = whitenedTiles(columns, traits);
-  const groups = [Math.ceil(blocksIn(vectorsIn(columns)) / tiles.across), count, settings.splits];
+  const tiles = whitenedTiles({ columns, factors }, traits);
+  const groups = [tiles.groups, count, settings.splits];
   gpu.dispatch(whitenedSums({ columns, width, factors, tiles }), groups, tensors, settings);
 }
 
@@ -31,7 +25,7 @@ export function unwhiten(scatter: Float64Array, whitening: Float32Array, { unit 
   const columns = unit.length;
   const area = columns * columns;
   for (let k = 0; k < scatter.length / area; k++) {
-    const notes = 4 * k * whiteningSize(columns);
+    const notes = 4 * k * whiteningSize({ columns, factors: 'triangular' });
     if (whitening[notes + NOTES.isWhitened] === 0) continue;
     const factor = new Float64Array(area);
     for (let a = 0; a < columns; a++) {

@@ -24,6 +24,6 @@ export const ADD_TO = `
 /** Defines `whiteningOf(k)`, the vector at which a component's whitening begins, and `isWhitened(k)`. */
 export function whiteningReader(shape: ParameterShape): string {
   return `
-    fn whiteningOf(k: u32) -> u32 { return ${whiteningLayout(shape).whitening} + k * ${whiteningSize(shape.columns)}; }
+    fn whiteningOf(k: u32) -> u32 { return ${whiteningLayout(shape).whitening} + k * ${whiteningSize(shape)}; }
     fn isWhitened(k: u32) -> bool { return parameters[whiteningOf(k)][${NOTES.isWhitened}] > 0; }`;
 }

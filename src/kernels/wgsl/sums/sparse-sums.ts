@@ -1,6 +1,6 @@
 import { type ParameterShape, parameterLayout, recordSize, vectorsIn } from '../layout.js';
 import { main, shaderOf } from '../text.js';
-import { ADD_TO, rowReader } from './access.js';
+import { ADD_TO, rowReader, whiteningReader } from './access.js';
 
 // In many columns, most of a row's responsibilities are 0. A mask marks the others. If they are few,
 // a thread gathers one cluster's marked rows, and the product over all rows and clusters is left out.
@@ -47,6 +47,7 @@ export const markShares = shaderOf('mark', ({ width }: Pick<ParameterShape, 'wid
 
 export interface SparsePlan extends ParameterShape {
   readonly anchored: boolean;
+  readonly whitens: boolean;
   readonly threads: number;
 }
 
@@ -70,12 +71,13 @@ export const sparseSums = shaderOf('sparse sums', (plan: SparsePlan) => {
     code: `
       ${reader.code}
       ${ADD_TO}
+      ${whiteningReader(plan)}
       ${main(threads)} {
         let count = u32(settings.count);
         let cell = group.x * ${threads} + thread;
         let vector = cell % ${vectors};
         let k = cell / ${vectors};
-        if (k >= count || !(${FEW_MARKS})) { return; }
+        if (k >= count || !(${FEW_MARKS})${plan.whitens ? ' || isWhitened(k)' : ''}) { return; }
         let anchor = ${plan.anchored ? `parameters[${parameterLayout(plan).anchors} + cell]` : 'vec4f()'};
         let parts = u32(settings.fours) / ${MASK_ROWS / 4};
         var weight = 0.0;

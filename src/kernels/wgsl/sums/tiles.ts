@@ -87,19 +87,24 @@ export function sumGroups(plan: SumPlan, count: number): { x: number; y: number 
 
 export interface WhitenedTiles {
   readonly threads: number;
-  /** The threads along the 4×4 blocks. Those to spare take other rows. */
+  /** The workgroups and the threads along the 4×4 blocks, or along the vectors. Spare threads take other rows. */
+  readonly groups: number;
   readonly across: number;
   /** The rows that are whitened together. */
   readonly rows: number;
 }
 
 /** Each row of a batch is in shared memory twice, in what a list of four rows for each thread leaves. */
-export function whitenedTiles(columns: number, { hardware }: AdapterTraits): WhitenedTiles {
+export function whitenedTiles(
+  { columns, factors }: Omit<ParameterShape, 'width'>,
+  { hardware }: AdapterTraits,
+): WhitenedTiles {
   const threads = hardware ? 256 : 16;
   const vectors = vectorsIn(columns);
   const room = (SHARED_VECTORS - threads - 16) / 2;
   const rows = Math.min(powerOfTwoWithin(room / (vectors + 1)), threads / 2);
-  return { threads, across: evenPart(blocksIn(vectors), threads), rows };
+  const cells = factors === 'triangular' ? blocksIn(vectors) : vectors;
+  return { threads, groups: Math.ceil(cells / threads), across: evenPart(cells, threads), rows };
 }
 
 /** A key of the sorted sums is a label, and below it a row's place in its block. */

@@ -2,6 +2,7 @@
 // which has a variance near 1 in every direction. A workgroup takes one such component. It lists the
 // rows that have a share of it, which are often few, and whitens and sums those in batches.
 
+import { range } from '../../../core/arrays.js';
 import type { ShaderSource } from '../../../core/kernel.js';
 import {
   blocksIn,
@@ -44,83 +45,133 @@ function listing(threads: number): string {
     }`;
 }
 
-/** Workgroup (x, k, z) adds some blocks of Σpzzᵀ, and the plain Σp and Σpδ, to `partials[z]`. */
-export const whitenedSums = (plan: WhitenedPlan): ShaderSource => {
-  const { columns, width } = plan;
-  const { threads, across, rows } = plan.tiles;
+/** A thread's sums, each with its place in the record and whether it is wanted, and how it adds to them. */
+interface ListSums {
+  readonly sums: readonly (readonly [name: string, place: string, isOwn: string])[];
+  readonly declare?: string;
+  readonly prepare?: string;
+  /** Adds the `length` rows that are listed. */
+  readonly add: string;
+}
+
+/** A thread takes one vector of Σpδ and Σpδ². */
+function diagonalSums({ columns }: WhitenedPlan): ListSums {
   const vectors = vectorsIn(columns);
-  const lanes = Math.floor(threads / across);
-  // A row's share follows its vectors.
+  const isOwn = `cell < ${vectors}`;
+  return {
+    sums: [
+      ['weight', '0', 'cell == 0'],
+      ['sum', '1 + cell', isOwn],
+      ['square', `${1 + vectors} + cell`, isOwn],
+    ],
+    add: `
+      for (var r = lane; r < length && lane < LANES; r += LANES) {
+        let p = shareAt(listed[r], k);
+        let gap = gapAt(listed[r], k, min(cell, ${vectors - 1}));
+        weight.x += p;
+        sum += p * gap;
+        square += p * gap * gap;
+      }`,
+  };
+}
+
+/** A thread takes one 4×4 block of Σpzzᵀ, and the plain Σpδ of its rows. */
+function denseSums({ columns, tiles: { threads, rows } }: WhitenedPlan): ListSums {
+  const vectors = vectorsIn(columns);
+  const isOwn = `cell < ${blocksIn(vectors)}`;
+  // In `stage`, a row's share follows its vectors.
   const line = vectors + 1;
-  const reader = rowReader(columns);
-  const share = shareOf('responsibility', width);
   const eachOfBatch = (body: string): string => `
     for (var item = thread; item < ${rows * vectors}; item += ${threads}) {
       let r = item % ${rows};
       let vector = item / ${rows};
       if (r < batch) { ${body} }
-    }`;
-  const write = (sum: string, place: string, isOwn: string): string => `
+    }
+    workgroupBarrier();`;
+  const load = `
+    stage[r * ${line} + vector] = gapAt(listed[done + r], k, vector);
+    if (vector == 0) { stage[r * ${line} + ${vectors}] = vec4f(shareAt(listed[done + r], k)); }`;
+  const whiten = `
+    var z = vec4f();
+    for (var other = 0u; other <= vector; other++) {
+      let at = whiteningOf(k) + 1 + 4 * (vector * (vector + 1) / 2 + other);
+      z += stage[r * ${line} + other] * mat4x4f(parameters[at], parameters[at + 1], parameters[at + 2], parameters[at + 3]);
+    }
+    whitened[r * ${line} + vector] = z;`;
+  return {
+    sums: [
+      ['weight', '0', 'cell == 0'],
+      ['sum', '1 + a', `${isOwn} && b == 0`],
+      ...range(4).map((i) => [`product${i}`, `${1 + vectors + i} + 4 * cell`, isOwn] as const),
+    ],
+    declare: `var<workgroup> whitened: array<vec4f, ${rows * line}>;`,
+    prepare: `
+      // The block's vectors of columns, with b ≤ a.
+      let a = min(u32(sqrt(2 * f32(cell) + 1) - 0.5), ${vectors - 1});
+      let b = min(cell - a * (a + 1) / 2, a);`,
+    add: `
+      for (var done = 0u; done < length; done += ${rows}) {
+        let batch = min(length - done, ${rows});
+        ${eachOfBatch(load)}
+        ${eachOfBatch(whiten)}
+        for (var r = lane; r < batch && lane < LANES; r += LANES) {
+          let p = stage[r * ${line} + ${vectors}].x;
+          let left = p * whitened[r * ${line} + a];
+          weight.x += p;
+          sum += p * stage[r * ${line} + a];
+          ${each(4, (i) => `product${i} = fma(vec4f(left[${i}]), whitened[r * ${line} + b], product${i});`)}
+        }
+        workgroupBarrier();
+      }`,
+  };
+}
+
+/** Workgroup (x, k, z) adds a part of component k's record, from some of the rows, to `partials[z]`. */
+export const whitenedSums = (plan: WhitenedPlan): ShaderSource => {
+  const { columns, width } = plan;
+  const { threads, across, rows } = plan.tiles;
+  const vectors = vectorsIn(columns);
+  const isDense = plan.factors === 'triangular';
+  const { sums, declare = '', prepare = '', add } = isDense ? denseSums(plan) : diagonalSums(plan);
+  const reader = rowReader(columns);
+  const share = shareOf('responsibility', width);
+  const write = ([name, place, isOwn]: ListSums['sums'][number]): string => `
     workgroupBarrier();
-    gaps[thread] = ${sum};
+    stage[thread] = ${name};
     workgroupBarrier();
-    if (lane == 0 && cell < ${blocksIn(vectors)} && ${isOwn}) {
+    if (lane == 0 && ${isOwn}) {
       var whole = vec4f();
-      for (var other = 0u; other < ${lanes}; other++) { whole += gaps[other * ${across} + thread]; }
-      addTo((group.z * u32(settings.count) + k) * ${recordSize(columns, 'dense')} + ${place}, whole);
+      for (var other = 0u; other < LANES; other++) { whole += stage[other * ${across} + thread]; }
+      addTo((group.z * u32(settings.count) + k) * ${recordSize(columns, isDense ? 'dense' : 'diagonal')} + ${place}, whole);
     }`;
   const code = `
-    var<workgroup> gaps: array<vec4f, ${Math.max(rows * line, threads)}>;
-    var<workgroup> whitened: array<vec4f, ${rows * line}>;
+    const LANES = ${Math.floor(threads / across)}u;
+    var<workgroup> stage: array<vec4f, ${Math.max(isDense ? rows * (vectors + 1) : 0, threads)}>;
+    ${declare}
     ${reader.code}
     ${share.code}
     ${whiteningReader(plan)}
     ${ADD_TO}
     ${listing(threads)}
+    fn shareAt(row: u32, k: u32) -> f32 { return sharesOf(scoreAt(row / 4, k), factsAt(row / 4), k)[row % 4]; }
+    fn gapAt(row: u32, k: u32, vector: u32) -> vec4f {
+      return vectorAt(row, vector) - parameters[${parameterLayout(plan).anchors} + k * ${vectors} + vector];
+    }
     ${main(threads)} {
       let k = group.y;
       if (!isWhitened(k)) { return; }
       let lane = thread / ${across};
       let cell = group.x * ${across} + thread % ${across};
-      // The block's vectors of columns, with b ≤ a.
-      let a = min(u32(sqrt(2 * f32(cell) + 1) - 0.5), ${vectors - 1});
-      let b = min(cell - a * (a + 1) / 2, a);
-      var weight = 0.0;
-      var sum = vec4f();
-      ${each(4, (i) => `var product${i} = vec4f();`)}
+      ${prepare}
+      ${sums.map(([name]) => `var ${name} = vec4f();`).join('\n')}
       let fours = u32(settings.fours);
       for (var top = group.z * ${threads}; top < fours; top += u32(settings.splits) * ${threads}) {
         let four = min(top + thread, fours - 1);
         let shares = sharesOf(scoreAt(four, k), factsAt(four), k) * f32(top + thread < fours);
         let length = listRows(thread, four, shares);
-        for (var done = 0u; done < length; done += ${rows}) {
-          let batch = min(length - done, ${rows});
-          ${eachOfBatch(`
-            let row = listed[done + r];
-            gaps[r * ${line} + vector] = vectorAt(row, vector) - parameters[${parameterLayout(plan).anchors} + k * ${vectors} + vector];
-            if (vector == 0) { gaps[r * ${line} + ${vectors}] = vec4f(sharesOf(scoreAt(row / 4, k), factsAt(row / 4), k)[row % 4]); }`)}
-          workgroupBarrier();
-          ${eachOfBatch(`
-            var z = vec4f();
-            for (var other = 0u; other <= vector; other++) {
-              let at = whiteningOf(k) + 1 + 4 * (vector * (vector + 1) / 2 + other);
-              z += gaps[r * ${line} + other] * mat4x4f(parameters[at], parameters[at + 1], parameters[at + 2], parameters[at + 3]);
-            }
-            whitened[r * ${line} + vector] = z;`)}
-          workgroupBarrier();
-          for (var r = lane; r < batch && lane < ${lanes}; r += ${lanes}) {
-            let p = gaps[r * ${line} + ${vectors}].x;
-            let left = p * whitened[r * ${line} + a];
-            weight += p;
-            sum += p * gaps[r * ${line} + a];
-            ${each(4, (i) => `product${i} = fma(vec4f(left[${i}]), whitened[r * ${line} + b], product${i});`)}
-          }
-          workgroupBarrier();
-        }
+        ${add}
       }
-      ${write('vec4f(weight, 0, 0, 0)', '0', 'cell == 0')}
-      ${write('sum', '1 + a', 'b == 0')}
-      ${each(4, (i) => write(`product${i}`, `${1 + vectors + i} + 4 * cell`, 'true'))}
+      ${sums.map(write).join('\n')}
     }`;
   return {
     reads: { data: reader.type, parameters: 'vec4f', ...share.reads },

@@ -43,7 +43,7 @@ export function update(
   const [record, line] = [4 * recordSize(columns, plan.second), 4 * vectorsIn(columns)];
   const factReader = (fact: keyof typeof COLUMN_FACTS): string =>
     `fn ${fact}Of(d: u32) -> f32 { return parameters[${4 * layout.columnFacts + COLUMN_FACTS[fact] * line} + d]; }`;
-  const whitening = 4 * whiteningSize(columns);
+  const whitening = 4 * whiteningSize(plan);
   const keepWhitening = `
     for (var i = thread; i < select(4u, ${whitening}, isWhitened(k)); i += ${threads}) {
       journal[top + ${4 + count * (record + line)} + k * ${whitening} + i] = parameters[notesOf(k) + i];

@@ -2,7 +2,7 @@
 // of its unit triangular factor. Each thread keeps its entries, and only the pivot's row and column are
 // shared. Both forms leave Σ log W_dd in `own.x`, and the doubts in `own.y`.
 
-import { blocksIn, NOTES } from '../layout.js';
+import { blocksIn } from '../layout.js';
 import { each } from '../text.js';
 import type { UpdatePlan } from './journal.js';
 import { placeOfFactor } from './whitening.js';
@@ -139,6 +139,6 @@ export function whitenedFactors(plan: DensePlan): Factoring {
       if (!isRough) { break; }
     }
     ${eachEntry(plan, end)}
-    if (thread == 0) { own.z = f32(isRough); parameters[notesOf(k) + ${NOTES.isRough}] = own.z; }`;
+    own.z = f32(isRough);`;
   return { declarations, body };
 }

@@ -43,12 +43,15 @@ function diagonalFactors(plan: GaussianUpdatePlan): string {
     ${eachColumn('part += spreadOf(k, d, d) * scaleOf(d) * scaleOf(d);')}
     let average = workgroupSum(thread, vec4f(part)).x / ${columns};
     workgroupBarrier();`;
+  const place = plan.whitens
+    ? 'placeOfU(k, d, d)'
+    : `${4 * parameterLayout(plan).factors} + d * ${width} + k`;
   const spread = plan.round ? 'average / (scaleOf(d) * scaleOf(d))' : 'spreadOf(k, d, d)';
   return `
     ${plan.round ? averaged : ''}
     ${eachColumn(`
       let variance = max(${spread}, 0) + regCovarOf(d);
-      parameters[${4 * parameterLayout(plan).factors} + d * ${width} + k] = inverseSqrt(variance);
+      parameters[${place}] = inverseSqrt(variance);
       let isFar = abs(pointAt(k, d)) * inverseSqrt(variance) > settings.farthest;
       own += vec4f(-0.5 * log(variance), f32(isFar || isOutOfRange(variance)), 0, 0);`)}`;
 }
@@ -66,11 +69,12 @@ export const updateGaussians = (plan: GaussianUpdatePlan): ShaderSource => {
     functionsOf(plan) + declarations,
     ['totalWeight', 'leastWeight', 'level', 'farthest'],
     `var own = vec4f(0, f32(!(weightOf(k) > settings.leastWeight)), 0, 0);
-    for (var d = thread; d < ${columns}; d += ${threads}) { own.y += f32(moveMean(k, d) && ${!whitens}); }
+    for (var d = thread; d < ${columns}; d += ${threads}) { own.${whitens ? 'z' : 'y'} += f32(moveMean(k, d)); }
     ${body}
     let whole = workgroupSum(thread, own);
     let offset = log(weightOf(k) / settings.totalWeight) + whole.x;
     if (thread == 0) { parameters[${bias}] = 2 * (settings.level - offset); }
+    ${whitens ? `if (thread == 0) { parameters[notesOf(k) + ${NOTES.isRough}] = whole.z; }` : ''}
     let report = vec4f(whole.yz, 0, 0);`,
   );
 };

@@ -21,9 +21,9 @@ export const PRODUCT_INDEX = '16 * (a / 4 * (a / 4 + 1) / 2 + b / 4) + 4 * (a % 
 export function whiteningEntries(shape: ParameterShape): string {
   const { whitening, corrections } = whiteningLayout(shape);
   return `
-    fn notesOf(k: u32) -> u32 { return ${4 * whitening} + k * ${4 * whiteningSize(shape.columns)}; }
+    fn notesOf(k: u32) -> u32 { return ${4 * whitening} + k * ${4 * whiteningSize(shape)}; }
     fn isWhitened(k: u32) -> bool { return parameters[notesOf(k) + ${NOTES.isWhitened}] > 0; }
-    fn placeOfV(k: u32, a: u32, b: u32) -> u32 { return notesOf(k) + 4 + ${PRODUCT_INDEX}; }
+    fn placeOfV(k: u32, a: u32, b: u32) -> u32 { return notesOf(k) + 4 + ${shape.factors === 'triangular' ? PRODUCT_INDEX : 'a'}; }
     fn placeOfU(k: u32, a: u32, b: u32) -> u32 { return placeOfV(k, a, b) + ${4 * (corrections - whitening)}; }`;
 }
 
@@ -39,10 +39,26 @@ export interface AdoptionPlan extends ParameterShape {
   readonly threads: number;
 }
 
-/** A workgroup takes a component, and a thread a column of its V, which becomes UV. */
+/** Makes column b of V that of UV, from the bottom up, so that each entry comes from unchanged ones. */
+function correctColumn(plan: AdoptionPlan): string {
+  return `
+    for (var after = ${plan.columns}u; after > b; after--) {
+      let a = after - 1;
+      var entry = parameters[placeOfU(k, a, b)];
+      if (wasWhitened) {
+        entry = 0;
+        for (var j = b; j <= a; j++) { entry += parameters[placeOfU(k, a, j)] * parameters[placeOfV(k, j, b)]; }
+      }
+      parameters[placeOfV(k, a, b)] = entry;
+      if (adopts) { parameters[${placeOfFactor(plan)}] = entry; }
+    }`;
+}
+
+/** A workgroup takes a component, and a thread a column. */
 export const adoptUpdate = (plan: AdoptionPlan): ShaderSource => {
   const { count, columns, width, threads } = plan;
-  const { anchors, biases } = parameterLayout(plan);
+  const { factors, anchors, biases } = parameterLayout(plan);
+  const adoptDiagonal = `if (adopts) { parameters[${4 * factors} + b * ${width} + k] = parameters[placeOfU(k, b, b)]; }`;
   const code = `
     ${whiteningEntries(plan)}
     ${workgroupSum(threads)}
@@ -54,17 +70,7 @@ export const adoptUpdate = (plan: AdoptionPlan): ShaderSource => {
       let adopts = workgroupSum(thread, vec4f(rough)).x == 0;
       storageBarrier();
       for (var b = thread; b < ${columns}; b += ${threads}) {
-        // From the bottom up, each entry is made from those that have not changed yet.
-        for (var after = ${columns}u; after > b; after--) {
-          let a = after - 1;
-          var entry = parameters[placeOfU(k, a, b)];
-          if (wasWhitened) {
-            entry = 0;
-            for (var j = b; j <= a; j++) { entry += parameters[placeOfU(k, a, j)] * parameters[placeOfV(k, j, b)]; }
-          }
-          parameters[placeOfV(k, a, b)] = entry;
-          if (adopts) { parameters[${placeOfFactor(plan)}] = entry; }
-        }
+        ${plan.factors === 'triangular' ? correctColumn(plan) : adoptDiagonal}
         if (adopts) { parameters[b * ${width} + k] = parameters[${4 * anchors} + k * ${4 * vectorsIn(columns)} + b]; }
       }
       if (thread > 0) { return; }

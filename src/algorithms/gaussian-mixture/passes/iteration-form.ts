@@ -1,0 +1,62 @@
+import { largest, range } from '../../../core/arrays.js';
+import type { Gaussians } from '../../../core/jobs.js';
+import type { Frame } from '../../../data/frame.js';
+import type { Target } from '../../../gpu/runtime/tiling.js';
+import { repaysFastForm } from '../../shared/tuned/scoring.js';
+import { flatComponents } from '../mixture.js';
+import { MOST_SQUARED_MOVE } from '../update.js';
+
+/** How a mixture's iteration runs on a device. The update checks each bound anew. */
+export interface IterationForm {
+  /** Whether densities are measured by Wx − Wμ. */
+  readonly isShifted: boolean;
+  /** Whether moments are summed about the means, rather than the origin. */
+  readonly anchored: boolean;
+  /** If the device may whiten components, and repeat an iteration for them, those that it begins with. */
+  readonly whitened?: readonly number[];
+}
+
+/** Up to this distance, Wx − Wμ is within a thousandth of a standard deviation of W(x − μ). */
+export const FARTHEST_SHIFT = 2 ** 14;
+
+/** A multiply-add in the host's update takes as long as this many of a fast GPU's. */
+const HOST_SLOWNESS = 2 ** 10;
+
+/** How far each mean lies from the origin, in its own standard deviations. */
+function distancesOf(
+  { count, columns, dense, means, factors }: Gaussians,
+  { origin }: Frame,
+): Float64Array {
+  const distances = new Float64Array(count);
+  const area = factors.length / count;
+  for (let m = 0; m < count; m++) {
+    for (let at = 0; at < area; at++) {
+      const d = dense ? at % columns : at;
+      const distance = Math.abs((means[m * columns + d] - origin[d]) * factors[m * area + at]);
+      distances[m] = Math.max(distances[m], distance);
+    }
+  }
+  return distances;
+}
+
+export function iterationForm(
+  gaussians: Gaussians,
+  target: Target,
+  { mayBeFast, mayWhiten }: Record<'mayBeFast' | 'mayWhiten', boolean>,
+): IterationForm {
+  const { count, columns, dense, factors, collinear } = gaussians;
+  const flat = flatComponents(gaussians);
+  if (!repaysFastForm({ count, columns: factors.length / count }, target)) {
+    return { isShifted: false, anchored: true, whitened: collinear ? flat : undefined };
+  }
+  // These bounds leave the means some room to move.
+  const distances = distancesOf(gaussians, target.frame);
+  const isShifted = !dense && largest(distances) <= FARTHEST_SHIFT / 2;
+  const far = range(count).filter((m) => distances[m] ** 2 > MOST_SQUARED_MOVE / 2);
+  const anchored = !mayBeFast || far.length > (mayWhiten ? count / 2 : 0);
+  const whitened = anchored ? flat : [...flat, ...far];
+  // Where the host's update is quick, it takes the first component that needs whitening.
+  const hostWork = HOST_SLOWNESS * factors.length * (dense ? columns : 8);
+  const whitens = whitened.length > 0 || !mayBeFast || hostWork >= target.traits.fastFormWork;
+  return { isShifted, anchored, whitened: mayWhiten && whitens ? whitened : undefined };
+}
