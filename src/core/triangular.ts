@@ -67,8 +67,11 @@ export function whiten(
   return whitened;
 }
 
-export function invertLower(lower: Float64Array, size: number): Float64Array {
-  const inverse = new Float64Array(size * size);
+export function invertLower(
+  lower: Float64Array,
+  size: number,
+  inverse: Float64Array = new Float64Array(size * size),
+): Float64Array {
   for (let i = 0; i < size; i++) {
     for (let j = 0; j <= i; j++) {
       let rest = i === j ? 1 : 0;
@@ -86,6 +89,19 @@ export function gram(lower: Float64Array, size: number): Float64Array {
     for (let k = i; k < size; k++) sum += lower[k * size + i] * lower[k * size + j];
     return sum;
   });
+}
+
+/** The trace of L·S·Lᵀ, for a symmetric S. */
+export function traceOfCongruence(lower: Float64Array, matrix: Float64Array, size: number): number {
+  let trace = 0;
+  for (let row = 0; row < size; row++) {
+    for (let a = 0, own = row * size; a <= row; a++) {
+      let before = 0;
+      for (let b = 0; b < a; b++) before += lower[own + b] * matrix[a * size + b];
+      trace += lower[own + a] * (2 * before + lower[own + a] * matrix[a * size + a]);
+    }
+  }
+  return trace;
 }
 
 /** L·S·Lᵀ, for a symmetric S. */

@@ -89,3 +89,23 @@ export function onEach(title, suite, titles = ['reference', ...FAST]) {
 }
 
 export const isFloat64 = (backend) => ['cpu', 'reference'].includes(backend.name);
+
+/** The names of what a fit ran on the device, once for each time. */
+export async function launchedDuring({ gpu: { driver } }, work) {
+  const names = [];
+  const own = Object.getOwnPropertyDescriptor(driver, 'execute');
+  const { execute } = driver;
+  driver.execute = (steps, tensors, repeats) => {
+    for (const { launch } of steps)
+      names.push(
+        ...Array(repeats).fill(launch.shader?.key.split(/[{\d]/)[0] ?? 'a portable kernel'),
+      );
+    return execute.call(driver, steps, tensors, repeats);
+  };
+  try {
+    return { result: await work(), names };
+  } finally {
+    if (own) Object.defineProperty(driver, 'execute', own);
+    else delete driver.execute;
+  }
+}

@@ -1,7 +1,7 @@
 import { dot, range, rowOf, total } from '../../core/arrays.js';
 import { digamma, logGamma } from '../../core/gamma.js';
 import type { Gaussians } from '../../core/jobs.js';
-import { gram } from '../../core/triangular.js';
+import { traceOfCongruence } from '../../core/triangular.js';
 import type { Summary } from '../../data/table.js';
 import type { MixtureHooks } from '../gaussian-mixture/em.js';
 import { type Mixture, toGaussians, variancesOf } from '../gaussian-mixture/mixture.js';
@@ -97,8 +97,11 @@ function entropyOf(logLikelihood: number, gaussians: Gaussians, estimates: Estim
   );
   const meanLogs = offsets.map((offset, m) => {
     const factor = rowOf(factors, m, area);
-    const precision = dense ? gram(factor, columns) : factor.map((entry) => entry * entry);
-    return offset - dot(precision, rowOf(spreads, m, area)) / 2;
+    const spread = rowOf(spreads, m, area);
+    const meanSquare = dense
+      ? traceOfCongruence(factor, spread, columns)
+      : factor.reduce((sum, entry, d) => sum + entry * entry * spread[d], 0);
+    return offset - meanSquare / 2;
   });
   return logLikelihood - dot(sizes, meanLogs);
 }
@@ -132,11 +135,15 @@ export function bayesianHooks(
       (mean, at) => mean + kept[Math.floor(at / columns)] * (before.means[at] - mean),
     );
     const spreads = spreadsAbout(estimates, before.means, kept, settings.regCovar);
-    const covariances = model.update(estimates.sizes, spreads).map((spread, at) => {
-      const m = Math.floor(at / area);
-      const old = before.covariances[at % before.covariances.length];
-      return (nuBefore[m] * old + (nu[m] - nuBefore[m]) * spread) / nu[m];
-    });
+    const covariances = model.update(estimates.sizes, spreads);
+    for (let m = 0, at = 0; at < covariances.length; m++) {
+      const oldShare = nuBefore[m] / nu[m];
+      const newShare = (nu[m] - nuBefore[m]) / nu[m];
+      // The prior's one covariance serves every component.
+      for (let old = at % before.covariances.length; at < (m + 1) * area; at++, old++) {
+        covariances[at] = oldShare * before.covariances[old] + newShare * covariances[at];
+      }
+    }
     return posteriorOf(settings, prior, {
       sizes,
       means,

@@ -14,6 +14,7 @@ import { observedSums } from '../shared/observed-sums.js';
 import type { TunedIteration } from '../shared/tuned/device-iteration.js';
 import { type Mixture, momentShape } from './mixture.js';
 import { type MixtureSettings, shapeFor } from './options.js';
+import { quickestAnchors } from './passes/iteration-form.js';
 import { momentsPass } from './passes/moments-pass.js';
 import { stagedPass } from './passes/staged-pass.js';
 import { mixtureOnDevice } from './passes/tuned.js';
@@ -136,7 +137,10 @@ export class ExpectationMaximization<Parameters> {
     const { data, hooks } = this;
     const pass = this.settings.pipeline === 'staged' ? stagedPass : momentsPass;
     const gaussians = hooks.eStep(state.mixture);
-    const { moments, estimates } = await this.estimate(gaussians.means, (anchors) =>
+    // A component with no rows stays at its anchor, unless a prior places it.
+    const areAnchorsFree = hooks.priorScatter && pass === momentsPass;
+    const first = areAnchorsFree ? quickestAnchors(gaussians, data.tuned?.target) : gaussians.means;
+    const { moments, estimates } = await this.estimate(first, (anchors) =>
       data.sum(pass, { gaussians, anchors }),
     );
     const mixture = hooks.mStep(estimates, state.mixture);

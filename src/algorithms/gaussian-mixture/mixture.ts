@@ -1,6 +1,6 @@
 import { concatenate, dot, nest, range, rowOf, total } from '../../core/arrays.js';
 import type { Gaussians } from '../../core/jobs.js';
-import { cholesky, gram, invertLower } from '../../core/triangular.js';
+import { cholesky, factorize, gram, invertLower, positivePivot } from '../../core/triangular.js';
 import { levelCount } from '../../data/categories.js';
 import type { Category } from '../../data/grid.js';
 import type { Summary } from '../../data/table.js';
@@ -101,9 +101,15 @@ function precisionFactors(mixture: Mixture, variances: Float64Array): Float64Arr
     for (let at = 0; at < factors.length; at++) factors[at] = 1 / Math.sqrt(variances[at]);
     return factors;
   }
-  const lowers = choleskyFactors(mixture);
-  const shared = model.shared ? invertLower(lowers[0], columns) : undefined;
-  return concatenate(lowers.map((lower) => shared ?? invertLower(lower, columns)));
+  const area = columns * columns;
+  const factors = new Float64Array(mixture.count * area);
+  const lower = new Float64Array(area);
+  matricesOf(mixture.covariances, columns).forEach((matrix, m) => {
+    factorize(matrix, columns, positivePivot, columns, lower);
+    invertLower(lower, columns, rowOf(factors, m, area));
+  });
+  for (let m = 1; model.shared && m < mixture.count; m++) factors.copyWithin(m * area, 0, area);
+  return factors;
 }
 
 /** log(α·N(x)) = log α − (D/2)·log 2π + Σ log W_dd − ½‖W(x − μ)‖². */

@@ -133,6 +133,10 @@ export function makeDefinite(matrix: Float64Array, columns: number): void {
   throw new RangeError('A covariance is not finite.');
 }
 
+function refuseSmall(pivot: number, diagonal: number): number {
+  return pivot / diagonal >= LEAST_PIVOT ? pivot : NaN;
+}
+
 export function regularize(
   { model, columns }: MixtureShape,
   pooled: Float64Array,
@@ -151,7 +155,13 @@ export function regularize(
       covariances[at] = (pooled[at] > least ? pooled[at] : least) + regCovar;
     }
   }
-  if (dense) for (const matrix of matricesOf(covariances, columns)) makeDefinite(matrix, columns);
+  if (!dense) return covariances;
+  const lower = new Float64Array(columns * columns);
+  for (const matrix of matricesOf(covariances, columns)) {
+    // Nearly every covariance is definite as it is, and this finds that out soonest.
+    factorize(matrix, columns, refuseSmall, columns, lower);
+    if (!Number.isFinite(lower[lower.length - 1])) makeDefinite(matrix, columns);
+  }
   return covariances;
 }
 

@@ -1,47 +1,51 @@
 import { expect } from 'chai';
 import { BayesianGaussianMixture, GaussianMixture, load } from '../../../src/index.js';
-import { isFloat64, onEach } from '../../support/backends.js';
+import { FAST, isFloat64, onEach } from '../../support/backends.js';
 import { checkCase } from '../../support/cases.js';
 import { blobs, COVARIANCE_TYPES, quiet } from '../../support/data.js';
 import { expectClose, expectInputError, expectRejection } from '../../support/expect.js';
 import { BAYESIAN_CASES, tableOf } from '../../support/family.js';
 import { runCase } from '../../support/run-case.js';
 
-onEach('BayesianGaussianMixture', (backend) => {
-  const isExact = isFloat64(backend);
-  const isBrief = process.env.SUITE === 'quick' && backend.name !== 'cpu';
-  for (const { table, options, expected } of BAYESIAN_CASES.slice(0, isBrief ? 1 : undefined)) {
-    const { lowerBounds, weightConcentration, meanPrecision, degreesOfFreedom, ...usual } =
-      expected;
-    it(`follows scikit-learn on ${table}: ${options.nComponents} ${options.covarianceType}`, async () => {
-      // Float32 cannot tell just when a change falls below tol.
-      const stop = isExact ? {} : { maxIter: lowerBounds.length, tol: 0 };
-      const own = { ...options, ...stop, backend };
-      const reference = {
-        algorithm: 'Fitted',
-        options: own,
-        rows: tableOf(table),
-        expected: usual,
-      };
-      const objectives = [];
-      const onProgress = ({ objective }) => objectives.push(objective);
-      const model = await new BayesianGaussianMixture(own).fit(reference.rows, {
-        onProgress,
-        ...quiet,
+onEach(
+  'BayesianGaussianMixture',
+  (backend) => {
+    const isExact = isFloat64(backend);
+    const isBrief = process.env.SUITE === 'quick' && backend.name !== 'cpu';
+    for (const { table, options, expected } of BAYESIAN_CASES.slice(0, isBrief ? 1 : undefined)) {
+      const { lowerBounds, weightConcentration, meanPrecision, degreesOfFreedom, ...usual } =
+        expected;
+      it(`follows scikit-learn on ${table}: ${options.nComponents} ${options.covarianceType}`, async () => {
+        // Float32 cannot tell just when a change falls below tol.
+        const stop = isExact ? {} : { maxIter: lowerBounds.length, tol: 0 };
+        const own = { ...options, ...stop, backend };
+        const reference = {
+          algorithm: 'Fitted',
+          options: own,
+          rows: tableOf(table),
+          expected: usual,
+        };
+        const objectives = [];
+        const onProgress = ({ objective }) => objectives.push(objective);
+        const model = await new BayesianGaussianMixture(own).fit(reference.rows, {
+          onProgress,
+          ...quiet,
+        });
+        class Fitted {
+          fit = () => model;
+        }
+        checkCase(reference, await runCase({ Fitted }, reference));
+        expectClose(objectives, lowerBounds, isExact ? 1e-8 : 1e-4, reference.rows.length);
+        expectClose(
+          [model.weightConcentration, model.meanPrecision, model.degreesOfFreedom],
+          [weightConcentration, meanPrecision, degreesOfFreedom],
+          isExact ? 1e-7 : 1e-3,
+        );
       });
-      class Fitted {
-        fit = () => model;
-      }
-      checkCase(reference, await runCase({ Fitted }, reference));
-      expectClose(objectives, lowerBounds, isExact ? 1e-8 : 1e-4, reference.rows.length);
-      expectClose(
-        [model.weightConcentration, model.meanPrecision, model.degreesOfFreedom],
-        [weightConcentration, meanPrecision, degreesOfFreedom],
-        isExact ? 1e-7 : 1e-3,
-      );
-    });
-  }
-});
+    }
+  },
+  ['reference', ...FAST, 'webgpu with fast forms'],
+);
 
 describe('a Bayesian mixture', () => {
   const IRIS = tableOf('iris');

@@ -1,6 +1,8 @@
 import { expect } from 'chai';
+import { GpuBackend } from '../../../src/backends/gpu-backend.js';
+import { Device } from '../../../src/gpu/runtime/device.js';
 import { GaussianMixture, KMeans, upload } from '../../../src/index.js';
-import { onEach } from '../../support/backends.js';
+import { launchedDuring, onEach } from '../../support/backends.js';
 import { blobs, mixtureStart, quiet } from '../../support/data.js';
 import { expectClose, rejection } from '../../support/expect.js';
 
@@ -77,6 +79,53 @@ onEach(
       const { centers: second } = await new KMeans({ ...options, maxIter: 2 }).fit(wide, quiet);
       // The first iteration's are gone, and the newest stand in for them.
       for (const { parameters } of seen) expectClose((await parameters()).centers, second, 1e-5);
+    });
+
+    it('keep the centres of cosine k-means on the sphere', async () => {
+      const rows = blobs({ rows: 600, columns: 7, groups: 4, gap: 1 }).data;
+      const options = { nClusters: 4, centersInit: rows.slice(0, 4), metric: 'cosine' };
+      const history = async (where) => {
+        const objectives = [];
+        const onProgress = ({ objective }) => objectives.push(objective);
+        const model = await new KMeans({ ...options, backend: where }).fit(rows, { onProgress });
+        return [objectives, model.centers, model.labels];
+      };
+      const [tuned, exact] = [
+        await launchedDuring(backend, () => history(backend)),
+        await history('cpu'),
+      ];
+      expectClose(tuned.result, exact, 1e-5);
+      expect(tuned.names.filter((name) => name === 'move centers').length).to.be.at.least(
+        exact[0].length,
+      );
+    });
+
+    it('may take several submissions each, which an abort can come between', async () => {
+      const { driver } = backend.gpu;
+      const slow = Object.create(driver, {
+        traits: { value: { ...driver.traits, work: 2 ** 14 } },
+      });
+      const cut = new GpuBackend(new Device('webgpu', slow));
+      const fit = (where, more) =>
+        mixture({ backend: where, maxIter: 3, tol: 0 }).fit(data, { ...quiet, ...more });
+      const { result, names } = await launchedDuring(cut, () => fit(cut));
+      expectClose(result.means, (await fit('cpu')).means, 1e-5);
+      const times = (wanted) => names.filter((name) => name === wanted).length;
+      expect([times('product'), times('update gaussians')]).to.deep.equal([9, 3]);
+
+      const controller = new AbortController();
+      let submissions = 0;
+      slow.execute = (...given) => {
+        submissions++;
+        controller.abort();
+        return driver.execute(...given);
+      };
+      const error = await rejection(fit(cut, { signal: controller.signal }));
+      expect([error.name, submissions, cut.gpu.pool.heldFloats]).to.deep.equal([
+        'AbortError',
+        1,
+        0,
+      ]);
     });
 
     it('leave an empty cluster to the host', async () => {

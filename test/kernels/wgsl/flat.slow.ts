@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { GaussianMixture, upload } from '../../../src/index.js';
-import { onEach, withTile } from '../../support/backends.js';
+import { launchedDuring, onEach, withTile } from '../../support/backends.js';
 import { blobs, mixtureStart, quiet } from '../../support/data.js';
 import { expectClose } from '../../support/expect.js';
 
@@ -49,26 +49,6 @@ async function history({ data, centers, covarianceType = 'full' }, options, rows
   // Densities are what a thin direction's variance shows in.
   const onHost = GaussianMixture.load(model.toJSON(), { backend: 'cpu' });
   return { steps, means: model.means, densities: await onHost.scoreSamples(data) };
-}
-
-/** The names of what a fit ran on the device, once for each time. */
-async function launchedDuring({ gpu: { driver } }, work) {
-  const names = [];
-  const own = Object.getOwnPropertyDescriptor(driver, 'execute');
-  const { execute } = driver;
-  driver.execute = (steps, tensors, repeats) => {
-    for (const { launch } of steps)
-      names.push(
-        ...Array(repeats).fill(launch.shader?.key.split(/[{\d]/)[0] ?? 'a portable kernel'),
-      );
-    return execute.call(driver, steps, tensors, repeats);
-  };
-  try {
-    return { result: await work(), names };
-  } finally {
-    if (own) Object.defineProperty(driver, 'execute', own);
-    else delete driver.execute;
-  }
 }
 
 onEach(

@@ -60,3 +60,13 @@ export function iterationForm(
   const whitens = whitened.length > 0 || !mayBeFast || hostWork >= target.traits.fastFormWork;
   return { isShifted, anchored, whitened: mayWhiten && whitens ? whitened : undefined };
 }
+
+/** The means, or the origin where tuned shaders may sum about that. The update checks how far the means lie from either. */
+export function quickestAnchors(gaussians: Gaussians, target?: Target): Float64Array {
+  const { columns, means, collinear } = gaussians;
+  const facts = { mayBeFast: true, mayWhiten: false };
+  if (!target || collinear || iterationForm(gaussians, target, facts).anchored) return means;
+  const anchors = new Float64Array(means.length);
+  for (let at = 0; at < anchors.length; at += columns) anchors.set(target.frame.origin, at);
+  return anchors;
+}

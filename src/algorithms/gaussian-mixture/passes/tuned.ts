@@ -124,10 +124,12 @@ export function tunedMoments(
     runs: Infinity,
     anchors,
   });
+  const { origin } = target.frame;
+  const anchored = anchors.some((anchor, at) => anchor !== origin[at % origin.length]);
   const whitens = gaussians.collinear;
   if (whitens) parameters.setWhitening(flatComponents(gaussians));
   return sumForm(
-    softSumming(scoring, 'responsibility', second, { cutoff: NEGLIGIBLE, whitens }),
+    softSumming(scoring, 'responsibility', second, { anchored, cutoff: NEGLIGIBLE, whitens }),
     parameters,
     (moments, terms) => ({
       ...moments,
