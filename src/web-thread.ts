@@ -1,5 +1,4 @@
 // The program of a CPU thread in a browser.
-import type { Centers } from './core/jobs.js';
 import { runBlocks, type WeightedValues } from './cpu/blocks.js';
 import { type Bounds, noEntries } from './cpu/bounds.js';
 import type { PieceOrder, WorkerMessage } from './cpu/threads/web-worker.js';
@@ -14,10 +13,13 @@ interface HeldPiece {
 const pieces = new Map<number, HeldPiece>();
 
 /** The entries that the piece's last passes left, or zeros, which are always true. */
-function boundsOf(piece: HeldPiece, { history, job }: PieceOrder): Bounds | undefined {
+function boundsOf(piece: HeldPiece, { history }: PieceOrder): Bounds | undefined {
   if (!history) return undefined;
   const kept = piece.bounds?.history.epoch === history.epoch ? piece.bounds.entries : undefined;
-  piece.bounds = { history, entries: kept ?? noEntries(piece.rows.weights.length, job as Centers) };
+  piece.bounds = {
+    history,
+    entries: kept ?? noEntries(piece.rows.weights.length, piece.rows.columns),
+  };
   return piece.bounds;
 }
 

@@ -49,6 +49,11 @@ export class Workspace {
     return this.numbers().subarray(address / 8, address / 8 + length);
   }
 
+  /** The same, of 32-bit whole numbers. */
+  list(address: Address, length: number): Int32Array {
+    return new Int32Array(this.numbers().buffer, address, length);
+  }
+
   read(address: Address, length: number): Float64Array {
     return this.view(address, length).slice();
   }
@@ -74,13 +79,17 @@ export class Workspace {
     this.write(this.weights, weights.subarray(first, end));
   }
 
-  /** Makes the chosen rows the tile. */
-  loadRows(chosen: readonly number[]): void {
+  /** Loads the listed rows a tile at a time, and tells `visit` where in the list each tile begins. */
+  eachListed(list: Address, count: number, visit: (first: number) => void): void {
     const { block } = this;
-    this.kernels.setSize(chosen.length);
-    pickRows(block, chosen, this.view(this.rows, chosen.length * block.columns));
-    const weights = this.view(this.weights, chosen.length);
-    for (let i = 0; i < chosen.length; i++) weights[i] = block.weights[chosen[i]];
+    for (let first = 0; first < count; first += this.tileRows) {
+      const chosen = this.list(list + 4 * first, Math.min(this.tileRows, count - first));
+      this.kernels.setSize(chosen.length);
+      pickRows(block, chosen, this.view(this.rows, chosen.length * block.columns));
+      const weights = this.view(this.weights, chosen.length);
+      for (let i = 0; i < chosen.length; i++) weights[i] = block.weights[chosen[i]];
+      visit(first);
+    }
   }
 
   /** Loads each tile in turn, and tells `visit` which of the block's rows it holds. */

@@ -53,7 +53,7 @@ describe("k-means' running sums", () => {
       });
     });
 
-    it(`do so with bounds too, on ${name}`, async () => {
+    it(`do so with many centres too, on ${name}`, async () => {
       const [expected, actual] = [
         await iterationsOf(() => [rows], rows.slice(0, 70), 4),
         await iterationsOf(rows, rows.slice(0, 70), 4),

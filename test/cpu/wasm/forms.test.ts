@@ -8,8 +8,9 @@ import {
   nearestLabelPass,
   nearestPass,
 } from '../../../src/algorithms/shared/distances.js';
+import { LIMITS } from '../../../src/core/limits.js';
 import { Random } from '../../../src/core/random.js';
-import { BoundsKeeper, isNarrow } from '../../../src/cpu/bounds.js';
+import { BoundsKeeper } from '../../../src/cpu/bounds.js';
 import { loadWasm } from '../../../src/cpu/wasm/module.js';
 import { PASSES } from '../../../src/passes.js';
 import { expectClose } from '../../support/expect.js';
@@ -135,10 +136,10 @@ describe('the screen and the bounds', () => {
 
   for (const [name, scaling] of Object.entries(SCALINGS)) {
     it(`change no label and no sum while centres move, on ${name}`, () => {
-      check(16, shapes, fc.boolean(), (narrow, hasMany) => {
+      check(16, shapes, fc.boolean(), (few, hasMany) => {
         const shape = {
-          ...narrow,
-          count: (narrow.count + (hasMany ? 320 / (narrow.columns + 2) : 0)) | 0,
+          ...few,
+          count: (few.count + (hasMany ? 320 / (few.columns + 2) : 0)) | 0,
         };
         const made = sample(shape, scaling);
         const keeper = new BoundsKeeper(made.rows);
@@ -161,10 +162,8 @@ describe('the screen and the bounds', () => {
           if (turn === 7) continue;
           const moved = reassignPass.wasm({ ...made, bounds }, job);
           expect(moved).to.deep.equal(reassignPass.wasm(made, job));
-          const { limits, marks } = bounds.entries;
-          const kept = isNarrow(job)
-            ? Float64Array.from(marks, (mark) => mark - bounds.history.stamp)
-            : limits.filter((_, at) => at % 3 === 0);
+          const words = new Int32Array(bounds.entries.limits.buffer);
+          const kept = filled(made.rows, (i) => words[2 * i] & (LIMITS.clusters - 1));
           expect(kept).to.deep.equal(labels);
         }
       });

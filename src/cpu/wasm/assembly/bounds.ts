@@ -1,72 +1,70 @@
-// The entries that cpu/bounds.ts describes, for one tile. They settle most rows unread.
-// A drift is the longest, followed by each centre's own.
+// The entries that cpu/bounds.ts describes, for one block. They settle most rows unread.
+// A list holds the numbers of some of the block's rows, in order, as 32-bit whole numbers.
+import { move } from './exact-sums';
 import { toIndex } from './math';
-import { get, set } from './memory';
-import {
-  boundOnOthers,
-  favouriteOf,
-  keepRow,
-  limitOnFavourite,
-  placeKept,
-  screenRows,
-} from './screen';
-import { columns, rows, size, TILE } from './tile';
+import { get, reserve } from './memory';
+import { favouriteOf, findLeads, keepRow, leadOf, placeKept, screenRows } from './screen';
+import { columns, rows, size } from './tile';
 
-const LABEL = 0;
-const UPPER = 1;
-const LOWER = 2;
-const LIMIT_BYTES = 24;
+/** The bits of a limit that hold its label. */
+const LABEL = 4095;
 
-/** Far more than the relative rounding error of a distance. */
+/** Far more than the relative rounding error of a distance, or than a label adds to a limit. */
 const MARGIN = 1e-11;
 
-/** The numbers of some of the tile's rows. */
-export const LISTED = <i32>memory.data(4 * TILE, 8);
+let blockRows = 0;
+let limits = 0;
+
+/** The rows whose limits do not settle them. */
+export let unsettled = 0;
+/** Those of them that the screen gave to another centre, and for each the label that it had. */
+export let moved = 0;
+let oldLabels = 0;
+export let movedCount = 0;
+/** Those that it could not decide. */
+export let doubtful = 0;
+export let doubtfulCount = 0;
+
+export function beginBounds(blockLimits: i32, count: i32): void {
+  const length = 1 + (count >> 1);
+  blockRows = count;
+  limits = blockLimits;
+  unsettled = reserve(length);
+  moved = reserve(length);
+  oldLabels = reserve(length);
+  doubtful = reserve(length);
+}
+
+function entryOf(list: i32, n: i32): i32 {
+  return load<i32>(list + 4 * n);
+}
+
+function labelOf(row: i32): i32 {
+  return load<i32>(limits + 8 * row) & LABEL;
+}
 
 function copyOf(copies: i32, row: i32): i32 {
   return copies + 8 * row * (1 + ((columns + 3) >> 2));
 }
 
-function renew(limit: i32, label: i32, square: f64, others: f64, drift: i32): void {
-  set(limit, LABEL, <f64>label);
-  set(limit, UPPER, Math.sqrt(square) * (1 + MARGIN) - get(drift, 1 + label));
-  set(limit, LOWER, (Math.sqrt(others) + get(drift, 0)) * (1 - MARGIN));
+/** Every other centre is farther from the row than its own by at least `lead`, which may be negative or NaN. */
+function renew(row: i32, label: i32, lead: f64, drift: i32): void {
+  const limit = f64x2.splat((lead + get(drift, label)) * (1 - MARGIN));
+  const finite = f64x2.pmin(f64x2.pmax(f64x2.splat(0), limit), f64x2.splat(1e300));
+  store<i64>(limits + 8 * row, (i64x2.extract_lane(finite, 0) & ~(<i64>LABEL)) | label);
 }
 
-function isSettled(limit: i32, drift: i32): bool {
-  const upper = get(limit, UPPER) + get(drift, 1 + toIndex(get(limit, LABEL)));
-  return upper < get(limit, LOWER) - get(drift, 0);
-}
-
-/** Takes in what `findNearest` found. */
-export function renewLimits(
-  limits: i32,
-  labels: i32,
-  distances: i32,
-  others: i32,
-  drift: i32,
-): void {
-  for (let i = 0; i < size; i++, limits += LIMIT_BYTES) {
-    const label = toIndex(get(labels, i));
-    inline.always(renew(limits, label, get(distances, i), get(others, i), drift));
+/** Lists the rows that another centre may have come as near to as their own. Returns how many. */
+export function listUnsettled(drift: i32): i32 {
+  const first = limits;
+  let next = unsettled;
+  for (let row = 0, count = blockRows; row < count; row++) {
+    const limit = first + 8 * row;
+    store<i32>(next, row);
+    next += 4 * <i32>!(get(drift, load<i32>(limit) & LABEL) < load<f64>(limit));
   }
-}
-
-/** Lists the rows that another centre may have come nearer to than their own. Returns how many. */
-export function listUnsettled(limits: i32, drift: i32): i32 {
-  let listed = 0;
-  for (let i = 0, height = size; i < height; i++, limits += LIMIT_BYTES) {
-    store<i32>(LISTED + 4 * listed, i);
-    listed += <i32>!inline.always(isSettled(limits, drift));
-  }
-  return listed;
-}
-
-export function lacksCopies(copies: i32, listed: i32): bool {
-  for (let n = 0; n < listed; n++) {
-    if (get(copyOf(copies, load<i32>(LISTED + 4 * n)), 0) === 0) return true;
-  }
-  return false;
+  movedCount = doubtfulCount = 0;
+  return (next - unsettled) >> 2;
 }
 
 /** Needs the tile's rows. */
@@ -75,36 +73,66 @@ export function keepCopies(copies: i32): void {
 }
 
 /**
- * Strikes from the list each row whose centre was known at the drift `before`, and whose copy shows that
- * it keeps it. Returns how many are left.
+ * Screens the unsettled rows from number `first` to `end` of their list. `copies` begins with that of
+ * the first. A row gets a new limit if the screen shows its centre, and is doubtful otherwise.
  */
-export function screenListed(limits: i32, copies: i32, listed: i32, before: i32, now: i32): i32 {
-  let left = 0;
-  for (let first = 0; first < listed; first += 8) {
-    const group = LISTED + 4 * first;
-    const places = min(8, listed - first);
-    for (let place = 0; place < places; place += 4) {
-      const four = group + 4 * place;
-      const a = copyOf(copies, load<i32>(four));
-      const b = copyOf(copies, load<i32>(four, 4));
-      const c = copyOf(copies, load<i32>(four, 8));
-      const d = copyOf(copies, load<i32>(four, 12));
-      inline.always(placeKept(place, a, b, c, d));
+export function screenUnsettled(first: i32, end: i32, copies: i32, drift: i32): void {
+  const list = unsettled;
+  const base = copyOf(copies, -entryOf(list, first));
+  let moves = movedCount;
+  for (; first < end; first += 8) {
+    for (let n = first; n < first + 8; n += 4) {
+      const a = copyOf(base, entryOf(list, min(n, end - 1)));
+      const b = copyOf(base, entryOf(list, min(n + 1, end - 1)));
+      const c = copyOf(base, entryOf(list, min(n + 2, end - 1)));
+      const d = copyOf(base, entryOf(list, min(n + 3, end - 1)));
+      inline.always(placeKept(n - first, a, b, c, d));
     }
     screenRows();
-    for (let place = 0; place < places; place++) {
-      const i = load<i32>(group + 4 * place);
-      const limit = limits + LIMIT_BYTES * i;
-      const label = favouriteOf(place);
-      const own = inline.always(limitOnFavourite(place));
-      const others = inline.always(boundOnOthers(place));
-      const stays = <f64>label === get(limit, LABEL) && others > own;
-      if (stays && inline.always(isSettled(limit, before))) {
-        inline.always(renew(limit, label, own, others, now));
+    findLeads();
+    for (let place = 0, places = min(8, end - first); place < places; place++) {
+      const row = entryOf(list, first + place);
+      const lead = leadOf(place);
+      if (lead > 0) {
+        const label = favouriteOf(place);
+        const old = labelOf(row);
+        store<i32>(moved + 4 * moves, row);
+        store<i32>(oldLabels + 4 * moves, old);
+        moves += <i32>(label !== old);
+        inline.always(renew(row, label, lead, drift));
       } else {
-        store<i32>(LISTED + 4 * left++, i);
+        store<i32>(doubtful + 4 * doubtfulCount++, row);
       }
     }
   }
-  return left;
+  movedCount = moves;
+}
+
+/** Adds the tile, which holds the block's rows from `first` on, to the sums of their labels. */
+export function addLabelled(first: i32): void {
+  for (let i = 0; i < size; i++) move(i, -1, labelOf(first + i));
+}
+
+/** Corrects the sums for the tile, which holds the moved rows from number `first` of their list. */
+export function sumMoved(first: i32): void {
+  for (let i = 0, n = first; i < size; i++, n++) {
+    move(i, entryOf(oldLabels, n), labelOf(entryOf(moved, n)));
+  }
+}
+
+/** Takes in what `findNearest` found for the tile, which holds the rows of `list`, and corrects the sums. */
+export function renewMeasured(
+  list: i32,
+  labels: i32,
+  distances: i32,
+  others: i32,
+  drift: i32,
+): void {
+  for (let i = 0; i < size; i++) {
+    const row = entryOf(list, i);
+    const label = toIndex(get(labels, i));
+    if (label !== labelOf(row)) move(i, labelOf(row), label);
+    const own = Math.sqrt(get(distances, i)) * (1 + MARGIN);
+    renew(row, label, Math.sqrt(get(others, i)) * (1 - MARGIN) - own, drift);
+  }
 }

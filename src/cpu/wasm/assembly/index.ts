@@ -1,21 +1,26 @@
 // This folder is AssemblyScript, which scripts/build-wasm.ts compiles. Arrays are passed by address.
 export {
+  addLabelled,
+  beginBounds,
+  doubtful,
+  doubtfulCount,
   keepCopies,
-  LISTED,
-  lacksCopies,
   listUnsettled,
-  renewLimits,
-  screenListed,
+  moved,
+  movedCount,
+  renewMeasured,
+  screenUnsettled,
+  sumMoved,
+  unsettled,
 } from './bounds';
 export { sumDistances } from './distance-sums';
 export { manhattanDistances, scaledDistances, squaredDistances } from './distances';
-export { beginSums, moveRelabelled } from './exact-sums';
+export { beginSums } from './exact-sums';
 export { toRowTerms, toShares } from './fuzzy';
 export { addShifts } from './mean-shift';
 export { allocate, reserve } from './memory';
 export { normalize, toCosts, toDensities, weightsOver } from './mixture';
 export { addDeviations, addMoments, fillByLabel, mirror, prepareDenseScatter } from './moments';
-export { moveNarrow, prepareNarrow } from './narrow';
 export { addAssigned, findNearest } from './nearest';
 export { meanOf, prepareScreen } from './screen';
 export {

@@ -24,6 +24,10 @@ let slack: i32 = 0;
 let roundedCenters = 0;
 /** Two float32 for each centre: ‖c‖², and 2‖c‖ / LENGTH². */
 let centerTerms = 0;
+/** Two more: the most that its score is too low by is the first, plus the second times the row's length. */
+let leeways = 0;
+/** What underflow may take from a squared distance, or TINY add to it, in squared units. */
+let dust: f32 = 0;
 /** ⌈D/2⌉ × 8 pairs. */
 let roundedRows = 0;
 /** K×8: the products, and then the scores ‖c‖² − 2x·c in float32. */
@@ -33,10 +37,15 @@ let scores = 0;
 const SQUARES = <i32>memory.data(64, 16);
 const LENGTHS = <i32>memory.data(32, 16);
 const FAVOURITES = <i32>memory.data(32, 16);
+const LOWEST = <i32>memory.data(32, 16);
 const RUNNERS_UP = <i32>memory.data(32, 16);
+const LEADS = <i32>memory.data(32, 16);
 
 /** In memory, for the reason that math.ts gives. */
 const ONE = <i32>memory.data<i32>([1]);
+const SHRINK = <i32>memory.data<f32>([1 - 1e-6]);
+const STRETCH = <i32>memory.data<f32>([1 + 1e-6]);
+const FARTHEST = <i32>memory.data<f32>([<f32>MOST_UNITS]);
 
 function squaredGaps(a: v128, b: v128): v128 {
   const gaps = f64x2.sub(a, b);
@@ -106,6 +115,7 @@ export function prepareScreen(centers: i32, centerCount: i32, from: i32): void {
   origin = from;
   roundedCenters = allocate((padded * pairs) >> 1);
   centerTerms = allocate(padded);
+  leeways = allocate(padded);
   roundedRows = allocate(4 * (pairs + 3));
   scores = allocate(4 * padded);
   const squares = allocate(count);
@@ -114,6 +124,7 @@ export function prepareScreen(centers: i32, centerCount: i32, from: i32): void {
     add(squares, k, squaredDistance(centers + 8 * k * width, origin));
     unit = max(unit, Math.sqrt(get(squares, k) + TINY));
   }
+  dust = <f32>((2 * TINY) / (unit * unit) + 2e-20);
   for (let k = 0; k < count; k++) {
     const length = Math.sqrt(get(squares, k) + TINY);
     // Only the true columns are kept, so that a row's nonsense is multiplied by 0.
@@ -121,15 +132,13 @@ export function prepareScreen(centers: i32, centerCount: i32, from: i32): void {
     const target = roundedCenters + 4 * ((k & ~3) * pairs + (k & 3));
     if (width & 1) store<i16>(roundedRows + 2 * width, 0);
     for (let j = 0; j < pairs; j++) store<i32>(target + 16 * j, load<i32>(roundedRows + 4 * j));
-    store<f32>(centerTerms + 8 * k, <f32>((get(squares, k) / (unit * unit)) * (1 - 1e-6)));
-    store<f32>(centerTerms + 8 * k, <f32>((2 * length) / unit / (LENGTH * LENGTH)), 4);
+    const square = get(squares, k) / (unit * unit);
+    const factor = (2 * length) / unit / (LENGTH * LENGTH);
+    store<f32>(centerTerms + 8 * k, <f32>(square * (1 - 1e-6)));
+    store<f32>(centerTerms + 8 * k, <f32>factor, 4);
+    store<f32>(leeways + 8 * k, <f32>(3e-6 * square) + dust);
+    store<f32>(leeways + 8 * k, <f32>(2.001 * <f64>slack * factor), 4);
   }
-}
-
-function setLength(place: i32, square: f64, length: f64): void {
-  const isNear = length < MOST_UNITS * unit;
-  store<f64>(SQUARES + 8 * place, isNear ? square * (1 - 1e-10) : -Infinity);
-  store<f32>(LENGTHS + 4 * place, isNear ? <f32>(length / unit) : 0);
 }
 
 /** Puts a row in one of the eight places. */
@@ -137,22 +146,32 @@ export function placeRow(place: i32, row: i32): void {
   const square = inline.always(squaredDistance(row, origin));
   const length = Math.sqrt(square + TINY);
   inline.always(round(row, length, roundedRows + 4 * place, 32));
-  inline.always(setLength(place, square, length));
+  const isNear = length < MOST_UNITS * unit;
+  store<f64>(SQUARES + 8 * place, isNear ? square * (1 - 1e-10) : -Infinity);
+  store<f32>(LENGTHS + 4 * place, isNear ? <f32>(length / unit) : 0);
 }
 
-/** Writes what the screen needs of a row, whatever the centres: its squared length, never 0, and its pairs. */
+/** Writes what the screen needs of a row, whatever the centres: its length, never 0, and its pairs. */
 export function keepRow(row: i32, copy: i32): void {
-  const square = inline.always(squaredDistance(row, origin)) + TINY;
-  set(copy, 0, square);
-  inline.always(round(row, Math.sqrt(square), copy + 8, 4));
+  const length = Math.sqrt(inline.always(squaredDistance(row, origin)) + TINY);
+  set(copy, 0, length);
+  inline.always(round(row, length, copy + 8, 4));
+}
+
+function lengthsOf(a: i32, b: i32): v128 {
+  const lengths = v128.load64_lane(b, v128.load64_zero(a), 1);
+  return f32x4.demote_f64x2_zero(f64x2.div(lengths, f64x2.splat(unit)));
 }
 
 /** Puts four such copies in the places from `place` on. It may write three pairs of nonsense more. */
 export function placeKept(place: i32, a: i32, b: i32, c: i32, d: i32): void {
-  for (let n = 0; n < 4; n++) {
-    const square = get(select(select(a, b, n === 0), select(c, d, n === 2), n < 2), 0);
-    inline.always(setLength(place + n, square - TINY, Math.sqrt(square)));
-  }
+  const lengths = v128.shuffle<i64>(
+    inline.always(lengthsOf(a, b)),
+    inline.always(lengthsOf(c, d)),
+    0,
+    2,
+  );
+  v128.store(LENGTHS + 4 * place, lengths);
   let target = roundedRows + 4 * place;
   for (let at = 8, end = at + 4 * pairs; at < end; at += 16, target += 128) {
     const fromA = v128.load(a + at);
@@ -239,6 +258,7 @@ function rank(place: i32): void {
     label = i32x4.add(label, one);
   }
   v128.store(FAVOURITES + 4 * place, favourite);
+  v128.store(LOWEST + 4 * place, lowest);
   v128.store(RUNNERS_UP + 4 * place, second);
 }
 
@@ -262,16 +282,43 @@ export function boundOnOthers(place: i32): f64 {
   return inline.always(boundOf(place, load<f32>(RUNNERS_UP + 4 * place)));
 }
 
-/** The favourite's squared distance is no more than this. It allows for each rounding the other way. */
-export function limitOnFavourite(place: i32): f64 {
-  const square = get(SQUARES, place);
-  if (square < 0) return Infinity;
-  const k = favouriteOf(place);
-  const factor = <f64>load<f32>(LENGTHS + 4 * place) * <f64>load<f32>(centerTerms + 8 * k, 4);
-  const leeway = 2.001 * <f64>slack * factor + 3e-6 * <f64>load<f32>(centerTerms + 8 * k) + 2e-20;
-  return inline.always(boundOn(place, k)) + 3e-10 * square + leeway * (unit * unit) + TINY;
-}
-
 export function boundOn(place: i32, center: i32): f64 {
   return inline.always(boundOf(place, load<f32>(scores + 32 * center + 4 * place)));
+}
+
+/** The leeways of the favourites of two rows. */
+function leewaysOf(place: i32): v128 {
+  const first = v128.load64_zero(leeways + 8 * favouriteOf(place));
+  return v128.load64_lane(leeways + 8 * favouriteOf(place + 1), first, 1);
+}
+
+/** For `leadOf`, after kept copies were screened. It allows for each rounding, either way. */
+export function findLeads(): void {
+  const shrink = v128.load32_splat(SHRINK);
+  const stretch = v128.load32_splat(STRETCH);
+  for (let place = 0; place < 8; place += 4) {
+    const lengths = v128.load(LENGTHS + 4 * place);
+    const squares = f32x4.mul(lengths, lengths);
+    const left = inline.always(leewaysOf(place));
+    const right = inline.always(leewaysOf(place + 2));
+    const leeway = f32x4.add(
+      v128.shuffle<f32>(left, right, 0, 2, 4, 6),
+      f32x4.mul(v128.shuffle<f32>(left, right, 1, 3, 5, 7), lengths),
+    );
+    const own = f32x4.add(f32x4.mul(squares, stretch), v128.load(LOWEST + 4 * place));
+    const others = f32x4.add(f32x4.mul(squares, shrink), v128.load(RUNNERS_UP + 4 * place));
+    const leads = f32x4.sub(
+      f32x4.mul(f32x4.sqrt(f32x4.sub(others, f32x4.splat(dust))), shrink),
+      f32x4.mul(f32x4.sqrt(f32x4.add(own, leeway)), stretch),
+    );
+    // A copy that was never made has a length of 0.
+    const isMade = f32x4.gt(lengths, f32x4.splat(0));
+    const isNear = f32x4.lt(lengths, v128.load32_splat(FARTHEST));
+    v128.store(LEADS + 4 * place, v128.and(leads, v128.and(isMade, isNear)));
+  }
+}
+
+/** If it is above 0, every other centre is at least this much farther from the row than its favourite. */
+export function leadOf(place: i32): f64 {
+  return <f64>load<f32>(LEADS + 4 * place) * unit;
 }
