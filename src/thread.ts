@@ -1,25 +1,27 @@
 // The program of a CPU thread in Node.
 import { parentPort } from 'node:worker_threads';
 import { CHORES } from './algorithms/word-aligner/threads/chores.js';
-import { runBlocks, type ThreadOrder } from './cpu/blocks.js';
-import type { ChoreOrder, Envelope } from './cpu/threads/pool.js';
+import { runBlocks } from './cpu/blocks.js';
+import { help } from './cpu/threads/board.js';
+import type { Envelope, Order } from './cpu/threads/pool.js';
 import { loadWasm } from './cpu/wasm/module.js';
 import { PASSES } from './passes.js';
 
-async function resultsOf(order: ThreadOrder | ChoreOrder): Promise<unknown[]> {
+async function resultsOf(order: Order): Promise<unknown[]> {
   if ('chore' in order) {
     const chore = CHORES[order.chore as keyof typeof CHORES] as (...args: unknown[]) => unknown;
     return [await chore(...order.args)];
   }
-  const { pass, rows, job, span } = order;
-  const [forms] = PASSES.filter(({ name }) => name === pass);
-  return runBlocks(forms, rows, job as never, span);
+  const [forms] = PASSES.filter(({ name }) => name === order.pass);
+  if (!('board' in order)) return runBlocks(forms, order.rows, order.job as never, order.span);
+  help(forms as never, order);
+  return [];
 }
 
 /** The pool tells replies apart by their order, so each waits for the last, and the first for WebAssembly. */
 let replied: Promise<unknown> = loadWasm();
 
-function answer([order]: Envelope<ThreadOrder | ChoreOrder>): void {
+function answer([order]: Envelope<Order>): void {
   replied = replied.then(async () => parentPort?.postMessage(new Set([await resultsOf(order)])));
 }
 

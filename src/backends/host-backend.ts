@@ -1,6 +1,13 @@
 import { threads } from '#threads';
+import type { ExactSums, ReassignJob } from '../core/jobs.js';
 import type { Task } from '../core/task.js';
-import { type Form, runBlocks, type Threads, type WeightedValues } from '../cpu/blocks.js';
+import {
+  type BoundedRows,
+  type Form,
+  runBlocks,
+  type Threads,
+  type WeightedValues,
+} from '../cpu/blocks.js';
 import { BoundsKeeper } from '../cpu/bounds.js';
 import { type Plan, planOf, screenedWork } from '../cpu/plan.js';
 import { loadMatrix } from '../cpu/reference/matrices.js';
@@ -72,6 +79,20 @@ async function runOnThreads<Job, Result>(
   }
 }
 
+/** Only k-means' running sums have bounds. Being exact, they may come as one result for all the rows. */
+async function runTogether<Job, Result>(
+  pool: Threads,
+  rows: BoundedRows,
+  run: Run<Job, Result>,
+): Promise<void> {
+  const { pass, job, plan, task, visit } = run as unknown as Run<ReassignJob, ExactSums>;
+  const span = { first: 0, end: rows.weights.length, step: plan.step, form: plan.form };
+  const sums = await pool.sumTogether?.(pass, rows, job, span, task);
+  if (sums) visit(sums, 0);
+  // Some of the bounds have gone on to the new centres already.
+  else await runHere({ ...rows, bounds: undefined }, run);
+}
+
 /** Rows in the host's memory. Passes take them a block at a time, on threads where that pays. */
 class HostResident implements Resident {
   private shared?: WeightedValues;
@@ -99,7 +120,9 @@ class HostResident implements Resident {
     const { work } = pass.cost(job, columns);
     const form = pass[this.form] ? this.form : 'plain';
     const isScreened = form === 'wasm' && pass.isScreened?.(job);
-    const sharers = pass.isExact ? (threads?.count ?? 1) : undefined;
+    const sharers = pass.isExact
+      ? { count: threads?.count ?? 1, needMessages: !threads?.sumTogether }
+      : undefined;
     const plan = planOf(form, length, isScreened ? screenedWork(work, columns) : work, sharers);
     const run = { pass, job, task, visit, plan };
     const maySpread = form !== 'reference' && length > plan.step;
@@ -108,7 +131,9 @@ class HostResident implements Resident {
     const bounded = form === 'wasm' ? pass.boundedJob?.(job) : undefined;
     const bounds = bounded && this.keeper.take(bounded, pool);
     try {
-      if (pool) await runOnThreads(pool, { ...this.sharedWith(pool), bounds }, run);
+      if (pool?.sumTogether && bounds)
+        await runTogether(pool, { ...this.sharedWith(pool), bounds }, run);
+      else if (pool) await runOnThreads(pool, { ...this.sharedWith(pool), bounds }, run);
       else await runHere({ ...this.rows, bounds }, run);
     } finally {
       if (bounds) this.keeper.giveBack();

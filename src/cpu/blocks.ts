@@ -1,4 +1,5 @@
-import type { Block } from '../core/jobs.js';
+import type { Block, ExactSums, ReassignJob } from '../core/jobs.js';
+import type { Task } from '../core/task.js';
 import { type GridValues, rowsBetween, scaleRows, type Values } from '../data/grid.js';
 import { type Bounds, entriesBetween } from './bounds.js';
 
@@ -7,6 +8,10 @@ export type Loop<Job, Result> = (block: Block, job: Job) => Result;
 export interface WeightedValues extends GridValues {
   readonly weights: Float64Array;
   readonly bounds?: Bounds;
+}
+
+export interface BoundedRows extends WeightedValues {
+  readonly bounds: Bounds;
 }
 
 /** The ways to run a pass on the CPU. */
@@ -59,6 +64,17 @@ export interface Threads {
     job: Job,
     span: Span,
   ): Promise<Result[]>;
+  /**
+   * Only where threads share memory: sums all the rows with this thread's help, and with no messages
+   * after the bounds' first pass. It returns nothing if a thread has failed.
+   */
+  sumTogether?(
+    pass: NamedLoop<ReassignJob, ExactSums>,
+    rows: BoundedRows,
+    job: ReassignJob,
+    span: Span,
+    task: Task,
+  ): Promise<ExactSums | undefined>;
 }
 
 /** The rows from `first` to `end`, not copied. */

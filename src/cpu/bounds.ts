@@ -143,6 +143,7 @@ export class BoundsKeeper {
   private driftAt({ count, origin, before }: ReassignJob): Drift | undefined {
     if (!before || this.last?.job.count !== count) return undefined;
     const { job, drift } = this.last;
-    return areEqual(origin, job.origin) ? driftAfter(drift, job.centers, before) : undefined;
+    if (!areEqual(origin, job.origin)) return undefined;
+    return before === job.centers ? drift : driftAfter(drift, job.centers, before);
   }
 }

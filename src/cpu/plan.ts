@@ -33,15 +33,27 @@ const EVEN_COUNTS = [16, 8, 4, 2];
 /** This suits 3, 6 and 12 threads too, but it triples the adding up, so its blocks must be long. */
 const FINE = { count: 48, rows: 8192 } as const;
 
+/** The threads among which a pass with exact sums is cut. */
+export interface Sharers {
+  readonly count: number;
+  /** Whether each block costs a message. */
+  readonly needMessages: boolean;
+}
+
+/** Bounds spare most of the work, so a block needs this much to be worth its message, or its setting up. */
+const LEAST_BOUNDED_WORK = { withMessage: 2 ** 21, without: 2 ** 16 } as const;
+/** A block's limits and lists stay in the cache. */
+const MOST_BOUNDED_ROWS = 2 ** 15;
+
 /** Few blocks, since one thread adds up their sums, but enough to keep every thread busy. */
-function tunedStep(rows: number, work: number, threads?: number): number {
+function tunedStep(rows: number, work: number, sharers?: Sharers): number {
   const enough = Math.min(ENOUGH_ROWS, Math.ceil(MOST_WORK_FOR_ROWS / work));
   const [shortest, longest] = [LEAST_WORK, MOST_WORK].map((all) => Math.max(all / work, enough));
-  const needed = Math.ceil(rows / longest);
-  if (threads) {
-    // Bounds spare most of the work, so a thread needs more rows to be worth its message.
-    const worthwhile = Math.max(Math.floor(rows / (2 * shortest)), needed);
-    return roundUp(rows / Math.min(roundUp(needed, threads), worthwhile), 8);
+  const needed = Math.ceil(rows / (sharers ? Math.min(longest, MOST_BOUNDED_ROWS) : longest));
+  if (sharers) {
+    const least = LEAST_BOUNDED_WORK[sharers.needMessages ? 'withMessage' : 'without'];
+    const worthwhile = Math.max(Math.floor(rows / Math.max(least / work, 2 * enough)), needed);
+    return roundUp(rows / Math.min(roundUp(needed, sharers.count), worthwhile), 8);
   }
   if (shortest > NARROW_ROWS) return NARROW_ROWS;
   const counts = rows >= FINE.count * FINE.rows ? [FINE.count, ...EVEN_COUNTS] : EVEN_COUNTS;
@@ -54,12 +66,12 @@ export function screenedWork(work: number, columns: number): number {
   return work / 8 + 4 * (columns + 8);
 }
 
-/** For a pass that spends `work` multiply-adds on each row. Only one with exact sums gives `threads`. */
-export function planOf(form: Form, rows: number, work: number, threads?: number): Plan {
+/** For a pass that spends `work` multiply-adds on each row. Only one with exact sums gives `sharers`. */
+export function planOf(form: Form, rows: number, work: number, sharers?: Sharers): Plan {
   if (form !== 'wasm') {
     const step = Math.min(Math.ceil(PLAIN.work / work), PLAIN.rows);
     return { form, step, mostBlocksAMessage: PLAIN.blocksAMessage };
   }
-  const step = tunedStep(rows, work, threads);
+  const step = tunedStep(rows, work, sharers);
   return { form, step, mostBlocksAMessage: Math.ceil(MOST_WORK / (step * work)) };
 }

@@ -14,6 +14,12 @@ describe('the plan of a tuned pass', () => {
     }
   });
 
+  it('cuts small exact sums finer where a block costs no message', () => {
+    const blocks = (needMessages) =>
+      Math.ceil(20_000 / planOf('wasm', 20_000, 100, { count: 16, needMessages }).step);
+    expect([blocks(true), blocks(false)]).to.deep.equal([1, 16]);
+  });
+
   it('keeps the blocks of the widest jobs short', () => {
     expect(planOf('wasm', 1_000_000, 2 ** 24).step).to.equal(8);
   });

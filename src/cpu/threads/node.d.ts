@@ -24,3 +24,12 @@ declare class WeakRef<Target extends object> {
   constructor(target: Target);
   deref(): Target | undefined;
 }
+
+declare const Atomics: Record<
+  'add' | 'sub' | 'store' | 'exchange',
+  (words: Int32Array, index: number, value: number) => number
+> & {
+  load(words: Int32Array, index: number): number;
+  notify(words: Int32Array, index: number): number;
+  wait(words: Int32Array, index: number, value: number, milliseconds: number): string;
+};

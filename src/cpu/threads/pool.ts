@@ -1,7 +1,10 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
+import type { ExactSums, ReassignJob } from '../../core/jobs.js';
+import type { Task } from '../../core/task.js';
 import type { Values } from '../../data/grid.js';
 import {
+  type BoundedRows,
   type NamedLoop,
   runBlocks,
   type Span,
@@ -9,7 +12,9 @@ import {
   type Threads,
   type WeightedValues,
 } from '../blocks.js';
+import type { HelperOrder } from './board.js';
 import { workerSource } from './compiled.js';
+import { Crew } from './crew.js';
 import { SharedCopies } from './shared-copies.js';
 
 const MOST_THREADS = 16;
@@ -22,6 +27,8 @@ export interface ChoreOrder {
   readonly chore: string;
   readonly args: unknown[];
 }
+
+export type Order = ThreadOrder | ChoreOrder | HelperOrder;
 
 /** Holds one message. Deno would visit every number of a bare one, in search of ports. */
 export type Envelope<Message> = Set<Message>;
@@ -41,7 +48,7 @@ class PoolThread {
     return this.worker !== undefined;
   }
 
-  run(order: ThreadOrder | ChoreOrder): Promise<unknown[]> {
+  run(order: Order): Promise<unknown[]> {
     return new Promise((resolve, reject) => {
       clearTimeout(this.idle);
       this.worker ??= this.start();
@@ -78,6 +85,10 @@ class ThreadPool implements Threads {
   readonly count = Math.min(availableParallelism(), MOST_THREADS);
   private readonly pool = Array.from({ length: this.count }, () => new PoolThread());
   private readonly copies = new SharedCopies();
+  /** By the limits of their bounds. */
+  private readonly crews = new WeakMap<Values, Crew>();
+  /** The crew whose helpers may be holding the threads. */
+  private hired?: Crew;
   private broken = false;
 
   get awake(): boolean {
@@ -93,6 +104,9 @@ class ThreadPool implements Threads {
   }
 
   recycle(copy: Values): void {
+    const crew = this.crews.get(copy);
+    if (crew === this.hired) this.dismiss();
+    if (crew) this.copies.recycle(crew.numbers);
     this.copies.recycle(copy);
   }
 
@@ -103,13 +117,35 @@ class ThreadPool implements Threads {
     span: Span,
   ): Promise<Result[]> {
     try {
-      return (await this.freest.run({ pass: pass.name, rows, job, span })) as Result[];
+      return (await this.send({ pass: pass.name, rows, job, span })) as Result[];
     } catch {
       // Some hosts forbid threads. This one gives the same result.
       this.broken = true;
       // The thread may have taken some of the bounds on to the new centres already.
       return runBlocks(pass, { ...rows, bounds: undefined }, job, span);
     }
+  }
+
+  sumTogether(
+    pass: NamedLoop<ReassignJob, ExactSums>,
+    rows: BoundedRows,
+    job: ReassignJob,
+    span: Span,
+    task: Task,
+  ): Promise<ExactSums | undefined> {
+    const { limits } = rows.bounds.entries;
+    const crew = this.crews.get(limits) ?? new Crew(this, pass, rows, job, span);
+    this.crews.set(limits, crew);
+    return crew.sum(rows, job, task);
+  }
+
+  /** A seat always gets the same thread, so that a helper has left before its successor comes. */
+  async hire(crew: Crew, order: HelperOrder): Promise<void> {
+    if (crew !== this.hired) this.dismiss();
+    this.hired = crew;
+    await this.pool[order.seat - 1].run(order).catch(() => {
+      this.broken = true;
+    });
   }
 
   /** Runs `here` on a thread, whose program has it under the name `chore`. */
@@ -119,15 +155,21 @@ class ThreadPool implements Threads {
     ...args: Args
   ): Promise<Awaited<Result>> {
     try {
-      if (!this.broken) return (await this.freest.run({ chore, args }))[0] as Awaited<Result>;
+      if (!this.broken) return (await this.send({ chore, args }))[0] as Awaited<Result>;
     } catch {
       this.broken = true;
     }
     return await here(...args);
   }
 
-  private get freest(): PoolThread {
-    return this.pool.reduce((a, b) => (b.waiting.length < a.waiting.length ? b : a));
+  private send(order: Order): Promise<unknown[]> {
+    this.dismiss();
+    return this.pool.reduce((a, b) => (b.waiting.length < a.waiting.length ? b : a)).run(order);
+  }
+
+  private dismiss(): void {
+    this.hired?.dismiss();
+    this.hired = undefined;
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Values } from '../../data/grid.js';
 
-/** A call's values and weights, for two calls at once. */
-const MOST_SPARES = 4;
+/** A k-means fit's values, scales and weights, its two kinds of entries, and its crew's numbers. */
+const MOST_SPARES = 6;
 
 /**
  * Shared memory is freed only when every thread has collected it, and its size does not hurry them.

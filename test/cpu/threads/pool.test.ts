@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
 import { expect } from 'chai';
+import { claim } from '../../../src/cpu/threads/board.js';
 import { threads } from '../../../src/cpu/threads/pool.js';
+import { KMeans, upload } from '../../../src/index.js';
 import { flatBlobs, quiet } from '../../support/data.js';
 import { rejection } from '../../support/expect.js';
 import { MODELS } from '../../support/models.js';
@@ -15,6 +17,7 @@ describe("the CPU's threads", () => {
   afterEach(() => {
     delete threads.usable;
     delete threads.run;
+    delete threads.hire;
   });
 
   for (const { Model, started } of MODELS) {
@@ -36,6 +39,60 @@ describe("the CPU's threads", () => {
       expect(await fit()).to.deep.equal(threaded);
     });
   }
+
+  describe('as a crew for k-means', () => {
+    const cloud = flatBlobs({ rows: 70_001, columns: 30, groups: 20, gap: 0.3 });
+    const fit = async (nClusters, options, rows = cloud.data) => {
+      const centersInit = cloud.centers.slice(0, nClusters);
+      const model = new KMeans({ nClusters, centersInit, backend: 'cpu', maxIter: 12, tol: 0 });
+      return JSON.stringify(await model.fit(rows, { ...quiet, ...options }));
+    };
+    let alone;
+    before(async () => {
+      Object.defineProperty(threads, 'usable', { value: false, configurable: true });
+      alone = [await fit(20), await fit(3)];
+      delete threads.usable;
+    });
+
+    it('give the bits of one thread to fits that run at once', async () => {
+      expect(await Promise.all([fit(20), fit(3)])).to.deep.equal(alone);
+    });
+
+    it('come back after a pause, and are free for other passes between iterations', async () => {
+      const other = KMeans.load(alone[1], { backend: 'cpu' });
+      const onProgress = ({ iteration }) =>
+        iteration % 2 ? setTimeout(30) : other.predict(cloud.data);
+      expect(await fit(20, { onProgress })).to.equal(alone[0]);
+      expect(threads.broken).to.equal(false);
+    });
+
+    it('are not waited for if they never come', async () => {
+      threads.hire = () => new Promise(() => {});
+      expect(await fit(20)).to.equal(alone[0]);
+    });
+
+    it('are done without if they fail in the middle of a block', async () => {
+      let failures = 0;
+      threads.hire = async (_, { board, seat }) => {
+        if (claim(board, seat) !== undefined) failures++;
+      };
+      expect(await fit(20)).to.equal(alone[0]);
+      expect(failures).to.be.at.least(12);
+    });
+
+    it('leave an upload fit for use after an abort', async () => {
+      const rows = await upload(cloud.data, { backend: 'cpu' });
+      const endless = new KMeans({
+        nClusters: 20,
+        centersInit: cloud.centers,
+        maxIter: 1e9,
+        tol: 0,
+      });
+      await rejection(endless.fit(rows, { signal: AbortSignal.timeout(50) }));
+      expect(await fit(20, {}, rows)).to.equal(alone[0]);
+      rows.dispose();
+    });
+  });
 
   it('start for work that comes in small parts, as the batches of a stream do', async () => {
     while (threads.awake) await setTimeout(100);
