@@ -47,7 +47,7 @@ interface Patience {
 
 /** A thread takes longer to wake than a small pass takes. After a long wait, messages cost little more. */
 export const EAGER: Patience = { spins: 2 ** 15, milliseconds: 20 };
-/** For a helper that found no block left. There may be more threads than free cores. */
+/** For a helper that keeps finding no block left. There may be more threads than free cores. */
 const IDLE: Patience = { ...EAGER, spins: 0 };
 /** Nothing wakes a thread that waits for a lock. It sleeps only to let the holder run. */
 const BRIEF: Patience = { spins: 2 ** 10, milliseconds: 0.05 };
@@ -118,11 +118,11 @@ export function help(
   { board, seat, shift }: HelperOrder,
 ): void {
   const { signals } = board;
-  for (;;) {
+  for (let misses = 0; ; misses++) {
     const bell = Atomics.load(signals, SIGNAL.bell);
-    let patience = IDLE;
-    while (takeBlock(pass, board, seat)) patience = EAGER;
+    while (takeBlock(pass, board, seat)) misses = 0;
     if (Atomics.load(signals, SIGNAL.shift) !== shift) return;
-    if (!changes(signals, SIGNAL.bell, bell, patience)) return;
+    // It may have been late only because it slept, so it is eager again after 1, 2, 4, 8… misses.
+    if (!changes(signals, SIGNAL.bell, bell, misses & (misses - 1) ? IDLE : EAGER)) return;
   }
 }

@@ -1,3 +1,4 @@
+import { firstAtLeast } from '../../core/arrays.js';
 import type { ExactSums, ReassignJob } from '../../core/jobs.js';
 import type { WeightedValues } from '../blocks.js';
 import { copyLength, type Drift, driftAfter, type Entries, noDrift, noEntries } from '../bounds.js';
@@ -72,7 +73,8 @@ class Relabeller {
     const length = copyLength(this.job.columns);
     const listed = space.list(kernels.unsettled.value, kernels.listUnsettled(drift));
     for (let first = 0, end = 0; first < listed.length; first = end) {
-      end = firstAtLeast(listed, listed[first] + this.rowsAtOnce, first);
+      const next = listed[first] + this.rowsAtOnce;
+      end = next > listed[listed.length - 1] ? listed.length : firstAtLeast(listed, next);
       const [top, bottom] = [listed[first], listed[end - 1] + 1];
       space.write(copies, this.entries.copies.subarray(top * length, bottom * length));
       kernels.screenUnsettled(first, end, copies, drift);
@@ -92,16 +94,6 @@ class Relabeller {
     this.entries.limits.set(space.view(this.limits, this.rows));
     return this.sums();
   }
-}
-
-/** Where `row` belongs in an ascending list, from `low` on. */
-function firstAtLeast(list: Int32Array, row: number, low: number): number {
-  for (let high = list.length; low < high; ) {
-    const middle = (low + high) >> 1;
-    if (list[middle] < row) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 export function reassigned(block: WeightedValues, job: ReassignJob): ExactSums {

@@ -5,6 +5,7 @@ import { lloydPass } from '../../../src/algorithms/k-means/pass.js';
 import { reassignPass } from '../../../src/algorithms/k-means/running-sums.js';
 import {
   centersOf,
+  distancesPass,
   nearestLabelPass,
   nearestPass,
 } from '../../../src/algorithms/shared/distances.js';
@@ -169,6 +170,25 @@ describe('the screen and the bounds', () => {
       });
     });
   }
+
+  it('leave a row no more lead than it has', () => {
+    for (const scaling of Object.values(SCALINGS)) {
+      check(16, shapes, (shape) => {
+        const made = sample({ ...shape, count: 1 + shape.count }, scaling);
+        const { rows, columns, count, values, centers } = made;
+        const rounders = filled(2 * (columns + 1), () => 3 * 2 ** 20);
+        const job = { ...centersOf(centers, columns), origin: values.slice(0, columns), rounders };
+        const bounds = new BoundsKeeper(rows).take(job);
+        reassignPass.wasm({ ...made, bounds }, job);
+        const distances = distancesPass.plain(made, job).map(Math.sqrt);
+        bounds.entries.limits.forEach((limit, i) => {
+          const [own, next] = distances.slice(i * count, (i + 1) * count).sort();
+          // No centre has moved, so the drift is only its rounding.
+          expect(limit).to.be.at.most(next - own + bounds.history.now[0]);
+        });
+      });
+    }
+  });
 
   it('hold where every column rounds the same way, at the most columns', () => {
     const made = sample({ rows: 40, columns: 4096, count: 6, seed: 1 }, (x) => 1 + 1e-4 * x);

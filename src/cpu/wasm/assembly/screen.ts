@@ -42,7 +42,6 @@ const RUNNERS_UP = <i32>memory.data(32, 16);
 const LEADS = <i32>memory.data(32, 16);
 
 /** In memory, for the reason that math.ts gives. */
-const ONE = <i32>memory.data<i32>([1]);
 const SHRINK = <i32>memory.data<f32>([1 - 1e-6]);
 const STRETCH = <i32>memory.data<f32>([1 + 1e-6]);
 const FARTHEST = <i32>memory.data<f32>([<f32>MOST_UNITS]);
@@ -238,34 +237,52 @@ function multiplyAll(): void {
   }
 }
 
-/** Scores the four rows from `place` on, and finds each one's lowest two. */
-function rank(place: i32): void {
-  const lengths = v128.load(LENGTHS + 4 * place);
-  let lowest = f32x4.splat(Infinity);
-  let second = lowest;
-  let favourite = i32x4.splat(0);
-  let label = favourite;
-  const one = v128.load32_splat(ONE);
-  let at = scores + 4 * place;
-  for (let terms = centerTerms, end = terms + 8 * count; terms < end; terms += 8, at += 32) {
-    const factor = f32x4.mul(lengths, v128.load32_splat(terms, 4));
-    const product = f32x4.mul(f32x4.convert_i32x4_s(v128.load(at)), factor);
-    const score = f32x4.sub(v128.load32_splat(terms), product);
-    v128.store(at, score);
-    favourite = i32x4.max_s(favourite, v128.and(label, f32x4.lt(score, lowest)));
-    second = f32x4.pmin(second, f32x4.pmax(score, lowest));
-    lowest = f32x4.pmin(lowest, score);
-    label = i32x4.add(label, one);
+/** Turns four rows' products with a centre into their scores. */
+function toScores(at: i32, lengths: v128, square: v128, factor: v128): v128 {
+  const products = f32x4.mul(f32x4.convert_i32x4_s(v128.load(at)), f32x4.mul(lengths, factor));
+  const found = f32x4.sub(square, products);
+  v128.store(at, found);
+  return found;
+}
+
+/** Scores the eight rows, and finds each one's lowest two. */
+function rank(): void {
+  const lengthsLeft = v128.load(LENGTHS);
+  const lengthsRight = v128.load(LENGTHS, 16);
+  let lowLeft = f32x4.splat(Infinity);
+  let lowRight = lowLeft;
+  let nextLeft = lowLeft;
+  let nextRight = lowLeft;
+  let labelLeft = i32x4.splat(0);
+  let labelRight = labelLeft;
+  for (
+    let k = 0, amount = count, terms = centerTerms, at = scores;
+    k < amount;
+    k++, terms += 8, at += 32
+  ) {
+    const square = v128.load32_splat(terms);
+    const factor = v128.load32_splat(terms, 4);
+    const label = i32x4.splat(k);
+    const left = inline.always(toScores(at, lengthsLeft, square, factor));
+    labelLeft = i32x4.max_s(labelLeft, v128.and(label, f32x4.lt(left, lowLeft)));
+    nextLeft = f32x4.pmin(nextLeft, f32x4.pmax(left, lowLeft));
+    lowLeft = f32x4.pmin(lowLeft, left);
+    const right = inline.always(toScores(at + 16, lengthsRight, square, factor));
+    labelRight = i32x4.max_s(labelRight, v128.and(label, f32x4.lt(right, lowRight)));
+    nextRight = f32x4.pmin(nextRight, f32x4.pmax(right, lowRight));
+    lowRight = f32x4.pmin(lowRight, right);
   }
-  v128.store(FAVOURITES + 4 * place, favourite);
-  v128.store(LOWEST + 4 * place, lowest);
-  v128.store(RUNNERS_UP + 4 * place, second);
+  v128.store(FAVOURITES, labelLeft);
+  v128.store(FAVOURITES, labelRight, 16);
+  v128.store(LOWEST, lowLeft);
+  v128.store(LOWEST, lowRight, 16);
+  v128.store(RUNNERS_UP, nextLeft);
+  v128.store(RUNNERS_UP, nextRight, 16);
 }
 
 export function screenRows(): void {
   multiplyAll();
-  rank(0);
-  rank(4);
+  rank();
 }
 
 function boundOf(place: i32, score: f32): f64 {
