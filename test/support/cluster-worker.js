@@ -1,13 +1,13 @@
 // A worker process, steered by test/support/cluster.ts.
-import { Job } from 'bullmq';
+import { Worker } from 'bullmq';
 import { serve } from 'gpu-em/cluster';
 
 let server;
 
 function failInNextJob(fault) {
-  const original = Reflect.get(Job.prototype, 'moveToCompleted');
-  Job.prototype.moveToCompleted = async function (...args) {
-    Job.prototype.moveToCompleted = original;
+  const original = Reflect.get(Worker.prototype, 'callProcessJob');
+  Worker.prototype.callProcessJob = async function (...args) {
+    Worker.prototype.callProcessJob = original;
     if (typeof fault === 'string') process.kill(process.pid, fault);
     else await new Promise((resolve) => setTimeout(resolve, fault));
     return original.apply(this, args);

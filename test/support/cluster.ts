@@ -50,7 +50,7 @@ export async function startWorker(options) {
   await tell({ options });
   return {
     child,
-    /** Before it hands in its next answer, it sends itself this signal, or waits this many milliseconds. */
+    /** Once it has taken its next job, it sends itself this signal, or waits this many milliseconds. */
     failInNextJob: (fault) => tell({ fault }),
     cpuUsage: () => tell({}),
     close: () => child.send({ close: true }),

@@ -12,6 +12,7 @@ import {
   Task,
   type View,
 } from '../library.js';
+import { Mailbox } from './mailbox.js';
 import { type ConnectOptions, checkConnect } from './options.js';
 import { Connection } from './redis.js';
 import { ShardQueue, Unserved } from './shard-queue.js';
@@ -26,8 +27,11 @@ async function openQueues(
   task: Task,
 ): Promise<{ queues: ShardQueue[]; close: () => Promise<void> }> {
   const connection = await Connection.open(redis, timeout, task);
-  const queues = shards.map((name) => new ShardQueue(connection, name, timeout));
-  return { queues, close: () => connection.close(queues.map((queue) => queue.close())) };
+  const mailbox = new Mailbox(connection);
+  const queues = shards.map((name) => new ShardQueue(connection, mailbox, name, timeout));
+  const close = (): Promise<void> =>
+    connection.close([...queues, mailbox].map((part) => part.close()));
+  return { queues, close };
 }
 
 async function describe(queue: ShardQueue): Promise<Answered<Description>> {

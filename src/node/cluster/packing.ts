@@ -1,10 +1,10 @@
 /**
- * A message is JSON, with arrays of floats as base64 to keep their bits. BullMQ copies that text
- * several times through Lua, so long arrays go beside it as plain bytes, in an attachment.
+ * A message is JSON, and its arrays of floats follow as plain bytes, in an attachment. A request's
+ * short arrays stay in its JSON, as base64 to keep their bits.
  */
 
-/** Shorter arrays cost less as text than the extra trip to Redis does. */
-const LEAST_ATTACHED_BYTES = 32_768;
+/** Shorter arrays cost less as text than a worker's extra trip to Redis does. */
+const LEAST_ATTACHED_BYTES = 4096;
 
 /** No message of ours is deeper than this. */
 const MOST_DEPTH = 8;
@@ -21,26 +21,21 @@ function mapEntries(value: object, change: (item: unknown) => unknown): unknown 
   return copy;
 }
 
-/** An attached array becomes the span of its bytes. The message says whether it has any. */
-export function pack(whole: object): Packed {
+/** An attached array becomes the span of its bytes. */
+export function pack(whole: object, leastAttachedBytes: number = LEAST_ATTACHED_BYTES): Packed {
   const attached: Buffer[] = [];
   let end = 0;
   function packed(value: unknown): unknown {
     if (typeof value !== 'object' || value === null) return value;
     if (!(value instanceof Float64Array)) return mapEntries(value, packed);
     const bytes = Buffer.from(value.buffer, value.byteOffset, value.byteLength);
-    if (bytes.length < LEAST_ATTACHED_BYTES) return { float64: bytes.toString('base64') };
+    if (bytes.length < leastAttachedBytes) return { float64: bytes.toString('base64') };
     attached.push(bytes);
     end += bytes.length;
     return { float64: { start: end - bytes.length, end } };
   }
-  const message = packed(whole) as object;
-  if (attached.length === 0) return { message };
-  return { message: { ...message, isAttached: true }, attachment: Buffer.concat(attached) };
-}
-
-export function hasAttachment(message: unknown): boolean {
-  return 'isAttached' in Object(message);
+  const message = packed(whole);
+  return attached.length === 0 ? { message } : { message, attachment: Buffer.concat(attached) };
 }
 
 function floatsOf(packed: unknown, attachment?: Buffer): Float64Array | null {
@@ -58,7 +53,23 @@ export function unpack({ message, attachment }: Packed): unknown {
     if ('float64' in value) return floatsOf(value.float64, attachment);
     return mapEntries(value, (item) => unpacked(item, depth + 1));
   }
-  if (!hasAttachment(message)) return unpacked(message, 1);
-  const { isAttached: _, ...rest } = message as { isAttached: unknown };
-  return unpacked(rest, 1);
+  return unpacked(message, 1);
+}
+
+/** A reply is one run of bytes: a line of JSON, and then all its arrays. */
+export function toBytes(whole: object): Buffer {
+  const { message, attachment } = pack(whole, 0);
+  const line = Buffer.from(`${JSON.stringify(message)}\n`);
+  return attachment ? Buffer.concat([line, attachment]) : line;
+}
+
+/** The reverse of `toBytes`. What is no JSON becomes null, which a schema then refuses. */
+export function fromBytes(bytes: Buffer): unknown {
+  const end = bytes.indexOf('\n') + 1;
+  try {
+    const message: unknown = JSON.parse(bytes.toString('utf8', 0, end));
+    return unpack({ message, attachment: bytes.subarray(end) });
+  } catch {
+    return null;
+  }
 }

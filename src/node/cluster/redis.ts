@@ -11,11 +11,12 @@ export const PREFIX = 'gpu-em';
 /** As the rules of Redis's `ACL SETUSER`. */
 export const PERMISSIONS = `~${PREFIX}:* +@all -@dangerous +info +client|list`;
 
-/** Jobs and their events hold rows. Those of a driver that crashed expire after this long. */
+/** Messages hold rows. Those of a driver that crashed expire after this long. */
 export const LIFETIME_SECONDS = 600;
 
-/** A driver that withdraws a running job waits for one this quick, whose worker need not check on it. */
-export const QUICK_JOB_MILLISECONDS = 10;
+/** No shard's name has a slash, so these are no queue's keys. */
+export const repliesKey = (mailbox: string): string => `${PREFIX}:replies/${mailbox}`;
+export const attachmentKey = (id: string): string => `${PREFIX}:attachment/${id}`;
 
 /** This runs in each round, and a script costs less than ioredis takes to set up a pipeline. */
 const EXPIRE_ALL = "for _, key in ipairs(KEYS) do redis.call('expire', key, ARGV[1]) end";
@@ -125,11 +126,11 @@ export class Connection {
   }
 
   /**
-   * Starts the lifetime of a queue's events, and of any `others`, anew. All that is sent in this turn
-   * of the event loop goes in the same write, so no crash comes between a key and its lifetime.
+   * Starts the lifetimes of these keys anew. All that is sent in this turn of the event loop
+   * goes in the same write, so no crash comes between a key and its lifetime.
    */
-  async expire(queue: Bullmq.QueueBase, ...others: string[]): Promise<void> {
-    this.keysToExpire.push(queue.toKey('events'), ...others);
+  async expire(...keys: string[]): Promise<void> {
+    this.keysToExpire.push(...keys);
     await (this.expiry ??= this.expireAfterThisTurn());
   }
 
@@ -143,6 +144,13 @@ export class Connection {
     const reply = client.eval(EXPIRE_ALL, keys.length, ...keys, LIFETIME_SECONDS);
     stream.uncork();
     return reply;
+  }
+
+  /** All that is sent in the rest of this turn of the event loop goes in one write. */
+  gather(): void {
+    const { stream } = this.client;
+    stream.cork();
+    setImmediate(() => stream.uncork());
   }
 
   silence(milliseconds: number): BackendError {

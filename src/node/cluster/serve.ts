@@ -1,10 +1,10 @@
 import type { Job, Worker } from 'bullmq';
 import { Task } from '../library.js';
-import { Attachments } from './attachments.js';
 import { HeldShard } from './held-shard.js';
 import { checkServe, DEFAULT_TIMEOUT, type ServeOptions } from './options.js';
-import { pack } from './packing.js';
-import { Connection, PREFIX, QUICK_JOB_MILLISECONDS } from './redis.js';
+import { toBytes, unpack } from './packing.js';
+import { attachmentKey, Connection, PREFIX, repliesKey } from './redis.js';
+import { isEnvelope, type Reply } from './wire.js';
 
 /** A shard that is being served. */
 export interface ServedShard {
@@ -36,29 +36,35 @@ const FAILOVER = {
 /** A worker sets its events' lifetime once it has been idle this long, which saves each quick job a trip. */
 const REST_MILLISECONDS = 20;
 
+/** A job that names no mailbox can be answered only by its own result. */
+const NO_ENVELOPE: Reply<never> = {
+  error: 'It was sent a job of a wrong shape. Run one version of gpu-em everywhere.',
+  isInput: false,
+};
+
 function warnOnConsole({ message }: Error): void {
   console.warn(`gpu-em (worker): ${message}`);
 }
 
 function startWorker(connection: Connection, shard: HeldShard): Worker {
   const { bullmq, client } = connection;
-  /** Null is no answer. If the driver still wants one, it asks again. */
-  async function answer({ id = '', data }: Job): Promise<unknown> {
-    const started = performance.now();
-    const attachments = new Attachments(client, worker.toKey(id));
-    const request = await attachments.open('request', data);
-    if (!request) return null;
-    const reply = pack(await shard.reply(request));
-    if (!reply.attachment && performance.now() - started < QUICK_JOB_MILLISECONDS)
-      return reply.message;
-    // A driver withdraws a running job by deleting its data, and would not delete the answer.
-    const [, isWanted] = await Promise.all([
-      attachments.put('reply', reply),
-      client.hexists(worker.toKey(id), 'data'),
-    ]);
-    if (isWanted) return reply.message;
-    await attachments.delete();
-    return null;
+  async function answer({ id = '', data }: Job<unknown>): Promise<Reply<never> | undefined> {
+    if (!isEnvelope(data)) return NO_ENVELOPE;
+    const attachment = data.attachment
+      ? await client.getBuffer(attachmentKey(data.attachment))
+      : undefined;
+    // If the driver still wants an answer, it asks again.
+    if (attachment === null) return undefined;
+    const reply = toBytes(await shard.reply(unpack({ message: data.message, attachment })));
+    // The reply and the job's end go in one write, so a job that has been answered is gone.
+    connection.gather();
+    Promise.all([
+      client.xadd(repliesKey(data.mailbox), 'NOMKSTREAM', '*', id, reply),
+      // BullMQ leaves a marker as it hands out a job, which would wake this worker for nothing.
+      // No job is missed, since a worker that stays takes the next one as it ends this one.
+      !worker.closing && client.del(worker.toKey('marker')),
+    ]).catch((error: Error) => worker.emit('error', error));
+    return undefined;
   }
   const worker = new bullmq.Worker(shard.name, answer, {
     connection: client,
@@ -69,11 +75,12 @@ function startWorker(connection: Connection, shard: HeldShard): Worker {
     removeOnComplete: { count: 0 },
     ...FAILOVER,
   });
-  // Another driver may have deleted the events meanwhile, and new ones have no lifetime yet.
+  // A driver may have deleted the events meanwhile, and new ones have no lifetime yet.
   let resting: NodeJS.Timeout | undefined;
   return worker.on('completed', () => {
     clearTimeout(resting);
-    const expire = (): void => void connection.expire(worker).catch(() => undefined);
+    const expire = (): void =>
+      void connection.expire(worker.toKey('events')).catch(() => undefined);
     resting = setTimeout(expire, REST_MILLISECONDS);
   });
 }
@@ -97,7 +104,8 @@ export async function serve(options: ServeOptions): Promise<Server> {
     // Without Redis, a gentle close would never end.
     const force = !(await connection.answers());
     await Promise.all(workers.map((worker) => worker.close(force)));
-    if (!force) await Promise.allSettled(workers.map((worker) => connection.expire(worker)));
+    if (!force)
+      await Promise.allSettled(workers.map((worker) => connection.expire(worker.toKey('events'))));
     connection.client.disconnect();
     for (const shard of held) shard.release();
   };

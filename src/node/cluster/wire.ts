@@ -127,6 +127,25 @@ export const requestSchema: Schema<ShardRequest> = v.strictObject({
   ),
 });
 
+/** A job's data: a packed request, the id of its attachment, and that of the mailbox to reply to. */
+export interface Envelope {
+  readonly message: unknown;
+  readonly attachment?: string;
+  readonly mailbox: string;
+}
+
+const uuid = v.pipe(v.string(), v.uuid());
+
+const envelopeSchema: Schema<Envelope> = v.strictObject({
+  message: v.unknown(),
+  attachment: v.optional(uuid),
+  mailbox: uuid,
+});
+
+export function isEnvelope(data: unknown): data is Envelope {
+  return v.is(envelopeSchema, data);
+}
+
 export interface Answered<Answer> {
   /** What ran it, and whether that rounds to float32. */
   readonly backend: string;
@@ -138,8 +157,9 @@ export interface Answered<Answer> {
 export type Reply<Answer> =
   Answered<Answer> | { readonly error: string; readonly isInput: boolean };
 
+const backend = v.pipe(v.string(), v.regex(/^[a-z\d]+(\+[a-z\d]+)*$/));
+
 export function replySchema<Answer>(answer: Schema<Answer>): Schema<Reply<Answer>> {
-  const backend = v.pipe(v.string(), v.regex(/^[a-z\d]+(\+[a-z\d]+)*$/));
   return v.lazy((reply) =>
     'error' in Object(reply)
       ? v.strictObject({ error: v.string(), isInput: v.boolean() })

@@ -233,6 +233,28 @@ describe('a cluster of three worker processes', () => {
     for (const lifetime of [seconds, ...lifetimes]) expect(lifetime).to.be.within(500, 600);
   });
 
+  it('sends long arrays once for all shards, keeps one round, and then deletes it', async () => {
+    const client = new Redis(cluster.redis.url);
+    const before = await client.keys('gpu-em:*/*');
+    const added = async () =>
+      (await client.keys('gpu-em:*/*')).filter((key) => !before.includes(key)).sort();
+    const seen = [];
+    const onProgress = async () => {
+      const keys = await added();
+      const lifetimes = await Promise.all(keys.map((key) => client.ttl(key)));
+      seen.push([lifetimes.map((seconds) => seconds > 500), await client.xlen(keys.at(-1))]);
+    };
+    const centersInit = Array.from({ length: 300 }, (_, i) => [
+      ...slice(data, 60 * i).data.subarray(0, 2),
+    ]);
+    const model = new FuzzyCMeans({ nClusters: 300, centersInit, maxIter: 3, tol: 0 });
+    await model.fit(rows, { onProgress, ...quiet });
+    const left = await added();
+    client.disconnect();
+    expect(seen.at(-1)).to.deep.equal([[true, true], shards.length]);
+    expect(left).to.deep.equal([]);
+  });
+
   it("names the permission that Redis's user lacks, and needs only those of the manual", async () => {
     const client = new Redis(cluster.redis.url);
     const [, rules] = /ACL SETUSER gpu-em (.*)/.exec(readFileSync('docs/scaling.md', 'utf8'));
@@ -263,7 +285,10 @@ describe('a cluster of three worker processes', () => {
   it('stops at an abort in a fit, and leaves no job behind', async () => {
     const endless = new KMeans({ nClusters: 3, maxIter: 1e9, tol: 0 });
     const client = new Redis(cluster.redis.url);
-    const jobs = () => client.keys('gpu-em:?:*-*-*-*-*');
+    const jobs = async () => [
+      ...(await client.keys('gpu-em:?:*-*-*-*-*')),
+      ...(await client.keys('gpu-em:*/*')),
+    ];
     const before = await jobs();
     for (const milliseconds of [100, 103, 106, 109]) {
       const signal = AbortSignal.timeout(milliseconds);

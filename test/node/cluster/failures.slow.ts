@@ -103,34 +103,51 @@ describe('a cluster in trouble', () => {
     expectSameFit(fitted, await model().fit(data), 1e-10);
   });
 
-  for (const field of ['request', 'reply']) {
-    it(`asks again when Redis loses the long arrays of a ${field}`, async () => {
-      const name = `lost ${field}`;
+  for (const kind of ['attachment', 'replies']) {
+    it(`asks again when Redis loses a round's ${kind}`, async () => {
+      const name = `lost ${kind}`;
       const wideRows = flatBlobs({ rows: 900, columns: 64, groups: 3 }).data;
       const worker = await cluster.start([{ name, data: wideRows }]);
       const rows = await find(name);
       const wide = () => new KMeans({ nClusters: 100, maxIter: 3, tol: 0 });
       const client = new Redis(cluster.redis.url);
-      const attached = () => client.keys(`gpu-em:${name}:*:re*`);
-      const dropOne = async () => {
-        for (;;)
-          for (const key of await attached())
-            if (key.endsWith(field) && (await client.del(key))) return;
+      const keys = () => client.keys(`gpu-em:${kind}/*`);
+      const dropInJob = async () => {
+        while ((await client.llen(`gpu-em:${name}:active`)) === 0);
+        expect(await client.del(await keys())).to.equal(1);
       };
       let dropped = Promise.resolve();
       const lose = async () => {
-        while ((await attached()).length > 0);
-        if (field === 'request') worker.child.kill('SIGSTOP');
-        else await worker.failInNextJob(1000);
-        dropped = dropOne().finally(() => worker.child.kill('SIGCONT'));
+        await worker.failInNextJob(1000);
+        dropped = dropInJob();
       };
       const fitted = await wide().fit(rows, after(1, lose));
       await dropped;
       expect(fitted.centers).to.deep.equal((await wide().fit(rows, quiet)).centers);
-      expect(await attached(), 'what the fits left behind').to.deep.equal([]);
+      expect(await keys(), 'what the fits left behind').to.deep.equal([]);
       client.disconnect();
     });
   }
+
+  it('waits for a reply that is slow to arrive, and does not ask again', async () => {
+    await cluster.start([{ name: 'far', data }]);
+    let askings = 0;
+    const proxy = createServer((driver) => {
+      const redis = createConnection(cluster.redis.port, '127.0.0.1');
+      for (const socket of [driver, redis]) socket.on('error', () => undefined);
+      driver.on('data', (bytes) => (askings += Number(bytes.includes('"protocol"')))).pipe(redis);
+      redis.on('data', async (bytes) => {
+        redis.pause();
+        if (bytes.includes('"answer"')) await setTimeout(1500);
+        driver.write(bytes);
+        redis.resume();
+      });
+    }).listen(0, '127.0.0.1');
+    await once(proxy, 'listening');
+    const redis = cluster.redis.url.replace(/\d+$/, proxy.address().port);
+    const { rows } = await connect({ redis, shards: ['far'] }).finally(() => proxy.close());
+    expect([rows, askings]).to.deep.equal([900, 1]);
+  });
 
   it('gives a job its lifetime even if the driver is cut off as it adds it', async () => {
     const proxy = createServer((driver) => {
@@ -156,7 +173,7 @@ describe('a cluster in trouble', () => {
     expect(lifetimes.map(Math.sign)).to.deep.equal([1]);
   });
 
-  it("gives its last answer a lifetime when a worker closes in a dead driver's job", async () => {
+  it("gives its last events a lifetime when a worker closes in a dead driver's job", async () => {
     const worker = await cluster.start([{ name: 'last', data }]);
     await worker.failInNextJob(500);
     const script = `require('gpu-em/cluster').connect({ redis: process.argv[1], shards: ['last'] })`;

@@ -8,7 +8,8 @@ import { Task } from '../../../src/core/task.js';
 import { KMeans } from '../../../src/index.js';
 import { HeldShard } from '../../../src/node/cluster/held-shard.js';
 import { connect, serve } from '../../../src/node/cluster/index.js';
-import { pack, unpack } from '../../../src/node/cluster/packing.js';
+import { fromBytes, pack, toBytes, unpack } from '../../../src/node/cluster/packing.js';
+import { repliesKey } from '../../../src/node/cluster/redis.js';
 import { PROTOCOL } from '../../../src/node/cluster/wire.js';
 import { useCluster } from '../../support/cluster.js';
 import { expectRejection, rejection } from '../../support/expect.js';
@@ -27,6 +28,12 @@ describe('a packed message', () => {
   it('keeps the bits of short and long arrays, and only the short ones as text', () => {
     expect(overTheWire(value)).to.deep.equal(value);
     expect(JSON.stringify(pack(value).message).length).to.be.below(300);
+  });
+
+  it('keeps them in one run of bytes too, and gives null for other bytes', () => {
+    const reply = { ...value, none: new Float64Array(0), text: 'two\nlines' };
+    expect(fromBytes(toBytes(reply))).to.deep.equal(reply);
+    for (const text of ['', '{}', 'no JSON\n']) expect(fromBytes(Buffer.from(text))).to.equal(null);
   });
 
   it('gives null for an array whose bytes are cut short', () => {
@@ -79,10 +86,10 @@ describe('an end of a cluster', () => {
   it('refuses an answer of the wrong size', async () => {
     const shard = await hold();
     const connection = new Redis(cluster.redis.url, { maxRetriesPerRequest: null });
-    const faulty = async ({ data }) => {
-      const reply = await shard.reply(unpack({ message: data }));
-      if (data.order) reply.answer.weight = new Float64Array(2);
-      return pack(reply).message;
+    const faulty = async ({ id, data }) => {
+      const reply = await shard.reply(unpack(data));
+      if (data.message.order) reply.answer.weight = new Float64Array(2);
+      await connection.xadd(repliesKey(data.mailbox), '*', id, toBytes(reply));
     };
     const worker = new Worker('a', faulty, {
       connection,
@@ -97,6 +104,18 @@ describe('an end of a cluster', () => {
         'BackendError',
         /shard 'a' sent a reply with a wrong answer.weight/,
       );
+    } finally {
+      await worker.close();
+      connection.disconnect();
+    }
+  });
+
+  it('gives up on a worker that ends its jobs without replying', async () => {
+    const connection = new Redis(cluster.redis.url, { maxRetriesPerRequest: null });
+    const worker = new Worker('mute', async () => 'done', { connection, prefix: 'gpu-em' });
+    try {
+      const finding = connect({ redis: cluster.redis.url, shards: ['mute'] });
+      await expectRejection(finding, 'BackendError', /'mute' keep getting lost. Run one version/);
     } finally {
       await worker.close();
       connection.disconnect();
