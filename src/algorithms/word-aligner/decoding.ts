@@ -18,6 +18,7 @@ import {
   priorsOf,
   uniformPrior,
 } from './models/parameters.js';
+import { sheetFor } from './models/stems.js';
 import type { AlignmentEngine, TokenLinks } from './models/types.js';
 import type { AlignerSettings } from './options.js';
 
@@ -140,10 +141,11 @@ export async function decodeCorpus(
   const model = { words: lexicon.table, positions, priors, threshold };
   if (counts) {
     const stems = await lexicon.stemTables(counts, task);
+    const query = stems.query([text.given.words, text.generated.words]);
     for (const batch of inBatches(text, TABLE_CELLS)) {
       const pairs = await findWordPairs(batch, task);
-      const query = await stems.locate([text.given.words, text.generated.words], pairs);
-      const words = { ...pairs, probabilities: await stems.probabilities(query) };
+      const probabilities = await stems.probabilities(query, sheetFor(pairs), task);
+      const words = { ...pairs, probabilities };
       await engine.decode(batch, { ...model, words }, decoded);
     }
   } else await engine.decode(text, model, decoded);

@@ -1,3 +1,4 @@
+import { threadsFor } from '#aligner-threads';
 import { total } from '../../core/arrays.js';
 import type { Task } from '../../core/task.js';
 import { type Control, iterate, type Outcome, type Step } from '../shared/iterate.js';
@@ -23,7 +24,7 @@ import {
   priorsOf,
   uniformPrior,
 } from './models/parameters.js';
-import { IN_TRAINING, StemTables } from './models/stems.js';
+import { floatsFor, IN_TRAINING, StemTables, sheetFor } from './models/stems.js';
 import {
   type AlignmentEngine,
   type AlignmentStatistics,
@@ -121,29 +122,34 @@ function leaningOn(earlier: Distortion, share: number, step: EmStep): EmStep {
 const UPDATES_BEFORE_LETTERS = 3;
 
 /** The M-step of `'best'`, and the table that its last counts make. */
-async function stemEstimator(
+function stemEstimator(
   { given, generated }: DirectedCorpus,
   words: WordPairs,
   task: Task,
-): Promise<{ estimate: NonNullable<EmUpdate['estimate']>; table(): Promise<WordTable> }> {
-  const axes = [given.words, generated.words];
-  const tables = await StemTables.of(axes, words, task);
-  let query = await tables.locate(axes, words);
-  const { rowStarts, columnOf } = words;
-  let counts: Float32Array;
+): { estimate: NonNullable<EmUpdate['estimate']>; table(): Promise<WordTable> } {
+  const bare = { rowStarts: words.rowStarts, columnOf: words.columnOf };
+  const pairs = threadsFor(bare.columnOf.length, true)?.shared(bare) ?? bare;
+  const { rowStarts, columnOf } = pairs;
+  const counts = floatsFor(pairs);
+  const tables = new StemTables([given.words, generated.words], { ...pairs, counts });
+  const sheet = sheetFor(pairs, floatsFor(pairs));
+  let query = tables.query();
   let updates = 0;
   return {
     async estimate(expected) {
-      counts = expected;
-      await tables.pool(query.places, counts);
+      counts.set(expected);
+      await tables.pool(task);
       if (++updates === UPDATES_BEFORE_LETTERS) {
-        await tables.learnLetters();
-        query = await tables.locate(axes, words, query.places);
+        await tables.learnLetters(task);
+        query = tables.query();
       }
-      return tables.probabilities(query, IN_TRAINING);
+      const probabilities = await tables.probabilities(query, sheet, task, IN_TRAINING);
+      // The sheet keeps the factors for spelling.
+      query = { ...query, spellings: undefined };
+      return probabilities;
     },
     async table() {
-      const forward = new Float32Array(counts.length);
+      const [forward] = sheet.probabilities;
       await eachRow(rowStarts, task, (_, start, end) => {
         const sum = total(counts.subarray(columnOf[start] === 0 ? start + 1 : start, end));
         for (let at = start; at < end; at++)
@@ -181,7 +187,7 @@ export async function train(
   });
   try {
     const { rowStarts, columnOf } = trainer.words;
-    const stems = model === 'best' ? await stemEstimator(text, trainer.words, task) : undefined;
+    const stems = model === 'best' ? stemEstimator(text, trainer.words, task) : undefined;
     if (known) {
       const { counts, start } = await weighEvidence(
         evidence,

@@ -5,7 +5,10 @@ export interface WordForm {
 }
 
 export function firstLetters(word: string, letters: number): string {
-  return word.length > letters ? Array.from(word).slice(0, letters).join('') : word;
+  if (word.length <= letters) return word;
+  const start = word.slice(0, letters);
+  // Only a letter of two code units needs the slow way.
+  return /[\ud800-\udbff]/.test(start) ? Array.from(word).slice(0, letters).join('') : start;
 }
 
 /** The word that a token counts as. In lower case, an accent may be part of its letter or follow it. */

@@ -14,7 +14,7 @@ export interface WordPairs {
   readonly columnOf: Int32Array;
 }
 
-const ENTRIES_PER_TURN = 2 ** 18;
+export const ENTRIES_PER_TURN = 2 ** 18;
 
 /** Visits the entries of each row, and lets the page paint now and then. */
 export async function eachRow(
@@ -52,28 +52,22 @@ export async function collectPairs(
   return { rowStarts, columnOf: columnOf.toArray() };
 }
 
-/**
- * The entry that each of `pairs` has in `table`, or −1. If the two number their words differently,
- * `lines` gives the table's row for each row, and its column for each column.
- */
+/** The entry that each of `pairs` has in `table`, or −1. */
 export async function entriesIn(
   table: WordPairs,
   { rowStarts, columnOf }: WordPairs,
   task: Task,
-  lines: readonly (Int32Array | undefined)[] = [],
 ): Promise<Int32Array> {
-  const [rows, columns] = lines;
   const entries = new Int32Array(columnOf.length);
-  const width = largest(columns ?? columnOf) + 1;
+  const width = largest(columnOf) + 1;
   const entryOf = new Int32Array(width).fill(-1);
   await eachRow(rowStarts, task, (row, start, end) => {
     if (start === end) return;
-    const line = rows ? rows[row] : row;
-    const [first = 0, last = first] = table.rowStarts.subarray(line, line + 2);
+    const [first = 0, last = first] = table.rowStarts.subarray(row, row + 2);
     for (let entry = first; entry < last && table.columnOf[entry] < width; entry++)
       entryOf[table.columnOf[entry]] = entry;
     for (let at = start; at < end; at++) {
-      const entry = entryOf[columns ? columns[columnOf[at]] : columnOf[at]];
+      const entry = entryOf[columnOf[at]];
       // What earlier rows left in `entryOf` lies outside this one.
       entries[at] = entry >= first && entry < last ? entry : -1;
     }

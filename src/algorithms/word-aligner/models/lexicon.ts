@@ -40,12 +40,13 @@ export class Lexicon {
   async stemTables(counts: Float32Array, task: Task): Promise<StemTables> {
     if (!this.stems) {
       const axes = [this.given.words, this.generated.words];
-      const stems = await StemTables.of(axes, this.table, task);
-      await stems.pool(await stems.placesOf(axes, this.table), counts);
-      await stems.learnLetters();
+      const { rowStarts, columnOf } = this.table;
+      const stems = new StemTables(axes, { rowStarts, columnOf, counts });
+      await stems.pool(task);
+      await stems.learnLetters(task);
       this.stems = stems;
     }
-    return this.stems.during(task);
+    return this.stems;
   }
 
   private rowOf(given: string | null): { columns: Int32Array; probabilities: Float32Array } {

@@ -1,3 +1,5 @@
+import { IntList } from '../corpus/int-list.js';
+import { Vocabulary } from '../corpus/vocabulary.js';
 import { withoutAccents } from '../corpus/word-forms.js';
 
 /** A word is compared by this many letters at most, each of which has a bit. */
@@ -36,42 +38,71 @@ export function transliterationFrom(translations: readonly string[][]): Translit
   return letters;
 }
 
+/** The letters of line k of a table are `codes` from `starts[k]` up to `starts[k + 1]`. */
+type Spelled = Readonly<Record<'codes' | 'starts', Int32Array>>;
+
+/** The words of a table as numbers, which threads can share. */
+export interface Spellings {
+  readonly rows: Spelled;
+  readonly columns: Spelled;
+  /** For each row, the column of the very same word. */
+  readonly same: Int32Array;
+}
+
+function spell(words: readonly string[], letters?: Transliteration): Spelled {
+  const codes = new IntList();
+  const starts = new Int32Array(words.length + 2);
+  words.forEach((word, at) => {
+    const plain = withoutAccents(word).slice(0, MOST_LETTERS);
+    for (let k = 0; k < plain.length; k++)
+      codes.push((letters?.get(plain[k]) ?? plain[k]).charCodeAt(0));
+    starts[at + 2] = codes.length;
+  });
+  return { codes: codes.toArray(), starts };
+}
+
+export function spellingsOf(
+  [given, generated]: readonly (readonly string[])[],
+  letters: Transliteration,
+): Spellings {
+  const same = new Vocabulary(generated).linesOf(given);
+  return { rows: spell(given), columns: spell(generated, letters), same };
+}
+
 /**
  * Makes the function that favours words which are spelled alike. It gives the factor for a row and a
  * column of a table, from the length of the two words' longest common subsequence.
  */
-export function spellingPrior(
-  given: readonly string[],
-  generated: readonly string[],
-  letters: Transliteration,
-): (row: number, column: number) => number {
-  const plain = (word: string): string => withoutAccents(word).slice(0, MOST_LETTERS);
-  const rows = given.map(plain);
-  const columns = generated.map((word) =>
-    plain(word).replace(/./g, (letter) => letters.get(letter) ?? letter),
-  );
-  /** For each letter, the places at which the word `marked` has it, as bits. */
+export function spellingPrior({
+  rows,
+  columns,
+  same,
+}: Spellings): (row: number, column: number) => number {
+  const { codes, starts } = columns;
+  /** For each letter, the places at which `word` has it, as bits. */
   const places = new Int32Array(2 ** 16);
-  let marked = '';
+  let word = rows.codes.subarray(0, 0);
+  let marked = 0;
   return (row, column) => {
     if (row === 0 || column === 0) return 1;
-    if (given[row - 1] === generated[column - 1]) return Math.exp(STRENGTH);
-    const word = rows[row - 1];
-    const other = columns[column - 1];
-    if (word !== marked) {
-      for (let k = 0; k < marked.length; k++) places[marked.charCodeAt(k)] = 0;
-      for (let k = 0; k < word.length; k++) places[word.charCodeAt(k)] |= 1 << k;
-      marked = word;
+    if (same[row] === column) return Math.exp(STRENGTH);
+    if (row !== marked) {
+      for (let k = 0; k < word.length; k++) places[word[k]] = 0;
+      word = rows.codes.subarray(rows.starts[row], rows.starts[row + 1]);
+      for (let k = 0; k < word.length; k++) places[word[k]] |= 1 << k;
+      marked = row;
     }
+    const start = starts[column];
+    const end = starts[column + 1];
     // In the bit-parallel method of Crochemore et al. (2001), each common letter clears one bit.
     let unmatched = -1;
-    for (let k = 0; k < other.length; k++) {
-      const matches = unmatched & places[other.charCodeAt(k)];
+    for (let at = start; at < end; at++) {
+      const matches = unmatched & places[codes[at]];
       unmatched = (unmatched + matches) | (unmatched - matches);
     }
     let common = 0;
     for (let bits = ~unmatched; bits !== 0; bits &= bits - 1) common++;
-    const likeness = common / Math.max(word.length, other.length, LEAST_LETTERS);
+    const likeness = common / Math.max(word.length, end - start, LEAST_LETTERS);
     return likeness > CHANCE ? Math.exp((STRENGTH * (likeness - CHANCE)) / (1 - CHANCE)) : 1;
   };
 }

@@ -1,16 +1,22 @@
 // The table of `'best'`. A word pair's probability is the geometric mean of those of the whole words
 // and of their stems, times a factor for their spelling. So a rare form learns from its relatives.
+import { threadsFor } from '#aligner-threads';
 import type { Task } from '../../../core/task.js';
 import { countingSort } from '../corpus/counting-sort.js';
 import { Vocabulary } from '../corpus/vocabulary.js';
 import { firstLetters, withoutAccents } from '../corpus/word-forms.js';
-import { collectPairs, eachRow, entriesIn, type WordPairs } from '../corpus/word-pairs.js';
-import { spellingPrior, type Transliteration, transliterationFrom } from './spelling.js';
-import { LEAST_PROBABILITY } from './types.js';
+import { eachRow, type WordPairs } from '../corpus/word-pairs.js';
+import { spellingsOf, type Transliteration, transliterationFrom } from './spelling.js';
+import {
+  type CountedPairs,
+  type Level,
+  mean,
+  type StemJob,
+  writeProbabilities,
+} from './stem-rows.js';
 
-/** How many letters a stem has at each level. With four levels, the mean takes two square roots. */
-const LEVELS = [3, 4, 6, Infinity];
-const mean = (product: number): number => Math.sqrt(Math.sqrt(product));
+/** How many letters a stem has at each level but the last, which is that of whole words. */
+const LETTERS = [3, 4, 6];
 
 /** Two words are taken to translate each other if their two probabilities multiply to more than this. */
 const SURE = 0.1;
@@ -29,153 +35,130 @@ const IN_NEW_TEXT: Smoothing = { count: 1e-4, total: 1 };
 /** The words of the rows, and those of the columns. */
 type Axes = readonly (readonly string[])[];
 
-/** The pairs of stems of one length, with their counts, and the totals of the rows and the columns. */
-interface Level {
-  readonly stems: readonly Vocabulary[];
-  readonly pairs: WordPairs;
-  readonly counts: Float64Array;
-  readonly totals: readonly Float64Array[];
+/** Words that are ready for their pairs to be asked for. */
+type Query = Pick<StemJob, 'levels' | 'order' | 'spellings'>;
+
+/** Word pairs, with room for their results. */
+type Sheet = Pick<StemJob, 'pairs' | 'factors' | 'probabilities'>;
+
+/** A float for each pair, where the threads can reach it if there are to be any. */
+export function floatsFor({ columnOf: { length } }: WordPairs): Float32Array {
+  return new Float32Array(
+    threadsFor(length, true)?.allocate(4 * length) ?? new ArrayBuffer(4 * length),
+  );
 }
 
-/** Where some word pairs are in a level: each word's row or column, and each pair's entry or −1. */
-interface Places {
-  readonly lines: readonly Int32Array[];
-  readonly entries: Int32Array;
+/** Unless the factors are kept for another time, the results overwrite them. */
+export function sheetFor(pairs: WordPairs, kept?: Float32Array): Sheet {
+  const probabilities = [floatsFor(pairs), floatsFor(pairs)];
+  return { pairs, factors: kept ?? probabilities[0], probabilities };
 }
 
-/** Word pairs that are ready to get their probabilities. */
-interface Query {
-  readonly pairs: WordPairs;
-  readonly places: readonly Places[];
-  readonly spelling: Float32Array;
-}
-
-function stemsOf(words: readonly string[], letters: number): readonly string[] {
-  if (letters === Infinity) return words;
-  return words.map((word) => firstLetters(withoutAccents(word), letters));
-}
-
-async function levelOf(axes: Axes, words: WordPairs, letters: number, task: Task): Promise<Level> {
-  const cut = axes.map((axis) => stemsOf(axis, letters));
-  const stems = cut.map((axis) => new Vocabulary(Array.from(new Set(axis))));
-  const [rows, columns] = cut.map((axis, side) => stems[side].linesOf(axis));
-  const sizes = stems.map((axis) => axis.words.length + 1);
-  const { order, starts } = countingSort(rows, sizes[0]);
-  const { rowStarts, columnOf } = words;
-  const pairs = await collectPairs(sizes[0], sizes[1], task, (row, met) => {
-    for (let k = starts[row]; k < starts[row + 1]; k++)
-      for (let at = rowStarts[order[k]], end = rowStarts[order[k] + 1]; at < end; at++)
-        met.add(columns[columnOf[at]]);
-  });
-  // Unseen stems have one more line, whose total stays 0.
-  const totals = sizes.map((size) => new Float64Array(size + 1));
-  return { stems, pairs, counts: new Float64Array(pairs.columnOf.length), totals };
+/** The words as each level has them. */
+function stemsOf(axes: Axes): Axes[] {
+  const plain = axes.map((words) => words.map(withoutAccents));
+  const cut = (letters: number): Axes =>
+    plain.map((words) => words.map((word) => firstLetters(word, letters)));
+  return [...LETTERS.map(cut), axes];
 }
 
 /** Pools the counts of word pairs by their stems, and gives any word pair its probabilities. */
 export class StemTables {
-  private constructor(
-    private readonly levels: readonly Level[],
-    private readonly task: Task,
-    private letters: Transliteration = new Map(),
-  ) {}
+  /** These three have an item for each level, and the last two then one for each side. */
+  private readonly levels: Level[] = [];
+  private readonly stems: Vocabulary[][] = [];
+  private totals: Float64Array[][] = [];
+  private letters: Transliteration = new Map();
 
-  /** Makes empty tables for the stems of these word pairs. */
-  static async of(axes: Axes, words: WordPairs, task: Task): Promise<StemTables> {
-    const levels: Level[] = [];
-    for (const letters of LEVELS) levels.push(await levelOf(axes, words, letters, task));
-    return new StemTables(levels, task);
-  }
-
-  /** The same tables, for use in another call. */
-  during(task: Task): StemTables {
-    return new StemTables(this.levels, task, this.letters);
-  }
-
-  async placesOf(axes: Axes, pairs: WordPairs): Promise<Places[]> {
-    const places: Places[] = [];
-    for (const { stems, pairs: table } of this.levels) {
-      const letters = LEVELS[places.length];
-      const lines = axes.map((axis, side) => stems[side].linesOf(stemsOf(axis, letters)));
-      places.push({ lines, entries: await entriesIn(table, pairs, this.task, lines) });
-    }
-    return places;
-  }
-
-  async locate(axes: Axes, pairs: WordPairs, places?: readonly Places[]): Promise<Query> {
-    const { rowStarts, columnOf } = pairs;
-    const spelling = new Float32Array(columnOf.length);
-    const factorOf = spellingPrior(axes[0], axes[1], this.letters);
-    await eachRow(rowStarts, this.task, (row, start, end) => {
-      for (let at = start; at < end; at++) spelling[at] = factorOf(row, columnOf[at]);
-    });
-    return { pairs, places: places ?? (await this.placesOf(axes, pairs)), spelling };
-  }
-
-  /** Takes the counts of the word pairs that the tables were made for. */
-  async pool(places: readonly Places[], wordCounts: Float32Array): Promise<void> {
-    for (let level = 0; level < LEVELS.length; level++) {
-      const { pairs, counts, totals } = this.levels[level];
-      const { entries } = places[level];
-      const { rowStarts, columnOf } = pairs;
-      for (const sums of [counts, ...totals]) sums.fill(0);
-      for (let at = 0; at < entries.length; at++) counts[entries[at]] += wordCounts[at];
-      const [ofRows, ofColumns] = totals;
-      await eachRow(rowStarts, this.task, (row, start, end) => {
-        // Row 0 and column 0 are the empty words, each of which belongs to one direction.
-        for (let at = start; at < end; at++) {
-          if (columnOf[at] > 0) ofRows[row] += counts[at];
-          if (row > 0) ofColumns[columnOf[at]] += counts[at];
-        }
+  constructor(
+    private readonly axes: Axes,
+    private readonly table: CountedPairs,
+  ) {
+    for (const cut of stemsOf(axes)) {
+      const stems = cut.map((words) => new Vocabulary(Array.from(new Set(words))));
+      const asked = cut.map((words, side) => stems[side].linesOf(words));
+      // The empty word has a line, and so do all unseen stems together.
+      const [height, width] = stems.map(({ words }) => words.length + 2);
+      this.stems.push(stems);
+      this.levels.push({
+        relatives: countingSort(asked[0], height),
+        stemOf: asked[1],
+        width,
+        asked,
       });
     }
   }
 
+  /** Sums the table's present counts, by rows and by columns. */
+  async pool(task: Task): Promise<void> {
+    const { rowStarts, columnOf, counts } = this.table;
+    const ofWords = this.axes.map(({ length }) => new Float64Array(length + 1));
+    const [ofRows, ofColumns] = ofWords;
+    await eachRow(rowStarts, task, (row, start, end) => {
+      let sum = 0;
+      // Row 0 and column 0 are the empty words, each of which belongs to one direction.
+      for (let at = start; at < end; at++) {
+        if (columnOf[at] > 0) sum += counts[at];
+        if (row > 0) ofColumns[columnOf[at]] += counts[at];
+      }
+      ofRows[row] = sum;
+    });
+    this.totals = this.levels.map(({ asked }) =>
+      asked.map((stemOf, side) => {
+        const totals = new Float64Array(stemOf.length + 1);
+        for (let word = 0; word < stemOf.length; word++)
+          totals[stemOf[word]] += ofWords[side][word];
+        return totals;
+      }),
+    );
+  }
+
   /** Learns how the two alphabets correspond, from the surest pairs of whole words in the pooled counts. */
-  async learnLetters(): Promise<void> {
-    const { stems, pairs, counts, totals } = this.levels[LEVELS.length - 1];
+  async learnLetters(task: Task): Promise<void> {
+    const { rowStarts, columnOf, counts } = this.table;
+    const [ofRows, ofColumns] = this.totals[LETTERS.length];
     const translations: string[][] = [];
-    await eachRow(pairs.rowStarts, this.task, (row, start, end) => {
+    await eachRow(rowStarts, task, (row, start, end) => {
       for (let at = start; at < end && row > 0; at++) {
-        const column = pairs.columnOf[at];
-        if (column > 0 && counts[at] * counts[at] > SURE * totals[0][row] * totals[1][column])
-          translations.push([stems[0].words[row - 1], stems[1].words[column - 1]]);
+        const column = columnOf[at];
+        if (column > 0 && counts[at] * counts[at] > SURE * ofRows[row] * ofColumns[column])
+          translations.push([this.axes[0][row - 1], this.axes[1][column - 1]]);
       }
     });
     this.letters = transliterationFrom(translations);
   }
 
+  /** Prepares for pairs of other words, or else of the table's own. */
+  query(axes?: Axes): Query {
+    const levels = axes
+      ? stemsOf(axes).map((cut, k) => ({
+          ...this.levels[k],
+          asked: cut.map((words, side) => this.stems[k][side].linesOf(words)),
+        }))
+      : this.levels;
+    const [a, b, c] = levels.map(({ asked }) => asked[0]);
+    const order = a.map((_, row) => row).sort((i, j) => a[i] - a[j] || b[i] - b[j] || c[i] - c[j]);
+    return { levels, order, spellings: spellingsOf(axes ?? this.axes, this.letters) };
+  }
+
   /** Each pair's probability in the two directions. */
   async probabilities(
-    { pairs, places, spelling }: Query,
+    query: Query,
+    sheet: Sheet,
+    task: Task,
     added = IN_NEW_TEXT,
-  ): Promise<Float32Array[]> {
-    const { levels } = this;
-    const { rowStarts, columnOf } = pairs;
-    const [ofRows, ofColumns] = [0, 1].map((side) =>
-      Float64Array.from(places[0].lines[side], (_, word) => {
-        let product = 1;
-        for (let k = 0; k < levels.length; k++)
-          product *= levels[k].totals[side][places[k].lines[side][word]] + added.total;
-        return mean(product);
-      }),
-    );
-    const [forward, opposite] = [spelling.slice(), spelling.slice()];
-    const products = new Float64Array(ofColumns.length);
-    await eachRow(rowStarts, this.task, (row, start, end) => {
-      products.fill(1, 0, end - start);
-      for (let k = 0; k < levels.length; k++) {
-        const { counts } = levels[k];
-        const { entries } = places[k];
-        for (let at = start; at < end; at++)
-          products[at - start] *= (entries[at] < 0 ? 0 : counts[entries[at]]) + added.count;
-      }
-      for (let at = start; at < end; at++) {
-        const count = spelling[at] * mean(products[at - start]);
-        forward[at] = Math.max(count / ofRows[row], LEAST_PROBABILITY);
-        opposite[at] = Math.max(count / ofColumns[columnOf[at]], LEAST_PROBABILITY);
-      }
+  ): Promise<readonly Float32Array[]> {
+    const totals = query.levels[0].asked.map(({ length }, side) => {
+      const products = new Float64Array(length).fill(1);
+      query.levels.forEach(({ asked }, k) => {
+        for (let word = 0; word < length; word++)
+          products[word] *= this.totals[k][side][asked[side][word]] + added.total;
+      });
+      return products.map(mean);
     });
-    return [forward, opposite];
+    const job = { ...query, ...sheet, table: this.table, totals, added: added.count };
+    const threads = threadsFor(sheet.factors.length, true);
+    await (threads?.writeProbabilities ?? writeProbabilities)(job, task);
+    return sheet.probabilities;
   }
 }

@@ -32,7 +32,7 @@ export interface EmUpdate {
   /** If this is above 0, the M-step is variational Bayes with this Dirichlet prior. */
   readonly alpha: number;
   /** Takes the place of the word table's M-step: it turns the counts into each direction's probabilities. */
-  readonly estimate?: (counts: Float32Array) => Promise<Float32Array[]>;
+  readonly estimate?: (counts: Float32Array) => Promise<readonly Float32Array[]>;
 }
 
 /**

@@ -3,6 +3,7 @@ import { Task } from '../../../core/task.js';
 import { emptyColumns, lengthOf, type PairBatch } from '../corpus/bitext.js';
 import { decodeBatch } from '../models/cpu-decoder.js';
 import { eStep, type Lookups } from '../models/e-step.js';
+import { type StemJob, writeProbabilities } from '../models/stem-rows.js';
 import type { DecodingModel, TokenLinks } from '../models/types.js';
 
 /**
@@ -48,4 +49,8 @@ function decode(
   return decodeBatch(batch, model, decoded, new Task());
 }
 
-export const CHORES = { eStep, addPosteriors, decode };
+function stemRows(job: StemJob, first: number, end: number): Promise<void> {
+  return writeProbabilities(job, new Task(), first, end);
+}
+
+export const CHORES = { eStep, addPosteriors, decode, stemRows };

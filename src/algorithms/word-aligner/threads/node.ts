@@ -40,6 +40,7 @@ function start(): AlignerThreads {
   let posteriors: Float64Array[] | undefined;
   return {
     allocate,
+    shared,
     share,
     pays: ([{ diagonal, markov }, opposite]) =>
       Boolean(diagonal ?? markov ?? opposite) || count >= FEWEST_FOR_PLAIN_MODELS,
@@ -76,6 +77,14 @@ function start(): AlignerThreads {
         links.set(results[direction].links);
         logSums.set(results[direction].logSums);
       });
+    },
+    async writeProbabilities(job, task) {
+      const sent = shared(job);
+      const size = Math.ceil(job.factors.length / count);
+      const parts = range(count).map((k) =>
+        pool.call('stemRows', CHORES.stemRows, sent, k * size, (k + 1) * size),
+      );
+      await task.unlessAborted(together(parts));
     },
   };
 }

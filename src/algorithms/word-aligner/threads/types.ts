@@ -1,6 +1,7 @@
 import type { Task } from '../../../core/task.js';
 import type { DirectedCorpus, PairBatch } from '../corpus/bitext.js';
 import type { Lookups } from '../models/e-step.js';
+import type { StemJob } from '../models/stem-rows.js';
 import type {
   AlignmentPrior,
   AlignmentStatistics,
@@ -12,6 +13,8 @@ import type {
 export interface AlignerThreads {
   /** Memory that every thread can reach. The tables of `eSteps` must be in it. */
   readonly allocate: (bytes: number) => ArrayBufferLike;
+  /** The same value, with its arrays in that memory. */
+  shared<Value>(value: Value): Value;
   /** The text as `eSteps` needs it. */
   share(text: DirectedCorpus): DirectedCorpus;
   /** Whether `eSteps` is faster than one thread, under these priors. */
@@ -29,4 +32,5 @@ export interface AlignerThreads {
     decoded: readonly TokenLinks[],
     task: Task,
   ): Promise<void>;
+  readonly writeProbabilities: (job: StemJob, task: Task) => Promise<void>;
 }

@@ -1,5 +1,8 @@
 import { expect } from 'chai';
-import { spellingPrior } from '../../../../src/algorithms/word-aligner/models/spelling.js';
+import {
+  spellingPrior,
+  spellingsOf,
+} from '../../../../src/algorithms/word-aligner/models/spelling.js';
 import { Random } from '../../../../src/core/random.js';
 import { alignmentErrorRate, load, WordAligner } from '../../../../src/index.js';
 import { FAST, onEach } from '../../../support/backends.js';
@@ -104,7 +107,7 @@ describe("The 'best' aligner", () => {
       return row.at(-1);
     };
     const words = Array.from({ length: 30 }, (_, k) => wordFrom('abc', k + 1));
-    const factorOf = spellingPrior(words, words, new Map());
+    const factorOf = spellingPrior(spellingsOf([words, words], new Map()));
     words.forEach((a, i) => {
       const likeness = words.map((b) =>
         a === b ? 1 : common(a, b) / Math.max(a.length, b.length, 4),
