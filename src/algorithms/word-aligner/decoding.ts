@@ -1,5 +1,7 @@
+import { threadsFor } from '#aligner-threads';
 import type { Task } from '../../core/task.js';
 import {
+  countCells,
   type DirectedCorpus,
   eachDirection,
   inBatches,
@@ -140,10 +142,13 @@ export async function decodeCorpus(
   const priors = priorsOf(settings, learned);
   const model = { words: lexicon.table, positions, priors, threshold };
   if (counts) {
+    const threads = threadsFor(countCells(text), false);
+    const batches = inBatches(threads?.share(text) ?? text, TABLE_CELLS);
+    const next = threads?.findAhead(batches, task);
     const stems = await lexicon.stemTables(counts, task);
     const query = stems.query([text.given.words, text.generated.words]);
-    for (const batch of inBatches(text, TABLE_CELLS)) {
-      const pairs = await findWordPairs(batch, task);
+    for (const batch of batches) {
+      const pairs = await (next?.() ?? findWordPairs(batch, task));
       const probabilities = await stems.probabilities(query, sheetFor(pairs), task);
       const words = { ...pairs, probabilities };
       await engine.decode(batch, { ...model, words }, decoded);

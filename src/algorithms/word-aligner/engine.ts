@@ -24,7 +24,8 @@ export function engineOn({ gpu }: Backend, task: Task): AlignmentEngine {
     };
   }
   return {
-    startTraining: (setup) => GpuTrainer.start(gpu, setup, task),
+    startTraining: (setup) =>
+      GpuTrainer.start(gpu, setup, task, threadsFor(countCells(setup.text), false)),
     decode: (text, model, decoded) => decodeOnGpu(gpu, text, model, decoded, task),
   };
 }

@@ -123,6 +123,9 @@ export async function indexWords(
   return { ...words, entryOf };
 }
 
+/** A batch's word pairs, and its cells in the order of those. */
+export type SortedCells = readonly [WordPairs, SortedByKey];
+
 /** Finds the word pairs of a batch, and writes its cells into `sorted`, ordered by their entries. */
 export function sortCells(batch: PairBatch, sorted: SortedByKey, task: Task): Promise<WordPairs> {
   const { order } = sorted;

@@ -8,8 +8,9 @@ import type { PairBatch } from '../corpus/bitext.js';
 import { countingSort } from '../corpus/counting-sort.js';
 import { IntList } from '../corpus/int-list.js';
 import type { CellIndex } from '../corpus/position-index.js';
-import { sortCells } from '../corpus/word-index.js';
+import { type SortedCells, sortCells } from '../corpus/word-index.js';
 import { mergeWordPairs, type WordPairs } from '../corpus/word-pairs.js';
+import type { Next } from '../threads/types.js';
 import type { DeviceBatch } from './batch.js';
 import { pagesFor, uploadPlaces } from './pages.js';
 import { launchLookUp, uploadText, uploadWords } from './words.js';
@@ -35,7 +36,7 @@ export interface DeviceIndex {
   readonly batches: readonly DeviceCells[];
 }
 
-/** Each batch numbers its own word pairs, so the host never holds the cells of more than one. */
+/** Each batch numbers its own word pairs, so the host holds the cells of only a few. */
 export async function uploadWordIndex(
   device: Device,
   store: Store,
@@ -43,18 +44,21 @@ export async function uploadWordIndex(
   shapes: readonly DeviceBatch[],
   task: Task,
   known?: WordPairs,
+  next?: Next<SortedCells>,
 ): Promise<DeviceIndex & WordPairs> {
   const most = largest(batches.map(({ cells }) => cells));
-  const [order, starts] = [new Int32Array(most), new Int32Array(most + 1)];
+  const room = { order: new Int32Array(most), starts: new Int32Array(most + 1) };
   const parts: WordPairs[] = [];
   const sorted: Omit<DeviceCells, 'entries'>[] = [];
   await withStore(device, task, async (indexStore) => {
     // With each entry's own number as its value, looking a cell up gives its entry.
-    for (let at = 0; at < most; at++) order[at] = at;
-    const numbers = { values: await indexStore.copy(order, pagesFor(most)), missing: 0 };
+    for (let at = 0; at < most; at++) room.order[at] = at;
+    const numbers = { values: await indexStore.copy(room.order, pagesFor(most)), missing: 0 };
     for (let k = 0; k < batches.length; k++) {
       const batch = batches[k];
-      const part = await sortCells(batch, { order, starts }, task);
+      const [part, { order, starts }] = next
+        ? await next()
+        : [await sortCells(batch, room, task), room];
       const localOf = await store.allocate(pagesFor(batch.cells));
       await withStore(device, task, async (batchStore) => {
         const table = { ...(await uploadWords(batchStore, part)), ...numbers };

@@ -1,6 +1,7 @@
 // The table of `'best'`. A word pair's probability is the geometric mean of those of the whole words
 // and of their stems, times a factor for their spelling. So a rare form learns from its relatives.
 import { threadsFor } from '#aligner-threads';
+import { total } from '../../../core/arrays.js';
 import type { Task } from '../../../core/task.js';
 import { countingSort } from '../corpus/counting-sort.js';
 import { Vocabulary } from '../corpus/vocabulary.js';
@@ -62,6 +63,22 @@ function stemsOf(axes: Axes): Axes[] {
   return [...LETTERS.map(cut), axes];
 }
 
+/** Adds some entries to the totals of their columns, and returns their sum. */
+function addToColumns(
+  { columnOf, counts }: CountedPairs,
+  start: number,
+  end: number,
+  totals: Float64Array,
+): number {
+  let sum = 0;
+  for (let at = start; at < end; at++) {
+    const count = counts[at];
+    sum += count;
+    totals[columnOf[at]] += count;
+  }
+  return sum;
+}
+
 /** Pools the counts of word pairs by their stems, and gives any word pair its probabilities. */
 export class StemTables {
   /** These three have an item for each level, and the last two then one for each side. */
@@ -95,13 +112,13 @@ export class StemTables {
     const ofWords = this.axes.map(({ length }) => new Float64Array(length + 1));
     const [ofRows, ofColumns] = ofWords;
     await eachRow(rowStarts, task, (row, start, end) => {
-      let sum = 0;
       // Row 0 and column 0 are the empty words, each of which belongs to one direction.
-      for (let at = start; at < end; at++) {
-        if (columnOf[at] > 0) sum += counts[at];
-        if (row > 0) ofColumns[columnOf[at]] += counts[at];
-      }
-      ofRows[row] = sum;
+      const first = start < end && columnOf[start] === 0 ? start + 1 : start;
+      if (row > 0 && first > start) ofColumns[0] += counts[start];
+      ofRows[row] =
+        row > 0
+          ? addToColumns(this.table, first, end, ofColumns)
+          : total(counts.subarray(first, end));
     });
     this.totals = this.levels.map(({ asked }) =>
       asked.map((stemOf, side) => {

@@ -1,6 +1,9 @@
 // What the aligner has a thread do.
 import { Task } from '../../../core/task.js';
 import { emptyColumns, lengthOf, type PairBatch } from '../corpus/bitext.js';
+import type { SortedByKey } from '../corpus/counting-sort.js';
+import { findWordPairs, sortCells } from '../corpus/word-index.js';
+import type { WordPairs } from '../corpus/word-pairs.js';
 import { decodeBatch } from '../models/cpu-decoder.js';
 import { eStep, type Lookups } from '../models/e-step.js';
 import { type StemJob, writeProbabilities } from '../models/stem-rows.js';
@@ -53,4 +56,12 @@ function stemRows(job: StemJob, first: number, end: number): Promise<void> {
   return writeProbabilities(job, new Task(), first, end);
 }
 
-export const CHORES = { eStep, addPosteriors, decode, stemRows };
+function find(batch: PairBatch): Promise<WordPairs> {
+  return findWordPairs(batch, new Task());
+}
+
+function sort(batch: PairBatch, sorted: SortedByKey): Promise<WordPairs> {
+  return sortCells(batch, sorted, new Task());
+}
+
+export const CHORES = { eStep, addPosteriors, decode, stemRows, find, sort };

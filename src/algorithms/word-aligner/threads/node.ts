@@ -1,11 +1,12 @@
 import { largest, range } from '../../../core/arrays.js';
-import { together } from '../../../core/task.js';
+import { type Task, together } from '../../../core/task.js';
 import { pool } from '../../../cpu/threads/pool.js';
-import { type DirectedCorpus, inBatches, type Side } from '../corpus/bitext.js';
+import { type DirectedCorpus, inBatches, type PairBatch, type Side } from '../corpus/bitext.js';
+import type { SortedByKey } from '../corpus/counting-sort.js';
 import { BATCH_CELLS } from '../models/cpu-decoder.js';
 import type { AlignmentStatistics } from '../models/types.js';
 import { CHORES } from './chores.js';
-import type { AlignerThreads } from './types.js';
+import type { AlignerThreads, Next } from './types.js';
 
 /** With fewer cells for Model 1, times the cores, a job is done before threads have warmed up. */
 const WORTH_THREADS = 2 ** 24;
@@ -13,6 +14,9 @@ const HMM_COST = 4;
 
 /** Models 1 and 2 mostly wait for memory, and threads visit each entry twice, so a few gain nothing. */
 const FEWEST_FOR_PLAIN_MODELS = 4;
+
+/** So many batches are indexed at a time, which is as fast as they can be uploaded. */
+const AHEAD = 4;
 
 const allocate = (bytes: number): ArrayBufferLike => new SharedArrayBuffer(bytes);
 
@@ -33,6 +37,30 @@ function share(text: DirectedCorpus): DirectedCorpus {
     words: { length: side.words.length } as string[],
   });
   return shared({ ...text, given: bare(text.given), generated: bare(text.generated) });
+}
+
+/** Keeps a few batches running. No two of those have the same `room`, nor has the one last given out. */
+function ahead<Result>(
+  batches: readonly PairBatch[],
+  task: Task,
+  run: (batch: PairBatch, room: number) => Promise<Result>,
+): Next<Result> | undefined {
+  if (batches.length < 2) return undefined;
+  const running: Promise<Result>[] = [];
+  let begun = 0;
+  const refill = (): void => {
+    for (; running.length < AHEAD && begun < batches.length; begun++) {
+      const result = run(batches[begun], begun % AHEAD);
+      // A caller that has given up never asks for it.
+      result.catch(() => undefined);
+      running.push(result);
+    }
+  };
+  refill();
+  return () => {
+    refill();
+    return task.unlessAborted(running.shift() as Promise<Result>);
+  };
 }
 
 function start(): AlignerThreads {
@@ -76,6 +104,17 @@ function start(): AlignerThreads {
       decoded.forEach(({ links, logSums }, direction) => {
         links.set(results[direction].links);
         logSums.set(results[direction].logSums);
+      });
+    },
+    findAhead: (batches, task) =>
+      ahead(batches, task, async (batch) => shared(await pool.call('find', CHORES.find, batch))),
+    sortAhead(batches, task) {
+      const most = largest(batches.map(({ cells }) => cells));
+      const integers = (length: number): Int32Array => new Int32Array(allocate(4 * length));
+      const rooms: SortedByKey[] = [];
+      return ahead(batches, task, async (batch, room) => {
+        const sorted = (rooms[room] ??= { order: integers(most), starts: integers(most + 1) });
+        return [await pool.call('sort', CHORES.sort, batch, sorted), sorted] as const;
       });
     },
     async writeProbabilities(job, task) {

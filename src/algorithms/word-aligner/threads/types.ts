@@ -1,5 +1,7 @@
 import type { Task } from '../../../core/task.js';
 import type { DirectedCorpus, PairBatch } from '../corpus/bitext.js';
+import type { SortedCells } from '../corpus/word-index.js';
+import type { WordPairs } from '../corpus/word-pairs.js';
 import type { Lookups } from '../models/e-step.js';
 import type { StemJob } from '../models/stem-rows.js';
 import type {
@@ -9,13 +11,16 @@ import type {
   TokenLinks,
 } from '../models/types.js';
 
+/** Gives the result for each batch in turn. Each lasts until the next is asked for. */
+export type Next<Result> = () => Promise<Result>;
+
 /** The CPU's passes on all its cores. They give the bits that one thread would. */
 export interface AlignerThreads {
   /** Memory that every thread can reach. The tables of `eSteps` must be in it. */
   readonly allocate: (bytes: number) => ArrayBufferLike;
   /** The same value, with its arrays in that memory. */
   shared<Value>(value: Value): Value;
-  /** The text as `eSteps` needs it. */
+  /** The text from which to cut batches for the threads. */
   share(text: DirectedCorpus): DirectedCorpus;
   /** Whether `eSteps` is faster than one thread, under these priors. */
   pays(priors: readonly AlignmentPrior[]): boolean;
@@ -32,5 +37,8 @@ export interface AlignerThreads {
     decoded: readonly TokenLinks[],
     task: Task,
   ): Promise<void>;
+  /** These run `findWordPairs` and `sortCells` ahead of the caller, if there are several batches. */
+  findAhead(batches: readonly PairBatch[], task: Task): Next<WordPairs> | undefined;
+  sortAhead(batches: readonly PairBatch[], task: Task): Next<SortedCells> | undefined;
   readonly writeProbabilities: (job: StemJob, task: Task) => Promise<void>;
 }
