@@ -1,7 +1,6 @@
-import { threadsFor } from '#aligner-threads';
+import { findAhead } from '#aligner-threads';
 import type { Task } from '../../core/task.js';
 import {
-  countCells,
   type DirectedCorpus,
   eachDirection,
   inBatches,
@@ -142,15 +141,15 @@ export async function decodeCorpus(
   const priors = priorsOf(settings, learned);
   const model = { words: lexicon.table, positions, priors, threshold };
   if (counts) {
-    const threads = threadsFor(countCells(text), false);
-    const batches = inBatches(threads?.share(text) ?? text, TABLE_CELLS);
-    const next = threads?.findAhead(batches, task);
+    const batches = inBatches(text, TABLE_CELLS);
+    const next = findAhead(batches, task);
     const stems = await lexicon.stemTables(counts, task);
     const query = stems.query([text.given.words, text.generated.words]);
     for (const batch of batches) {
       const pairs = await (next?.() ?? findWordPairs(batch, task));
-      const probabilities = await stems.probabilities(query, sheetFor(pairs), task);
-      const words = { ...pairs, probabilities };
+      const sheet = sheetFor(pairs);
+      await stems.fill(query, sheet, task);
+      const words = { ...pairs, probabilities: sheet.probabilities };
       await engine.decode(batch, { ...model, words }, decoded);
     }
   } else await engine.decode(text, model, decoded);

@@ -24,8 +24,7 @@ export function engineOn({ gpu }: Backend, task: Task): AlignmentEngine {
     };
   }
   return {
-    startTraining: (setup) =>
-      GpuTrainer.start(gpu, setup, task, threadsFor(countCells(setup.text), false)),
+    startTraining: (setup) => GpuTrainer.start(gpu, setup, task),
     decode: (text, model, decoded) => decodeOnGpu(gpu, text, model, decoded, task),
   };
 }

@@ -1,4 +1,4 @@
-import { threadsFor } from '#aligner-threads';
+import { floatsFor } from '#aligner-threads';
 import { total } from '../../core/arrays.js';
 import type { Task } from '../../core/task.js';
 import { type Control, iterate, type Outcome, type Step } from '../shared/iterate.js';
@@ -24,7 +24,7 @@ import {
   priorsOf,
   uniformPrior,
 } from './models/parameters.js';
-import { floatsFor, IN_TRAINING, StemTables, sheetFor } from './models/stems.js';
+import { IN_TRAINING, StemTables, sheetFor } from './models/stems.js';
 import {
   type AlignmentEngine,
   type AlignmentStatistics,
@@ -127,12 +127,11 @@ function stemEstimator(
   words: WordPairs,
   task: Task,
 ): { estimate: NonNullable<EmUpdate['estimate']>; table(): Promise<WordTable> } {
-  const bare = { rowStarts: words.rowStarts, columnOf: words.columnOf };
-  const pairs = threadsFor(bare.columnOf.length, true)?.shared(bare) ?? bare;
-  const { rowStarts, columnOf } = pairs;
-  const counts = floatsFor(pairs);
-  const tables = new StemTables([given.words, generated.words], { ...pairs, counts });
-  const sheet = sheetFor(pairs, floatsFor(pairs));
+  const { rowStarts, columnOf } = words;
+  const counts = floatsFor(words);
+  const table = { rowStarts, columnOf, counts };
+  const tables = new StemTables([given.words, generated.words], table);
+  const sheet = sheetFor(table, floatsFor(words));
   let query = tables.query();
   let updates = 0;
   return {
@@ -143,10 +142,10 @@ function stemEstimator(
         await tables.learnLetters(task);
         query = tables.query();
       }
-      const probabilities = await tables.probabilities(query, sheet, task, IN_TRAINING);
+      await tables.fill(query, sheet, task, IN_TRAINING);
       // The sheet keeps the factors for spelling.
       query = { ...query, spellings: undefined };
-      return probabilities;
+      return sheet.probabilities;
     },
     async table() {
       const [forward] = sheet.probabilities;
@@ -155,7 +154,7 @@ function stemEstimator(
         for (let at = start; at < end; at++)
           forward[at] = Math.min(Math.max(counts[at] / sum || 0, LEAST_PROBABILITY), 1);
       });
-      return { rowStarts, columnOf, probabilities: [forward], counts };
+      return { ...table, probabilities: [forward] };
     },
   };
 }

@@ -14,7 +14,7 @@ export interface WordPairs {
   readonly columnOf: Int32Array;
 }
 
-export const ENTRIES_PER_TURN = 2 ** 18;
+const ENTRIES_PER_TURN = 2 ** 18;
 
 /** Visits the entries of each row, and lets the page paint now and then. */
 export async function eachRow(

@@ -9,7 +9,6 @@ import { emptyColumns } from '../corpus/bitext.js';
 import { columnsOf, type WordPairs } from '../corpus/word-pairs.js';
 import { addStatistics, zeroStatistics } from '../models/jumps.js';
 import type { AlignmentStatistics, EmUpdate, Trainer, TrainingSetup } from '../models/types.js';
-import type { AlignerThreads } from '../threads/types.js';
 import { batchesOn, DeviceBatch } from './batch.js';
 import { DeviceTable } from './table.js';
 import { uploadPositionIndex, uploadWordIndex } from './table-index.js';
@@ -30,16 +29,14 @@ export class GpuTrainer implements Trainer {
     device: Device,
     { text, positions, isHmm, known }: TrainingSetup,
     task: Task,
-    threads?: AlignerThreads,
   ): Promise<GpuTrainer> {
     const store = new Store(device, task);
     const release = (): void => store.release();
     try {
-      const batches = batchesOn(device, threads?.share(text) ?? text, isHmm);
-      const next = threads?.sortAhead(batches, task);
+      const batches = batchesOn(device, text, isHmm);
       const shapes: DeviceBatch[] = [];
       for (const batch of batches) shapes.push(await DeviceBatch.upload(store, batch, isHmm));
-      const words = await uploadWordIndex(device, store, batches, shapes, task, known, next);
+      const words = await uploadWordIndex(device, store, batches, shapes, task, known);
       const wordTable = await DeviceTable.upload(store, words, columnsOf(text, words));
       const index = positions && (await uploadPositionIndex(store, positions, batches, task));
       const positionTable = index && (await DeviceTable.upload(store, index));

@@ -1,3 +1,4 @@
+import { sortAhead } from '#aligner-threads';
 import { largest } from '../../../core/arrays.js';
 import type { Task } from '../../../core/task.js';
 import { reshape } from '../../../gpu/runtime/commands.js';
@@ -8,9 +9,8 @@ import type { PairBatch } from '../corpus/bitext.js';
 import { countingSort } from '../corpus/counting-sort.js';
 import { IntList } from '../corpus/int-list.js';
 import type { CellIndex } from '../corpus/position-index.js';
-import { type SortedCells, sortCells } from '../corpus/word-index.js';
+import { sortCells } from '../corpus/word-index.js';
 import { mergeWordPairs, type WordPairs } from '../corpus/word-pairs.js';
-import type { Next } from '../threads/types.js';
 import type { DeviceBatch } from './batch.js';
 import { pagesFor, uploadPlaces } from './pages.js';
 import { launchLookUp, uploadText, uploadWords } from './words.js';
@@ -44,8 +44,8 @@ export async function uploadWordIndex(
   shapes: readonly DeviceBatch[],
   task: Task,
   known?: WordPairs,
-  next?: Next<SortedCells>,
 ): Promise<DeviceIndex & WordPairs> {
+  const next = sortAhead(batches, task);
   const most = largest(batches.map(({ cells }) => cells));
   const room = { order: new Int32Array(most), starts: new Int32Array(most + 1) };
   const parts: WordPairs[] = [];

@@ -2,7 +2,7 @@
 // need them, into one row that stays in the processor's cache, so no level has a table of its own.
 import type { Task } from '../../../core/task.js';
 import type { SortedByKey } from '../corpus/counting-sort.js';
-import { ENTRIES_PER_TURN, type WordPairs } from '../corpus/word-pairs.js';
+import { eachRow, type WordPairs } from '../corpus/word-pairs.js';
 import { type Spellings, spellingPrior } from './spelling.js';
 import { LEAST_PROBABILITY } from './types.js';
 
@@ -18,9 +18,8 @@ export interface CountedPairs extends WordPairs {
 export interface Level {
   /** The rows of the counts, by their stems. */
   readonly relatives: SortedByKey;
-  /** The stem of each column of the counts, and how many there can be. */
+  /** The stem of each column of the counts. */
   readonly stemOf: Int32Array;
-  readonly width: number;
   /** The stem of each row, and of each column, of the pairs that are asked for. */
   readonly asked: readonly Int32Array[];
 }
@@ -46,42 +45,33 @@ export interface StemJob {
 /** Zeroing this many sums in a row takes as long as looking one up. */
 const FILLED_PER_ENTRY = 16;
 
-/** One stem's counts, with each stem of the other side. */
-class StemRow {
-  readonly sums: Float64Array;
-  private stem = -1;
-  private entries = 0;
-
-  constructor(
-    private readonly table: CountedPairs,
-    private readonly level: Level,
-  ) {
-    this.sums = new Float64Array(level.width);
-  }
-
-  turnTo(row: number): void {
-    const stem = this.level.asked[0][row];
-    if (stem === this.stem) return;
-    if (FILLED_PER_ENTRY * this.entries > this.sums.length) this.sums.fill(0);
-    else if (this.entries > 0) this.sum(false);
-    this.stem = stem;
-    this.sum(true);
-  }
-
+/** Makes the function that gives the counts of a row's stem, by the stems of the columns. */
+function stemCounter(
+  { rowStarts, columnOf, counts }: CountedPairs,
+  { relatives: { order, starts }, stemOf, asked }: Level,
+): (row: number) => Float64Array {
+  const sums = new Float64Array(stemOf.length + 1);
+  let [stem, entries] = [-1, 0];
   /** Adds the counts of the stem's words, or clears the sums that they went into. */
-  private sum(adds: boolean): void {
-    const { sums, stem } = this;
-    const { rowStarts, columnOf, counts } = this.table;
-    const { relatives, stemOf } = this.level;
-    this.entries = 0;
-    for (let k = relatives.starts[stem]; k < relatives.starts[stem + 1]; k++) {
-      const start = rowStarts[relatives.order[k]];
-      const end = rowStarts[relatives.order[k] + 1];
+  const sum = (adds: boolean): void => {
+    entries = 0;
+    for (let k = starts[stem]; k < starts[stem + 1]; k++) {
+      const start = rowStarts[order[k]];
+      const end = rowStarts[order[k] + 1];
       if (adds) for (let at = start; at < end; at++) sums[stemOf[columnOf[at]]] += counts[at];
       else for (let at = start; at < end; at++) sums[stemOf[columnOf[at]]] = 0;
-      this.entries += end - start;
+      entries += end - start;
     }
-  }
+  };
+  return (row) => {
+    if (stem !== asked[0][row]) {
+      if (FILLED_PER_ENTRY * entries > sums.length) sums.fill(0);
+      else if (entries > 0) sum(false);
+      stem = asked[0][row];
+      sum(true);
+    }
+    return sums;
+  };
 }
 
 function writeFactors(
@@ -93,10 +83,9 @@ function writeFactors(
     factors[at] = factorOf(row, columnOf[at]);
 }
 
-function writeRow(job: StemJob, stems: readonly StemRow[], row: number): void {
+function writeRow(job: StemJob, [a, b, c, d]: readonly Float64Array[], row: number): void {
   const { pairs, totals, added, factors } = job;
   const { rowStarts, columnOf } = pairs;
-  const [a, b, c, d] = stems.map(({ sums }) => sums);
   const [inA, inB, inC, inD] = job.levels.map(({ asked }) => asked[1]);
   const [forward, opposite] = job.probabilities;
   const [ofRow, ofColumns] = [totals[0][row], totals[1]];
@@ -110,7 +99,7 @@ function writeRow(job: StemJob, stems: readonly StemRow[], row: number): void {
 }
 
 /** Does the rows that begin from `first` up to `end`, counting entries in the job's order. */
-export async function writeProbabilities(
+export function writeProbabilities(
   job: StemJob,
   task: Task,
   first = 0,
@@ -118,20 +107,17 @@ export async function writeProbabilities(
 ): Promise<void> {
   const { order, spellings } = job;
   const { rowStarts } = job.pairs;
-  const stems = job.levels.map((level) => new StemRow(job.table, level));
+  const counters = job.levels.map((level) => stemCounter(job.table, level));
   const factorOf = spellings && spellingPrior(spellings);
-  for (let k = 0, passed = 0, nextTurn = first; k < order.length && passed < end; k++) {
-    if (passed >= nextTurn) {
-      await task.checkpoint();
-      nextTurn = passed + ENTRIES_PER_TURN;
-    }
+  const starts = new Int32Array(order.length + 1);
+  order.forEach((row, k) => {
+    starts[k + 1] = starts[k] + rowStarts[row + 1] - rowStarts[row];
+  });
+  return eachRow(starts, task, (k, start, next) => {
+    if (start === next || start < first || start >= end) return;
     const row = order[k];
-    const length = rowStarts[row + 1] - rowStarts[row];
-    if (length > 0 && passed >= first) {
-      if (factorOf) writeFactors(job, factorOf, row);
-      for (const stem of stems) stem.turnTo(row);
-      writeRow(job, stems, row);
-    }
-    passed += length;
-  }
+    if (factorOf) writeFactors(job, factorOf, row);
+    const sums = counters.map((countsOf) => countsOf(row));
+    writeRow(job, sums, row);
+  });
 }

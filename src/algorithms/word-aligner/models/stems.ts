@@ -1,6 +1,6 @@
 // The table of `'best'`. A word pair's probability is the geometric mean of those of the whole words
 // and of their stems, times a factor for their spelling. So a rare form learns from its relatives.
-import { threadsFor } from '#aligner-threads';
+import { floatsFor, runStemJob } from '#aligner-threads';
 import { total } from '../../../core/arrays.js';
 import type { Task } from '../../../core/task.js';
 import { countingSort } from '../corpus/counting-sort.js';
@@ -8,13 +8,7 @@ import { Vocabulary } from '../corpus/vocabulary.js';
 import { firstLetters, withoutAccents } from '../corpus/word-forms.js';
 import { eachRow, type WordPairs } from '../corpus/word-pairs.js';
 import { spellingsOf, type Transliteration, transliterationFrom } from './spelling.js';
-import {
-  type CountedPairs,
-  type Level,
-  mean,
-  type StemJob,
-  writeProbabilities,
-} from './stem-rows.js';
+import { type CountedPairs, type Level, mean, type StemJob } from './stem-rows.js';
 
 /** How many letters a stem has at each level but the last, which is that of whole words. */
 const LETTERS = [3, 4, 6];
@@ -42,13 +36,6 @@ type Query = Pick<StemJob, 'levels' | 'order' | 'spellings'>;
 /** Word pairs, with room for their results. */
 type Sheet = Pick<StemJob, 'pairs' | 'factors' | 'probabilities'>;
 
-/** A float for each pair, where the threads can reach it if there are to be any. */
-export function floatsFor({ columnOf: { length } }: WordPairs): Float32Array {
-  return new Float32Array(
-    threadsFor(length, true)?.allocate(4 * length) ?? new ArrayBuffer(4 * length),
-  );
-}
-
 /** Unless the factors are kept for another time, the results overwrite them. */
 export function sheetFor(pairs: WordPairs, kept?: Float32Array): Sheet {
   const probabilities = [floatsFor(pairs), floatsFor(pairs)];
@@ -60,7 +47,7 @@ function stemsOf(axes: Axes): Axes[] {
   const plain = axes.map((words) => words.map(withoutAccents));
   const cut = (letters: number): Axes =>
     plain.map((words) => words.map((word) => firstLetters(word, letters)));
-  return [...LETTERS.map(cut), axes];
+  return LETTERS.map(cut).concat([axes]);
 }
 
 /** Adds some entries to the totals of their columns, and returns their sum. */
@@ -95,14 +82,9 @@ export class StemTables {
       const stems = cut.map((words) => new Vocabulary(Array.from(new Set(words))));
       const asked = cut.map((words, side) => stems[side].linesOf(words));
       // The empty word has a line, and so do all unseen stems together.
-      const [height, width] = stems.map(({ words }) => words.length + 2);
+      const relatives = countingSort(asked[0], asked[0].length + 1);
       this.stems.push(stems);
-      this.levels.push({
-        relatives: countingSort(asked[0], height),
-        stemOf: asked[1],
-        width,
-        asked,
-      });
+      this.levels.push({ relatives, stemOf: asked[1], asked });
     }
   }
 
@@ -158,13 +140,8 @@ export class StemTables {
     return { levels, order, spellings: spellingsOf(axes ?? this.axes, this.letters) };
   }
 
-  /** Each pair's probability in the two directions. */
-  async probabilities(
-    query: Query,
-    sheet: Sheet,
-    task: Task,
-    added = IN_NEW_TEXT,
-  ): Promise<readonly Float32Array[]> {
+  /** Writes each pair's probability in the two directions. */
+  fill(query: Query, sheet: Sheet, task: Task, added = IN_NEW_TEXT): Promise<void> {
     const totals = query.levels[0].asked.map(({ length }, side) => {
       const products = new Float64Array(length).fill(1);
       query.levels.forEach(({ asked }, k) => {
@@ -173,9 +150,6 @@ export class StemTables {
       });
       return products.map(mean);
     });
-    const job = { ...query, ...sheet, table: this.table, totals, added: added.count };
-    const threads = threadsFor(sheet.factors.length, true);
-    await (threads?.writeProbabilities ?? writeProbabilities)(job, task);
-    return sheet.probabilities;
+    return runStemJob({ ...query, ...sheet, table: this.table, totals, added: added.count }, task);
   }
 }

@@ -1,11 +1,15 @@
-import { largest, range } from '../../../core/arrays.js';
+import { largest, range, total } from '../../../core/arrays.js';
 import { type Task, together } from '../../../core/task.js';
 import { pool } from '../../../cpu/threads/pool.js';
-import { type DirectedCorpus, inBatches, type PairBatch, type Side } from '../corpus/bitext.js';
+import { inBatches, type PairBatch } from '../corpus/bitext.js';
 import type { SortedByKey } from '../corpus/counting-sort.js';
+import type { SortedCells } from '../corpus/word-index.js';
+import type { WordPairs } from '../corpus/word-pairs.js';
 import { BATCH_CELLS } from '../models/cpu-decoder.js';
+import { type StemJob, writeProbabilities } from '../models/stem-rows.js';
 import type { AlignmentStatistics } from '../models/types.js';
 import { CHORES } from './chores.js';
+import { allocate, share, shared, sharedOnce } from './sharing.js';
 import type { AlignerThreads, Next } from './types.js';
 
 /** With fewer cells for Model 1, times the cores, a job is done before threads have warmed up. */
@@ -18,57 +22,11 @@ const FEWEST_FOR_PLAIN_MODELS = 4;
 /** So many batches are indexed at a time, which is as fast as they can be uploaded. */
 const AHEAD = 4;
 
-const allocate = (bytes: number): ArrayBufferLike => new SharedArrayBuffer(bytes);
-
-/** Structured cloning copies any array that is not in shared memory, with all of its buffer. */
-function shared<Value>(value: Value): Value {
-  if (ArrayBuffer.isView(value)) return pool.share(value as unknown as Float64Array) as Value;
-  if (Array.isArray(value)) return value.map(shared) as Value;
-  if (typeof value !== 'object' || value === null) return value;
-  const copy = { ...value };
-  for (const key in copy) copy[key] = shared(copy[key]);
-  return copy;
-}
-
-function share(text: DirectedCorpus): DirectedCorpus {
-  // A thread needs only the number of words, which costs nothing to send.
-  const bare = (side: Side): Side => ({
-    ...side,
-    words: { length: side.words.length } as string[],
-  });
-  return shared({ ...text, given: bare(text.given), generated: bare(text.generated) });
-}
-
-/** Keeps a few batches running. No two of those have the same `room`, nor has the one last given out. */
-function ahead<Result>(
-  batches: readonly PairBatch[],
-  task: Task,
-  run: (batch: PairBatch, room: number) => Promise<Result>,
-): Next<Result> | undefined {
-  if (batches.length < 2) return undefined;
-  const running: Promise<Result>[] = [];
-  let begun = 0;
-  const refill = (): void => {
-    for (; running.length < AHEAD && begun < batches.length; begun++) {
-      const result = run(batches[begun], begun % AHEAD);
-      // A caller that has given up never asks for it.
-      result.catch(() => undefined);
-      running.push(result);
-    }
-  };
-  refill();
-  return () => {
-    refill();
-    return task.unlessAborted(running.shift() as Promise<Result>);
-  };
-}
-
 function start(): AlignerThreads {
   const { count } = pool;
   let posteriors: Float64Array[] | undefined;
   return {
     allocate,
-    shared,
     share,
     pays: ([{ diagonal, markov }, opposite]) =>
       Boolean(diagonal ?? markov ?? opposite) || count >= FEWEST_FOR_PLAIN_MODELS,
@@ -106,25 +64,6 @@ function start(): AlignerThreads {
         logSums.set(results[direction].logSums);
       });
     },
-    findAhead: (batches, task) =>
-      ahead(batches, task, async (batch) => shared(await pool.call('find', CHORES.find, batch))),
-    sortAhead(batches, task) {
-      const most = largest(batches.map(({ cells }) => cells));
-      const integers = (length: number): Int32Array => new Int32Array(allocate(4 * length));
-      const rooms: SortedByKey[] = [];
-      return ahead(batches, task, async (batch, room) => {
-        const sorted = (rooms[room] ??= { order: integers(most), starts: integers(most + 1) });
-        return [await pool.call('sort', CHORES.sort, batch, sorted), sorted] as const;
-      });
-    },
-    async writeProbabilities(job, task) {
-      const sent = shared(job);
-      const size = Math.ceil(job.factors.length / count);
-      const parts = range(count).map((k) =>
-        pool.call('stemRows', CHORES.stemRows, sent, k * size, (k + 1) * size),
-      );
-      await task.unlessAborted(together(parts));
-    },
   };
 }
 
@@ -133,4 +72,69 @@ export function threadsFor(cells: number, isHmm: boolean): AlignerThreads | unde
   return pool.usable && cells * pool.count * (isHmm ? HMM_COST : 1) > WORTH_THREADS
     ? start()
     : undefined;
+}
+
+/** Keeps a few batches running. No two of those have the same `room`, nor has the one last given out. */
+function ahead<Result>(
+  batches: readonly PairBatch[],
+  task: Task,
+  run: (batch: PairBatch, room: number) => Promise<Result>,
+): Next<Result> | undefined {
+  if (batches.length < 2 || !threadsFor(total(batches.map(({ cells }) => cells)), false))
+    return undefined;
+  const running: Promise<Result>[] = [];
+  let begun = 0;
+  const refill = (): void => {
+    for (; running.length < AHEAD && begun < batches.length; begun++) {
+      const result = run(share(batches[begun]), begun % AHEAD);
+      // A caller that has given up never asks for it.
+      result.catch(() => undefined);
+      running.push(result);
+    }
+  };
+  refill();
+  return () => {
+    refill();
+    return task.unlessAborted(running.shift() as Promise<Result>);
+  };
+}
+
+/** Runs `findWordPairs` on the batches ahead of the caller, if that pays. */
+export function findAhead(batches: readonly PairBatch[], task: Task): Next<WordPairs> | undefined {
+  return ahead(batches, task, async (batch) => shared(await pool.call('find', CHORES.find, batch)));
+}
+
+/** The same for `sortCells`. */
+export function sortAhead(
+  batches: readonly PairBatch[],
+  task: Task,
+): Next<SortedCells> | undefined {
+  const most = largest(batches.map(({ cells }) => cells));
+  const integers = (length: number): Int32Array => new Int32Array(allocate(4 * length));
+  const rooms: SortedByKey[] = [];
+  return ahead(batches, task, async (batch, room) => {
+    const sorted = (rooms[room] ??= { order: integers(most), starts: integers(most + 1) });
+    return [await pool.call('sort', CHORES.sort, batch, sorted), sorted] as const;
+  });
+}
+
+/** A float for each pair, where threads can reach it if `runStemJob` is to use them. */
+export function floatsFor({ columnOf: { length } }: WordPairs): Float32Array {
+  return threadsFor(length, true)
+    ? new Float32Array(allocate(4 * length))
+    : new Float32Array(length);
+}
+
+/** Runs `writeProbabilities`, on all cores if that pays. What it writes must come from `floatsFor`. */
+export async function runStemJob(job: StemJob, task: Task): Promise<void> {
+  const { length } = job.factors;
+  if (!threadsFor(length, true)) return writeProbabilities(job, task);
+  const { rowStarts, columnOf, counts } = job.table;
+  const table = { rowStarts, columnOf: sharedOnce(columnOf), counts: sharedOnce(counts) };
+  const sent = shared({ ...job, table, pairs: job.pairs === job.table ? table : job.pairs });
+  const size = Math.ceil(length / pool.count);
+  const parts = range(pool.count).map((k) =>
+    pool.call('stemRows', CHORES.stemRows, sent, k * size, (k + 1) * size),
+  );
+  await task.unlessAborted(together(parts));
 }

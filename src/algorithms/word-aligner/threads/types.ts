@@ -1,9 +1,6 @@
 import type { Task } from '../../../core/task.js';
 import type { DirectedCorpus, PairBatch } from '../corpus/bitext.js';
-import type { SortedCells } from '../corpus/word-index.js';
-import type { WordPairs } from '../corpus/word-pairs.js';
 import type { Lookups } from '../models/e-step.js';
-import type { StemJob } from '../models/stem-rows.js';
 import type {
   AlignmentPrior,
   AlignmentStatistics,
@@ -18,9 +15,7 @@ export type Next<Result> = () => Promise<Result>;
 export interface AlignerThreads {
   /** Memory that every thread can reach. The tables of `eSteps` must be in it. */
   readonly allocate: (bytes: number) => ArrayBufferLike;
-  /** The same value, with its arrays in that memory. */
-  shared<Value>(value: Value): Value;
-  /** The text from which to cut batches for the threads. */
+  /** The text as `eSteps` needs it. */
   share(text: DirectedCorpus): DirectedCorpus;
   /** Whether `eSteps` is faster than one thread, under these priors. */
   pays(priors: readonly AlignmentPrior[]): boolean;
@@ -37,8 +32,4 @@ export interface AlignerThreads {
     decoded: readonly TokenLinks[],
     task: Task,
   ): Promise<void>;
-  /** These run `findWordPairs` and `sortCells` ahead of the caller, if there are several batches. */
-  findAhead(batches: readonly PairBatch[], task: Task): Next<WordPairs> | undefined;
-  sortAhead(batches: readonly PairBatch[], task: Task): Next<SortedCells> | undefined;
-  readonly writeProbabilities: (job: StemJob, task: Task) => Promise<void>;
 }

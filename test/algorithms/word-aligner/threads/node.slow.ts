@@ -3,7 +3,7 @@ import { inBatches } from '../../../../src/algorithms/word-aligner/corpus/bitext
 import { readCorpus } from '../../../../src/algorithms/word-aligner/corpus/corpus.js';
 import { findWordPairs } from '../../../../src/algorithms/word-aligner/corpus/word-index.js';
 import { directionOf } from '../../../../src/algorithms/word-aligner/models/parameters.js';
-import { threadsFor } from '../../../../src/algorithms/word-aligner/threads/node.js';
+import { findAhead } from '../../../../src/algorithms/word-aligner/threads/node.js';
 import { Task } from '../../../../src/core/task.js';
 import { pool } from '../../../../src/cpu/threads/pool.js';
 import { WordAligner } from '../../../../src/index.js';
@@ -44,12 +44,12 @@ describe("The aligner's threads", () => {
   }
 
   it("find each batch's word pairs ahead, and give them in order", async () => {
-    pool.count = 2;
-    const [threads, task] = [threadsFor(Infinity, true), new Task()];
+    pool.count = 16;
+    const task = new Task();
     const text = directionOf(await readCorpus(PAIRS, task, {}), false, { useNull: true });
-    const batches = inBatches(threads.share(text), 2 ** 18);
+    const batches = inBatches(text, 2 ** 18);
     expect(batches.length).to.be.above(5);
-    const next = threads.findAhead(batches, task);
+    const next = findAhead(batches, task);
     for (const batch of batches)
       expect(await next()).to.deep.equal(await findWordPairs(batch, task));
   });
