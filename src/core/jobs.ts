@@ -39,6 +39,8 @@ export interface Centers {
   readonly metric?: Metric;
   /** Whether the centres' sums are to include `missed`: K×D, the weight of the gaps that they skip. */
   readonly countsGaps?: boolean;
+  /** What is added to each centre's squared distances when labels are found. Only tuned shaders take it. */
+  readonly biases?: Float64Array;
 }
 
 /** Euclidean centres, and where they stood in the last iteration. */

@@ -132,6 +132,12 @@ export class MemoryRows extends Rows {
     return this.shares.length === 1 ? this.shares[0].resident.tuned : undefined;
   }
 
+  override async filledOnDevice(): ReturnType<Rows['filledOnDevice']> {
+    if (!this.mayFill || this.backends.length > 1 || !this.isAllTuned) return undefined;
+    const { filling } = await this.filledRows();
+    return { rows: await this.filledBy(filling), filling };
+  }
+
   override get keepsBounds(): boolean {
     return this.shares.every(({ resident }) => resident.keepsBounds);
   }
@@ -195,19 +201,25 @@ export class MemoryRows extends Rows {
     return Boolean(observed) && 2 * columns < LIMITS.columns && this.backend.name !== 'reference';
   }
 
+  private get isAllTuned(): boolean {
+    return this.backends.every(({ gpu }) => gpu?.traits);
+  }
+
+  private async filledBy(filling: Filling): Promise<MemoryRows> {
+    if (this.filled) return this.filled;
+    const { backends, task } = this;
+    const complete = await filledTable(filling, task);
+    return (this.filled = await MemoryRows.load(complete, filling.frame, backends, task));
+  }
+
   private async filledRows(): Promise<FilledRows> {
-    const { table, frame, backends, task } = this;
-    const filling = await (this.filling ??= fillingOf(table, frame, task));
-    const rows = async (): Promise<MemoryRows> => {
-      if (this.filled) return this.filled;
-      const complete = await filledTable(filling, task);
-      return (this.filled = await MemoryRows.load(complete, filling.frame, backends, task));
-    };
+    const { table, frame, task } = this;
+    const filling = await (this.filling ??= fillingOf(table, frame, this.isAllTuned, task));
     return {
       filling,
       float32: this.backend.float32,
-      sum: async (pass, job) => (await rows()).sum(pass, job),
-      each: async (pass, job, visit) => (await rows()).each(pass, job, visit),
+      sum: async (pass, job) => (await this.filledBy(filling)).sum(pass, job),
+      each: async (pass, job, visit) => (await this.filledBy(filling)).each(pass, job, visit),
     };
   }
 }

@@ -4,6 +4,7 @@ import type { Statistics } from '../core/jobs.js';
 import type { JobSchema } from '../core/message-schemas.js';
 import type { Schema } from '../core/schema.js';
 import type { Task } from '../core/task.js';
+import type { Filling } from '../data/filled.js';
 import type { Frame } from '../data/frame.js';
 import type { Summary } from '../data/table.js';
 import type { MemoryRows } from './memory-rows.js';
@@ -45,6 +46,11 @@ export abstract class Rows {
 
   /** Only if all the rows lie on one device, and that runs tuned shaders. */
   get tuned(): Resident['tuned'] {
+    return undefined;
+  }
+
+  /** Only if the rows have gaps, and their filled table lies on such a device. */
+  async filledOnDevice(): Promise<{ rows: Rows; filling: Filling } | undefined> {
     return undefined;
   }
 

@@ -1,4 +1,5 @@
 import type { Centers, Gaussians, Moments } from '../../core/jobs.js';
+import type { Filling } from '../../data/filled.js';
 import type { Target } from '../../gpu/runtime/tiling.js';
 import type { Rows } from '../../sources/rows.js';
 import { lloydGapQuery } from '../k-means/sums.js';
@@ -17,7 +18,8 @@ import { type MixtureSettings, shapeFor } from './options.js';
 import { quickestAnchors } from './passes/iteration-form.js';
 import { momentsPass } from './passes/moments-pass.js';
 import { stagedPass } from './passes/staged-pass.js';
-import { mixtureOnDevice } from './passes/tuned.js';
+import { type Maximized, mixtureOnDevice } from './passes/tuned.js';
+import { mixtureOnFilled } from './passes/tuned-gaps.js';
 import { blendLevels, type Estimates, estimate, spreadGaps } from './update.js';
 
 /** What tells one kind of mixture from another, as in scikit-learn's `BaseMixture`. */
@@ -82,7 +84,12 @@ export class ExpectationMaximization<Parameters> {
     first: EmState<Parameters>,
     control: Control<Deferred<EmState<Parameters>>>,
   ): Promise<Outcome<EmState<Parameters>>> {
-    const forms = { onHost: this.onHost.bind(this), onDevice: this.onDevice.bind(this) };
+    const { dense } = shapeFor(this.settings, this.data.summary).model;
+    const forms = {
+      onHost: this.onHost.bind(this),
+      onDevice: this.onDevice.bind(this),
+      takesGaps: this.hooks.isMaximumLikelihood && !dense,
+    };
     const iterations = new Iterations(this.data, first, forms, control);
     const ahead: Step<Deferred<EmState<Parameters>>>[] = [];
     const isPlateau = async (lowerBound: number, change: number): Promise<boolean> => {
@@ -111,6 +118,7 @@ export class ExpectationMaximization<Parameters> {
     state: EmState<Parameters>,
     target: Target,
     mayBeFast: boolean,
+    filling?: Filling,
   ): TunedIteration<EmState<Parameters>> | undefined {
     const {
       hooks,
@@ -121,15 +129,14 @@ export class ExpectationMaximization<Parameters> {
     const shape = shapeFor(settings, summary);
     const { regCovar } = settings;
     const facts = { model: shape.model, regCovar, summary, mayBeFast };
-    return mixtureOnDevice(
-      hooks.eStep(state.mixture),
-      target,
-      facts,
-      (moments, anchors, lowerBound) => ({
-        mixture: hooks.mStep(estimate(shape, moments, anchors, regCovar, summary)),
-        lowerBound,
-      }),
-    );
+    const gaussians = hooks.eStep(state.mixture);
+    const maximized: Maximized<EmState<Parameters>> = (moments, anchors, lowerBound) => ({
+      mixture: hooks.mStep(estimate(shape, moments, anchors, regCovar, summary)),
+      lowerBound,
+    });
+    return filling
+      ? mixtureOnFilled(gaussians, target, filling, facts, maximized)
+      : mixtureOnDevice(gaussians, target, facts, maximized);
   }
 
   /** One E-step and one M-step. */

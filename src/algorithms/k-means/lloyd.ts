@@ -2,23 +2,23 @@ import { indexOfLargest, range, rowOf, total } from '../../core/arrays.js';
 import type { CenterStatistics, Centers } from '../../core/jobs.js';
 import { distances } from '../../cpu/plain/centers.js';
 import type { Summary } from '../../data/table.js';
-import type { Target } from '../../gpu/runtime/tiling.js';
 import type { Rows } from '../../sources/rows.js';
 import { centersOf } from '../shared/distances.js';
 import {
   type Control,
   type Deferred,
+  type IterationForms,
   Iterations,
   type Outcome,
   type Step,
 } from '../shared/iterate.js';
 import { normalize } from '../shared/spherical.js';
-import type { TunedIteration } from '../shared/tuned/device-iteration.js';
 import { weightedMeans } from '../shared/weighted-sums.js';
 import { farthestRows } from './farthest.js';
 import { type Means, RunningSums } from './running-sums.js';
 import { lloydSums } from './sums.js';
 import { type LloydMoves, lloydOnDevice } from './tuned.js';
+import { lloydOnFilled } from './tuned-gaps.js';
 
 /** Each centre moves to the mean of its rows. One that has none joins the heaviest. */
 function means({ columns, centers }: Centers, sums: CenterStatistics): Float64Array {
@@ -113,7 +113,10 @@ export function lloyd(
     const moves = { inertia, weights, squaredMoves: squaredMovesOf(job, centers) };
     return { state: { ...job, centers }, objective: inertia, change: change(moves) };
   };
-  const onDevice = (job: Centers, target: Target): TunedIteration<Centers> | undefined =>
-    sphere ? undefined : lloydOnDevice(job, target, change);
-  return new Iterations(data, start, { onHost, onDevice }, control).run(control.report);
+  const onDevice: IterationForms<Centers>['onDevice'] = (job, target, _, filling) => {
+    if (filling) return lloydOnFilled(job, target, filling, change);
+    return sphere ? undefined : lloydOnDevice(job, target, change);
+  };
+  const forms = { onHost, onDevice, takesGaps: !start.metric };
+  return new Iterations(data, start, forms, control).run(control.report);
 }

@@ -1,5 +1,5 @@
 import type { SumPass } from '../../backends/pass.js';
-import { rowOf, total } from '../../core/arrays.js';
+import { dot, rowOf, total } from '../../core/arrays.js';
 import type { CenterStatistics, Centers } from '../../core/jobs.js';
 import { centersSchema } from '../../core/message-schemas.js';
 import * as plain from '../../cpu/plain/centers.js';
@@ -79,7 +79,9 @@ export const lloydPass: SumPass<Centers, CenterStatistics> = {
     const sums = await rows.sum(lloydPass, bare(wide));
     const observed = withoutFills(sums, wide.centers, rows.filling);
     const extra = extraOf(observed, wide, rows);
-    const objective = sums.objective.map((sum) => sum - extra);
+    // The sums measure each row anew, without its centre's bias.
+    const biased = wide.biases ? dot(sums.weight, wide.biases) : 0;
+    const objective = sums.objective.map((sum) => sum + biased - extra);
     if (!isResolved(objective[0], extra, rows)) return undefined;
     const { weight, deviation, missed } = observed;
     return { weight, deviation, objective, ...(job.countsGaps && { missed }) };

@@ -18,13 +18,11 @@ import { weightedMeans } from '../shared/weighted-sums.js';
 function summingFor(
   job: Centers,
   target: Target,
+  given?: Summing,
 ): { summing: Summing; parameters: PackedParameters } | undefined {
   if (!hasTunedMetric(job) || !sumsFit(job, 'none')) return undefined;
-  const scoring = labelling(job, target);
-  return {
-    summing: hardSumming(scoring),
-    parameters: new PackedParameters(scoring.plan, target.frame, job),
-  };
+  const summing = given ?? hardSumming(labelling(job, target));
+  return { summing, parameters: new PackedParameters(summing.scoring.plan, target.frame, job) };
 }
 
 export function tunedLloydPass(
@@ -49,13 +47,14 @@ export interface LloydMoves {
   readonly squaredMoves: Float64Array;
 }
 
-/** An empty cluster is left to the host, which finds a row for it. */
+/** An empty cluster is left to the host, which finds a row for it. Rows with gaps bring their own `pass`. */
 export function lloydOnDevice(
   job: Centers,
   target: Target,
   changeOf: (moves: LloydMoves) => number,
+  pass?: Summing,
 ): TunedIteration<Centers> | undefined {
-  const tuned = summingFor(job, target);
+  const tuned = summingFor(job, target, pass);
   if (!tuned) return undefined;
   const { summing, parameters } = tuned;
   const area = parameters.longest ** 2;

@@ -8,8 +8,8 @@ import type { ObservedSums } from './filled-sums.js';
 /**
  * Centres for a filled table. A gap wrongly adds (fill − c)² to a distance, and a mark t takes that
  * away again if the centre has ν = (fill − c)² / 2t there, since (t − ν)² = t² − (fill − c)² + ν².
- * The last column brings each centre's Σν² up to one `excess`. So the nearest centre over the
- * observed cells is the nearest of these.
+ * A column of zeros, or else a bias, brings each centre's Σν² up to one `excess`. So the nearest
+ * centre over the observed cells is the nearest of these.
  */
 export interface FilledCenters extends Centers {
   readonly excess: number;
@@ -32,19 +32,25 @@ export function filledCenters(job: Centers, { filling }: FilledRows): FilledCent
   }
   const excess = largest(squares);
   if (!Number.isFinite(excess)) return undefined;
-  squares.forEach((square, k) => {
-    centers[(k + 1) * width - 1] = Math.sqrt(excess - square);
+  const biases = squares.map((square) => excess - square);
+  if (width === columns + marked.length) return { count, columns: width, centers, biases, excess };
+  biases.forEach((bias, k) => {
+    centers[(k + 1) * width - 1] = Math.sqrt(bias);
   });
   return { count, columns: width, centers, excess };
 }
 
 /** The job without what only the host needs. */
-export function bare({ count, columns, centers }: Centers): Centers {
-  return { count, columns, centers };
+export function bare({ count, columns, centers, biases }: Centers): Centers {
+  return { count, columns, centers, biases };
 }
 
 /** Whether a true distance keeps enough digits beside the `extra` that marks added to it. */
-export function isResolved(distance: number, extra: number, { float32 }: FilledRows): boolean {
+export function isResolved(
+  distance: number,
+  extra: number,
+  { float32 }: Pick<FilledRows, 'float32'>,
+): boolean {
   return distance > (float32 ? 1e-3 : 1e-7) * extra;
 }
 

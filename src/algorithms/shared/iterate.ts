@@ -1,5 +1,6 @@
 import type { Task } from '../../core/task.js';
 import type { FitOptions } from '../../core/types.js';
+import type { Filling } from '../../data/filled.js';
 import { DeviceLoop, type JournalEntry } from '../../gpu/runtime/device-loop.js';
 import type { Target } from '../../gpu/runtime/tiling.js';
 import type { Rows } from '../../sources/rows.js';
@@ -74,7 +75,14 @@ export async function bestOf<Result>(
 export interface IterationForms<State> {
   onHost(state: State): Promise<Step<State>>;
   /** With `mayBeFast` it may take a faster form, which holds only within bounds that it checks. */
-  onDevice(state: State, target: Target, mayBeFast: boolean): TunedIteration<State> | undefined;
+  onDevice(
+    state: State,
+    target: Target,
+    mayBeFast: boolean,
+    filling?: Filling,
+  ): TunedIteration<State> | undefined;
+  /** Whether `onDevice` takes rows with gaps. It then gets their filled table, and its `filling`. */
+  readonly takesGaps?: boolean;
 }
 
 /** A state that may still be on a device. */
@@ -183,12 +191,15 @@ export class Iterations<State> {
   }
 
   private async enterDevice(): Promise<Iterations<State>['device']> {
-    const { tuned, task } = this.data;
-    if (!tuned || this.hostTurns > 0 || this.control.maxIter === 1) return undefined;
+    if (this.hostTurns > 0 || this.control.maxIter === 1) return undefined;
+    const filled = this.forms.takesGaps ? await this.data.filledOnDevice() : undefined;
+    const { tuned, task } = filled?.rows ?? this.data;
+    if (!tuned) return undefined;
     const iteration = this.forms.onDevice(
       await this.last(),
       tuned.target,
       this.doubts < MOST_FAST_DOUBTS,
+      filled?.filling,
     );
     if (!iteration) return undefined;
     const loop = await DeviceLoop.start(tuned, iteration, task);

@@ -31,11 +31,13 @@ export function gapQuery<Job extends Centers, Sums extends CenterSums>(
   };
 }
 
+/** A share this small is rounding: the cluster has no value in the column, and stays where it is. */
+export const LEAST_SHARE = { float32: 1e-5, float64: 1e-11 } as const;
+
 /** Scales the deviations up, so that `weightedMeans` gives the means of the observed cells. */
 export function scaledUp<Sums extends WithGaps<CenterSums>>(sums: Sums, float32: boolean): Sums {
   const columns = sums.missed.length / sums.weight.length;
-  // A share this small is rounding: the cluster has no value in the column, and stays where it is.
-  const least = float32 ? 1e-5 : 1e-11;
+  const least = LEAST_SHARE[float32 ? 'float32' : 'float64'];
   const deviation = sums.deviation.map((sum, at) => {
     const share = 1 - sums.missed[at] / sums.weight[Math.floor(at / columns)];
     return share > least ? sum / share : 0;

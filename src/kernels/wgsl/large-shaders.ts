@@ -1,4 +1,6 @@
 // Import this only through on-demand.ts. These are a sixth of a small app, and only WebGPU needs them.
+export { narrowMoments, narrowSums } from './gaps/narrow.js';
+export { levelCenters, widenCenters, widenGaussians } from './gaps/widen.js';
 export { tensorKnownAnswer, tensorScreen, toHalves } from './product/tensor-screen.js';
 export { tiledProduct } from './product/tiled-product.js';
 export { addPartials, clearCounter } from './sums/add-partials.js';

@@ -15,11 +15,11 @@ interface FilledGaussians {
 }
 
 /** Past half this many squared standard deviations from a fill, its cancelling costs too many digits. */
-const MOST_CANCELLED = { float32: 1e3, float64: 1e7 } as const;
+export const MOST_CANCELLED = { float32: 1e3, float64: 1e7 } as const;
 
-function filledGaussians(
+export function filledGaussians(
   job: Gaussians,
-  { filling, float32 }: FilledRows,
+  { filling, float32 }: Pick<FilledRows, 'filling' | 'float32'>,
 ): FilledGaussians | undefined {
   const { count, columns, dense, offsets } = job;
   if (dense) return undefined;

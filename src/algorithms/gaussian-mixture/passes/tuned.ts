@@ -152,23 +152,33 @@ function denseThreads(columns: number, { traits }: Target): number {
   return traits.hardware && columns > 8 ? 256 : 16;
 }
 
+export interface DeviceFacts {
+  readonly model: CovarianceModel;
+  readonly regCovar: number;
+  readonly summary: Summary;
+  readonly mayBeFast: boolean;
+  /** For rows with gaps: the Gaussians of their filled table, and the pass over that. */
+  readonly gaps?: { readonly wide: Gaussians; readonly summingOf: typeof softSumming };
+}
+
+export type Maximized<State> = (
+  moments: Moments,
+  anchors: Float64Array,
+  lowerBound: number,
+) => State;
+
 /** An iteration of maximum likelihood on the device. `maximized` is the host's own M-step. */
 export function mixtureOnDevice<State>(
   gaussians: Gaussians,
   target: Target,
-  {
-    model,
-    regCovar,
-    summary,
-    mayBeFast,
-  }: { model: CovarianceModel; regCovar: number; summary: Summary; mayBeFast: boolean },
-  maximized: (moments: Moments, anchors: Float64Array, lowerBound: number) => State,
+  { model, regCovar, summary, mayBeFast, gaps }: DeviceFacts,
+  maximized: Maximized<State>,
 ): TunedIteration<State> | undefined {
   const { columns, dense, collinear } = gaussians;
   const { frame, weightUnit } = target;
   const second = secondOf(gaussians);
   const staysDefinite = frame.unit.every((unit) => regCovar >= LEAST_ADDED * unit ** 2);
-  const mayWhiten = !model.shared && (!dense || staysDefinite);
+  const mayWhiten = !gaps && !model.shared && (!dense || staysDefinite);
   if (!sumsFit(gaussians, second) || (collinear && !mayWhiten)) return undefined;
   const { isShifted, anchored, whitened } = iterationForm(gaussians, target, {
     mayBeFast,
@@ -181,9 +191,10 @@ export function mixtureOnDevice<State>(
     isShifted,
   });
   const cutoff = Math.log(MOST_ROWS_LEFT_OUT / summary.weightedRows);
-  const summing = softSumming(scoring, 'responsibility', second, { anchored, cutoff, whitens });
+  const { wide = gaussians, summingOf = softSumming } = gaps ?? {};
+  const summing = summingOf(scoring, 'responsibility', second, { anchored, cutoff, whitens });
   if (whitened) parameters.setWhitening(whitened);
-  const leastRows = LEAST_ROWS[mayBeSparse(gaussians, second) ? 'sparse' : 'dense'];
+  const leastRows = LEAST_ROWS[mayBeSparse(wide, second) ? 'sparse' : 'dense'];
   parameters.setColumnFacts(
     'regCovar',
     frame.unit.map((unit) => Math.min(regCovar / unit ** 2, 1e30)),

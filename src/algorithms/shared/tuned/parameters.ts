@@ -105,7 +105,7 @@ export class PackedParameters {
     this.whitening = own;
   }
 
-  private setPoints({ count, columns, centers }: Centers, scales: Float64Array): void {
+  private setPoints({ count, columns, centers, biases }: Centers, scales: Float64Array): void {
     const { packed, layout, shape, frame } = this;
     const { width } = shape;
     const norms = new Float64Array(count);
@@ -124,6 +124,10 @@ export class PackedParameters {
     }
     packed.fill(NEVER, 4 * layout.biases, 4 * layout.columnFacts);
     packed.fill(0, 4 * layout.biases, 4 * layout.biases + count);
+    biases?.forEach((bias, k) => {
+      packed[4 * layout.biases + k] = Math.min(bias / this.longest ** 2, 1e30);
+      norms[k] += packed[4 * layout.biases + k];
+    });
     packed.set(norms, 4 * layout.norms);
   }
 

@@ -42,6 +42,8 @@ export interface Summing {
   readonly anchored: boolean;
   /** Whether the components that the parameters mark are summed in whitened coordinates. */
   readonly whitens?: boolean;
+  /** Only where it does not follow from the scoring. */
+  readonly cost?: Cost;
   /** Returns the totals: a vector of the pass's terms, and then each cluster's record. */
   record(tiles: readonly Tile[], parameters: Tensor): Tensor;
 }
@@ -295,7 +297,8 @@ export function sumForm<Sums>(
   };
 }
 
-export function summingCost({ scoring, second }: Pick<Summing, 'scoring' | 'second'>): Cost {
+export function summingCost({ scoring, second, cost }: Pick<Summing, 'scoring' | 'second' | 'cost'>): Cost {
+  if (cost) return cost;
   const { work, scratch } = scoringCost(scoring);
   const isDivision = second === 'dense' && scoring.plan.factors === 'none';
   return { work: isDivision ? work * scoring.plan.columns : work, scratch };
