@@ -31,15 +31,20 @@ function widthFor(used: number, isTuned: boolean): number {
   return isTuned ? roundUp(used > WIDEST_TUNED ? used + 1 : used, 4) : used + 1;
 }
 
+function hasGap({ columns, values }: Table, d: number, first: number, end: number): boolean {
+  for (let at = first * columns + d; at < end * columns; at += columns) {
+    if (Number.isNaN(values[at])) return true;
+  }
+  return false;
+}
+
+/** A column is searched only as far as its first gap. */
 async function columnsWithGaps(table: Table, task: Task): Promise<number[]> {
-  const { columns, values } = table;
-  const hasGap = new Uint8Array(columns);
+  const found = new Uint8Array(table.columns);
   await inSlices(table, task, (first, end) => {
-    for (let at = first * columns; at < end * columns; at += columns) {
-      for (let d = 0; d < columns; d++) if (Number.isNaN(values[at + d])) hasGap[d] = 1;
-    }
+    for (let d = 0; d < found.length; d++) found[d] ||= Number(hasGap(table, d, first, end));
   });
-  return range(columns).filter((d) => hasGap[d]);
+  return range(table.columns).filter((d) => found[d]);
 }
 
 /** Whether the filled table can be float32 as well. */
@@ -66,25 +71,34 @@ export async function fillingOf(
   return { table, fill, marked, marks: Float64Array.from(marked, (d) => MARK * unit[d]), frame };
 }
 
+/** Writes the rows from `first` to `end`. `markOf` tells which mark is each column's. */
+function fillRows(
+  filled: Table['values'],
+  { table: { columns, values }, fill, marks, frame }: Filling,
+  markOf: Int32Array,
+  first: number,
+  end: number,
+): void {
+  const width = frame.origin.length;
+  for (let row = first, from = first * columns; row < end; row++) {
+    const to = row * width;
+    for (let d = 0; d < columns; d++) {
+      const value = values[from++];
+      if (Number.isNaN(value)) {
+        filled[to + d] = fill[d];
+        filled[to + columns + markOf[d]] = marks[markOf[d]];
+      } else filled[to + d] = value;
+    }
+  }
+}
+
 export async function filledTable(filling: Filling, task: Task): Promise<Table> {
-  const { table, fill, marked, marks, frame } = filling;
-  const { rows, columns, values, weights, weightedRows, totalWeight } = table;
+  const { table, marked, frame } = filling;
+  const { rows, columns, weights, weightedRows, totalWeight } = table;
   const width = frame.origin.length;
   const filled = new (isNarrow(table, frame) ? Float32Array : Float64Array)(rows * width);
-  await inSlices(table, task, (first, end) => {
-    for (
-      let from = first * columns, to = first * width;
-      to < end * width;
-      from += columns, to += width
-    ) {
-      for (let d = 0; d < columns; d++) filled[to + d] = values[from + d];
-      for (let g = 0; g < marked.length; g++) {
-        if (!Number.isNaN(values[from + marked[g]])) continue;
-        filled[to + marked[g]] = fill[marked[g]];
-        filled[to + columns + g] = marks[g];
-      }
-    }
-  });
+  const markOf = Int32Array.from(range(columns), (d) => marked.indexOf(d));
+  await inSlices(table, task, (first, end) => fillRows(filled, filling, markOf, first, end));
   // No pass reads the moments.
   const moments = { mean: frame.origin, variance: frame.unit };
   return { rows, columns: width, values: filled, weights, weightedRows, totalWeight, ...moments };

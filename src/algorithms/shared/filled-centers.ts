@@ -67,6 +67,37 @@ export function extraOf(
   return extra;
 }
 
+/** Pairs of a centre and its distance, for the rows from `firstRow` on and their proposed `labels`. */
+function measured(
+  rows: FilledRows,
+  job: Centers,
+  { excess, markSquares }: { excess: number; markSquares: Float64Array },
+  labels: Float64Array,
+  firstRow: number,
+): Float64Array {
+  const { columns, centers } = job;
+  const { values } = rows.filling.table;
+  const pairs = new Float64Array(2 * labels.length);
+  for (let i = 0, at = firstRow * columns; i < labels.length; i++, at += columns) {
+    let sum = 0;
+    let seen = columns;
+    let extra = excess;
+    for (let d = 0, own = (labels[i] * columns) | 0; d < columns; d++) {
+      const gap = values[at + d] - centers[own + d];
+      if (Number.isNaN(gap)) {
+        extra += markSquares[d];
+        seen--;
+      } else sum += gap * gap;
+    }
+    pairs[2 * i] = labels[i];
+    pairs[2 * i + 1] = sum * (columns / seen);
+    if (isResolved(sum, extra, rows)) continue;
+    const row = new Float64Array(values.subarray(at, at + columns));
+    pairs.set(smallestOfRows(distances({ values: row }, job), job.count), 2 * i);
+  }
+  return pairs;
+}
+
 /**
  * Pairs of each row's nearest centre and its distance. `labelPass` proposes the centre, and the host
  * measures it. A row too near to it for that to be trusted is measured against all.
@@ -79,32 +110,14 @@ export async function eachNearest(
 ): Promise<boolean> {
   const wide = filledCenters(job, rows);
   if (!wide) return false;
-  const { columns, centers } = job;
-  const { table, marked, marks } = rows.filling;
-  const markSquares = new Float64Array(columns);
+  const { marked, marks } = rows.filling;
+  const markSquares = new Float64Array(job.columns);
   marked.forEach((d, g) => {
     markSquares[d] = marks[g] ** 2;
   });
-  const { values } = table;
-  await rows.each(labelPass, bare(wide), (labels, firstRow) => {
-    const pairs = new Float64Array(2 * labels.length);
-    for (let i = 0, at = firstRow * columns; i < labels.length; i++, at += columns) {
-      let [sum, seen, extra] = [0, 0, wide.excess];
-      for (let d = 0, own = labels[i] * columns; d < columns; d++) {
-        const gap = values[at + d] - centers[own + d];
-        if (Number.isNaN(gap)) extra += markSquares[d];
-        else {
-          sum += gap * gap;
-          seen++;
-        }
-      }
-      pairs[2 * i] = labels[i];
-      pairs[2 * i + 1] = sum * (columns / seen);
-      if (isResolved(sum, extra, rows)) continue;
-      const row = new Float64Array(values.subarray(at, at + columns));
-      pairs.set(smallestOfRows(distances({ values: row }, job), job.count), 2 * i);
-    }
-    visit(pairs, firstRow);
-  });
+  const extras = { excess: wide.excess, markSquares };
+  await rows.each(labelPass, bare(wide), (labels, firstRow) =>
+    visit(measured(rows, job, extras, labels, firstRow), firstRow),
+  );
   return true;
 }

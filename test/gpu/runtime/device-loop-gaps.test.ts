@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { Random } from '../../../src/core/random.js';
-import { KMeans } from '../../../src/index.js';
+import { GaussianMixture, KMeans } from '../../../src/index.js';
 import { onEach, withTile } from '../../support/backends.js';
 import { quiet } from '../../support/data.js';
 import { expectClose } from '../../support/expect.js';
@@ -9,11 +9,11 @@ import { DEVICE_MODELS, expectFitAgrees, scaledProblem } from '../../support/tun
 const MODELS = ['k-means', 'diag mixture', 'spherical mixture'];
 const STEPS = { missing: 'marginalize', maxIter: 5, tol: 0 };
 
-/** A problem with a tenth of the cells missing in the columns that `hasGaps`. */
-function gapProblem(shape, hasGaps = (_: number) => true) {
+/** A problem with a tenth of the cells missing but in the `complete` columns. */
+function gapProblem(shape, complete: number[] = []) {
   const problem = scaledProblem({ rows: 600, badness: 0, seed: 1, ...shape });
   const random = new Random(2);
-  const cell = (value, d) => (hasGaps(d) && random.uniform() < 0.1 ? NaN : value);
+  const cell = (value, d) => (!complete.includes(d) && random.uniform() < 0.1 ? NaN : value);
   return { ...problem, data: problem.data.map((row) => row.map(cell)) };
 }
 
@@ -57,7 +57,7 @@ onEach(
         expectAgreesOnDevice(
           withTile(backend, { floats: 256 * 8, work: 2 ** 30 }),
           title,
-          gapProblem({ columns: 5, count: 11, badness: 3 }, (d) => d === 1 || d === 4),
+          gapProblem({ columns: 5, count: 11, badness: 3 }, [0, 2, 3]),
         ));
 
       it(`follow the CPU's for ${title}, where a cluster has no value in a column`, () => {
@@ -100,6 +100,33 @@ onEach(
       });
     }
 
+    it("give the CPU's fit of float32 rows from their own start, with no column to spare", async () => {
+      const flat = {
+        data: Float32Array.from(small.data.flat(), (value) => value + 1000),
+        columns: 4,
+      };
+      for (const [Model, options] of [
+        [KMeans, { nClusters: 3 }],
+        [GaussianMixture, { nComponents: 3, covarianceType: 'diag' }],
+      ]) {
+        const fit = (where) => new Model({ ...options, ...STEPS, backend: where }).fit(flat, quiet);
+        const [tuned, exact] = [await fit(backend), await fit('reference')];
+        expectClose(tuned.inertia ?? tuned.lowerBound, exact.inertia ?? exact.lowerBound, 1e-5);
+        expect(await tuned.predict(flat)).to.deep.equal(await exact.predict(flat));
+        expectClose(await tuned.score(flat), await exact.score(flat), 1e-5);
+      }
+    });
+
+    it("keep the CPU's objective where the host asks for each pass", async () => {
+      const objectiveOn = async (where) => {
+        let objective;
+        const model = DEVICE_MODELS['k-means'](small, { ...STEPS, maxIter: 1, backend: where });
+        await model.fit(small.data, { ...quiet, onProgress: (at) => (objective = at.objective) });
+        return objective;
+      };
+      expectClose(await objectiveOn(backend), await objectiveOn('cpu'), 1e-5);
+    });
+
     it('leave an empty cluster to the host, and stop where the CPU stops', async () => {
       const centersInit = [...small.centers.slice(0, 2), [9, 9, 9, 9]];
       const options = { nClusters: 3, centersInit, missing: 'marginalize' };
@@ -121,6 +148,13 @@ onEach(
       it(`follow the CPU's for ${title}`, () =>
         expectAgreesOnDevice(backend, title, gapProblem({ columns: 26, count: 17 })));
     }
+
+    it("follow the CPU's for groups far apart, whose sums are sparse and about their means", () => {
+      const { data, centers, ...rest } = gapProblem({ columns: 24, count: 16 });
+      const apart = (row, i) => row.map((value, d) => value + (d % 16 === i % 16 ? 12 : 0));
+      const problem = { ...rest, data: data.map(apart), centers: centers.map(apart) };
+      return expectAgreesOnDevice(backend, 'diag mixture', problem);
+    });
   },
   ['webgpu with fast forms', 'webgpu with large tiles'],
 );
