@@ -89,7 +89,9 @@ onEach(
         return Object.create(resident, { run: { value: run } });
       }
       const device = Object.create(backend, { load: { value: watched } });
-      await fitOn(device, GaussianMixture, { nComponents: 3, covarianceType: 'diag' }, rows);
+      // Further iterations may run wholly on the device, where no pass is asked for.
+      const options = { ...GAPS, nComponents: 3, covarianceType: 'diag', maxIter: 1 };
+      await new GaussianMixture({ ...options, backend: device }).fit(rows, quiet);
       expect([...ran]).to.include.members(['lloyd', 'division', 'moments']);
     });
 
