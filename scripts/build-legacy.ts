@@ -4,6 +4,7 @@ import { parse } from 'acorn';
 import { simple } from 'acorn-walk';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import MagicString from 'magic-string';
+import { eagerImports } from './eager-imports.js';
 import { licensesOf } from './licenses.js';
 import { compactShaders } from './shader-text.js';
 import { trimDependencies } from './trim-dependencies.js';
@@ -54,7 +55,7 @@ export async function buildLegacy(): Promise<void> {
   const { outputFiles, metafile } = await build({
     ...entry,
     globalName: 'library',
-    plugins: [trimDependencies, compactShaders, closingLoops],
+    plugins: [trimDependencies, closingLoops, eagerImports, compactShaders],
   });
   const loose = await transform(withoutIncludes(outputFiles[0].text), {
     isModule: false,
