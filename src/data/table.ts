@@ -2,7 +2,6 @@ import { isList } from '../core/arrays.js';
 import { count, describe, InputError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import type { Task } from '../core/task.js';
-import { observedMoments } from './gaps.js';
 import { type Grid, type GridValues, inCachedBlocks, inSlices, refuseBadValue } from './grid.js';
 
 /** What is known of the rows as a whole. Means and variances are weighted. */
@@ -147,7 +146,8 @@ export async function summarize(
     rowScales,
     weights,
   };
-  const moments = grid.allowsGaps && (await observedMoments(grid, weights, task));
+  const moments =
+    grid.allowsGaps && (await (await import('./gaps.js')).observedMoments(grid, weights, task));
   if (moments) return { ...known, ...moments, allowsGaps: true };
   const origin = pickCells(grid, [heaviest]);
   const sums = { deviation: new Float64Array(columns), square: new Float64Array(columns) };

@@ -11,7 +11,7 @@ import {
 import type { Statistics } from '../core/jobs.js';
 import { LIMITS } from '../core/limits.js';
 import { type Task, together } from '../core/task.js';
-import { type Filling, filledTable, fillingOf } from '../data/filled.js';
+import type { Filling } from '../data/filled.js';
 import { type Frame, frameOfRows } from '../data/frame.js';
 import { rowsBetween } from '../data/grid.js';
 import { type Summary, summarize, type Table } from '../data/table.js';
@@ -208,12 +208,14 @@ export class MemoryRows extends Rows {
   private async filledBy(filling: Filling): Promise<MemoryRows> {
     if (this.filled) return this.filled;
     const { backends, task } = this;
+    const { filledTable } = await import('../data/fill.js');
     const complete = await filledTable(filling, task);
     return (this.filled = await MemoryRows.load(complete, filling.frame, backends, task));
   }
 
   private async filledRows(): Promise<FilledRows> {
     const { table, frame, task } = this;
+    const { fillingOf } = await import('../data/fill.js');
     const filling = await (this.filling ??= fillingOf(table, frame, this.isAllTuned, task));
     return {
       filling,

@@ -13,7 +13,7 @@ import { type CodedLevels, type HeldColumns, Reader } from '../data/reader.js';
 import { scalingOf } from '../data/scaling.js';
 import type { Sphere } from '../data/sphere.js';
 import { iteratorMethod, type Stream } from '../data/stream.js';
-import { joinSurveys, type Survey } from '../data/survey.js';
+import type { Survey } from '../data/survey.js';
 import { type Summary, summarize, type Table } from '../data/table.js';
 import { inView, type View } from '../data/view.js';
 import type { MixedData } from './data.js';
@@ -87,9 +87,10 @@ async function streamSource(
   view: View,
 ): Promise<Source> {
   // Most apps never read a stream.
-  const [{ StreamedRows }, { SurveyedStream }] = await Promise.all([
+  const [{ StreamedRows }, { SurveyedStream }, { joinSurveys }] = await Promise.all([
     import('./streamed-rows.js'),
     import('./surveyed-stream.js'),
+    import('../data/survey.js'),
   ]);
   const surveyed = await SurveyedStream.of(stream, { ...request, reader, view });
   const { summary, frame: own } = joinSurveys(surveyed.parts);

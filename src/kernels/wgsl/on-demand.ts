@@ -26,6 +26,9 @@ export const addPartials = onDemand('add', (all) => all.addPartials);
 export const clearCounter = onDemand('clear', (all) => all.clearCounter);
 export const widenCenters = onDemand('widen centers', (all) => all.widenCenters);
 export const levelCenters = onDemand('level centers', (all) => all.levelCenters);
-export const widenGaussians = onDemand('widen gaussians', (all) => all.widenGaussians);
+export const widenGaussians = /* @__PURE__ */ onDemand(
+  'widen gaussians',
+  (all) => all.widenGaussians,
+);
 export const narrowSums = onDemand('narrow sums', (all) => all.narrowSums);
-export const narrowMoments = onDemand('narrow moments', (all) => all.narrowMoments);
+export const narrowMoments = /* @__PURE__ */ onDemand('narrow moments', (all) => all.narrowMoments);

@@ -39,19 +39,15 @@ export function filledSumming(pass: Summing, filling: Filling, shaders: GapShade
   const columns = filling.fill.length;
   const threads = traits.hardware ? 64 : 4;
   const plan = { columns, width, factors, wideColumns, mark: MARK, count, anchored, threads };
-  const blank = new PackedParameters(scoring.plan, filling.frame, {
-    count,
-    columns: wideColumns,
-    centers: new Float64Array(count * wideColumns).map(
-      (_, at) => filling.frame.origin[at % wideColumns],
-    ),
-  });
+  // The shaders write all but the scales, the padding, and the marks' zeros.
+  const zeros = { count, columns: wideColumns, centers: new Float64Array(count * wideColumns) };
+  const blank = new PackedParameters(scoring.plan, filling.frame, zeros).values;
   const record = (tiles: readonly Tile[], parameters: Tensor): Tensor => {
     const [{ gpu }] = tiles;
     const tensors = {
       parameters,
       gaps: gpu.upload(gapsOf(filling), [columns, 2]),
-      wide: blank.upload(tiles[0]),
+      wide: gpu.upload(blank, [blank.length]),
       levels: gpu.scratch([columns]),
     };
     for (const [shader, groups] of shaders.widen) gpu.dispatch(shader(plan), [groups], tensors);
