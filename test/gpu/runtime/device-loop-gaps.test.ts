@@ -96,7 +96,7 @@ onEach(
         const { iterations } = await watched(backend, () =>
           expectFitAgrees(backend, DEVICE_MODELS[title], problem, options),
         );
-        expect(iterations).to.be.above(0);
+        expect(iterations, 'iterations on the device').to.be.above(0);
       });
     }
 
@@ -105,11 +105,11 @@ onEach(
         data: Float32Array.from(small.data.flat(), (value) => value + 1000),
         columns: 4,
       };
-      for (const [Model, options] of [
-        [KMeans, { nClusters: 3 }],
-        [GaussianMixture, { nComponents: 3, covarianceType: 'diag' }],
+      for (const make of [
+        (options) => new KMeans({ nClusters: 3, ...options }),
+        (options) => new GaussianMixture({ nComponents: 3, covarianceType: 'diag', ...options }),
       ]) {
-        const fit = (where) => new Model({ ...options, ...STEPS, backend: where }).fit(flat, quiet);
+        const fit = (where) => make({ ...STEPS, backend: where }).fit(flat, quiet);
         const [tuned, exact] = [await fit(backend), await fit('reference')];
         expectClose(tuned.inertia ?? tuned.lowerBound, exact.inertia ?? exact.lowerBound, 1e-5);
         expect(await tuned.predict(flat)).to.deep.equal(await exact.predict(flat));
