@@ -30,6 +30,22 @@ async function columnsWithGaps(table: Table, task: Task): Promise<number[]> {
   return range(table.columns).filter((d) => found[d]);
 }
 
+async function leastSeenOf(table: Table, { unit }: Frame, task: Task): Promise<number> {
+  const { columns, values, weights, variance } = table;
+  const order = range(columns)
+    .filter((d) => variance[d] > 0)
+    .sort((a, b) => unit[b] - unit[a]);
+  let last = 0;
+  await inSlices(table, task, (first, end) => {
+    for (let row = first; row < end; row++) {
+      let i = 0;
+      while (i < order.length && Number.isNaN(values[row * columns + order[i]])) i++;
+      if (i > last && i < order.length && weights[row] > 0) last = i;
+    }
+  });
+  return unit[order[last]] / unit[order[0]] || 1;
+}
+
 /** Whether the filled table can be float32 as well. */
 function isNarrow({ values }: Table, { unit }: Frame): boolean {
   return values instanceof Float32Array && unit.every((one) => one < 1e30 && one > 1e-30);
@@ -51,7 +67,8 @@ export async function fillingOf(
     unit: wide.map((_, d) => unit[d] ?? unit[marked[d - columns]] ?? largest(unit)),
   };
   const fill = isNarrow(table, frame) ? origin.map(Math.fround) : origin;
-  return { table, fill, marked, marks: Float64Array.from(marked, (d) => MARK * unit[d]), frame };
+  const marks = Float64Array.from(marked, (d) => MARK * unit[d]);
+  return { table, fill, marked, marks, leastSeen: await leastSeenOf(table, own, task), frame };
 }
 
 /** Writes the rows from `first` to `end`. `markOf` tells which mark is each column's. */

@@ -13,6 +13,8 @@ export interface Filling {
   readonly marked: readonly number[];
   /** What each of their marks holds in a row with that gap. In other rows it is 0. */
   readonly marks: Float64Array;
+  /** The largest unit in which the worst-off row has a value, as a share of the largest of all. */
+  readonly leastSeen: number;
   /** That of the filled table. */
   readonly frame: Frame;
 }

@@ -61,6 +61,7 @@ export class MemoryRows extends Rows {
   readonly keepsLabels = true;
   private filling?: Promise<Filling>;
   private filled?: MemoryRows;
+  private hosted?: MemoryRows;
 
   private constructor(
     readonly table: Table,
@@ -125,6 +126,7 @@ export class MemoryRows extends Rows {
 
   release(): void {
     this.filled?.release();
+    this.hosted?.release();
     this.letGo();
   }
 
@@ -183,10 +185,13 @@ export class MemoryRows extends Rows {
   }
 
   /** Lends `work` the same rows on the CPU. */
-  onHost<Result>(work: (rows: MemoryRows) => Promise<Result>): Promise<Result> {
+  async onHost<Result>(work: (rows: MemoryRows) => Promise<Result>): Promise<Result> {
     const { backends } = hostOf(this);
     if (backends === this.backends) return work(this);
-    return using(MemoryRows.load(this.table, this.frame, backends, this.task), work);
+    const load = (): Promise<MemoryRows> =>
+      MemoryRows.load(this.table, this.frame, backends, this.task);
+    // Rows with gaps are kept, since they would make their filled table anew for each pass.
+    return this.table.observed ? work((this.hosted ??= await load())) : using(load(), work);
   }
 
   /** Gaps that float32 could not fill get another try in float64. */

@@ -95,6 +95,16 @@ onEach(
       expect([...ran]).to.include.members(['lloyd', 'division', 'moments']);
     });
 
+    it('go by their small columns where the one large column is missing', async () => {
+      const { data, centers } = blobs({ rows: 300, columns: 3, groups: 3, gap: 3 });
+      const stretched = ([first, ...others]) => [1e4 * first, ...others];
+      const options = { nClusters: 3, centersInit: centers.map(stretched) };
+      const table = withGaps(data.map(stretched), 0.2);
+      const fit = async (device) => (await fitOn(device, KMeans, options, table)).centers;
+      const small = (all) => all.map((center) => center.slice(1));
+      expectClose(small(await fit(backend)), small(await fit('reference')), 1e-4);
+    });
+
     it('give the exact fit where a fill lies a million deviations from a group', async () => {
       const far = (row, i) => row.map((value) => value && value + (i % 3 === 0 ? 1e6 : 0));
       const [data, centers] = [rows.map(far), start.map(far)];

@@ -16,7 +16,13 @@ import {
   isEuclidean,
   launchNearest,
 } from '../shared/distances.js';
-import { bare, extraOf, filledCenters, isResolved } from '../shared/filled-centers.js';
+import {
+  bare,
+  extraOf,
+  filledCenters,
+  isResolved,
+  resolvesAllRows,
+} from '../shared/filled-centers.js';
 import { withoutFills } from '../shared/filled-sums.js';
 import {
   centerSumLengths,
@@ -75,7 +81,7 @@ export const lloydPass: SumPass<Centers, CenterStatistics> = {
   wgsl: tunedLloydPass,
   async filled(rows, job) {
     const wide = filledCenters(job, rows);
-    if (!wide) return undefined;
+    if (!wide || !resolvesAllRows(rows)) return undefined;
     const sums = await rows.sum(lloydPass, bare(wide));
     const observed = withoutFills(sums, wide.centers, rows.filling);
     const extra = extraOf(observed, wide, rows);

@@ -3,7 +3,7 @@ import type { Filling } from '../../data/filled.js';
 import type { Target } from '../../gpu/runtime/tiling.js';
 import { GAP_TERMS } from '../../kernels/wgsl/gaps/plan.js';
 import { levelCenters, narrowSums, widenCenters } from '../../kernels/wgsl/on-demand.js';
-import { isResolved } from '../shared/filled-centers.js';
+import { isResolved, resolvesAllRows } from '../shared/filled-centers.js';
 import { LEAST_SHARE } from '../shared/observed-sums.js';
 import type { TunedIteration } from '../shared/tuned/device-iteration.js';
 import { filledSumming, ownTarget } from '../shared/tuned/filled-summing.js';
@@ -19,7 +19,8 @@ export function lloydOnFilled(
   changeOf: (moves: LloydMoves) => number,
 ): TunedIteration<Centers> | undefined {
   const wide = { ...job, columns: target.frame.origin.length };
-  if (!sumsFit(wide, 'none')) return undefined;
+  const rows = { filling, float32: true };
+  if (!sumsFit(wide, 'none') || !resolvesAllRows(rows)) return undefined;
   const summing = filledSumming(hardSumming(labelling(wide, target)), filling, {
     widen: [
       [widenCenters, job.count],
@@ -32,9 +33,7 @@ export function lloydOnFilled(
     iteration && {
       ...iteration,
       review: (report) =>
-        isResolved(report[0], report[GAP_TERMS.extra], { float32: true })
-          ? iteration.review(report)
-          : undefined,
+        isResolved(report[0], report[GAP_TERMS.extra], rows) ? iteration.review(report) : undefined,
     }
   );
 }

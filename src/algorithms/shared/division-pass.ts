@@ -10,7 +10,7 @@ import * as wasm from '../../cpu/wasm/mixture.js';
 import { withMarks } from '../../data/filled.js';
 import { assignRows } from '../../kernels/portable/centers/compiled.js';
 import { distanceCost, isEuclidean, launchNearest } from './distances.js';
-import { bare, extraOf, filledCenters, isResolved } from './filled-centers.js';
+import { bare, extraOf, filledCenters, isResolved, resolvesAllRows } from './filled-centers.js';
 import { withoutFills } from './filled-sums.js';
 import { momentLengths, momentScratch, readMoments } from './moments.js';
 import { PackedParameters } from './tuned/parameters.js';
@@ -44,7 +44,7 @@ export const divisionPass: SumPass<DivisionJob, Moments> = {
   name: 'division',
   async filled(rows, job) {
     const wide = job.dense ? undefined : filledCenters(job, rows);
-    if (!wide) return undefined;
+    if (!wide || !resolvesAllRows(rows)) return undefined;
     const anchors = withMarks(job.anchors, rows.filling);
     const sums = await rows.sum(divisionPass, { ...bare(wide), anchors, dense: false });
     const observed = withoutFills(sums, anchors, rows.filling);

@@ -54,6 +54,14 @@ export function isResolved(
   return distance > (float32 ? 1e-3 : 1e-7) * extra;
 }
 
+/** A row that lacks all the large columns goes by its small ones, which the large marks may drown. */
+export function resolvesAllRows({
+  filling,
+  float32,
+}: Pick<FilledRows, 'filling' | 'float32'>): boolean {
+  return filling.leastSeen > (float32 ? 0.02 : 1e-6);
+}
+
 /** What the marks added to the weighted sum of the rows' distances. */
 export function extraOf(
   { weight, missed }: ObservedSums,
