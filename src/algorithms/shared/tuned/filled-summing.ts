@@ -55,8 +55,9 @@ export function filledSumming(pass: Summing, filling: Filling, shaders: GapShade
     const totals = gpu.scratch([4 * (1 + count * recordSize(columns, second))]);
     const terms = gpu.scratch([count + 1, 4]);
     gpu.dispatch(shaders.narrow(plan), [count], { ...tensors, wideTotals, totals, terms });
-    const settings = { parts: count + 1, width: 1, place: 0 };
-    gpu.dispatch(addPartials(addPlan(1, traits)), [1], { partials: terms, totals }, settings);
+    const adding = addPlan(1, traits);
+    const settings = { parts: count + 1, width: 1, place: 0, across: adding.across };
+    gpu.dispatch(addPartials(adding.threads), [1], { partials: terms, totals }, settings);
     return totals;
   };
   const own = { ...scoring, plan: { ...scoring.plan, columns } };

@@ -297,7 +297,11 @@ export function sumForm<Sums>(
   };
 }
 
-export function summingCost({ scoring, second, cost }: Pick<Summing, 'scoring' | 'second' | 'cost'>): Cost {
+export function summingCost({
+  scoring,
+  second,
+  cost,
+}: Pick<Summing, 'scoring' | 'second' | 'cost'>): Cost {
   if (cost) return cost;
   const { work, scratch } = scoringCost(scoring);
   const isDivision = second === 'dense' && scoring.plan.factors === 'none';
