@@ -25,6 +25,11 @@ export function frameAround({ mean, variance }: Pick<Summary, 'mean' | 'variance
   return { origin: mean, unit };
 }
 
+/** Whether 0 lies so near the origin that float32 can multiply a row to within a millionth of a unit. */
+export function isNearZero({ origin, unit }: Frame): boolean {
+  return origin.every((value, d) => Math.abs(value) <= 8 * unit[d]);
+}
+
 /** Float32 rounds the square of a gap to 0 if the gap is much below this many units. */
 const LEAST_GAP = 2 ** -62;
 

@@ -134,8 +134,8 @@ export class KMeans<Key extends string = string> extends CentersModel<
     return { work: fitWork(this.settings, summary.rows * nClusters * (summary.columns + 2)) };
   }
 
-  protected override foresee(_: Summary, target: Target): ReturnType<Foresight> {
-    return foreseeKMeans(this.settings.nClusters, target);
+  protected override foresee({ sphere }: Summary, target: Target): ReturnType<Foresight> {
+    return foreseeKMeans(this.settings.nClusters, target, sphere);
   }
 
   protected async learn(

@@ -115,7 +115,7 @@ export function lloyd(
   };
   const onDevice: IterationForms<Centers>['onDevice'] = (job, target, _, filling) => {
     if (filling) return lloydOnFilled(job, target, filling, change);
-    return sphere ? undefined : lloydOnDevice(job, target, change);
+    return lloydOnDevice(job, target, change, { sphere });
   };
   const forms = { onHost, onDevice, takesGaps: !start.metric };
   return new Iterations(data, start, forms, control).run(control.report);

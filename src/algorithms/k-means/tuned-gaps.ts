@@ -28,7 +28,7 @@ export function lloydOnFilled(
     ],
     narrow: (plan) => narrowSums({ ...plan, leastShare: LEAST_SHARE.float32 }),
   });
-  const iteration = lloydOnDevice(job, ownTarget(target, filling), changeOf, summing);
+  const iteration = lloydOnDevice(job, ownTarget(target, filling), changeOf, { pass: summing });
   return (
     iteration && {
       ...iteration,

@@ -1,10 +1,14 @@
 import type { TunedForm } from '../../backends/pass.js';
 import type { CenterStatistics, Centers } from '../../core/jobs.js';
+import { isNearZero } from '../../data/frame.js';
+import type { Sphere } from '../../data/sphere.js';
 import type { Target } from '../../gpu/runtime/tiling.js';
 import { CENTER_REPORT } from '../../kernels/wgsl/layout.js';
 import { moveCenters } from '../../kernels/wgsl/on-demand.js';
+import { normalize } from '../shared/spherical.js';
 import {
   columnThreads,
+  type DeviceUpdate,
   deviceIteration,
   readPage,
   reported,
@@ -52,13 +56,24 @@ export function lloydOnDevice(
   job: Centers,
   target: Target,
   changeOf: (moves: LloydMoves) => number,
-  pass?: Summing,
+  { pass, sphere }: { readonly pass?: Summing; readonly sphere?: Sphere } = {},
 ): TunedIteration<Centers> | undefined {
+  const { frame } = target;
+  if (sphere && !isNearZero(frame)) return undefined;
   const tuned = summingFor(job, target, pass);
   if (!tuned) return undefined;
   const { summing, parameters } = tuned;
   const area = parameters.longest ** 2;
-  const update = { shader: moveCenters, threads: columnThreads(job.columns, target) };
+  if (sphere)
+    parameters.setColumnFacts(
+      'origin',
+      frame.origin.map((value, d) => value / frame.unit[d]),
+    );
+  const update: DeviceUpdate = {
+    shader: (plan) => moveCenters({ ...plan, normalizes: Boolean(sphere) }),
+    threads: columnThreads(job.columns, target),
+    settings: { longest: parameters.longest },
+  };
   return {
     ...deviceIteration(summing, parameters, update),
     review(report) {
@@ -71,7 +86,7 @@ export function lloydOnDevice(
     },
     stateOf(page) {
       const { moments, anchors } = readPage(page, summing, target);
-      return { ...job, centers: weightedMeans(anchors, moments) };
+      return { ...job, centers: normalize(weightedMeans(anchors, moments), job, sphere) };
     },
   };
 }

@@ -1,5 +1,5 @@
 import { clamp, roundUp } from '../../core/arrays.js';
-import type { Frame } from '../../data/frame.js';
+import { type Frame, isNearZero } from '../../data/frame.js';
 import { type Grid, inCachedBlocks, rowsBetween } from '../../data/grid.js';
 import { intoFrame } from '../../kernels/portable/matrix/compiled.js';
 import { reshape } from './commands.js';
@@ -49,22 +49,17 @@ function fillInFrame(target: Float32Array, grid: Grid, start: number, frame: Fra
 /** Below this many values, converting them on the host takes less time than compiling a kernel. */
 const WORTH_A_KERNEL = 2 ** 21;
 
-/** Scaling a row in float32 rounds it once more. With an origin this near, that is within 1e-6 of a unit. */
-const MOST_SCALED_ORIGIN = 8;
-
 const isModerate = (factor: number): boolean => factor < FARTHEST && factor > 1 / FARTHEST;
 
 /** Whether float32 arithmetic gives the host's result, with no overflow or underflow on the way. */
-function deviceCanConvert({ values, rowScales }: Grid, { origin, unit }: Frame): boolean {
-  const canScale = (scales: Float64Array): boolean =>
-    scales.every(isModerate) &&
-    origin.every((value, d) => Math.abs(value) <= MOST_SCALED_ORIGIN * unit[d]);
+function deviceCanConvert({ values, rowScales }: Grid, frame: Frame): boolean {
+  const { origin, unit } = frame;
   return (
     values instanceof Float32Array &&
     values.length >= WORTH_A_KERNEL &&
     origin.every((value) => Math.fround(value) === value && Math.abs(value) < FARTHEST) &&
     unit.every(isModerate) &&
-    (!rowScales || canScale(rowScales))
+    (!rowScales || (isNearZero(frame) && rowScales.every(isModerate)))
   );
 }
 
