@@ -20,7 +20,8 @@ import {
   rowForm,
   scoringOf,
 } from '../shared/tuned/scoring.js';
-import { type Summing, softSumming, sumForm, sumsFit } from '../shared/tuned/summing.js';
+import { softSumming } from '../shared/tuned/soft-summing.js';
+import { type Summing, sumForm, sumsFit } from '../shared/tuned/summing.js';
 import { weightedMeans } from '../shared/weighted-sums.js';
 
 /** The entries of the terms that the fold of memberships sums. */

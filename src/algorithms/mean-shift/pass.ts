@@ -18,7 +18,8 @@ import { type ClimbPlan, climb, climbPlan, teamsFor } from '../../kernels/wgsl/m
 import { distanceCost, launchDistances } from '../shared/distances.js';
 import { PackedParameters } from '../shared/tuned/parameters.js';
 import { scoringOf } from '../shared/tuned/scoring.js';
-import { softSumming, sumForm } from '../shared/tuned/summing.js';
+import { softSumming } from '../shared/tuned/soft-summing.js';
+import { sumForm } from '../shared/tuned/summing.js';
 import { centerSumLengths, readCenterSums } from '../shared/weighted-sums.js';
 
 /** `shiftPoints` measures a distance anew for every three columns. Past this, storing it is faster. */

@@ -15,7 +15,8 @@ import { withoutFills } from './filled-sums.js';
 import { momentLengths, momentScratch, readMoments } from './moments.js';
 import { PackedParameters } from './tuned/parameters.js';
 import { hasTunedMetric, labelling } from './tuned/scoring.js';
-import { hardSumming, softSumming, sumForm, sumsFit } from './tuned/summing.js';
+import { softSumming } from './tuned/soft-summing.js';
+import { hardSumming, sumForm, sumsFit } from './tuned/summing.js';
 
 /** The moments of the rows that lie nearest to each centre, in float64 whatever the back end. */
 export const hostDivisionPass: SumPass<DivisionJob, Moments> = {

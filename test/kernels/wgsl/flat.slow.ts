@@ -33,7 +33,8 @@ const diagonal = (problem) => ({ ...problem, covarianceType: 'diag' });
 
 const PROBLEMS = {
   'diagonal components of 1 and 2 rows': diagonal(starved(17, [1, 2])),
-  'the same where sums are sparse': diagonal(starved(50, Array(14).fill(1))),
+  'the same where sums are sparse': diagonal(starved(81, Array(14).fill(1))),
+  'full components whose sums are sparse': starved(24, Array(14).fill(2)),
   'diagonal components that turn out tight': diagonal(tight(16)),
   'components of 1, 2 and 4 rows': starved(6, [1, 2, 4]),
   'components of 3 and 9 rows in 19 columns': starved(19, [3, 9]),
@@ -87,7 +88,7 @@ onEach(
         );
         const exact = await history(problem, { ...options, maxIter: 25, backend: 'cpu' });
         expectClose(result.steps.at(-1), exact.steps.at(-1), options.regCovar ? 1e-2 : 1e-4);
-        expect(names).to.include('whitened sums').and.not.include('a portable kernel');
+        expect(names).to.include('listed sums').and.not.include('a portable kernel');
       });
     }
   },

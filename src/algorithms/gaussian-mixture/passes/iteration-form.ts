@@ -19,21 +19,22 @@ export interface IterationForm {
 /** Up to this distance, Wx − Wμ is within a thousandth of a standard deviation of W(x − μ). */
 export const FARTHEST_SHIFT = 2 ** 14;
 
+/** Among this many components, one is likely to collapse. */
+const MANY = 64;
+
 /** A multiply-add in the host's update takes as long as this many of a fast GPU's. */
 const HOST_SLOWNESS = 2 ** 10;
 
 /** How far each mean lies from the origin, in its own standard deviations. */
 function distancesOf(
-  { count, columns, dense, means, factors }: Gaussians,
+  { count, columns, means, factors }: Gaussians,
   { origin }: Frame,
 ): Float64Array {
   const distances = new Float64Array(count);
-  const area = factors.length / count;
-  for (let m = 0; m < count; m++) {
-    for (let at = 0; at < area; at++) {
-      const d = dense ? at % columns : at;
-      const distance = Math.abs((means[m * columns + d] - origin[d]) * factors[m * area + at]);
-      distances[m] = Math.max(distances[m], distance);
+  for (let at = 0, m = 0; at < factors.length; m = Math.floor(at / (factors.length / count))) {
+    for (let d = 0; d < columns; d++, at++) {
+      const distance = Math.abs((means[m * columns + d] - origin[d]) * factors[at]);
+      if (distance > distances[m]) distances[m] = distance;
     }
   }
   return distances;
@@ -57,7 +58,8 @@ export function iterationForm(
   const whitened = anchored ? flat : [...flat, ...far];
   // Where the host's update is quick, it takes the first component that needs whitening.
   const hostWork = HOST_SLOWNESS * factors.length * (dense ? columns : 8);
-  const whitens = whitened.length > 0 || !mayBeFast || hostWork >= target.traits.fastFormWork;
+  const whitens =
+    whitened.length > 0 || !mayBeFast || count >= MANY || hostWork >= target.traits.fastFormWork;
   return { isShifted, anchored, whitened: mayWhiten && whitens ? whitened : undefined };
 }
 

@@ -7,7 +7,8 @@ import { narrowMoments, widenGaussians } from '../../../kernels/wgsl/on-demand.j
 import type { TunedIteration } from '../../shared/tuned/device-iteration.js';
 import { filledSumming, ownTarget } from '../../shared/tuned/filled-summing.js';
 import { scoringOf } from '../../shared/tuned/scoring.js';
-import { softSumming, sumsFit } from '../../shared/tuned/summing.js';
+import { softSumming } from '../../shared/tuned/soft-summing.js';
+import { sumsFit } from '../../shared/tuned/summing.js';
 import { ROOT_TAU } from '../noise.js';
 import { filledGaussians, MOST_CANCELLED } from './filled.js';
 import { type DeviceFacts, type Maximized, mixtureOnDevice } from './tuned.js';

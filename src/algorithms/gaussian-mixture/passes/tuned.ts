@@ -30,13 +30,8 @@ import {
   type Scoring,
   scoringOf,
 } from '../../shared/tuned/scoring.js';
-import {
-  mayBeSparse,
-  recordTotals,
-  softSumming,
-  sumForm,
-  sumsFit,
-} from '../../shared/tuned/summing.js';
+import { mayBeSparse, softSumming } from '../../shared/tuned/soft-summing.js';
+import { recordTotals, sumForm, sumsFit } from '../../shared/tuned/summing.js';
 import type { CovarianceModel } from '../covariance-models.js';
 import { COLLINEAR, flatComponents } from '../mixture.js';
 import { MOST_SQUARED_MOVE } from '../update.js';

@@ -124,10 +124,15 @@ export function labelling(
   return { ...scoringOf('dot', 'screen', job, target), onTensorCores };
 }
 
+/** The multiply-adds, roughly, for one row and one cluster. */
+function workOfPair({ columns, factors }: ParameterShape): number {
+  return factors === 'triangular' ? (columns * (columns + 8)) / 2 : columns + 4;
+}
+
 /** Scores that are kept go through a window of rows, so that their memory does not grow with the rows. */
-export function scoringCost({ plan: { columns, width, factors, keepsScores } }: Scoring): Cost {
-  const perCluster = factors === 'triangular' ? (columns * (columns + 8)) / 2 : columns + 4;
-  const work = width * perCluster * (keepsScores ? 2 : 1);
+export function scoringCost({ plan }: Scoring): Cost {
+  const { width, keepsScores } = plan;
+  const work = width * workOfPair(plan) * (keepsScores ? 2 : 1);
   return { work, scratch: keepsScores ? Math.min(2 * width, width + 64) : 1 };
 }
 
@@ -172,17 +177,23 @@ function recordTensorScreen(
   gpu.dispatch(tensorScreen(shape), [paddedRows / TENSOR_ROWS], scored);
 }
 
+/** With fewer multiply-adds for a score than this, reading it back to fold it costs more than it saves. */
+const LEAST_WORK_APART = 64;
+
 function recordProduct(tile: Tile, scoring: Scoring, scored: Scored, firstTerm: number): void {
   const { gpu, data, weights } = tile;
   const { plan, count } = scoring;
   const { columns, width, measure, fold, tiles, keepsScores } = plan;
   const tileCount = Math.ceil(count / (tiles.across * tiles.clusters));
-  gpu.dispatch(
-    tiledProduct({ columns, measure, fold, tiles, keepsScores }),
-    [groupsOf(scoring, tile)],
-    { ...scored, scalars: scored.parameters, data, weights },
-    { ...scoring.settings, ...parameterLayout(plan), width, tileCount, firstTerm },
-  );
+  const whole = { columns, measure, fold, tiles, keepsScores };
+  const groups = groupsOf(scoring, tile);
+  const tensors = { ...scored, scalars: scored.parameters, data, weights };
+  const settings = { ...scoring.settings, ...parameterLayout(plan), width, tileCount, firstTerm };
+  if (!keepsScores || tileCount === 1 || workOfPair(plan) < LEAST_WORK_APART) {
+    return gpu.dispatch(tiledProduct(whole), [groups], tensors, settings);
+  }
+  gpu.dispatch(tiledProduct({ ...whole, only: 'scoring' }), [tileCount, groups], tensors, settings);
+  gpu.dispatch(tiledProduct({ ...whole, only: 'folding' }), [groups], tensors, settings);
 }
 
 export function recordScoring(tile: Tile, scoring: Scoring, scored: Scored, firstTerm = 0): void {

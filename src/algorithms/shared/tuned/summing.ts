@@ -1,10 +1,10 @@
 import type { TunedForm } from '../../../backends/pass.js';
 import { largest, total } from '../../../core/arrays.js';
 import type { Centers, Cost, Moments } from '../../../core/jobs.js';
-import { type AdapterTraits, LEAST_SCREENED_COLUMNS } from '../../../core/kernel.js';
+import { type AdapterTraits } from '../../../core/kernel.js';
 import type { Frame } from '../../../data/frame.js';
 import type { Commands } from '../../../gpu/runtime/commands.js';
-import type { Dispatch, Tensor } from '../../../gpu/runtime/driver.js';
+import type { Tensor } from '../../../gpu/runtime/driver.js';
 import { Readout } from '../../../gpu/runtime/readout.js';
 import type { Tile } from '../../../gpu/runtime/tile.js';
 import {
@@ -13,27 +13,13 @@ import {
   type SecondMoments,
   vectorsIn,
 } from '../../../kernels/wgsl/layout.js';
-import {
-  addPartials,
-  clearCounter,
-  sortLabels,
-  sumSorted,
-} from '../../../kernels/wgsl/on-demand.js';
-import type { ShareName } from '../../../kernels/wgsl/sums/shares.js';
-import {
-  MARKING_THREADS,
-  MASK_ROWS,
-  markShares,
-  type SparsePlan,
-  sparseSums,
-} from '../../../kernels/wgsl/sums/sparse-sums.js';
-import { addPlan, blockFor, sumGroups, sumTiles } from '../../../kernels/wgsl/sums/tiles.js';
-import { weightedSums } from '../../../kernels/wgsl/sums/weighted-sums.js';
+import { addPartials, sortLabels, sumSorted } from '../../../kernels/wgsl/on-demand.js';
+import { addPlan, blockFor } from '../../../kernels/wgsl/sums/tiles.js';
 import { exactMoments } from '../moments.js';
 import { shiftDeviations } from '../weighted-sums.js';
 import type { PackedParameters } from './parameters.js';
-import { groupsOf, recordScoring, type Scoring, scoringCost, scratchFor } from './scoring.js';
-import { recordWhitenedSums, unwhiten } from './whitening.js';
+import { recordScoring, type Scoring, scoringCost, scratchFor } from './scoring.js';
+import { unwhiten } from './whitening.js';
 
 /** A whole tuned pass that yields each cluster's sums. */
 export interface Summing {
@@ -60,8 +46,8 @@ export function sumsFit(
 }
 
 /** Into how many parts to split the rows: `wanted`, if the rows and the memory allow it. */
-function splitsFor(wanted: number, pieces: number, vectors: number): number {
-  const affordable = Math.floor(MOST_PARTIALS / (4 * vectors));
+export function splitsFor(wanted: number, pieces: number, vectors: number): number {
+  const affordable = Math.max(Math.floor(MOST_PARTIALS / (4 * vectors)), 1);
   return Math.ceil(pieces / Math.ceil(pieces / Math.min(Math.ceil(wanted), affordable)));
 }
 
@@ -82,101 +68,6 @@ export function recordTotals(gpu: Commands, traits: AdapterTraits, ...matrices: 
     place += width;
   }
   return totals;
-}
-
-/** Enough workgroups to fill a large GPU several times over. */
-const GROUPS = 792;
-
-/** A thread adds at most about this many rows in a row, which bounds the rounding error. */
-const LONGEST_RUN = 2048;
-
-/** Whether looking for the few responsibilities that matter can pay. */
-export function mayBeSparse(
-  { count, columns }: Pick<Centers, 'count' | 'columns'>,
-  second: SecondMoments,
-): boolean {
-  return second === 'diagonal' && columns >= LEAST_SCREENED_COLUMNS && count >= 16;
-}
-
-/** Marks a tile's responsibilities, and sums them if they are few. */
-function recordSparseSums(
-  tile: Tile,
-  plan: SparsePlan,
-  tensors: Dispatch['tensors'],
-  settings: Dispatch['settings'],
-): void {
-  const { gpu, paddedRows } = tile;
-  const { count, splits } = settings;
-  gpu.dispatch(clearCounter(undefined), [1], { counter: tensors.marks });
-  const marking = [paddedRows / MASK_ROWS, Math.ceil(count / MARKING_THREADS)];
-  gpu.dispatch(markShares({ width: plan.width }), marking, tensors, settings);
-  const groups = Math.ceil((count * vectorsIn(plan.columns)) / plan.threads);
-  gpu.dispatch(sparseSums(plan), [groups, splits], tensors, settings);
-}
-
-export interface SoftOptions {
-  /** Whether the sums are about the anchors, rather than the origin. Default true. */
-  readonly anchored?: boolean;
-  /** Where responsibilities may be sparse, the logarithm of those that are left out. */
-  readonly cutoff?: number;
-  readonly whitens?: boolean;
-}
-
-/** Sums every row into every cluster, by its share. */
-export function softSumming(
-  scoring: Scoring,
-  share: ShareName,
-  second: SecondMoments,
-  { anchored = true, cutoff, whitens = false }: SoftOptions = {},
-): Summing {
-  const { count, traits } = scoring;
-  const { columns, width, factors } = scoring.plan;
-  const yields = cutoff !== undefined && mayBeSparse({ count, columns }, second);
-  const shape = { columns, width, factors, share, second, anchored, yields, whitens };
-  const sparse = {
-    columns,
-    width,
-    factors,
-    anchored,
-    whitens,
-    threads: traits.hardware ? 128 : 16,
-  };
-  const plan = { ...shape, tiles: sumTiles(shape, count, traits) };
-  const { x, y } = sumGroups(plan, count);
-  const vectors = count * recordSize(columns, second);
-  const record = (tiles: readonly Tile[], parameters: Tensor): Tensor => {
-    const [{ gpu, paddedRows }] = tiles;
-    const scored = scratchFor(tiles, scoring, parameters);
-    const wanted = Math.max(
-      traits.hardware ? GROUPS / (x * y) : 1,
-      total(tiles.map((tile) => tile.paddedRows)) / (LONGEST_RUN * plan.tiles.lanes),
-    );
-    const splits = splitsFor(wanted, paddedRows / (4 * plan.tiles.fours), vectors);
-    const partials = gpu.scratch([splits, 4 * vectors]);
-    const rows = largest(tiles.map((tile) => tile.paddedRows));
-    const marking = yields
-      ? { mask: gpu.scratch([count, rows / 32]), marks: gpu.scratch([1]) }
-      : {};
-    let firstTerm = 0;
-    for (const tile of tiles) {
-      gpu.expect(tile.rows * summingCost({ scoring, second }).work);
-      recordScoring(tile, scoring, scored, firstTerm);
-      const tensors = { ...scored, ...marking, data: tile.data, weights: tile.weights, partials };
-      const settings = {
-        ...scoring.settings,
-        count,
-        splits,
-        fours: tile.paddedRows / 4,
-        isFirst: Number(firstTerm === 0),
-      };
-      if (yields) recordSparseSums(tile, sparse, tensors, { ...settings, cutoff });
-      gpu.dispatch(weightedSums(plan), [x, y, splits], tensors, settings);
-      if (whitens) recordWhitenedSums(tile, scoring, tensors, settings);
-      firstTerm += groupsOf(scoring, tile);
-    }
-    return recordTotals(gpu, traits, scored.terms, partials);
-  };
-  return { scoring, second, anchored, whitens, record };
 }
 
 /** Sums each row into its own cluster alone. The first term is the inertia. */
@@ -234,7 +125,9 @@ export function hardSumming(scoring: Scoring, second: 'none' | 'diagonal' = 'non
     });
     return recordTotals(gpu, traits, terms, partials);
   };
-  return { scoring, second, anchored: true, record };
+  // Each block of rows, even a last one that is not full, keeps where each cluster starts.
+  const cost = { work: scoringCost(scoring).work, scratch: Math.max((2 * count) / block, 1) };
+  return { scoring, second, anchored: true, cost, record };
 }
 
 /** The totals' records as moments in the data's units, times `scale`. */

@@ -1,24 +1,7 @@
 import { rowOf } from '../../../core/arrays.js';
 import { congruence, invertLower } from '../../../core/triangular.js';
 import type { Frame } from '../../../data/frame.js';
-import type { Dispatch } from '../../../gpu/runtime/driver.js';
-import type { Tile } from '../../../gpu/runtime/tile.js';
 import { NOTES, productIndex, whiteningSize } from '../../../kernels/wgsl/layout.js';
-import { whitenedSums } from '../../../kernels/wgsl/on-demand.js';
-import { whitenedTiles } from '../../../kernels/wgsl/sums/tiles.js';
-import type { Scoring } from './scoring.js';
-
-/** Sums the marked components, which the weighted sums have left out. */
-export function recordWhitenedSums(
-  { gpu }: Tile,
-  { count, traits, plan: { columns, width, factors } }: Scoring,
-  tensors: Dispatch['tensors'],
-  settings: Dispatch['settings'],
-): void {
-  const tiles = whitenedTiles({ columns, factors }, traits);
-  const groups = [tiles.groups, count, settings.splits];
-  gpu.dispatch(whitenedSums({ columns, width, factors, tiles }), groups, tensors, settings);
-}
 
 /** Takes the marked components' sums from whitened coordinates, times `unit`, back to the data's own. */
 export function unwhiten(scatter: Float64Array, whitening: Float32Array, { unit }: Frame): void {

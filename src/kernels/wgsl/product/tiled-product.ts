@@ -18,6 +18,11 @@ export interface ProductPlan {
   readonly tiles: ProductTiles;
   /** Whether the scores are written out too, by fours. */
   readonly keepsScores: boolean;
+  /**
+   * Kept scores may be made by one shader, with a workgroup for each tile of clusters, and folded by
+   * another. Those many short workgroups keep a large GPU busy to the end.
+   */
+  readonly only?: 'scoring' | 'folding';
 }
 
 /** The settings that tell the clusters' `width`, how many tiles they take, and the parameters' layout. */
@@ -117,7 +122,7 @@ function scoring(
       var next = vec3u(chunk + 1, block, tile);
       if (next.x == ${chunks}) { next = vec3u(0, block + 1, tile); }
       if (next.y == ${blocks}) { next = vec3u(0, 0, tile + 1); }
-      if (next.z < tileCount) { let chunk = next.x; let block = next.y; let tile = next.z; ${fetch} }
+      if (next.z < endTile) { let chunk = next.x; let block = next.y; let tile = next.z; ${fetch} }
       ${multiplying(plan, measure)}
     }`;
   if (!isTriangular)
@@ -147,31 +152,52 @@ function exactDistances({ columns }: ProductPlan): string {
     }`;
 }
 
+const fourOf = ({ tiles }: ProductPlan, q: number): string =>
+  `(top / 4 + ${q * tiles.down} + down)`;
+
+const keptAt = (plan: ProductPlan, q: number, j: number): string =>
+  `scores[${fourOf(plan, q)} * width + k + ${j}]`;
+
+/** A thread's finished sum for its rows q and its cluster j. */
+function sumOf(plan: ProductPlan, q: number, j: number): string {
+  const { measure, only } = plan;
+  if (only === 'folding') return keptAt(plan, q, j);
+  const sum = measure === 'triangular' ? `square${q}` : `sum${q}_${j}`;
+  // An infinite density would become NaN further on.
+  return FACTORS_OF[measure] === 'none' ? sum : `min(${sum}, vec4f(max(start${j}, 1e30)))`;
+}
+
+/** Writes a tile's sums for a later fold, and any squared lengths of the rows to `second`. */
+function keeping(plan: ProductPlan): string {
+  const { fours, clusters } = plan.tiles;
+  const keepNorm = (q: number): string =>
+    `if (tile == 0 && across == 0) { second[${fourOf(plan, q)}] = norm${q}; }`;
+  return `
+    ${each(fours, (q) => each(clusters, (j) => `${keptAt(plan, q, j)} = ${sumOf(plan, q, j)};`))}
+    ${each(plan.measure === 'dot' ? fours : 0, keepNorm)}`;
+}
+
 /** Hands a tile's scores to the fold. */
 function folding(plan: ProductPlan, fold: Fold): string {
   const { measure, tiles } = plan;
-  const scoreOf = (q: number, j: number): string => {
-    const sum = measure === 'triangular' ? `square${q}` : `sum${q}_${j}`;
-    // An infinite density would become NaN further on.
-    if (FACTORS_OF[measure] !== 'none') return `min(${sum}, vec4f(max(start${j}, 1e30)))`;
-    return measure === 'dot' && plan.fold !== 'screen' ? `max(${sum} + rowNorm, vec4f())` : sum;
-  };
+  const addsNorms = measure === 'dot' && plan.fold !== 'screen';
+  const keeps = plan.keepsScores && (addsNorms || plan.only !== 'folding');
+  const scoreOf = (q: number, j: number): string =>
+    addsNorms ? `max(${sumOf(plan, q, j)} + rowNorm, vec4f())` : sumOf(plan, q, j);
   const mend = (q: number): string => `
     let trusted = ${TRUSTED_DISTANCE} * rowNorm;
     if (any(${range(tiles.clusters)
       .map((j) => `(score${j} < trusted)`)
       .join(' | ')})) {
-      ${each(tiles.clusters, (j) => `if (any(score${j} < trusted)) { score${j} = exactDistances(top / 4 + ${q * tiles.down} + down, k + ${j}, width, columnFacts); }`)}
+      ${each(tiles.clusters, (j) => `if (any(score${j} < trusted)) { score${j} = exactDistances(${fourOf(plan, q)}, k + ${j}, width, columnFacts); }`)}
     }`;
-  const keep = (q: number, j: number): string =>
-    `scores[(top / 4 + ${q * tiles.down} + down) * width + k + ${j}] = score${j};`;
   return each(
     tiles.fours,
     (q) => `{
     let rowNorm = norm${q};
     ${each(tiles.clusters, (j) => `var score${j} = ${scoreOf(q, j)};`)}
-    ${measure === 'dot' && plan.fold !== 'screen' ? mend(q) : ''}
-    ${each(plan.keepsScores ? tiles.clusters : 0, (j) => keep(q, j))}
+    ${addsNorms ? mend(q) : ''}
+    ${each(keeps ? tiles.clusters : 0, (j) => `${keptAt(plan, q, j)} = score${j};`)}
     var state = state${q};
     ${fold.take(tiles.clusters)}
     state${q} = state;
@@ -183,11 +209,11 @@ function folding(plan: ProductPlan, fold: Fold): string {
 function finishing({ tiles: { fours, across, down } }: ProductPlan, fold: Fold): string {
   const fields = Object.keys(fold.state);
   const threads = across * down;
-  const fourOf = (q: number): string => `let four = top / 4 + ${q * down} + thread;`;
+  const nameFour = (q: number): string => `let four = top / 4 + ${q * down} + thread;`;
   if (across === 1) {
     return each(
       fours,
-      (q) => `{ let state = state${q}; let rowNorm = norm${q}; ${fourOf(q)} ${fold.finish} }`,
+      (q) => `{ let state = state${q}; let rowNorm = norm${q}; ${nameFour(q)} ${fold.finish} }`,
     );
   }
   return each(
@@ -200,7 +226,7 @@ function finishing({ tiles: { fours, across, down } }: ProductPlan, fold: Fold):
     if (thread < ${down}) {
       var state = stateAt(thread);
       for (var i = 1u; i < ${across}; i++) { let other = stateAt(i * ${down} + thread); ${fold.merge} }
-      ${fourOf(q)}
+      ${nameFour(q)}
       let rowNorm = stage[${fields.length * threads} + thread];
       ${fold.finish}
     }`,
@@ -215,6 +241,7 @@ export const tiledProduct = (plan: ProductPlan): ShaderSource => {
   const fold = foldOf(plan.fold, plan.measure, columns);
   const fields = Object.keys(fold.state);
   const stages = staging(plan, measure);
+  const [scores, folds] = [plan.only !== 'folding', plan.only !== 'scoring'];
   const isSecondLook = plan.fold === 'secondLook';
   const startOf = (j: number): string =>
     `select(${NEVER}, scalars[4 * ${measure.start} + k + ${j}], k + ${j} < width)`;
@@ -254,20 +281,21 @@ export const tiledProduct = (plan: ProductPlan): ShaderSource => {
       // Threads that run together share their clusters, and so can all skip those that are padding.
       let across = thread / ${down};
       let down = thread % ${down};
-      let top = group.x * ${rowsOf(tiles)};
+      let top = group.${folds ? 'x' : 'y'} * ${rowsOf(tiles)};
+      let firstTile = ${folds ? '0u' : 'group.x'};
+      let endTile = ${folds ? 'tileCount' : 'group.x + 1'};
       ${isSecondLook ? 'if (top >= doubtful[0]) { return; }' : ''}
-      ${each(fours, (q) => `var state${q} = State(${fields.map((field) => fold.state[field]).join(', ')}); var norm${q} = vec4f();`)}
-      ${stages.declare}
-      { let chunk = 0u; let block = 0u; let tile = 0u; ${stages.fetch} }
-      for (var tile = 0u; tile < tileCount; tile++) {
+      ${each(fours, (q) => `var state${q} = State(${fields.map((field) => fold.state[field]).join(', ')}); var norm${q} = ${!scores && plan.measure === 'dot' ? `second[${fourOf(plan, q)}]` : 'vec4f()'};`)}
+      ${scores ? `${stages.declare} { let chunk = 0u; let block = 0u; let tile = firstTile; ${stages.fetch} }` : ''}
+      for (var tile = firstTile; tile < endTile; tile++) {
         let k = (tile * ${across} + across) * ${clusters};
         ${each(clusters, (j) => `let start${j} = ${startOf(j)};`)}
-        ${scoring(plan, measure, stages)}
-        ${folding(plan, fold)}
+        ${scores ? scoring(plan, measure, stages) : ''}
+        ${folds ? folding(plan, fold) : keeping(plan)}
       }
       var rowTerms = vec4f();
-      ${finishing(plan, fold)}
-      ${fold.hasTerms ? sumTerms : ''}
+      ${folds ? finishing(plan, fold) : ''}
+      ${folds && fold.hasTerms ? sumTerms : ''}
     }`;
   return { reads, writes, settings: ['firstTerm', ...LAYOUT, ...(fold.settings ?? [])], code };
 };

@@ -22,8 +22,8 @@ export const ADD_TO = `
   }`;
 
 /** Defines `whiteningOf(k)`, the vector at which a component's whitening begins, and `isWhitened(k)`. */
-export function whiteningReader(shape: ParameterShape): string {
+export function whiteningReader(shape: ParameterShape & { readonly whitens: boolean }): string {
   return `
     fn whiteningOf(k: u32) -> u32 { return ${whiteningLayout(shape).whitening} + k * ${whiteningSize(shape)}; }
-    fn isWhitened(k: u32) -> bool { return parameters[whiteningOf(k)][${NOTES.isWhitened}] > 0; }`;
+    fn isWhitened(k: u32) -> bool { return ${shape.whitens && `parameters[whiteningOf(k)][${NOTES.isWhitened}] > 0`}; }`;
 }

@@ -13,6 +13,8 @@ export interface SumTiles {
   readonly lanes: number;
   /** The fours of rows that are in shared memory at a time. */
   readonly fours: number;
+  /** Whether the loop over those is written out. */
+  readonly isUnrolled: boolean;
 }
 
 export interface SumPlan extends ParameterShape {
@@ -20,9 +22,9 @@ export interface SumPlan extends ParameterShape {
   readonly second: SecondMoments;
   /** Whether the sums are about the anchors. About the origin they take half the time. */
   readonly anchored: boolean;
-  /** Whether sparse sums take the tile instead, where its marks are few. */
+  /** Whether the listed sums take the tile instead, where its marks are few. */
   readonly yields: boolean;
-  /** Whether whitened sums take the components that are marked for them. */
+  /** Whether they take the components that are whitened. */
   readonly whitens: boolean;
   readonly tiles: SumTiles;
 }
@@ -73,7 +75,15 @@ export function sumTiles(shape: SumShape, count: number, { hardware }: AdapterTr
   const used = across * down * lanes;
   const fetched = Math.max(((hardware ? fetchedVectors(shape, count) : 1) * used) / perFour, lanes);
   const fours = powerOfTwoWithin(Math.min(fetched, SHARED_VECTORS / perFour, used, 64));
-  return { clusters, vectors, across, down, lanes: Math.min(lanes, fours), fours };
+  return {
+    clusters,
+    vectors,
+    across,
+    down,
+    lanes: Math.min(lanes, fours),
+    fours,
+    isUnrolled: false,
+  };
 }
 
 /** The workgroups along the columns and along the clusters. */
@@ -85,7 +95,12 @@ export function sumGroups(plan: SumPlan, count: number): { x: number; y: number 
   };
 }
 
-export interface WhitenedTiles {
+/** The rows of one vector of the mask. */
+export const MASK_ROWS = 128;
+
+export const MARKING_THREADS = 64;
+
+export interface ListTiles {
   readonly threads: number;
   /** The workgroups and the threads along the 4×4 blocks, or along the vectors. Spare threads take other rows. */
   readonly groups: number;
@@ -95,10 +110,10 @@ export interface WhitenedTiles {
 }
 
 /** Each row of a batch is in shared memory twice, in what a list of four rows for each thread leaves. */
-export function whitenedTiles(
+export function listTiles(
   { columns, factors }: Omit<ParameterShape, 'width'>,
   { hardware }: AdapterTraits,
-): WhitenedTiles {
+): ListTiles {
   const threads = hardware ? 256 : 16;
   const vectors = vectorsIn(columns);
   const room = (SHARED_VECTORS - threads - 16) / 2;

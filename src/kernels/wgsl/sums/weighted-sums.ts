@@ -3,13 +3,14 @@
 // registers. The rows and their shares go through shared memory, while the next are being fetched.
 
 import { range } from '../../../core/arrays.js';
+import type { ShaderSource } from '../../../core/kernel.js';
 import { recordSize } from '../layout.js';
 import { SHARED_VECTORS } from '../product/tiles.js';
-import { dealt, each, main, shaderOf } from '../text.js';
+import { dealt, each, main } from '../text.js';
 import { rowReader, whiteningReader } from './access.js';
 import { columnSums, productSums, type Sum } from './accumulators.js';
+import { FEW_MARKS } from './marks.js';
 import { shareOf } from './shares.js';
-import { FEW_MARKS } from './sparse-sums.js';
 import { type SumPlan, stagedVectors } from './tiles.js';
 
 /** Fetching the fours of rows from `top` into registers, and storing from them into shared memory. */
@@ -79,7 +80,7 @@ function writing(plan: SumPlan, sums: readonly Sum[], room: number): string {
 }
 
 /** Workgroup z adds its sums to `partials[z]`. The first tile of rows begins them. */
-export const weightedSums = shaderOf('sums', (plan: SumPlan) => {
+export const weightedSums = (plan: SumPlan): ShaderSource => {
   const { clusters, across, down, lanes, fours } = plan.tiles;
   const share = shareOf(plan.share, plan.width);
   const reader = rowReader(plan.columns);
@@ -96,12 +97,17 @@ export const weightedSums = shaderOf('sums', (plan: SumPlan) => {
     .join(' + ')} > 0) { ${add} }`;
   // Only the first tile of columns writes the weights.
   const addAlways = `if (group.x == 0) { ${totals} } ${add}`;
+  const addFour = `
+    let four = turn * ${lanes} + lane;
+    let row = four * ${values / fours};
+    ${each(clusters, (j) => `let shares${j} = stage[${values + j} + (four * ${down} + down) * ${clusters}];`)}
+    ${share.isSparse && !plan.yields ? addUnlessZero : addAlways}`;
   const code = `
     var<workgroup> stage: array<vec4f, ${room}>;
     ${reader.code}
     ${share.code}
-    ${plan.whitens ? whiteningReader(plan) : ''}
-    fn takes(k: u32) -> bool { return k < u32(settings.count)${plan.whitens ? ' && !isWhitened(k)' : ''}; }
+    ${whiteningReader(plan)}
+    fn takes(k: u32) -> bool { return k < u32(settings.count) && !isWhitened(k); }
     ${main(across * down * lanes)} {
       ${plan.yields ? `if (${FEW_MARKS}) { return; }` : ''}
       let across = thread % ${across};
@@ -124,12 +130,7 @@ export const weightedSums = shaderOf('sums', (plan: SumPlan) => {
         workgroupBarrier();
         top += stride;
         if (top < u32(settings.fours)) { ${fetch} }
-        for (var turn = 0u; turn < ${fours / lanes}; turn++) {
-          let four = turn * ${lanes} + lane;
-          let row = four * ${values / fours};
-          ${each(clusters, (j) => `let shares${j} = stage[${values + j} + (four * ${down} + down) * ${clusters}];`)}
-          ${share.isSparse && !plan.yields ? addUnlessZero : addAlways}
-        }
+        ${plan.tiles.isUnrolled ? each(fours / lanes, (i) => `{ const turn = ${i}u; ${addFour} }`) : `for (var turn = 0u; turn < ${fours / lanes}; turn++) { ${addFour} }`}
       }
       ${writing(plan, sums, room)}
     }`;
@@ -144,4 +145,4 @@ export const weightedSums = shaderOf('sums', (plan: SumPlan) => {
     settings: ['count', 'fours', 'splits', 'isFirst', ...share.settings],
     code,
   };
-});
+};

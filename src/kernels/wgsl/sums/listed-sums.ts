@@ -1,6 +1,5 @@
-// Float32 sums of δδᵀ would lose a flat component's thinnest direction, so it is summed as z = Vδ,
-// which has a variance near 1 in every direction. A workgroup takes one such component. It lists the
-// rows that have a share of it, which are often few, and whitens and sums those in batches.
+// A workgroup takes one component, lists the rows that have a share of it, and sums only those. That
+// serves every component of a tile whose marks are few, and the whitened components of any tile.
 
 import { range } from '../../../core/arrays.js';
 import type { ShaderSource } from '../../../core/kernel.js';
@@ -13,29 +12,29 @@ import {
 } from '../layout.js';
 import { each, main } from '../text.js';
 import { ADD_TO, rowReader, whiteningReader } from './access.js';
+import { FEW_MARKS } from './marks.js';
 import { shareOf } from './shares.js';
-import type { WhitenedTiles } from './tiles.js';
+import type { ListTiles, SumPlan } from './tiles.js';
 
-export interface WhitenedPlan extends ParameterShape {
-  readonly tiles: WhitenedTiles;
+export interface ListPlan extends ParameterShape, Pick<SumPlan, 'anchored' | 'yields' | 'whitens'> {
+  readonly tiles: ListTiles;
 }
 
-/** Defines `listRows`, which puts the rows with a share above 0 in `listed`, in order, and counts them. */
+/** Defines `listRows`, which puts the rows whose `bits` are set in `listed`, in order, and counts them. */
 function listing(threads: number): string {
   const words = threads / 8;
   return `
     var<workgroup> found: array<atomic<u32>, ${words}>;
     var<workgroup> listed: array<u32, ${4 * threads}>;
     var<workgroup> listLength: u32;
-    fn listRows(thread: u32, four: u32, shares: vec4f) -> u32 {
-      let bits = dot(select(vec4u(), vec4u(1, 2, 4, 8), shares > vec4f()), vec4u(1));
+    fn listRows(thread: u32, four: u32, bits: u32) -> u32 {
       let shift = 4 * (thread % 8);
       if (bits > 0) { atomicOr(&found[thread / 8], bits << shift); }
       workgroupBarrier();
       if (bits > 0 || thread == ${threads - 1}) {
         var place = countOneBits(atomicLoad(&found[thread / 8]) & ((1u << shift) - 1));
         for (var word = 0u; word < thread / 8; word++) { place += countOneBits(atomicLoad(&found[word])); }
-        ${each(4, (i) => `if (shares[${i}] > 0) { listed[place] = 4 * four + ${i}; place++; }`)}
+        ${each(4, (i) => `if ((bits & ${2 ** i}) > 0) { listed[place] = 4 * four + ${i}; place++; }`)}
         if (thread == ${threads - 1}) { listLength = place; }
       }
       let length = workgroupUniformLoad(&listLength);
@@ -55,7 +54,7 @@ interface ListSums {
 }
 
 /** A thread takes one vector of Σpδ and Σpδ². */
-function diagonalSums({ columns }: WhitenedPlan): ListSums {
+function diagonalSums({ columns }: ListPlan): ListSums {
   const vectors = vectorsIn(columns);
   const isOwn = `cell < ${vectors}`;
   return {
@@ -76,7 +75,7 @@ function diagonalSums({ columns }: WhitenedPlan): ListSums {
 }
 
 /** A thread takes one 4×4 block of Σpzzᵀ, and the plain Σpδ of its rows. */
-function denseSums({ columns, tiles: { threads, rows } }: WhitenedPlan): ListSums {
+function denseSums({ columns, tiles: { threads, rows } }: ListPlan): ListSums {
   const vectors = vectorsIn(columns);
   const isOwn = `cell < ${blocksIn(vectors)}`;
   // In `stage`, a row's share follows its vectors.
@@ -92,8 +91,8 @@ function denseSums({ columns, tiles: { threads, rows } }: WhitenedPlan): ListSum
     stage[r * ${line} + vector] = gapAt(listed[done + r], k, vector);
     if (vector == 0) { stage[r * ${line} + ${vectors}] = vec4f(shareAt(listed[done + r], k)); }`;
   const whiten = `
-    var z = vec4f();
-    for (var other = 0u; other <= vector; other++) {
+    var z = select(stage[r * ${line} + vector], vec4f(), isWhitened(k));
+    for (var other = 0u; other <= vector && isWhitened(k); other++) {
       let at = whiteningOf(k) + 1 + 4 * (vector * (vector + 1) / 2 + other);
       z += stage[r * ${line} + other] * mat4x4f(parameters[at], parameters[at + 1], parameters[at + 2], parameters[at + 3]);
     }
@@ -127,7 +126,7 @@ function denseSums({ columns, tiles: { threads, rows } }: WhitenedPlan): ListSum
 }
 
 /** Workgroup (x, k, z) adds a part of component k's record, from some of the rows, to `partials[z]`. */
-export const whitenedSums = (plan: WhitenedPlan): ShaderSource => {
+export const listedSums = (plan: ListPlan): ShaderSource => {
   const { columns, width } = plan;
   const { threads, across, rows } = plan.tiles;
   const vectors = vectorsIn(columns);
@@ -135,6 +134,9 @@ export const whitenedSums = (plan: WhitenedPlan): ShaderSource => {
   const { sums, declare = '', prepare = '', add } = isDense ? denseSums(plan) : diagonalSums(plan);
   const reader = rowReader(columns);
   const share = shareOf('responsibility', width);
+  const bits = plan.yields
+    ? '(mask[(k * fours + four) / 8] >> (4 * (four % 8))) & 15'
+    : 'dot(select(vec4u(), vec4u(1, 2, 4, 8), sharesOf(scoreAt(four, k), factsAt(four), k) > vec4f()), vec4u(1))';
   const write = ([name, place, isOwn]: ListSums['sums'][number]): string => `
     workgroupBarrier();
     stage[thread] = ${name};
@@ -155,11 +157,12 @@ export const whitenedSums = (plan: WhitenedPlan): ShaderSource => {
     ${listing(threads)}
     fn shareAt(row: u32, k: u32) -> f32 { return sharesOf(scoreAt(row / 4, k), factsAt(row / 4), k)[row % 4]; }
     fn gapAt(row: u32, k: u32, vector: u32) -> vec4f {
-      return vectorAt(row, vector) - parameters[${parameterLayout(plan).anchors} + k * ${vectors} + vector];
+      let anchor = parameters[${parameterLayout(plan).anchors} + k * ${vectors} + vector];
+      return vectorAt(row, vector) - select(vec4f(), anchor, ${plan.anchored} || isWhitened(k));
     }
     ${main(threads)} {
       let k = group.y;
-      if (!isWhitened(k)) { return; }
+      if (!isWhitened(k) && !(${plan.yields && FEW_MARKS})) { return; }
       let lane = thread / ${across};
       let cell = group.x * ${across} + thread % ${across};
       ${prepare}
@@ -167,14 +170,18 @@ export const whitenedSums = (plan: WhitenedPlan): ShaderSource => {
       let fours = u32(settings.fours);
       for (var top = group.z * ${threads}; top < fours; top += u32(settings.splits) * ${threads}) {
         let four = min(top + thread, fours - 1);
-        let shares = sharesOf(scoreAt(four, k), factsAt(four), k) * f32(top + thread < fours);
-        let length = listRows(thread, four, shares);
+        let length = listRows(thread, four, select(0, ${bits}, top + thread < fours));
         ${add}
       }
       ${sums.map(write).join('\n')}
     }`;
   return {
-    reads: { data: reader.type, parameters: 'vec4f', ...share.reads },
+    reads: {
+      data: reader.type,
+      parameters: 'vec4f',
+      ...share.reads,
+      ...(plan.yields && { mask: 'u32', marks: 'u32' }),
+    },
     writes: { partials: 'vec4f' },
     settings: ['count', 'fours', 'splits', 'isFirst'],
     code,
