@@ -80,11 +80,16 @@ export async function within<Value>(
 export class Connection {
   private readonly keysToExpire: string[] = [];
   private expiry?: Promise<unknown>;
+  private isEnded = false;
 
   private constructor(
     readonly bullmq: typeof Bullmq,
     readonly client: Redis,
-  ) {}
+  ) {
+    // BullMQ's copies inherit this. After a long outage, it would go on mending one that it has closed.
+    const { retryStrategy } = client.options;
+    client.options.retryStrategy = (times) => (this.isEnded ? null : retryStrategy?.(times));
+  }
 
   static async open(redis: RedisChoice, timeout: number, task: Task): Promise<Connection> {
     checkChoice(redis);
@@ -169,6 +174,11 @@ export class Connection {
   /** Lets `closing` end in good order, unless Redis has gone and it would wait for ever. */
   async close(closing: readonly Promise<unknown>[]): Promise<void> {
     await within(CLOSING_MILLISECONDS, Promise.allSettled(closing));
+    this.end();
+  }
+
+  end(): void {
+    this.isEnded = true;
     this.client.disconnect();
   }
 }

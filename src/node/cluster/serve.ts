@@ -106,7 +106,7 @@ export async function serve(options: ServeOptions): Promise<Server> {
     await Promise.all(workers.map((worker) => worker.close(force)));
     if (!force)
       await Promise.allSettled(workers.map((worker) => connection.expire(worker.toKey('events'))));
-    connection.client.disconnect();
+    connection.end();
     for (const shard of held) shard.release();
   };
   try {

@@ -206,6 +206,18 @@ describe('a cluster in trouble', () => {
     expect(JSON.stringify(fitted)).to.equal(JSON.stringify(await model().fit(rows)));
   });
 
+  it('lets a worker exit that closes long after Redis has gone', async () => {
+    const worker = await cluster.start([{ name: 'orphan', data }]);
+    await find('orphan');
+    await cluster.redis.stop();
+    // BullMQ gives up its wait for a job after 6 s, and connects anew.
+    await setTimeout(7000);
+    worker.close();
+    const exit = once(worker.child, 'exit', { signal: AbortSignal.timeout(20_000) });
+    const ending = await exit.finally(async () => (cluster.redis = await startRedis()));
+    expect(ending).to.deep.equal([0, null]);
+  });
+
   for (const signal of ['SIGSTOP', 'SIGKILL']) {
     it(`names a Redis that gets ${signal} in a fit, and still lets the script exit`, async () => {
       const worker = await cluster.start([{ name: signal, data }]);
