@@ -8,6 +8,9 @@ import { dataOf, fitByIteration, modelFor } from './support/ours.js';
 import { SMOKE, scaled } from './support/settings.js';
 import { clocked, measure } from './support/timing.js';
 
+/** Iterations enough that the GPU's clock stays up, although each fit ends with work on the host. */
+const LONG_FIT = 500;
+
 const missing = 'marginalize';
 
 function tablesOf({ values }) {
@@ -29,7 +32,7 @@ describe('missing cells', () => {
     ]) {
       it(`an iteration on ${backend.name}: ${algorithm}`, async () => {
         const rows = scaled(isGpu ? 1_000_000 : 100_000);
-        const job = jobOf(algorithm, blobs(rows, columns, columns), isGpu && !SMOKE ? 50 : 6);
+        const job = jobOf(algorithm, blobs(rows, columns, columns), isGpu && !SMOKE ? LONG_FIT : 6);
         for (const [note, values] of Object.entries(tablesOf(job))) {
           const data = await upload(dataOf({ ...job, values }), { backend, missing });
           const { ms } = await measure(() =>

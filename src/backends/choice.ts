@@ -1,3 +1,4 @@
+import { threads } from '#threads';
 import { BackendError } from '../core/errors.js';
 import { type Schema, satisfying, withDefault } from '../core/schema.js';
 import type { BackendChoice, BackendInfo, BackendName, Warning } from '../core/types.js';
@@ -6,7 +7,7 @@ import type { Backend } from './backend.js';
 import { cpuBackend } from './host-backend.js';
 import { BACKEND_NAMES, GPU_NAMES, open, promisingGpus } from './registry.js';
 
-/** Multiply-adds that the CPU does in about the time that a GPU takes to start and compile. */
+/** Multiply-adds that one of the CPU's threads does in about the time that a GPU takes to start and compile. */
 const WORTH_A_GPU = 3e8;
 
 function isDevice(value: unknown): boolean {
@@ -85,7 +86,7 @@ export async function fastestBackend(
   failed: readonly string[] = [],
   warn?: (warning: Warning) => void,
 ): Promise<Backend> {
-  if (work < WORTH_A_GPU && !wantsGpu) return cpuBackend;
+  if (work < WORTH_A_GPU * (threads?.count ?? 1) && !wantsGpu) return cpuBackend;
   const names = wantsGpu ? GPU_NAMES : promisingGpus();
   for (const hardware of wantsGpu ? [true, false] : [true]) {
     for (const name of names.filter((candidate) => failed.indexOf(candidate) < 0)) {

@@ -90,7 +90,7 @@ describe('on Linux without a GPU', () => {
     // That gl loads shows that the job was large enough for a GPU.
     const script = `const { dlopen } = process;
       process.dlopen = (...args) => (console.log(args[1]), dlopen(...args));
-      new (require('gpu-em').KMeans)({ nClusters: 100, nInit: 1, tol: 1e9 })
+      new (require('gpu-em').KMeans)({ nClusters: 100, nInit: 2, tol: 1e9 })
         .fit({ data: new Float32Array(1e6).map((_, i) => Math.sin(i * i)), columns: 100 })
         .then(({ backend }) => console.log(backend));`;
     const { stdout, stderr } = await run(script, { XDG_DATA_HOME: share });

@@ -144,11 +144,11 @@ export function bayesianHooks(
         covariances[at] = oldShare * before.covariances[old] + newShare * covariances[at];
       }
     }
-    return posteriorOf(settings, prior, {
-      sizes,
-      means,
-      covariances: regularize(shape, covariances, 0, summary),
-    });
+    // The prior keeps a dense covariance definite, unless it is so flat that rounding counts.
+    const posterior = model.dense && posteriorOf(settings, prior, { sizes, means, covariances });
+    if (posterior && !posterior.gaussians.collinear) return posterior;
+    const definite = regularize(shape, covariances, 0, summary);
+    return posteriorOf(settings, prior, { sizes, means, covariances: definite });
   };
   return {
     eStep: ({ gaussians }) => gaussians,

@@ -125,7 +125,7 @@ export function toGaussians(mixture: Mixture): Gaussians {
     for (let d = 0; d < columns; d++, at++) {
       const diagonal = factors[dense ? at * columns + d : at];
       offsets[m] += Math.log(diagonal);
-      if (COLLINEAR * variances[at] * diagonal * diagonal > 1) collinear = true;
+      if (dense && !(COLLINEAR * variances[at] * diagonal * diagonal <= 1)) collinear = true;
     }
   }
   const own = { count, columns, dense, means, factors, offsets, collinear };

@@ -27,15 +27,21 @@ const HOST_SLOWNESS = 2 ** 10;
 
 /** How far each mean lies from the origin, in its own standard deviations. */
 function distancesOf(
-  { count, columns, means, factors }: Gaussians,
+  { count, columns, dense, means, factors }: Gaussians,
   { origin }: Frame,
 ): Float64Array {
   const distances = new Float64Array(count);
-  for (let at = 0, m = 0; at < factors.length; m = Math.floor(at / (factors.length / count))) {
-    for (let d = 0; d < columns; d++, at++) {
-      const distance = Math.abs((means[m * columns + d] - origin[d]) * factors[at]);
-      if (distance > distances[m]) distances[m] = distance;
+  for (let m = 0; m < count; m++) {
+    let farthest = 0;
+    for (let d = 0, own = m * columns; d < columns; d++, own++) {
+      // A dense factor has entries for column d from its row d on.
+      let factor = dense ? 0 : factors[own];
+      for (let row = d; dense && row < columns; row++) {
+        factor = Math.max(factor, Math.abs(factors[(m * columns + row) * columns + d]));
+      }
+      farthest = Math.max(farthest, Math.abs(means[own] - origin[d]) * factor);
     }
+    distances[m] = farthest;
   }
   return distances;
 }

@@ -20,6 +20,10 @@ import {
 /** This many clusters' entries in one column fill a line of the cache. */
 const CACHE_LINE = 16;
 
+function finite(factor: number): number {
+  return Math.abs(factor) <= LARGEST_FACTOR ? factor : clamp(factor, LARGEST_FACTOR);
+}
+
 /** A job's parameters, in the frame's coordinates and laid out as tuned shaders read them. */
 export class PackedParameters {
   /** Distances come out in multiples of this length. */
@@ -71,14 +75,16 @@ export class PackedParameters {
   setGaussians({ count, columns, dense, factors, offsets }: Gaussians, level: number): void {
     const { packed: values, layout, shape, frame } = this;
     const first = 4 * layout.factors;
-    const scaled = (at: number, d: number): number =>
-      clamp(factors[at] * frame.unit[d], LARGEST_FACTOR);
+    const { unit } = frame;
+    // From one column's entry in a triangular factor to the next.
+    const step = triangularIndex(shape, 0, 0, 1);
     for (let k = 0, at = 0; k < count; k++) {
       values[4 * layout.biases + k] = Math.min(2 * (level - offsets[k]), 2e30);
       for (let j = 0; j < columns; j++, at++) {
-        if (!dense) values[first + j * shape.width + k] = scaled(at, j);
+        if (!dense) values[first + j * shape.width + k] = finite(factors[at] * unit[j]);
+        const row = dense ? first + triangularIndex(shape, k, j, 0) : 0;
         for (let d = 0; dense && d <= j; d++) {
-          values[first + triangularIndex(shape, k, j, d)] = scaled(at * columns + d, d);
+          values[row + d * step] = finite(factors[at * columns + d] * unit[d]);
         }
       }
     }

@@ -178,7 +178,7 @@ function recordTensorScreen(
 }
 
 /** With fewer multiply-adds for a score than this, reading it back to fold it costs more than it saves. */
-const LEAST_WORK_APART = 64;
+const LEAST_WORK_APART = 160;
 
 function recordProduct(tile: Tile, scoring: Scoring, scored: Scored, firstTerm: number): void {
   const { gpu, data, weights } = tile;
@@ -189,7 +189,8 @@ function recordProduct(tile: Tile, scoring: Scoring, scored: Scored, firstTerm: 
   const groups = groupsOf(scoring, tile);
   const tensors = { ...scored, scalars: scored.parameters, data, weights };
   const settings = { ...scoring.settings, ...parameterLayout(plan), width, tileCount, firstTerm };
-  if (!keepsScores || tileCount === 1 || workOfPair(plan) < LEAST_WORK_APART) {
+  const areDensities = keepsScores && plan.factors !== 'none';
+  if (!areDensities || tileCount === 1 || workOfPair(plan) < LEAST_WORK_APART) {
     return gpu.dispatch(tiledProduct(whole), [groups], tensors, settings);
   }
   gpu.dispatch(tiledProduct({ ...whole, only: 'scoring' }), [tileCount, groups], tensors, settings);

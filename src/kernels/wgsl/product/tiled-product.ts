@@ -19,7 +19,7 @@ export interface ProductPlan {
   /** Whether the scores are written out too, by fours. */
   readonly keepsScores: boolean;
   /**
-   * Kept scores may be made by one shader, with a workgroup for each tile of clusters, and folded by
+   * A mixture's kept scores may be made by one shader, with a workgroup for each tile of clusters, and folded by
    * another. Those many short workgroups keep a large GPU busy to the end.
    */
   readonly only?: 'scoring' | 'folding';
@@ -97,9 +97,11 @@ function multiplying({ tiles, measure: name }: ProductPlan, measure: Measure): s
   const body = `
       ${each(measure.operands.length, (n) => `let operand${n} = ${operandAt(n)};`)}
       ${each(fours, (q) => `{ let x = ${rowsAt(q)}; ${measure.step('x', `sum${q}_`)} }`)}`;
-  return `
-    if (start0 < 1e38) { ${tiles.isUnrolled ? each(depth, (d) => `{ const d = ${d}u; ${body} }`) : `for (var d = 0u; d < ${depth}; d++) { ${body} }`} }
-    ${name === 'dot' ? norms : ''}`;
+  // Where there are few clusters, most threads of a plain tile have only padding.
+  const product = tiles.isUnrolled
+    ? each(depth, (d) => `{ const d = ${d}u; ${body} }`)
+    : `if (start0 < 1e38) { for (var d = 0u; d < ${depth}; d++) { ${body} } }`;
+  return product + (name === 'dot' ? norms : '');
 }
 
 /** Scores a thread's rows against its clusters of one tile, into `sum…` or, if triangular, `square…`. */
@@ -167,21 +169,17 @@ function sumOf(plan: ProductPlan, q: number, j: number): string {
   return FACTORS_OF[measure] === 'none' ? sum : `min(${sum}, vec4f(max(start${j}, 1e30)))`;
 }
 
-/** Writes a tile's sums for a later fold, and any squared lengths of the rows to `second`. */
+/** Writes a tile's scores, for a later fold. */
 function keeping(plan: ProductPlan): string {
   const { fours, clusters } = plan.tiles;
-  const keepNorm = (q: number): string =>
-    `if (tile == 0 && across == 0) { second[${fourOf(plan, q)}] = norm${q}; }`;
-  return `
-    ${each(fours, (q) => each(clusters, (j) => `${keptAt(plan, q, j)} = ${sumOf(plan, q, j)};`))}
-    ${each(plan.measure === 'dot' ? fours : 0, keepNorm)}`;
+  return each(fours, (q) => each(clusters, (j) => `${keptAt(plan, q, j)} = ${sumOf(plan, q, j)};`));
 }
 
 /** Hands a tile's scores to the fold. */
 function folding(plan: ProductPlan, fold: Fold): string {
   const { measure, tiles } = plan;
   const addsNorms = measure === 'dot' && plan.fold !== 'screen';
-  const keeps = plan.keepsScores && (addsNorms || plan.only !== 'folding');
+  const keeps = plan.keepsScores && plan.only !== 'folding';
   const scoreOf = (q: number, j: number): string =>
     addsNorms ? `max(${sumOf(plan, q, j)} + rowNorm, vec4f())` : sumOf(plan, q, j);
   const mend = (q: number): string => `
@@ -285,7 +283,7 @@ export const tiledProduct = (plan: ProductPlan): ShaderSource => {
       let firstTile = ${folds ? '0u' : 'group.x'};
       let endTile = ${folds ? 'tileCount' : 'group.x + 1'};
       ${isSecondLook ? 'if (top >= doubtful[0]) { return; }' : ''}
-      ${each(fours, (q) => `var state${q} = State(${fields.map((field) => fold.state[field]).join(', ')}); var norm${q} = ${!scores && plan.measure === 'dot' ? `second[${fourOf(plan, q)}]` : 'vec4f()'};`)}
+      ${each(fours, (q) => `var state${q} = State(${fields.map((field) => fold.state[field]).join(', ')}); var norm${q} = vec4f();`)}
       ${scores ? `${stages.declare} { let chunk = 0u; let block = 0u; let tile = firstTile; ${stages.fetch} }` : ''}
       for (var tile = firstTile; tile < endTile; tile++) {
         let k = (tile * ${across} + across) * ${clusters};

@@ -71,7 +71,9 @@ export function productTiles(
   // Many clusters leave few rows in a window of scores, and a workgroup then takes fewer of them.
   const isMany = clusters === 8 && count > 256;
   const across = isMany ? 16 : evenPart(Math.ceil(count / clusters), 8);
-  const fours = across > 2 ? 2 : 1;
+  // A triangular factor's threads have one cluster each, so more rows must share its reads.
+  const isDeep = measure === 'triangular' && count > 32 && factorRows(columns) === 8;
+  const fours = isDeep ? 4 : across > 2 ? 2 : 1;
   const threads = {
     fours,
     clusters,

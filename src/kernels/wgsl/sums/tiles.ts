@@ -1,3 +1,4 @@
+import { roundUp } from '../../../core/arrays.js';
 import type { AdapterTraits } from '../../../core/kernel.js';
 import { blocksIn, type ParameterShape, type SecondMoments, vectorsIn } from '../layout.js';
 import { evenPart, powerOfTwoWithin, SHARED_VECTORS } from '../product/tiles.js';
@@ -53,37 +54,47 @@ function threadTile(shape: SumShape, count: number): Pick<SumTiles, 'clusters' |
   };
 }
 
-/** About how many vectors a thread fetches at a time. Plain sums leave registers for more. */
-function fetchedVectors({ second }: SumShape, count: number): number {
-  return second === 'none' && count > 64 ? 8 : 4;
+/** Whether the sums are a large product of two plain matrices, which leaves a thread registers to spare. */
+function isLargeProduct(shape: SumShape, count: number): boolean {
+  return shape.second === 'none' && count > 64;
+}
+
+/** The threads along the cells and along the clusters, each of which takes a `tile`. */
+function threadGrid(
+  shape: SumShape,
+  count: number,
+  { clusters, vectors }: Pick<SumTiles, 'clusters' | 'vectors'>,
+  threads: number,
+): Pick<SumTiles, 'across' | 'down'> {
+  const [wide, high] = [Math.ceil(cellsOf(shape) / vectors), Math.ceil(count / clusters)];
+  if (isLargeProduct(shape, count) && vectors > 1 && wide >= 6 && threads === 128) {
+    // Here whole warps gain more than their padding costs.
+    const areaOf = (across: number): number =>
+      roundUp(wide, across) * roundUp(high, threads / across);
+    const across = areaOf(8) < areaOf(16) ? 8 : 16;
+    return { across, down: threads / across };
+  }
+  const across = evenPart(wide, Math.min(threads, shape.second === 'dense' ? 32 : 16));
+  return { across, down: evenPart(high, Math.min(Math.floor(threads / across), 32)) };
 }
 
 export function sumTiles(shape: SumShape, count: number, { hardware }: AdapterTraits): SumTiles {
-  const isDense = shape.second === 'dense';
-  const threads = !hardware ? 16 : isDense ? 256 : 128;
-  const { clusters, vectors } = hardware ? threadTile(shape, count) : { clusters: 1, vectors: 1 };
-  const across = evenPart(
-    Math.ceil(cellsOf(shape) / vectors),
-    Math.min(threads, isDense ? 32 : 16),
-  );
-  const down = evenPart(Math.ceil(count / clusters), Math.min(Math.floor(threads / across), 32));
+  const isLarge = hardware && isLargeProduct(shape, count);
+  // Wide rows take so long to fetch that more threads should share them.
+  const threads = !hardware ? 16 : shape.second === 'dense' && shape.columns > 48 ? 256 : 128;
+  const tile = hardware ? threadTile(shape, count) : { clusters: 1, vectors: 1 };
+  const { across, down } = threadGrid(shape, count, tile, threads);
   // Where the clusters and columns are few, the spare threads take other rows.
   const lanes = hardware
     ? Math.min(powerOfTwoWithin(Math.max(threads, 160) / (across * down)), 32)
     : 1;
-  const perFour = 4 * stagedVectors(shape, { across, vectors }) + clusters * down;
+  const perFour = 4 * stagedVectors(shape, { ...tile, across }) + tile.clusters * down;
   const used = across * down * lanes;
-  const fetched = Math.max(((hardware ? fetchedVectors(shape, count) : 1) * used) / perFour, lanes);
+  const vectorsOfThread = isLarge ? 8 : hardware ? 4 : 1;
+  const fetched = Math.max((vectorsOfThread * used) / perFour, lanes);
   const fours = powerOfTwoWithin(Math.min(fetched, SHARED_VECTORS / perFour, used, 64));
-  return {
-    clusters,
-    vectors,
-    across,
-    down,
-    lanes: Math.min(lanes, fours),
-    fours,
-    isUnrolled: false,
-  };
+  const isUnrolled = isLarge && tile.vectors > 1;
+  return { ...tile, across, down, lanes: Math.min(lanes, fours), fours, isUnrolled };
 }
 
 /** The workgroups along the columns and along the clusters. */
