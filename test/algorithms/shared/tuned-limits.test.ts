@@ -52,7 +52,7 @@ describe("a tuned pass of any size keeps within WebGPU's limits", () => {
         for (const size of groups) expect(size).to.be.within(1, 65_535).and.equal(Math.floor(size));
       };
       const examples = second === 'none' ? [[16_384, 768]] : [];
-      fc.assert(fc.property(upTo(mostClusters), upTo(mostColumns), holds), {
+      return fc.assert(fc.property(upTo(mostClusters), upTo(mostColumns), holds), {
         seed: 1,
         numRuns: 1000,
         examples,
