@@ -182,6 +182,11 @@ describe('word alignment', () => {
   });
 
   if (GPU) {
+    it('each model on the GPU', async () => {
+      const [diagonal, hmm, best] = [await ours(GPU), await ours(GPU, HMM), await ours(GPU, BEST)];
+      for (const links of [diagonal, best]) expect(compared(links, hmm).recall).to.be.above(0.5);
+    });
+
     it('the best model on ten copies of the corpus', async () => {
       // A software renderer would take minutes.
       const on = SMOKE ? 'cpu' : GPU;

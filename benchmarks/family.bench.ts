@@ -46,7 +46,7 @@ describe('the family of mixtures', () => {
 
   it('an iteration of the Bayesian mixture, beside the plain one', async () => {
     const data = blobs(scaled(1_000_000), 16, 16);
-    for (const backend of [...CPUS, ...GPUS]) {
+    for (const backend of [...CPUS, ...GPUS.slice(0, 1)]) {
       for (const algorithm of ['full', 'bayesian']) {
         const job = jobOf(algorithm, data, backend.hardware ? 50 : 4);
         record({ work: job.work, on: backend.name, ms: (await timeOurs(job, { backend })).ms });

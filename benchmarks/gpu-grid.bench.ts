@@ -42,7 +42,7 @@ async function shaderTimes(job, { backend, profile }) {
   for (const { label, ms } of dispatches.slice(updates.at(-2) + 1, updates.at(-1) + 1)) {
     const name = label.includes('secondLook')
       ? 'second look'
-      : label.replace(/(\{|undefined).*/, '');
+      : label.replace(/([{\d]|undefined).*/, '');
     times[name] = Number(((times[name] ?? 0) + ms).toFixed(3));
   }
   return times;

@@ -18,7 +18,7 @@ describe('the silhouette', () => {
     const [theirs] = scikitLearn([job])(job);
     record({ work, on: theirs.on, ms: theirs.ms, note: theirs.note });
     const labels = Int32Array.from({ length: rows }, (_, row) => row % GROUPS);
-    for (const backend of [...CPUS, ...GPUS]) {
+    for (const backend of [...CPUS, ...GPUS.slice(0, 1)]) {
       const { ms, score } = await clocked(async () => ({
         score: await silhouetteScore({ data: values, columns }, labels, { backend }),
       }));

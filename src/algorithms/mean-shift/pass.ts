@@ -188,7 +188,7 @@ function storedSums(tile: Tile, job: ShiftJob): Readout<CenterSums> {
   return readCenterSums(tile, shares, points).map(({ sums }) => sums);
 }
 
-/** The tiled product is compiled for its number of points, which falls as they settle. So they are padded to few sizes. */
+/** The sums are compiled for their number of points, which falls as they settle. So they are padded to few sizes. */
 function wideSums(job: ShiftJob, target: Target): TunedForm<CenterSums> {
   const { columns, bandwidth, flat } = job;
   const roomy = Math.min(2 ** Math.ceil(Math.log2(Math.max(job.count, 64))), batchSize(columns));

@@ -46,3 +46,22 @@ onEach('tuned shaders at odd shapes', holdsAtOddShapes([1, 30], 4), ['webgpu']);
 onEach('tuned shaders at odd shapes', holdsAtOddShapes([48, 55], 1), ['webgpu with fast forms']);
 onEach('tuned shaders at odd shapes', holdsAtOddShapes([1, 19], 1), ['webgpu with large tiles']);
 onEach('tuned shaders at odd shapes', holdsAtOddShapes([1, 40], 1), ['webgpu with plain tiles']);
+
+/** Many clusters get other tiles, and a product in two parts. */
+const CROWDED = {
+  'c-means': { columns: 51, count: 70 },
+  'diag mixture': { columns: 161, count: 67 },
+  'full mixture': { columns: 15, count: 35 },
+};
+
+onEach(
+  'tuned shaders at odd shapes with many clusters',
+  (backend) => {
+    for (const [title, shape] of Object.entries(CROWDED)) {
+      const problem = () => scaledProblem({ ...shape, rows: 2200, badness: 1, seed: 1 });
+      it(`a fit of ${title}`, () =>
+        expectFitAgrees(backend, DEVICE_MODELS[title], problem(), { maxIter: 2, tol: 0 }));
+    }
+  },
+  ['webgpu with large tiles'],
+);
