@@ -4,6 +4,7 @@ import { count, describe, InputError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import type { FlatData, HostData, MatrixLike } from './forms.js';
 import { type Grid, RowError } from './grid.js';
+import { iteratorMethod } from './iterator-method.js';
 import type { Reader } from './reader.js';
 
 type Chunks = Iterable<HostData> | AsyncIterable<HostData>;
@@ -14,15 +15,6 @@ export type Stream = () => Chunks | PromiseLike<Chunks>;
 /** A batch takes up to 16 MiB. Wide rows get more, so that the batches' summaries stay few. */
 function batchRows(columns: number): number {
   return Math.max(Math.min(Math.floor(2 ** 21 / columns), 2 ** 17), 1024);
-}
-
-/** The method that iterates over `value`, if it has one. */
-export function iteratorMethod(
-  value: unknown,
-): (() => Iterator<unknown> | AsyncIterator<unknown>) | undefined {
-  if (typeof value !== 'object' || value === null) return undefined;
-  const iterable = value as Partial<Iterable<unknown> & AsyncIterable<unknown>>;
-  return (iterable[Symbol.asyncIterator] ?? iterable[Symbol.iterator])?.bind(iterable);
 }
 
 /** Like `for await`, but an abort need not wait for a source that has stalled. */

@@ -1,7 +1,7 @@
 import type { Task } from '../../core/task.js';
 import type { FitOptions } from '../../core/types.js';
 import type { Filling } from '../../data/filled.js';
-import { DeviceLoop, type JournalEntry } from '../../gpu/runtime/device-loop.js';
+import type { DeviceLoop, JournalEntry } from '../../gpu/runtime/device-loop.js';
 import type { Target } from '../../gpu/runtime/tiling.js';
 import type { Rows } from '../../sources/rows.js';
 import type { TunedIteration, Verdict } from './tuned/device-iteration.js';
@@ -202,6 +202,7 @@ export class Iterations<State> {
       filled?.filling,
     );
     if (!iteration) return undefined;
+    const { DeviceLoop } = await import('../../gpu/runtime/device-loop.js');
     const loop = await DeviceLoop.start(tuned, iteration, task);
     if (!loop) this.hostTurns = Infinity;
     return loop && { loop, iteration };

@@ -2,9 +2,12 @@ import { product, roundUp } from '../../core/arrays.js';
 import type { Kernel, Shader } from '../../core/kernel.js';
 import type { Task } from '../../core/task.js';
 import type { Dispatch, Driver, Launch, Memory, Tensor } from './driver.js';
+import { reshape } from './extents.js';
 import type { MemoryPool } from './memory-pool.js';
 import type { ProgramCache } from './program-cache.js';
 import type { Readout } from './readout.js';
+
+export { partOf, reshape } from './extents.js';
 
 type KernelFunction = (this: never, ...args: never[]) => unknown;
 
@@ -17,11 +20,6 @@ type ConstantsOf<F> = F extends (
 
 type Tensors<Args> = { [I in keyof Args]: Args[I] extends number ? number : Tensor };
 
-/** The same floats, read with another shape. */
-export function reshape(tensor: Tensor, shape: readonly number[]): Tensor {
-  return { ...tensor, shape };
-}
-
 /** A whole number of rows in any of our textures. */
 const WIDEST_ROW = 2 ** 14;
 
@@ -30,14 +28,6 @@ export function roomForPart(floats: number): number {
   if (floats > WIDEST_ROW) return roundUp(floats, WIDEST_ROW);
   // WebGPU binds buffers at multiples of 256 bytes.
   return Math.max(2 ** (32 - Math.clz32(floats - 1)), 64);
-}
-
-/**
- * An output that leaves the rest of a tensor as it is. Parts have the sizes of `roomForPart`, and lie
- * end to end, the largest first.
- */
-export function partOf({ memory }: Tensor, offset: number, shape: readonly number[]): Tensor {
-  return { memory, shape, offset };
 }
 
 /**

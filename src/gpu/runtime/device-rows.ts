@@ -1,29 +1,20 @@
-import { clamp, roundUp } from '../../core/arrays.js';
+import { roundUp } from '../../core/arrays.js';
 import { type Frame, isNearZero } from '../../data/frame.js';
 import { type Grid, inCachedBlocks, rowsBetween } from '../../data/grid.js';
 import { intoFrame } from '../../kernels/portable/matrix/compiled.js';
-import { reshape } from './commands.js';
 import type { Tensor } from './driver.js';
+import { FARTHEST, inRange, RUN, reshape } from './extents.js';
 import { Store, withStore } from './store.js';
 
-/** Kernels sum this many rows in a thread. Tiles are padded to whole runs, with rows of weight 0. */
-export const RUN = 256;
+export { FARTHEST, inRange, RUN } from './extents.js';
 
 /** A dispatch of more rows would pass WebGPU's 65,535 workgroups. */
 const MOST_TILE_ROWS = 2 ** 20;
-
-/** Coordinates are cut off at this many units, where sums of their squares are still finite. */
-export const FARTHEST = 2 ** 40;
 
 /** The most rows, in whole runs, that stay within `budget` at `perRow` each. */
 export function rowsWithin(budget: number, perRow: number): number {
   const runs = Math.floor(Math.min(budget / perRow, MOST_TILE_ROWS) / RUN);
   return Math.max(runs, 1) * RUN;
-}
-
-/** A coordinate, cut off at `FARTHEST`. The test is several times faster than `clamp` alone. */
-export function inRange(value: number): number {
-  return Math.abs(value) <= FARTHEST ? value : clamp(value, FARTHEST);
 }
 
 /** Converts a block whose first value lies in column `phase`, a column at a time. */

@@ -1,19 +1,13 @@
-import { clamp, product, roundUp } from '../../core/arrays.js';
+import { clamp, product } from '../../core/arrays.js';
 import type { Frame } from '../../data/frame.js';
 import { sliceMatrix } from '../../kernels/portable/matrix/compiled.js';
-import { type Commands, reshape } from './commands.js';
-import { FARTHEST, RUN } from './device-rows.js';
+import type { Commands } from './commands.js';
 import type { Tensor } from './driver.js';
+import { FARTHEST, LARGEST_FACTOR, padded, RUN, reshape } from './extents.js';
 import { Readout } from './readout.js';
 import { reduce, sumsOf } from './reduction.js';
 
-/** Times any coordinate, this is still a finite float32. */
-export const LARGEST_FACTOR = 1e22;
-
-/** Clusters are padded to a multiple of a thread's four lanes. */
-export function padded(count: number): number {
-  return roundUp(count, 4);
-}
+export { LARGEST_FACTOR, padded } from './extents.js';
 
 /** Points as kernels take them. */
 export interface DevicePoints {
