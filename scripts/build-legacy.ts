@@ -6,8 +6,10 @@ import { type BuildOptions, build, type Plugin } from 'esbuild';
 import MagicString from 'magic-string';
 import { eagerImports } from './eager-imports.js';
 import { licensesOf } from './licenses.js';
+import { withShortMembers } from './private-names.js';
 import { compactShaders } from './shader-text.js';
 import { trimDependencies } from './trim-dependencies.js';
+import { withoutClusters } from './unused-members.js';
 
 /** These have much shorter loose forms, which differ only in leaving an iterator open after a `throw`. */
 const LOOSE_FORMS = ['transform-for-of', 'transform-template-literals', 'transform-parameters'];
@@ -55,15 +57,22 @@ export async function buildLegacy(): Promise<void> {
   const { outputFiles, metafile } = await build({
     ...entry,
     globalName: 'library',
-    plugins: [trimDependencies, closingLoops, eagerImports, compactShaders],
+    // Otherwise the wrapper of each lazy or CommonJS module holds its path.
+    minify: true,
+    plugins: [trimDependencies, closingLoops, eagerImports, compactShaders, withoutClusters],
   });
-  const loose = await transform(withoutIncludes(outputFiles[0].text), {
+  const sources = Object.keys(metafile.inputs).filter((file) => file.startsWith('src/'));
+  const modern = await withShortMembers(withoutIncludes(outputFiles[0].text), sources);
+  const loose = await transform(modern, {
     isModule: false,
     env: { targets: NOTHING_ELSE, include: LOOSE_FORMS, loose: true },
   });
   const es5 = await transform(loose.code, {
     isModule: false,
-    jsc: { target: 'es5', assumptions: { noClassCalls: true, setPublicClassFields: true } },
+    jsc: {
+      target: 'es5',
+      assumptions: { noClassCalls: true, setPublicClassFields: true, noDocumentAll: true },
+    },
   });
   // Wrapped after swc, so that its helpers stay private.
   const script = `var gpuEm = (function () { ${es5.code}; return library; })();`;

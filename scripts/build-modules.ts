@@ -1,6 +1,7 @@
 import { dirname, relative, sep } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { GPU_JS_OUTPUT, manifest } from './dependencies.js';
+import { withoutClusters } from './unused-members.js';
 
 const isGpuJs = (path: string): boolean => /(^|node_modules.)gpu\.js[\\/]/.test(path);
 
@@ -33,7 +34,7 @@ export async function buildModules(): Promise<void> {
     target: 'es2020',
     outbase: 'src',
     outdir: 'dist/browser',
-    plugins: [keepImports],
+    plugins: [keepImports, withoutClusters],
   };
   const files = Object.keys(metafile.inputs);
   const seam = files.filter((file) =>

@@ -1,30 +1,19 @@
 // Writes the CPU threads' programs as strings, so that they start however the library is bundled.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { relative } from 'node:path/posix';
-import { parse } from 'acorn';
-import { simple } from 'acorn-walk';
-import { type BuildOptions, build, type Plugin, transform } from 'esbuild';
-import MagicString from 'magic-string';
+import { minify } from '@swc/core';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { CLUSTER_MEMBERS, withoutMembers } from './unused-members.js';
 
-const FORMS = ['plain', 'portable'];
-const UNUSED_BY_THREADS = ['jobSchema', 'cost', 'statistics', 'reference', 'portable', 'wgsl'];
-
-/** Cuts from each pass what a thread never reads, so that the code behind it drops out. */
-function withoutOtherForms(code: string): string {
-  const text = new MagicString(code);
-  simple(parse(code, { ecmaVersion: 'latest', sourceType: 'module' }), {
-    ObjectExpression({ properties, end }) {
-      const names = properties.map(({ start }) => /^\w*/.exec(code.slice(start))?.[0] ?? '');
-      const isPass = names.includes('name') && FORMS.some((form) => names.includes(form));
-      if (!isPass) return;
-      properties.forEach(({ start }, i) => {
-        if (UNUSED_BY_THREADS.includes(names[i]))
-          text.remove(start, properties[i + 1]?.start ?? end - 1);
-      });
-    },
-  });
-  return text.toString();
-}
+const UNUSED_BY_THREADS = [
+  ...CLUSTER_MEMBERS,
+  'cost',
+  'statistics',
+  'reference',
+  'portable',
+  'wgsl',
+  'filled',
+];
 
 /** A thread runs the passes' CPU forms alone, so what their other forms import is left empty. */
 const onlyCpuForms: Plugin = {
@@ -35,10 +24,9 @@ const onlyCpuForms: Plugin = {
     bundler.onLoad({ filter: /./, namespace: 'empty' }, () => ({
       contents: 'module.exports = {}',
     }));
-    bundler.onLoad({ filter: /src.algorithms./ }, async ({ path }) => {
-      const { code } = await transform(readFileSync(path), { loader: 'ts' });
-      return { contents: withoutOtherForms(code) };
-    });
+    bundler.onLoad({ filter: /src.algorithms./ }, ({ path }) => ({
+      contents: withoutMembers(readFileSync(path, 'utf8'), UNUSED_BY_THREADS),
+    }));
   },
 };
 
@@ -51,9 +39,16 @@ async function writeProgram(entry: string, folder: string, options: BuildOptions
     write: false,
     plugins: [onlyCpuForms],
   });
+  // Unlike esbuild, swc gives every function the same few names, which gzip better.
+  const { code } = await minify(outputFiles[0].text, {
+    module: false,
+    compress: { inline: 0, reduce_funcs: false },
+    mangle: true,
+    format: { asciiOnly: true },
+  });
   // The library holds the WebAssembly module already, so the program borrows that copy.
   const { binary } = await import('../src/cpu/wasm/compiled.js');
-  const parts = outputFiles[0].text.split(binary).map((part) => JSON.stringify(part));
+  const parts = code.split(binary).map((part) => JSON.stringify(part));
   mkdirSync(folder, { recursive: true });
   writeFileSync(
     `${folder}/compiled.ts`,

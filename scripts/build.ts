@@ -11,5 +11,6 @@ import { buildTypes } from './build-types.js';
 
 rmSync('dist', { recursive: true, force: true });
 
-await Promise.all([buildForNode(), buildModules(), buildLegacy(), buildCommand()]);
+// The script tag's build reads from the types which names are public.
 buildTypes();
+await Promise.all([buildForNode(), buildModules(), buildLegacy(), buildCommand()]);

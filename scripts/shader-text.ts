@@ -8,7 +8,28 @@ import MagicString from 'magic-string';
 /** Line breaks stay, since some things end at one. */
 const compact = (shader: string): string => shader.replace(/\n(\s|\/\/.*\n)+/g, '\n');
 
-/** Takes the indentation and the lines of comment out of each template of WGSL. */
+/** Each of these is always a token by itself. */
+const LONE = /[()[\]{},;:]/;
+const WORD = /[\w.@]/;
+
+/** Whether two characters may touch. An empty one stands for a placeholder, which may hold anything. */
+function mayTouch(left: string, right: string): boolean {
+  if (LONE.test(left + right)) return true;
+  if (left === '' || right === '') return /[=*+]/.test(left) || right === '+';
+  return WORD.test(left) !== WORD.test(right);
+}
+
+/** A piece of a template of WGSL, without its comments and the spaces that part no tokens. */
+export function compactWgsl(piece: string): string {
+  const code = piece.replace(/\/\/.*\n/g, '\n');
+  if (code.includes('//'))
+    throw new Error(`A comment in WGSL may not hold a placeholder: ${piece}`);
+  return code.replace(/\s+/g, (space, at: number) =>
+    mayTouch(code.charAt(at - 1), code.charAt(at + space.length)) ? '' : ' ',
+  );
+}
+
+/** Shortens each template of WGSL. */
 export const compactShaders: Plugin = {
   name: 'compact-shaders',
   setup(bundler) {
@@ -17,7 +38,7 @@ export const compactShaders: Plugin = {
       const text = new MagicString(code);
       simple(parse(code, { ecmaVersion: 'latest', sourceType: 'module' }), {
         TemplateElement({ start, end, value }) {
-          if (start < end) text.update(start, end, compact(value.raw));
+          if (start < end) text.update(start, end, compactWgsl(value.raw));
         },
       });
       return { contents: text.toString() };

@@ -28,6 +28,14 @@ describe('the script tag', () => {
     expect(changed).to.deep.equal(['window.gpuEm']);
   });
 
+  it('runs the tuned shaders, whose text it shortens', async () => {
+    const cases = smallCases('webgpu');
+    const before = ['watch-shaders'];
+    const { outcomes, shaders } = await visit(browser, 'tunedShaders', cases, { before });
+    checkOutcomes(cases, outcomes);
+    expect(shaders).to.include.members(['product', 'sums', 'move centers', 'update gaussians']);
+  });
+
   it('throws errors of its own classes', async () => {
     const error = await visit(browser, 'refusal');
     expect(error).to.include({ name: 'InputError', isInstance: true });

@@ -1,5 +1,5 @@
 import type { Gaussians } from '../../core/jobs.js';
-import { fromBase64 } from './module.js';
+import { fromText } from './byte-text.js';
 import { binary, type Kernels } from './one-row/compiled.js';
 
 /** The module's memory never shrinks, so it takes no more factors than these 8 MiB. */
@@ -14,7 +14,7 @@ let held: { gaussians: Gaussians; measure: (row: number[]) => Float64Array } | u
 
 function compile(): Kernels | null {
   try {
-    const module = new WebAssembly.Module(fromBase64(binary));
+    const module = new WebAssembly.Module(fromText(binary));
     return new WebAssembly.Instance(module).exports as unknown as Kernels;
   } catch {
     return null;

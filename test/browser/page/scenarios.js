@@ -44,6 +44,10 @@ export async function changedGlobals(references) {
   return { outcomes, changed: window.changedGlobals() };
 }
 
+export async function tunedShaders(references) {
+  return { outcomes: await cases(references), shaders: window.compiledShaders };
+}
+
 export async function underPolicy(references) {
   let evaluates = true;
   try {
