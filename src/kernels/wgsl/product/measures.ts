@@ -24,8 +24,11 @@ export interface Measure {
   readonly isScaled: boolean;
   /** Where the scores' first terms lie. */
   readonly start: 'biases' | 'norms';
-  /** Adds column d of four rows, `x`, to their sums `${sum}0`, `${sum}1` and so on. */
-  step(x: string, sum: string): string;
+  /**
+   * Adds column d of four rows, `x`, to their sums `${sum}0`, `${sum}1` and so on. A triangular factor's
+   * entries are 0 for the sums before `first`.
+   */
+  step(x: string, sum: string, first: number): string;
 }
 
 /** Entry j of the operands from number `first` on. */
@@ -94,7 +97,8 @@ export function measureOf(name: MeasureName, columns: number, clusters: number):
         sums: rows,
         isScaled: false,
         start: 'biases',
-        step: (x, sum) => `{ let gap = ${x} - operand0.x; ${each(rows, (j) => add(sum, j))} }`,
+        step: (x, sum, from) =>
+          `{ let gap = ${x} - operand0.x; ${each(rows - from, (j) => add(sum, from + j))} }`,
       };
     }
   }

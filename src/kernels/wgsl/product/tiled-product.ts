@@ -82,7 +82,7 @@ function staging(
 }
 
 /** Adds the columns in shared memory to a thread's sums. */
-function multiplying({ tiles, measure: name }: ProductPlan, measure: Measure): string {
+function multiplying({ columns, tiles, measure: name }: ProductPlan, measure: Measure): string {
   const { fours, across, down, depth } = tiles;
   const line = fours * down + 1;
   const rowsAt = (q: number): string => `stage[d * ${line} + ${q * down} + down]`;
@@ -94,14 +94,19 @@ function multiplying({ tiles, measure: name }: ProductPlan, measure: Measure): s
         ${each(fours, (q) => `{ let x = ${rowsAt(q)}; norm${q} = fma(x, x, norm${q}); }`)}
       }
     }`;
-  const body = `
-      ${each(measure.operands.length, (n) => `let operand${n} = ${operandAt(n)};`)}
-      ${each(fours, (q) => `{ let x = ${rowsAt(q)}; ${measure.step('x', `sum${q}_`)} }`)}`;
+  const addColumn = (first = 0): string => `
+    ${each(measure.operands.length, (n) => `let operand${n} = ${operandAt(n)};`)}
+    ${each(fours, (q) => `{ let x = ${rowsAt(q)}; ${measure.step('x', `sum${q}_`, first)} }`)}`;
+  const writtenOut = (isDiagonal: boolean): string =>
+    each(depth, (d) => `{ const d = ${d}u; ${addColumn(isDiagonal ? d : 0)} }`);
   // Where there are few clusters, most threads of a plain tile have only padding.
-  const product = tiles.isUnrolled
-    ? each(depth, (d) => `{ const d = ${d}u; ${body} }`)
-    : `if (start0 < 1e38) { for (var d = 0u; d < ${depth}; d++) { ${body} } }`;
-  return product + (name === 'dot' ? norms : '');
+  const looped = `if (start0 < 1e38) { for (var d = 0u; d < ${depth}; d++) { ${addColumn()} } }`;
+  if (!tiles.isUnrolled || name !== 'triangular') {
+    return (tiles.isUnrolled ? writtenOut(false) : looped) + (name === 'dot' ? norms : '');
+  }
+  // Half of the factor's block on the diagonal is 0.
+  if (columns === depth) return writtenOut(true);
+  return `if (chunk == block) { ${writtenOut(true)} } else { ${writtenOut(false)} }`;
 }
 
 /** Scores a thread's rows against its clusters of one tile, into `sum…` or, if triangular, `square…`. */
@@ -187,7 +192,14 @@ function folding(plan: ProductPlan, fold: Fold): string {
     if (any(${range(tiles.clusters)
       .map((j) => `(score${j} < trusted)`)
       .join(' | ')})) {
-      ${each(tiles.clusters, (j) => `if (any(score${j} < trusted)) { score${j} = exactDistances(${fourOf(plan, q)}, k + ${j}, width, columnFacts); }`)}
+      // A loop keeps this rare code short, and the selects keep the scores in registers.
+      for (var j = 0u; j < ${tiles.clusters}; j++) {
+        var score = score0;
+        ${each(tiles.clusters, (j) => `score = select(score, score${j}, j == ${j});`)}
+        if (all(score >= trusted)) { continue; }
+        score = exactDistances(${fourOf(plan, q)}, k + j, width, columnFacts);
+        ${each(tiles.clusters, (j) => `score${j} = select(score${j}, score, j == ${j});`)}
+      }
     }`;
   return each(
     tiles.fours,

@@ -45,6 +45,11 @@ export function stagedVectors(
   return second === 'dense' ? vectorsIn(columns) : across * vectors;
 }
 
+/** The vectors from one thread's shares to the next one's. An odd number keeps them out of each other's banks. */
+export function sharesLine({ clusters }: Pick<SumTiles, 'clusters'>): number {
+  return clusters % 2 === 0 ? clusters + 1 : clusters;
+}
+
 /** What one thread takes. It keeps about 64 sums and anchors in registers. */
 function threadTile(shape: SumShape, count: number): Pick<SumTiles, 'clusters' | 'vectors'> {
   if (shape.second === 'dense') return { clusters: evenPart(count, 2), vectors: 1 };
@@ -92,7 +97,8 @@ export function sumTiles(shape: SumShape, count: number, { hardware }: AdapterTr
   const used = across * down * lanes;
   const vectorsOfThread = isLarge ? 8 : hardware ? 4 : 1;
   const fetched = Math.max((vectorsOfThread * used) / perFour, lanes);
-  const fours = powerOfTwoWithin(Math.min(fetched, SHARED_VECTORS / perFour, used, 64));
+  const stored = perFour + (sharesLine(tile) - tile.clusters) * down;
+  const fours = powerOfTwoWithin(Math.min(fetched, SHARED_VECTORS / stored, used, 64));
   const isUnrolled = isLarge && tile.vectors > 1;
   return { ...tile, across, down, lanes: Math.min(lanes, fours), fours, isUnrolled };
 }

@@ -11,7 +11,7 @@ import { rowReader, whiteningReader } from './access.js';
 import { columnSums, productSums, type Sum } from './accumulators.js';
 import { FEW_MARKS } from './marks.js';
 import { shareOf } from './shares.js';
-import { type SumPlan, stagedVectors } from './tiles.js';
+import { type SumPlan, sharesLine, stagedVectors } from './tiles.js';
 
 /** Fetching the fours of rows from `top` into registers, and storing from them into shared memory. */
 function staging(plan: SumPlan): { declare: string; fetch: string; store: string; values: number } {
@@ -45,7 +45,7 @@ function staging(plan: SumPlan): { declare: string; fetch: string; store: string
       ${ownFour(`facts = factsAt(top + four); ${eachShare((i) => `score${i} = scoreAt(top + four, cluster);`)}`)}`,
     store: `
       ${dealt(values, threads, (i) => `stage[item] = value${i};`)}
-      ${ownFour(eachShare((i) => `stage[${values} + four * ${tileClusters} + place] = sharesOf(score${i}, facts, cluster);`))}`,
+      ${ownFour(eachShare((i) => `stage[${values} + (four * ${down} + place / ${clusters}) * ${sharesLine(plan.tiles)} + place % ${clusters}] = sharesOf(score${i}, facts, cluster);`))}`,
   };
 }
 
@@ -86,7 +86,7 @@ export const weightedSums = (plan: SumPlan): ShaderSource => {
   const reader = rowReader(plan.columns);
   const { prepare, add, sums } = plan.second === 'dense' ? productSums(plan) : columnSums(plan);
   const { declare, fetch, store, values } = staging(plan);
-  const room = lanes > 1 ? SHARED_VECTORS : values + fours * down * clusters;
+  const room = lanes > 1 ? SHARED_VECTORS : values + fours * down * sharesLine(plan.tiles);
   const totals = each(
     clusters,
     (j) =>
@@ -100,7 +100,7 @@ export const weightedSums = (plan: SumPlan): ShaderSource => {
   const addFour = `
     let four = turn * ${lanes} + lane;
     let row = four * ${values / fours};
-    ${each(clusters, (j) => `let shares${j} = stage[${values + j} + (four * ${down} + down) * ${clusters}];`)}
+    ${each(clusters, (j) => `let shares${j} = stage[${values + j} + (four * ${down} + down) * ${sharesLine(plan.tiles)}];`)}
     ${share.isSparse && !plan.yields ? addUnlessZero : addAlways}`;
   const code = `
     var<workgroup> stage: array<vec4f, ${room}>;
