@@ -19,7 +19,7 @@ export interface ParameterShape {
 
 /** A triangular factor is taken this many rows at a time, each only as far as its diagonal. */
 export function factorRows(columns: number): number {
-  return columns <= 12 ? 4 : 8;
+  return columns <= 12 ? roundUp(columns, 4) : 8;
 }
 
 /** What is known of a column: its weight in a distance, and in its unit, `regCovar`, 1 / its standard deviation, and the origin. */

@@ -87,9 +87,10 @@ export function scoringOf(
   { keepsScores = false, runs = Infinity, settings = {} }: ScoringOptions = {},
 ): Scoring {
   const { traits } = target;
+  const isFuzzy = fold === 'memberships' || fold === 'plainMemberships';
   const products = measure === 'triangular' ? columns ** 2 / 2 : columns;
   const tiles = repaysCompiling({ count, columns: products }, target, runs)
-    ? productTiles(measure, count, columns, traits)
+    ? productTiles(measure, count, columns, traits, isFuzzy)
     : plainTiles(measure, columns, traits);
   const width = widthOfTiles(count, tiles);
   const plan = { columns, width, factors: FACTORS_OF[measure], measure, fold, tiles, keepsScores };

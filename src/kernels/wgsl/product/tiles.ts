@@ -59,21 +59,30 @@ function softwareTiles(measure: MeasureName, columns: number): ProductTiles {
   return { ...threads, depth: depthOf(threads, measure, columns, 2), isUnrolled: false };
 }
 
+/** The fours of rows that a thread takes. Fewer leave room for more threads, and more share each read. */
+function foursOf(measure: MeasureName, count: number, columns: number, across: number): number {
+  if (measure === 'triangular' && columns <= 12) return 1;
+  if (measure === 'triangular') return count > 32 && columns > 16 ? 4 : across > 2 ? 2 : 1;
+  const isSmallMixture = FACTORS_OF[measure] === 'diagonal' && count <= 64;
+  return across > 2 && !isSmallMixture ? 2 : 1;
+}
+
 /** A thread keeps up to 8×8 sums, which then share each read. With few clusters it takes fewer. */
 export function productTiles(
   measure: MeasureName,
   count: number,
   columns: number,
   { hardware }: AdapterTraits,
+  hasLongFold = false,
 ): ProductTiles {
   if (!hardware) return softwareTiles(measure, columns);
-  const clusters = measure === 'triangular' ? 1 : count > 64 ? 8 : 4;
+  // In few columns, a fold that needs many registers takes most of the time.
+  const isFolding = hasLongFold && columns < 128;
+  const clusters = measure === 'triangular' ? 1 : count > 64 && !isFolding ? 8 : 4;
   // Many clusters leave few rows in a window of scores, and a workgroup then takes fewer of them.
   const isMany = clusters === 8 && count > 256;
   const across = isMany ? 16 : evenPart(Math.ceil(count / clusters), 8);
-  // A triangular factor's threads have one cluster each, so more rows must share its reads.
-  const isDeep = measure === 'triangular' && count > 32 && factorRows(columns) === 8;
-  const fours = isDeep ? 4 : across > 2 ? 2 : 1;
+  const fours = foursOf(measure, count, columns, across);
   const threads = {
     fours,
     clusters,

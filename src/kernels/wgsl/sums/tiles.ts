@@ -85,8 +85,9 @@ function threadGrid(
 
 export function sumTiles(shape: SumShape, count: number, { hardware }: AdapterTraits): SumTiles {
   const isLarge = hardware && isLargeProduct(shape, count);
-  // Wide rows take so long to fetch that more threads should share them.
-  const threads = !hardware ? 16 : shape.second === 'dense' && shape.columns > 48 ? 256 : 128;
+  // Where a row's sums are few beside its values, more threads should share in fetching it.
+  const isFetching = shape.second === 'dense' || (count <= 64 && shape.columns > 32);
+  const threads = !hardware ? 16 : isFetching ? 256 : 128;
   const tile = hardware ? threadTile(shape, count) : { clusters: 1, vectors: 1 };
   const { across, down } = threadGrid(shape, count, tile, threads);
   // Where the clusters and columns are few, the spare threads take other rows.

@@ -97,11 +97,13 @@ export const weightedSums = (plan: SumPlan): ShaderSource => {
     .join(' + ')} > 0) { ${add} }`;
   // Only the first tile of columns writes the weights.
   const addAlways = `if (group.x == 0) { ${totals} } ${add}`;
+  // Components that are summed about the origin overlap, and few of their shares are 0.
+  const mayBeZero = share.isSparse && plan.anchored && !plan.yields;
   const addFour = `
     let four = turn * ${lanes} + lane;
     let row = four * ${values / fours};
     ${each(clusters, (j) => `let shares${j} = stage[${values + j} + (four * ${down} + down) * ${sharesLine(plan.tiles)}];`)}
-    ${share.isSparse && !plan.yields ? addUnlessZero : addAlways}`;
+    ${mayBeZero ? addUnlessZero : addAlways}`;
   const code = `
     var<workgroup> stage: array<vec4f, ${room}>;
     ${reader.code}
