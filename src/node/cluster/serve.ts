@@ -58,12 +58,9 @@ function startWorker(connection: Connection, shard: HeldShard): Worker {
     const reply = toBytes(await shard.reply(unpack({ message: data.message, attachment })));
     // The reply and the job's end go in one write, so a job that has been answered is gone.
     connection.gather();
-    Promise.all([
-      client.xadd(repliesKey(data.mailbox), 'NOMKSTREAM', '*', id, reply),
-      // BullMQ leaves a marker as it hands out a job, which would wake this worker for nothing.
-      // No job is missed, since a worker that stays takes the next one as it ends this one.
-      !worker.closing && client.del(worker.toKey('marker')),
-    ]).catch((error: Error) => worker.emit('error', error));
+    client
+      .xadd(repliesKey(data.mailbox), 'NOMKSTREAM', '*', id, reply)
+      .catch((error: Error) => worker.emit('error', error));
     return undefined;
   }
   const worker = new bullmq.Worker(shard.name, answer, {
