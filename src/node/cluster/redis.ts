@@ -151,13 +151,6 @@ export class Connection {
     return reply;
   }
 
-  /** All that is sent in the rest of this turn of the event loop goes in one write. */
-  gather(): void {
-    const { stream } = this.client;
-    stream.cork();
-    setImmediate(() => stream.uncork());
-  }
-
   silence(milliseconds: number): BackendError {
     return this.failure(`no answer for ${milliseconds / 1000} s`);
   }

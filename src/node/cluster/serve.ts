@@ -56,8 +56,7 @@ function startWorker(connection: Connection, shard: HeldShard): Worker {
     // If the driver still wants an answer, it asks again.
     if (attachment === null) return undefined;
     const reply = toBytes(await shard.reply(unpack({ message: data.message, attachment })));
-    // The reply and the job's end go in one write, so a job that has been answered is gone.
-    connection.gather();
+    // The reply leaves at once, so that the driver's update overlaps with the job's end.
     client
       .xadd(repliesKey(data.mailbox), 'NOMKSTREAM', '*', id, reply)
       .catch((error: Error) => worker.emit('error', error));
