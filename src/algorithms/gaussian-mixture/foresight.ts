@@ -11,6 +11,7 @@ export function foreseeMixture(
   settings: MixtureSettings,
   summary: Summary,
   target: Target,
+  isBayesian: boolean,
 ): ReturnType<Foresight> {
   const { model, count, columns } = shapeFor(settings, summary);
   const { dense } = model;
@@ -21,8 +22,11 @@ export function foreseeMixture(
   const offsets = new Float64Array(count);
   const gaussians = { count, columns, dense, means, factors, offsets, collinear: false };
   const facts = { model, regCovar: settings.regCovar, summary, mayBeFast: true };
-  const iteration = mixtureOnDevice(gaussians, target, facts, () => undefined);
-  if (settings.meansInit) return [iteration];
+  const updatesOnHost = isBayesian || model.isConstrained || settings.noise;
+  const iteration = updatesOnHost
+    ? undefined
+    : mixtureOnDevice(gaussians, target, facts, () => undefined);
+  if (settings.meansInit && settings.weightsInit && settings.precisionsInit) return [iteration];
   const division = divisionPass.wgsl?.(
     { count, columns, centers: means, anchors: means, dense },
     target,

@@ -187,6 +187,8 @@ export class Iterations<State> {
       const verdict = iteration.review(entry.report);
       if (verdict !== 'repeated') return { entry, verdict };
       if (repeats === MOST_REPEATS) return { entry };
+      // Repeats take up pages too, and a fit that looks ahead may still want the last one.
+      if (this.control.tol > 0) await this.lastPage?.();
     }
   }
 
