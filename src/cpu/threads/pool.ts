@@ -68,6 +68,8 @@ class PoolThread {
       this.worker = undefined;
       for (const reply of this.waiting.splice(0)) reply.reject(error);
     });
+    // If its first message cannot be sent, it must not keep the process alive.
+    worker.unref();
     return worker;
   }
 

@@ -8,7 +8,8 @@ function watchThreads() {
   const seen = { forms: [], answers: 0, errors: 0 };
   const send = Reflect.get(Worker.prototype, 'postMessage');
   Worker.prototype.postMessage = function (envelope) {
-    const [{ span }] = envelope;
+    const [order] = envelope;
+    const { span } = order.board ?? order;
     if (!seen.forms.includes(span.form)) seen.forms.push(span.form);
     if (!this.isWatched) this.on('message', () => seen.answers++).on('error', () => seen.errors++);
     this.isWatched = true;
