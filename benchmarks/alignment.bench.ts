@@ -13,7 +13,7 @@ import { directionOf } from '../src/algorithms/word-aligner/models/parameters.js
 import { checkOptions } from '../src/algorithms/word-aligner/options.js';
 import { namedBackend } from '../src/backends/choice.js';
 import { Task } from '../src/core/task.js';
-import { reshape } from '../src/gpu/runtime/commands.js';
+import { reshape } from '../src/gpu/runtime/extents.js';
 import { withStore } from '../src/gpu/runtime/store.js';
 import { expectClose } from '../test/support/expect.js';
 import { CORPUS_NAME, linksIn, readGold, readPairs, readText } from './corpus.js';

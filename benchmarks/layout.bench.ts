@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { kernelSource } from '../scripts/kernel-source.js';
 import { namedBackend } from '../src/backends/choice.js';
 import { Task } from '../src/core/task.js';
-import { reshape } from '../src/gpu/runtime/commands.js';
+import { reshape } from '../src/gpu/runtime/extents.js';
 import { withStore } from '../src/gpu/runtime/store.js';
 import { expectClose } from '../test/support/expect.js';
 import { GPUS, record } from './harness.js';

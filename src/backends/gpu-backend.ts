@@ -68,6 +68,7 @@ export class GpuBackend implements Backend {
       rows: summary.rows,
       weightUnit: 1,
       iterations,
+      maySplit: this.gpu.driver.traits?.tensorCores,
     };
     const foreseen = foresight(target);
     await compileAhead(this.gpu, target, foreseen.filter(Boolean) as Foreseen[]);

@@ -21,6 +21,7 @@ import {
   scoringOf,
 } from '../shared/tuned/scoring.js';
 import { softSumming } from '../shared/tuned/soft-summing.js';
+import { isUnsuited, LEAST_SHARES_A_ROW, repaysSplitting } from '../shared/tuned/split-scoring.js';
 import { type Summing, sumForm, sumsFit } from '../shared/tuned/summing.js';
 import { weightedMeans } from '../shared/weighted-sums.js';
 
@@ -32,21 +33,36 @@ export function liftOf({ fuzziness, count }: FuzzyJob): number {
   return Math.min(fuzziness * Math.log(count), Math.log(1e12));
 }
 
+/** The sums of u^m keep their digits on tensor cores only if its range is within this. */
+const MOST_SPLIT_RANGE = 1 / (2 * LEAST_SHARES_A_ROW);
+
 function summingFor(
   job: FuzzyJob,
   target: Target,
-  isFast: boolean,
+  mayBeFast: boolean,
 ): { summing: Summing; parameters: PackedParameters } | undefined {
   if (!hasTunedMetric(job) || !sumsFit(job, 'none')) return undefined;
   const isPlain = job.fuzziness === 2;
   const settings = { exponent: 1 / (job.fuzziness - 1), power: job.fuzziness, lift: liftOf(job) };
+  const largestShare = Math.exp(settings.lift);
+  const { count, columns, fuzziness } = job;
+  const isFast = mayBeFast && repaysFastForm(job, target);
+  const isSplit =
+    isFast &&
+    count ** fuzziness <= MOST_SPLIT_RANGE &&
+    repaysSplitting({ columns, second: 'none' }, count, target);
+  const plainPull = isFast ? 'quickPull' : 'plainPull';
   const fold = isPlain ? 'plainMemberships' : 'memberships';
   const scoring = scoringOf(isFast ? 'dot' : 'distance', fold, job, target, {
     keepsScores: true,
+    isSplit,
     settings,
   });
   return {
-    summing: softSumming(scoring, isPlain ? 'plainPull' : 'pull', 'none', { anchored: !isFast }),
+    summing: softSumming(scoring, isPlain ? plainPull : 'pull', 'none', {
+      anchored: !isFast,
+      largestShare,
+    }),
     parameters: new PackedParameters(scoring.plan, target.frame, job),
   };
 }
@@ -101,11 +117,11 @@ const MOST_REMEASURED = 1 / 16;
 export function fuzzyOnDevice(
   job: FuzzyJob,
   target: Target,
-  { variance, totalWeight }: Summary,
+  { variance, totalWeight, weightedRows }: Summary,
   mayBeFast: boolean,
   changeOf: (moves: FuzzyMoves) => number | undefined,
 ): TunedIteration<FuzzyJob> | undefined {
-  const tuned = summingFor(job, target, mayBeFast && repaysFastForm(job, target));
+  const tuned = summingFor(job, target, mayBeFast);
   if (!tuned) return undefined;
   const { summing, parameters } = tuned;
   const scale = Math.exp(-liftOf(job)) * target.weightUnit;
@@ -117,12 +133,21 @@ export function fuzzyOnDevice(
   return {
     ...deviceIteration(summing, parameters, update),
     review(report) {
+      const pulls = reported(report, CENTER_REPORT.weight).map((sum) => sum * scale);
+      const leastPull = summing.scoring.splitTiles
+        ? LEAST_SHARES_A_ROW * weightedRows * target.weightUnit
+        : 0;
+      if (
+        isUnsuited(summing.scoring, report, weightedRows) ||
+        pulls.some((pull) => pull < leastPull)
+      )
+        return 'unsuited';
       if (report[TERMS.remeasured] * target.weightUnit > MOST_REMEASURED * totalWeight)
         return undefined;
       const objective = report[TERMS.objective] * scale * parameters.longest ** 2;
       const change = changeOf({
         objective,
-        pulls: reported(report, CENTER_REPORT.weight).map((sum) => sum * scale),
+        pulls,
         largestMove: largest(reported(report, CENTER_REPORT.largestMove)) * parameters.longest,
         largestRelativeMove: largest(reported(report, CENTER_REPORT.largestRelativeMove)),
       });

@@ -2,7 +2,7 @@ import type { Demand } from '../../backends/choice.js';
 import { InputError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Summary } from '../../data/table.js';
-import { padded } from '../../gpu/runtime/tile.js';
+import { padded } from '../../gpu/runtime/extents.js';
 import { checkEnoughRows, fitWork } from '../shared/options.js';
 import { checkSize } from './given-parameters.js';
 import { momentShape } from './mixture.js';

@@ -5,9 +5,9 @@ import { centersSchema } from '../../core/message-schemas.js';
 import * as plain from '../../cpu/plain/centers.js';
 import * as reference from '../../cpu/reference/centers.js';
 import * as wasm from '../../cpu/wasm/centers.js';
-import { RUN } from '../../gpu/runtime/device-rows.js';
+import { padded, RUN } from '../../gpu/runtime/extents.js';
 import type { Readout } from '../../gpu/runtime/readout.js';
-import { padded, type Tile } from '../../gpu/runtime/tile.js';
+import type { Tile } from '../../gpu/runtime/tile.js';
 import { assignRows, sumAssigned } from '../../kernels/portable/centers/compiled.js';
 import {
   BEST,

@@ -1,7 +1,7 @@
 import { clamp, largest, range } from '../../core/arrays.js';
 import type { CenterSums, ShiftJob } from '../../core/jobs.js';
 import { pickRows } from '../../data/table.js';
-import { FARTHEST } from '../../gpu/runtime/device-rows.js';
+import { FARTHEST } from '../../gpu/runtime/extents.js';
 import type { MemoryRows } from '../../sources/memory-rows.js';
 import { normalize } from '../shared/spherical.js';
 import { weightedMeans } from '../shared/weighted-sums.js';

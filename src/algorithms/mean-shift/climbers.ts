@@ -1,8 +1,7 @@
 import { largest, range, roundUp } from '../../core/arrays.js';
 import type { ShiftShape } from '../../core/jobs.js';
-import { reshape } from '../../gpu/runtime/commands.js';
-import { RUN } from '../../gpu/runtime/device-rows.js';
 import type { Tensor } from '../../gpu/runtime/driver.js';
+import { RUN, reshape } from '../../gpu/runtime/extents.js';
 import type { Tile } from '../../gpu/runtime/tile.js';
 import type { Target, WholeTile } from '../../gpu/runtime/tiling.js';
 import { movePoints } from '../../kernels/portable/mean-shift/compiled.js';

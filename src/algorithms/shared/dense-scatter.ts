@@ -1,9 +1,8 @@
 import { roundUp, rowOf } from '../../core/arrays.js';
 import { congruence, invertLower } from '../../core/triangular.js';
-import { reshape } from '../../gpu/runtime/commands.js';
-import { RUN } from '../../gpu/runtime/device-rows.js';
 import type { Tensor } from '../../gpu/runtime/driver.js';
-import { padded, type Tile } from '../../gpu/runtime/tile.js';
+import { padded, RUN, reshape } from '../../gpu/runtime/extents.js';
+import type { Tile } from '../../gpu/runtime/tile.js';
 import {
   sumProducts,
   sumWhitenedProducts,

@@ -107,6 +107,7 @@ export class Iterations<State> {
   private ahead: JournalEntry[] = [];
   private batch = 1;
   private doubts = 0;
+  private suitsSplitting = true;
   private doubtsInARow = 0;
   /** How many iterations the host still owes, before the device gets another try. */
   private hostTurns = 0;
@@ -157,6 +158,12 @@ export class Iterations<State> {
     if (!this.device) return undefined;
     const { loop, iteration } = this.device;
     const { entry, verdict } = await this.nextReviewed(loop, iteration);
+    if (verdict === 'unsuited') {
+      await this.last();
+      this.leaveDevice();
+      this.suitsSplitting = false;
+      return this.onDevice();
+    }
     if (!verdict || !Number.isFinite(verdict.objective)) {
       await this.last();
       this.leaveDevice();
@@ -180,7 +187,7 @@ export class Iterations<State> {
   private async nextReviewed(
     loop: DeviceLoop,
     iteration: TunedIteration<State>,
-  ): Promise<{ entry: JournalEntry; verdict?: Verdict }> {
+  ): Promise<{ entry: JournalEntry; verdict?: Verdict | 'unsuited' }> {
     for (let repeats = 0; ; repeats++) {
       if (this.ahead.length === 0) await this.runAhead(loop);
       const entry = this.ahead.shift() as JournalEntry;
@@ -197,14 +204,20 @@ export class Iterations<State> {
     const filled = this.forms.takesGaps ? await this.data.filledOnDevice() : undefined;
     const { tuned, task } = filled?.rows ?? this.data;
     if (!tuned) return undefined;
+    const { device, target } = tuned;
+    const maySplit = this.suitsSplitting && device.driver.traits?.tensorCores;
     const iteration = this.forms.onDevice(
       await this.last(),
-      tuned.target,
+      { ...target, maySplit },
       this.doubts < MOST_FAST_DOUBTS,
       filled?.filling,
     );
     if (!iteration) return undefined;
-    const { DeviceLoop } = await import('../../gpu/runtime/device-loop.js');
+    const { DeviceLoop, splitProductsWork } = await import('../../gpu/runtime/device-loop.js');
+    if (iteration.isSplit && !(await splitProductsWork(device))) {
+      this.suitsSplitting = false;
+      return this.enterDevice();
+    }
     const loop = await DeviceLoop.start(tuned, iteration, task);
     if (!loop) this.hostTurns = Infinity;
     return loop && { loop, iteration };

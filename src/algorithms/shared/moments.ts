@@ -1,9 +1,9 @@
 import { columnOf } from '../../core/arrays.js';
 import type { Gaussians, Moments } from '../../core/jobs.js';
-import { RUN } from '../../gpu/runtime/device-rows.js';
 import type { Tensor } from '../../gpu/runtime/driver.js';
+import { padded, RUN } from '../../gpu/runtime/extents.js';
 import type { Readout } from '../../gpu/runtime/readout.js';
-import { type DevicePoints, padded, type Tile } from '../../gpu/runtime/tile.js';
+import type { DevicePoints, Tile } from '../../gpu/runtime/tile.js';
 import { sumMoments } from '../../kernels/portable/mixture/compiled.js';
 import { launchScatter, scatterSums, unpackScatter, type Whitening } from './dense-scatter.js';
 import {

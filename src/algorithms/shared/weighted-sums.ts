@@ -1,8 +1,8 @@
 import type { CenterSums, Centers } from '../../core/jobs.js';
-import { RUN } from '../../gpu/runtime/device-rows.js';
 import type { Tensor } from '../../gpu/runtime/driver.js';
+import { padded, RUN } from '../../gpu/runtime/extents.js';
 import type { Readout } from '../../gpu/runtime/readout.js';
-import { type DevicePoints, padded, type Tile } from '../../gpu/runtime/tile.js';
+import type { DevicePoints, Tile } from '../../gpu/runtime/tile.js';
 import { estimateAlpha, estimateMean } from '../../kernels/portable/mixture/compiled.js';
 
 // The sums that move a centre. The N×K `shares` p say how much of each row belongs to each centre:

@@ -7,8 +7,6 @@ import type { MemoryPool } from './memory-pool.js';
 import type { ProgramCache } from './program-cache.js';
 import type { Readout } from './readout.js';
 
-export { partOf, reshape } from './extents.js';
-
 type KernelFunction = (this: never, ...args: never[]) => unknown;
 
 type ConstantsOf<F> = F extends (

@@ -1,12 +1,14 @@
 import { range } from '../../core/arrays.js';
 import type { Cost } from '../../core/jobs.js';
 import type { Task } from '../../core/task.js';
-import { partOf } from './commands.js';
 import type { Device } from './device.js';
 import type { Tensor } from './driver.js';
+import { partOf } from './extents.js';
 import { Store } from './store.js';
 import type { Tile } from './tile.js';
 import type { TunedRows } from './tiling.js';
+
+export { splitProductsWork } from './soundness.js';
 
 /** An iteration that runs wholly on a device: a pass over all tiles, and then the update. */
 export interface DeviceIteration {
@@ -15,6 +17,8 @@ export interface DeviceIteration {
   readonly clusters: number;
   /** The floats that the update writes to its journal each time. */
   readonly pageSize: number;
+  /** Whether it multiplies split half floats. */
+  readonly isSplit: boolean;
   record(tiles: readonly Tile[], tensors: LoopTensors, pages: number): void;
 }
 

@@ -6,8 +6,6 @@ import type { Tensor } from './driver.js';
 import { FARTHEST, inRange, RUN, reshape } from './extents.js';
 import { Store, withStore } from './store.js';
 
-export { FARTHEST, inRange, RUN } from './extents.js';
-
 /** A dispatch of more rows would pass WebGPU's 65,535 workgroups. */
 const MOST_TILE_ROWS = 2 ** 20;
 

@@ -1,6 +1,6 @@
 import { roundUp } from '../../core/arrays.js';
-import { RUN } from './device-rows.js';
 import type { Tensor } from './driver.js';
+import { RUN } from './extents.js';
 import type { Store } from './store.js';
 
 /** A column for each tile of rows, in multiples of `unit`. */

@@ -8,9 +8,9 @@ export const RUN = 256;
 /** Coordinates are cut off at this many units, where sums of their squares are still finite. */
 export const FARTHEST = 2 ** 40;
 
-/** A coordinate, cut off at `FARTHEST`. The test is several times faster than `clamp` alone. */
-export function inRange(value: number): number {
-  return Math.abs(value) <= FARTHEST ? value : clamp(value, FARTHEST);
+/** A value, cut off at ±`limit`. The test is several times faster than `clamp` alone. */
+export function inRange(value: number, limit = FARTHEST): number {
+  return Math.abs(value) <= limit ? value : clamp(value, limit);
 }
 
 /** Times any coordinate, this is still a finite float32. */

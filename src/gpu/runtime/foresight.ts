@@ -2,8 +2,8 @@ import { intoFrame } from '../../kernels/portable/matrix/compiled.js';
 import { Commands } from './commands.js';
 import type { Device } from './device.js';
 import { type DeviceIteration, pagesFor } from './device-loop.js';
-import { RUN } from './device-rows.js';
 import type { Memory, Tensor } from './driver.js';
+import { RUN } from './extents.js';
 import { Tile } from './tile.js';
 import type { Target } from './tiling.js';
 

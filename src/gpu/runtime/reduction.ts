@@ -1,7 +1,8 @@
 import { product } from '../../core/arrays.js';
 import { sumRows } from '../../kernels/portable/matrix/compiled.js';
-import { type Commands, reshape } from './commands.js';
+import type { Commands } from './commands.js';
 import type { Tensor } from './driver.js';
+import { reshape } from './extents.js';
 import { Readout } from './readout.js';
 
 /** How many partial sums one thread adds up. */

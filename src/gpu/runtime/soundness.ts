@@ -1,9 +1,10 @@
 import { range, total } from '../../core/arrays.js';
 import { knownAnswers } from '../../kernels/portable/matrix/compiled.js';
-import { tensorKnownAnswer } from '../../kernels/wgsl/on-demand.js';
+import { splitKnownAnswer, tensorKnownAnswer } from '../../kernels/wgsl/on-demand.js';
+import { SIDE } from '../../kernels/wgsl/product/tensor-tiles.js';
 import type { Commands } from './commands.js';
 import type { Device } from './device.js';
-import { RUN } from './device-rows.js';
+import { RUN } from './extents.js';
 
 const [HEIGHT, WIDTH] = [5, 7];
 
@@ -46,7 +47,6 @@ function halfBits(value: number): number {
 
 /** WebGPU's matrices are experimental, so their shaders may not even compile. */
 export async function tensorCoresWork(device: Device): Promise<boolean> {
-  const SIDE = 16;
   const [rows, centers] = [7, 11].map((step) =>
     range(SIDE * SIDE).map((at) => 1 + ((step * at * at) % 1021)),
   );
@@ -69,4 +69,34 @@ export async function tensorCoresWork(device: Device): Promise<boolean> {
         products.every((product, at) => product === expected(at % SIDE, Math.floor(at / SIDE))),
       () => false,
     );
+}
+
+/** A product of split half floats is this close, and one that lost the low halves fifty times farther. */
+const SPLIT_TOLERANCE = 4e-6;
+
+const splitChecks = new WeakMap<Device, Promise<boolean>>();
+
+async function checkSplitProducts(device: Device): Promise<boolean> {
+  const area = SIDE * SIDE;
+  // The low halves of these are too small for a normal half float.
+  const values = new Float32Array(2 * area).map((_, at) => (1 + ((7 * at * at) % 1021)) / 8191);
+  const [products] = await device.turn((gpu) => {
+    const tensors = { values: gpu.upload(values, [2 * area]), products: gpu.scratch([area]) };
+    gpu.dispatch(splitKnownAnswer(undefined), [1], tensors);
+    return gpu.read(tensors.products);
+  });
+  const right = (y: number, x: number): number => values[area + y * SIDE + x];
+  const expected = (y: number, x: number): number =>
+    total(range(SIDE).map((d) => values[y * SIDE + d] * (right(d, x) + right(x, d))));
+  return products.every(
+    (product, at) =>
+      Math.abs(product / expected(Math.floor(at / SIDE), at % SIDE) - 1) <= SPLIT_TOLERANCE,
+  );
+}
+
+/** The same for products of split half floats. A device is asked once. */
+export function splitProductsWork(device: Device): Promise<boolean> {
+  const check = splitChecks.get(device) ?? checkSplitProducts(device).catch(() => false);
+  splitChecks.set(device, check);
+  return check;
 }

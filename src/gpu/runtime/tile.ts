@@ -7,8 +7,6 @@ import { FARTHEST, LARGEST_FACTOR, padded, RUN, reshape } from './extents.js';
 import { Readout } from './readout.js';
 import { reduce, sumsOf } from './reduction.js';
 
-export { LARGEST_FACTOR, padded } from './extents.js';
-
 /** Points as kernels take them. */
 export interface DevicePoints {
   /** D × padded(K), so that neighbouring lanes read neighbouring floats. */

@@ -3,11 +3,12 @@ import type { Cost } from '../../core/jobs.js';
 import type { AdapterTraits } from '../../core/kernel.js';
 import type { Frame } from '../../data/frame.js';
 import { sliceMatrix } from '../../kernels/portable/matrix/compiled.js';
-import { type Commands, reshape } from './commands.js';
+import type { Commands } from './commands.js';
 import type { Device } from './device.js';
-import { type DeviceRows, RUN, rowsWithin } from './device-rows.js';
+import { type DeviceRows, rowsWithin } from './device-rows.js';
 import type { DeviceWeights } from './device-weights.js';
 import type { Tensor } from './driver.js';
+import { RUN, reshape } from './extents.js';
 import { Tile } from './tile.js';
 
 /** `rows` rows of a stored tile. A pass that needs much scratch memory takes less than a whole one. */
@@ -45,6 +46,8 @@ export interface Target {
   readonly weightUnit: number;
   /** Those that the device has run so far, which tell how many more may come. */
   readonly iterations: number;
+  /** Whether an iteration may multiply split half floats on tensor cores. It must then check them. */
+  readonly maySplit?: boolean;
 }
 
 /** Rows on a device that runs tuned shaders. */

@@ -47,7 +47,8 @@ interface MatrixConfig {
 }
 
 function hasTensorCores({ features, info, limits }: GPUAdapter): boolean {
-  if (limits.maxComputeWorkgroupStorageSize < 2 ** 15) return false;
+  if (limits.maxComputeWorkgroupStorageSize < 48 * 2 ** 10) return false;
+  if (Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize) < 2 ** 29) return false;
   if (!TENSOR_FEATURES.every((feature) => features.has(feature))) return false;
   const { subgroupMatrixConfigs = [] } = info as { subgroupMatrixConfigs?: MatrixConfig[] };
   const isOurs = ({ componentType, resultComponentType, M, N, K }: MatrixConfig): boolean =>

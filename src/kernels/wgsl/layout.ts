@@ -67,6 +67,13 @@ export function triangularIndex(
 /** Which sums a pass keeps beside Σp and Σpδ: none, Σpδ², or Σpδδᵀ. */
 export type SecondMoments = 'none' | 'diagonal' | 'dense';
 
+/** The second moments of a row on which its score depends. */
+export const SECOND_OF: Readonly<Record<Factors, SecondMoments>> = {
+  none: 'none',
+  diagonal: 'diagonal',
+  triangular: 'dense',
+};
+
 /** The 4×4 blocks that cover the lower triangle of so many vectors. */
 export const blocksIn = (vectors: number): number => (vectors * (vectors + 1)) / 2;
 
@@ -91,8 +98,8 @@ export function whiteningSize({ columns, factors }: Omit<ParameterShape, 'width'
   return 1 + (factors === 'triangular' ? 4 * blocksIn(vectors) : vectors);
 }
 
-/** Whether V is in use, whether the last update needs better sums, and the bias that it found. */
-export const NOTES = { isWhitened: 0, isRough: 1, bias: 2 } as const;
+/** Whether V is in use, whether the last update needs better sums or the next one may, and the bias that it found. */
+export const NOTES = { isWhitened: 0, isRough: 1, isNearlyRough: 2, bias: 3 } as const;
 
 /** After the usual parameters: each component's whitening, and then room for the updates' factors. */
 export function whiteningLayout(

@@ -18,6 +18,16 @@ export const tensorKnownAnswer = /* @__PURE__ */ onDemand(
   'tensor known answer',
   (all) => all.tensorKnownAnswer,
 );
+export const splitCoefficients = /* @__PURE__ */ onDemand(
+  'coefficients',
+  (all) => all.splitCoefficients,
+);
+export const splitScores = /* @__PURE__ */ onDemand('split scores', (all) => all.splitScores);
+export const splitSums = /* @__PURE__ */ onDemand('split sums', (all) => all.splitSums);
+export const splitKnownAnswer = /* @__PURE__ */ onDemand(
+  'split known answer',
+  (all) => all.splitKnownAnswer,
+);
 export const shareMatrix = /* @__PURE__ */ onDemand('shares', (all) => all.shareMatrix);
 export const sortLabels = /* @__PURE__ */ onDemand('sort', (all) => all.sortLabels);
 export const sumSorted = /* @__PURE__ */ onDemand('sorted sums', (all) => all.sumSorted);

@@ -39,6 +39,17 @@ export function workgroupSum(threads: number, join = 'a + b'): string {
     }`;
 }
 
+/**
+ * Like `dealt`, for fetching into registers. Spare threads fetch too, since after a branch a compiler
+ * copies the values, and so waits for the memory.
+ */
+export function fetched(total: number, threads: number, body: (turn: number) => string): string {
+  return each(Math.ceil(total / threads), (i) => {
+    const item = `thread + ${i * threads}`;
+    return `{ let item = ${(i + 1) * threads <= total ? item : `min(${item}, ${total - 1})`}; ${body(i)} }`;
+  });
+}
+
 /** Deals `total` items out to the threads. In its turn number i, a thread's own is `item`. */
 export function dealt(total: number, threads: number, body: (turn: number) => string): string {
   return each(Math.ceil(total / threads), (i) => {

@@ -8,8 +8,7 @@ import {
   launchWeights,
 } from '../../../src/algorithms/shared/weighted-sums.js';
 import * as reference from '../../../src/cpu/reference/mixture.js';
-import { RUN } from '../../../src/gpu/runtime/device-rows.js';
-import { padded } from '../../../src/gpu/runtime/tile.js';
+import { padded, RUN } from '../../../src/gpu/runtime/extents.js';
 import {
   computeCovariance,
   computeVariance,

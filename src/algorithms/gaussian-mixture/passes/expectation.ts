@@ -1,7 +1,8 @@
 import { largest } from '../../../core/arrays.js';
 import type { Cost, Gaussians } from '../../../core/jobs.js';
 import type { Tensor } from '../../../gpu/runtime/driver.js';
-import { type DevicePoints, padded, type Tile } from '../../../gpu/runtime/tile.js';
+import { padded } from '../../../gpu/runtime/extents.js';
+import type { DevicePoints, Tile } from '../../../gpu/runtime/tile.js';
 import {
   computeApriori,
   computeBasis,

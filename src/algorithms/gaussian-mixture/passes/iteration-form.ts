@@ -3,6 +3,7 @@ import type { Gaussians } from '../../../core/jobs.js';
 import type { Frame } from '../../../data/frame.js';
 import type { Target } from '../../../gpu/runtime/tiling.js';
 import { repaysFastForm } from '../../shared/tuned/scoring.js';
+import { repaysSplitting } from '../../shared/tuned/split-scoring.js';
 import { flatComponents } from '../mixture.js';
 import { MOST_SQUARED_MOVE } from '../update.js';
 
@@ -10,6 +11,8 @@ import { MOST_SQUARED_MOVE } from '../update.js';
 export interface IterationForm {
   /** Whether densities are measured by Wx − Wμ. */
   readonly isShifted: boolean;
+  /** Whether both halves of the pass are products of split half floats. */
+  readonly isSplit: boolean;
   /** Whether moments are summed about the means, rather than the origin. */
   readonly anchored: boolean;
   /** If the device may whiten components, and repeat an iteration for them, those that it begins with. */
@@ -46,6 +49,31 @@ function distancesOf(
   return distances;
 }
 
+/** A component this much narrower than a column loses the digits of its own rows' scores. */
+const NARROW = 6;
+
+/** Within these, neither a coefficient nor the bound on a score's terms overflows. */
+const MOST_SPLIT = { factor: 1e10, mean: 2 ** 10 } as const;
+
+/** Whether tensor cores are likely to get most scores right at first sight. */
+function suitsSplitting({ count, columns, means, factors }: Gaussians, frame: Frame): boolean {
+  const { origin, unit } = frame;
+  const size = factors.length / count;
+  const steepest = new Float64Array(count);
+  for (let m = 0, at = 0; m < count; m++) {
+    for (let i = 0; i < size; i++, at++) {
+      steepest[m] = Math.max(steepest[m], Math.abs(factors[at]) * unit[i % columns]);
+    }
+  }
+  const isWithinRange = (mean: number, at: number): boolean =>
+    Math.abs(mean - origin[at % columns]) <= MOST_SPLIT.mean * unit[at % columns];
+  return (
+    steepest.filter((factor) => factor > NARROW).length <= count / 2 &&
+    largest(steepest) <= MOST_SPLIT.factor &&
+    means.every(isWithinRange)
+  );
+}
+
 export function iterationForm(
   gaussians: Gaussians,
   target: Target,
@@ -53,20 +81,31 @@ export function iterationForm(
 ): IterationForm {
   const { count, columns, dense, factors, collinear } = gaussians;
   const flat = flatComponents(gaussians);
-  if (!repaysFastForm({ count, columns: factors.length / count }, target)) {
-    return { isShifted: false, anchored: true, whitened: collinear ? flat : undefined };
+  const repaysSplit = repaysSplitting(
+    { columns, second: dense ? 'dense' : 'diagonal' },
+    count,
+    target,
+  );
+  if (!repaysSplit && !repaysFastForm({ count, columns: factors.length / count }, target)) {
+    return {
+      isShifted: false,
+      isSplit: false,
+      anchored: true,
+      whitened: collinear ? flat : undefined,
+    };
   }
   // These bounds leave the means some room to move.
   const distances = distancesOf(gaussians, target.frame);
-  const isShifted = !dense && largest(distances) <= FARTHEST_SHIFT / 2;
   const far = range(count).filter((m) => distances[m] ** 2 > MOST_SQUARED_MOVE / 2);
   const anchored = !mayBeFast || far.length > (mayWhiten ? count / 2 : 0);
+  const isSplit = repaysSplit && !anchored && suitsSplitting(gaussians, target.frame);
+  const isShifted = !dense && !isSplit && largest(distances) <= FARTHEST_SHIFT / 2;
   const whitened = anchored ? flat : [...flat, ...far];
   // Where the host's update is quick, it takes the first component that needs whitening.
   const hostWork = HOST_SLOWNESS * factors.length * (dense ? columns : 8);
   const whitens =
     whitened.length > 0 || !mayBeFast || count >= MANY || hostWork >= target.traits.fastFormWork;
-  return { isShifted, anchored, whitened: mayWhiten && whitens ? whitened : undefined };
+  return { isShifted, isSplit, anchored, whitened: mayWhiten && whitens ? whitened : undefined };
 }
 
 /** The means, or the origin where tuned shaders may sum about that. The update checks how far the means lie from either. */

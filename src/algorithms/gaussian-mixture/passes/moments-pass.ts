@@ -7,7 +7,7 @@ import { floats, gaussiansSchema } from '../../../core/message-schemas.js';
 import * as plain from '../../../cpu/plain/mixture.js';
 import * as reference from '../../../cpu/reference/mixture.js';
 import * as wasm from '../../../cpu/wasm/mixture.js';
-import { padded } from '../../../gpu/runtime/tile.js';
+import { padded } from '../../../gpu/runtime/extents.js';
 import { momentLengths, momentScratch, readMoments } from '../../shared/moments.js';
 import { EVIDENCE, expectationCost, launchExpectation } from './expectation.js';
 import { filledMoments } from './filled.js';

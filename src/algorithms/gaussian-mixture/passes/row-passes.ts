@@ -4,7 +4,7 @@ import { gaussiansSchema } from '../../../core/message-schemas.js';
 import * as plain from '../../../cpu/plain/mixture.js';
 import * as reference from '../../../cpu/reference/mixture.js';
 import * as wasm from '../../../cpu/wasm/mixture.js';
-import { reshape } from '../../../gpu/runtime/commands.js';
+import { reshape } from '../../../gpu/runtime/extents.js';
 import { launchBest, readLabels } from '../../shared/distances.js';
 import { launchWeights } from '../../shared/weighted-sums.js';
 import {

@@ -1,10 +1,9 @@
 import * as v from 'valibot';
 import type { SumPass } from '../../../backends/pass.js';
 import type { ExpectedMoments, MomentsJob } from '../../../core/jobs.js';
-import { reshape } from '../../../gpu/runtime/commands.js';
-import { RUN } from '../../../gpu/runtime/device-rows.js';
+import { padded, RUN, reshape } from '../../../gpu/runtime/extents.js';
 import type { Readout } from '../../../gpu/runtime/readout.js';
-import { padded, type Tile } from '../../../gpu/runtime/tile.js';
+import type { Tile } from '../../../gpu/runtime/tile.js';
 import { computeCovariance, computeVariance } from '../../../kernels/portable/mixture/compiled.js';
 import { exactMoments } from '../../shared/moments.js';
 import { inDataUnits, launchDeviations, launchWeights } from '../../shared/weighted-sums.js';

@@ -48,8 +48,9 @@ export function mixtureOnFilled<State>(
       ...iteration,
       review(report) {
         const verdict = report[GAP_TERMS.doubts] === 0 ? iteration.review(report) : undefined;
-        if (verdict === 'repeated') return verdict;
-        return verdict && { ...verdict, objective: verdict.objective + level };
+        return typeof verdict === 'object'
+          ? { ...verdict, objective: verdict.objective + level }
+          : verdict;
       },
     }
   );

@@ -13,6 +13,7 @@ import type { Target } from '../../../gpu/runtime/tiling.js';
 import type { SecondMoments } from '../../../kernels/wgsl/layout.js';
 import { updateGaussians } from '../../../kernels/wgsl/on-demand.js';
 import type { FoldName } from '../../../kernels/wgsl/product/folds.js';
+import { SQUARE_FLOOR } from '../../../kernels/wgsl/split/tiles.js';
 import { NEGLIGIBLE } from '../../../kernels/wgsl/sums/shares.js';
 import {
   columnThreads,
@@ -31,6 +32,7 @@ import {
   scoringOf,
 } from '../../shared/tuned/scoring.js';
 import { mayBeSparse, softSumming } from '../../shared/tuned/soft-summing.js';
+import { isUnsuited, LEAST_SHARES_A_ROW } from '../../shared/tuned/split-scoring.js';
 import { recordTotals, sumForm, sumsFit } from '../../shared/tuned/summing.js';
 import type { CovarianceModel } from '../covariance-models.js';
 import { COLLINEAR, flatComponents } from '../mixture.js';
@@ -51,11 +53,23 @@ function tunedMixture(
   gaussians: Gaussians,
   target: Target,
   fold: FoldName,
-  { keepsScores = false, runs = 1, isShifted = false, anchors = gaussians.means } = {},
+  {
+    keepsScores = false,
+    runs = 1,
+    isShifted = false,
+    isSplit = false,
+    settings = {},
+    anchors = gaussians.means,
+  } = {},
 ): TunedMixture {
   const { count, columns, dense, means } = gaussians;
   const measure = dense ? 'triangular' : isShifted ? 'shifted' : 'diagonal';
-  const scoring = scoringOf(measure, fold, gaussians, target, { keepsScores, runs });
+  const scoring = scoringOf(measure, fold, gaussians, target, {
+    keepsScores,
+    runs,
+    isSplit,
+    settings,
+  });
   const parameters = new PackedParameters(
     scoring.plan,
     target.frame,
@@ -175,17 +189,21 @@ export function mixtureOnDevice<State>(
   const staysDefinite = frame.unit.every((unit) => regCovar >= LEAST_ADDED * unit ** 2);
   const mayWhiten = !gaps && !model.shared && (!dense || staysDefinite);
   if (!sumsFit(gaussians, second) || (collinear && !mayWhiten)) return undefined;
-  const { isShifted, anchored, whitened } = iterationForm(gaussians, target, {
-    mayBeFast,
-    mayWhiten,
-  });
+  const totalWeight = summary.totalWeight / weightUnit;
+  const leastSplitWeight = LEAST_SHARES_A_ROW * summary.weightedRows;
+  // Beside a few heavy rows, half floats would lose the others' shares.
+  const maySplit = target.maySplit && totalWeight / gaussians.count > 16 * leastSplitWeight;
+  const form = iterationForm(gaussians, { ...target, maySplit }, { mayBeFast, mayWhiten });
+  const { isShifted, isSplit, anchored, whitened } = form;
   const whitens = Boolean(whitened);
+  const cutoff = Math.log(MOST_ROWS_LEFT_OUT / summary.weightedRows);
   const { scoring, parameters, level } = tunedMixture(gaussians, target, 'evidence', {
     keepsScores: true,
     runs: Infinity,
     isShifted,
+    isSplit,
+    settings: { cutoff },
   });
-  const cutoff = Math.log(MOST_ROWS_LEFT_OUT / summary.weightedRows);
   const { wide = gaussians, summingOf = softSumming } = gaps ?? {};
   const summing = summingOf(scoring, 'responsibility', second, { anchored, cutoff, whitens });
   if (whitened) parameters.setWhitening(whitened);
@@ -194,7 +212,7 @@ export function mixtureOnDevice<State>(
     'regCovar',
     frame.unit.map((unit) => Math.min(regCovar / unit ** 2, 1e30)),
   );
-  const totalWeight = summary.totalWeight / weightUnit;
+  const leastWeight = (leastRows * totalWeight) / summary.weightedRows;
   const { shared, round } = model;
   const update: DeviceUpdate = {
     shader: (plan) =>
@@ -209,13 +227,15 @@ export function mixtureOnDevice<State>(
     settings: {
       totalWeight,
       farthest: isShifted ? FARTHEST_SHIFT : 1e38,
-      leastWeight: (leastRows * totalWeight) / summary.weightedRows,
+      leastWeight: Math.max(leastWeight, isSplit ? leastSplitWeight : 0),
+      floor: isSplit ? SQUARE_FLOOR : 0,
       level: level + (columns / 2) * Math.log(2 * Math.PI) + total(frame.unit.map(Math.log)),
     },
   };
   return {
     ...deviceIteration(summing, parameters, update),
     review(report) {
+      if (isUnsuited(scoring, report, summary.weightedRows)) return 'unsuited';
       if (total(reported(report, 0)) !== 0) return undefined;
       if (total(reported(report, 1)) !== 0) return 'repeated';
       return {

@@ -17,9 +17,10 @@ export type Verdict = Omit<Step<unknown>, 'state'>;
 export interface TunedIteration<State> extends DeviceIteration {
   /**
    * Undefined if the update is in doubt. The host then does that iteration again. If it is `'repeated'`,
-   * the device does, and its next report is of the same iteration.
+   * the device does, and its next report is of the same iteration. `'unsuited'` asks for a form without
+   * tensor cores.
    */
-  review(report: Float32Array): Verdict | 'repeated' | undefined;
+  review(report: Float32Array): Verdict | 'repeated' | 'unsuited' | undefined;
   /** The state after that iteration, by the host's update in float64. */
   stateOf(page: Float32Array, objective: number): State;
 }
@@ -46,6 +47,7 @@ export function deviceIteration(
     cost: summingCost(summing),
     parameters: parameters.values,
     clusters: count,
+    isSplit: Boolean(scoring.splitTiles),
     pageSize: pageSize(shape),
     record(tiles, tensors, pages) {
       const totals = summing.record(tiles, tensors.parameters);

@@ -5,10 +5,8 @@ import type { Tile } from '../../../gpu/runtime/tile.js';
 import type { Target } from '../../../gpu/runtime/tiling.js';
 import type { GapPlan } from '../../../kernels/wgsl/gaps/plan.js';
 import { recordSize } from '../../../kernels/wgsl/layout.js';
-import { addPartials } from '../../../kernels/wgsl/on-demand.js';
-import { addPlan } from '../../../kernels/wgsl/sums/tiles.js';
 import { PackedParameters } from './parameters.js';
-import { type Summing, summingCost } from './summing.js';
+import { recordSum, type Summing, summingCost } from './summing.js';
 
 /** The shaders of `kernels/wgsl/gaps` for one model. */
 export interface GapShaders {
@@ -20,7 +18,11 @@ export interface GapShaders {
 /** The filled table's target, as the table's own columns see it. */
 export function ownTarget(target: Target, { fill: { length } }: Filling): Target {
   const { origin, unit } = target.frame;
-  return { ...target, frame: { origin: origin.slice(0, length), unit: unit.slice(0, length) } };
+  return {
+    ...target,
+    maySplit: false,
+    frame: { origin: origin.slice(0, length), unit: unit.slice(0, length) },
+  };
 }
 
 function gapsOf({ fill, marked, frame }: Filling): Float32Array<ArrayBuffer> {
@@ -55,9 +57,7 @@ export function filledSumming(pass: Summing, filling: Filling, shaders: GapShade
     const totals = gpu.scratch([4 * (1 + count * recordSize(columns, second))]);
     const terms = gpu.scratch([count + 1, 4]);
     gpu.dispatch(shaders.narrow(plan), [count], { ...tensors, wideTotals, totals, terms });
-    const adding = addPlan(1, traits);
-    const settings = { parts: count + 1, width: 1, place: 0, across: adding.across };
-    gpu.dispatch(addPartials(adding.threads), [1], { partials: terms, totals }, settings);
+    recordSum(gpu, traits, terms, totals);
     return totals;
   };
   const own = { ...scoring, plan: { ...scoring.plan, columns } };

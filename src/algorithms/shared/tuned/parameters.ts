@@ -1,8 +1,7 @@
-import { clamp, largest } from '../../../core/arrays.js';
+import { largest } from '../../../core/arrays.js';
 import type { Centers, Gaussians } from '../../../core/jobs.js';
 import type { Frame } from '../../../data/frame.js';
-import { inRange } from '../../../gpu/runtime/device-rows.js';
-import { LARGEST_FACTOR } from '../../../gpu/runtime/tile.js';
+import { inRange, LARGEST_FACTOR } from '../../../gpu/runtime/extents.js';
 import {
   COLUMN_FACTS,
   NEVER,
@@ -20,9 +19,7 @@ import {
 /** This many clusters' entries in one column fill a line of the cache. */
 const CACHE_LINE = 16;
 
-function finite(factor: number): number {
-  return Math.abs(factor) <= LARGEST_FACTOR ? factor : clamp(factor, LARGEST_FACTOR);
-}
+const finite = (factor: number): number => inRange(factor, LARGEST_FACTOR);
 
 /** A job's parameters, in the frame's coordinates and laid out as tuned shaders read them. */
 export class PackedParameters {

@@ -2,12 +2,12 @@ import type { TunedForm } from '../../../backends/pass.js';
 import { largest, roundUp, total } from '../../../core/arrays.js';
 import type { Centers, Cost } from '../../../core/jobs.js';
 import { type AdapterTraits, LEAST_SCREENED_COLUMNS } from '../../../core/kernel.js';
-import { reshape } from '../../../gpu/runtime/commands.js';
 import type { Tensor } from '../../../gpu/runtime/driver.js';
+import { reshape } from '../../../gpu/runtime/extents.js';
 import { Readout } from '../../../gpu/runtime/readout.js';
 import type { Tile } from '../../../gpu/runtime/tile.js';
 import type { Target } from '../../../gpu/runtime/tiling.js';
-import { type ParameterShape, parameterLayout } from '../../../kernels/wgsl/layout.js';
+import { type ParameterShape, parameterLayout, SECOND_OF } from '../../../kernels/wgsl/layout.js';
 import {
   clearCounter,
   shareMatrix,
@@ -32,17 +32,22 @@ import {
   secondLookTiles,
   widthOfTiles,
 } from '../../../kernels/wgsl/product/tiles.js';
+import { breadthOf, type SplitTiles, splitScoreTiles } from '../../../kernels/wgsl/split/tiles.js';
 import type { ShareName } from '../../../kernels/wgsl/sums/shares.js';
 import { shareMatrixGroups } from '../../../kernels/wgsl/sums/tiles.js';
 import { TYPICAL_ITERATIONS } from '../options.js';
 import type { PackedParameters } from './parameters.js';
+import { recordCoefficients, recordSplitScores } from './split-scoring.js';
 
 /** The first half of a tuned pass, for one job. */
 export interface Scoring {
   readonly plan: ProductPlan & ParameterShape;
   readonly count: number;
   readonly traits: AdapterTraits;
+  /** Whether a screen runs on tensor cores. */
   readonly onTensorCores?: boolean;
+  /** Only if both halves of the pass are products of split half floats. */
+  readonly splitTiles?: SplitTiles;
   readonly settings: Readonly<Record<string, number>>;
 }
 
@@ -51,7 +56,13 @@ export type Scored = Readonly<Record<'first' | 'second' | 'terms' | 'parameters'
   Readonly<
     Partial<
       Record<
-        'scores' | 'doubtful' | 'halfRows' | 'rowLengths' | 'halfCenters' | 'centerLengths',
+        | 'scores'
+        | 'doubtful'
+        | 'coefficients'
+        | 'halfRows'
+        | 'rowLengths'
+        | 'halfCenters'
+        | 'centerLengths',
         Tensor
       >
     >
@@ -59,6 +70,7 @@ export type Scored = Readonly<Record<'first' | 'second' | 'terms' | 'parameters'
 
 export interface ScoringOptions extends Partial<Pick<Scoring, 'settings'>> {
   readonly keepsScores?: boolean;
+  readonly isSplit?: boolean;
   /** How many runs may repay compiling a fast shader. By default, any number. */
   readonly runs?: number;
 }
@@ -84,7 +96,7 @@ export function scoringOf(
   fold: FoldName,
   { count, columns }: Sizes,
   target: Target,
-  { keepsScores = false, runs = Infinity, settings = {} }: ScoringOptions = {},
+  { keepsScores = false, isSplit = false, runs = Infinity, settings = {} }: ScoringOptions = {},
 ): Scoring {
   const { traits } = target;
   const isFuzzy = fold === 'memberships' || fold === 'plainMemberships';
@@ -92,9 +104,12 @@ export function scoringOf(
   const tiles = repaysCompiling({ count, columns: products }, target, runs)
     ? productTiles(measure, count, columns, traits, isFuzzy)
     : plainTiles(measure, columns, traits);
-  const width = widthOfTiles(count, tiles);
-  const plan = { columns, width, factors: FACTORS_OF[measure], measure, fold, tiles, keepsScores };
-  return { plan, count, traits, settings };
+  const factors = FACTORS_OF[measure];
+  const width = isSplit ? roundUp(count, 4) : widthOfTiles(count, tiles);
+  const plan = { columns, width, factors, measure, fold, tiles, keepsScores };
+  const shape = { columns, second: SECOND_OF[factors] };
+  const splitTiles = isSplit ? splitScoreTiles(shape, count, traits) : undefined;
+  return { plan, count, traits, splitTiles, settings };
 }
 
 /** The tuned shaders measure plain and scaled squared distances. */
@@ -130,19 +145,23 @@ function workOfPair({ columns, factors }: ParameterShape): number {
   return factors === 'triangular' ? (columns * (columns + 8)) / 2 : columns + 4;
 }
 
+/** Tensor cores need a window this many times as long to keep a large GPU busy. */
+const SPLIT_WINDOW = 4;
+
 /** Scores that are kept go through a window of rows, so that their memory does not grow with the rows. */
-export function scoringCost({ plan }: Scoring): Cost {
+export function scoringCost({ plan, splitTiles }: Scoring): Cost {
   const { width, keepsScores } = plan;
   const work = width * workOfPair(plan) * (keepsScores ? 2 : 1);
-  return { work, scratch: keepsScores ? Math.min(2 * width, width + 64) : 1 };
+  const scratch = keepsScores ? Math.min(2 * width, width + 64) : 1;
+  return { work, scratch: splitTiles ? scratch / SPLIT_WINDOW : scratch };
 }
 
-export const groupsOf = ({ plan }: Scoring, tile: Tile): number =>
-  tile.paddedRows / rowsOf(plan.tiles);
+export const groupsOf = ({ plan, splitTiles }: Scoring, tile: Tile): number =>
+  tile.paddedRows / (splitTiles ? breadthOf(splitTiles) : rowsOf(plan.tiles));
 
 /** Room for the results of the largest tile, and for the terms of all. */
 export function scratchFor(tiles: readonly Tile[], scoring: Scoring, parameters: Tensor): Scored {
-  const { plan } = scoring;
+  const { plan, splitTiles } = scoring;
   const [{ gpu }] = tiles;
   const rows = largest(tiles.map(({ paddedRows }) => paddedRows));
   return {
@@ -152,6 +171,7 @@ export function scratchFor(tiles: readonly Tile[], scoring: Scoring, parameters:
     terms: gpu.scratch([total(tiles.map((tile) => groupsOf(scoring, tile))), 4]),
     scores: plan.keepsScores ? gpu.scratch([rows / 4, plan.width, 4]) : undefined,
     doubtful: plan.fold === 'screen' ? gpu.scratch([1 + rows]) : undefined,
+    coefficients: splitTiles && recordCoefficients(gpu, scoring, splitTiles, parameters),
     ...(scoring.onTensorCores && {
       halfRows: gpu.scratch([halvesSize(rows, plan.columns)]),
       rowLengths: gpu.scratch([rows, 2]),
@@ -199,7 +219,8 @@ function recordProduct(tile: Tile, scoring: Scoring, scored: Scored, firstTerm: 
 }
 
 export function recordScoring(tile: Tile, scoring: Scoring, scored: Scored, firstTerm = 0): void {
-  const { plan, count, traits, onTensorCores } = scoring;
+  const { plan, count, traits, onTensorCores, splitTiles } = scoring;
+  if (splitTiles) return recordSplitScores(tile, scoring, splitTiles, scored, firstTerm);
   if (plan.fold !== 'screen') return recordProduct(tile, scoring, scored, firstTerm);
   tile.gpu.dispatch(clearCounter(undefined), [1], { counter: scored.doubtful });
   if (onTensorCores) recordTensorScreen(tile, plan, scored);

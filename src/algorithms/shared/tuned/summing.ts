@@ -51,21 +51,28 @@ export function splitsFor(wanted: number, pieces: number, vectors: number): numb
   return Math.ceil(pieces / Math.ceil(pieces / Math.min(Math.ceil(wanted), affordable)));
 }
 
+/** Adds up the rows of `partials`, into `totals` from its vector number `place` on. */
+export function recordSum(
+  gpu: Commands,
+  traits: AdapterTraits,
+  partials: Tensor,
+  totals: Tensor,
+  place = 0,
+): void {
+  const [parts, floats] = partials.shape;
+  const width = floats / 4;
+  const { threads, across } = addPlan(width, traits);
+  const settings = { parts, width, place, across };
+  gpu.dispatch(addPartials(threads), [Math.ceil(width / across)], { partials, totals }, settings);
+}
+
 /** Adds up the rows of `terms`, and then those of `partials`. */
 export function recordTotals(gpu: Commands, traits: AdapterTraits, ...matrices: Tensor[]): Tensor {
   const totals = gpu.scratch([total(matrices.map(({ shape: [, floats] }) => floats))]);
   let place = 0;
   for (const partials of matrices) {
-    const [parts, floats] = partials.shape;
-    const width = floats / 4;
-    const { threads, across } = addPlan(width, traits);
-    gpu.dispatch(
-      addPartials(threads),
-      [Math.ceil(width / across)],
-      { partials, totals },
-      { parts, width, place, across },
-    );
-    place += width;
+    recordSum(gpu, traits, partials, totals, place);
+    place += partials.shape[1] / 4;
   }
   return totals;
 }

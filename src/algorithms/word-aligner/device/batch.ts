@@ -1,8 +1,8 @@
 import { roundUp } from '../../../core/arrays.js';
 import type { Commands } from '../../../gpu/runtime/commands.js';
 import type { Device } from '../../../gpu/runtime/device.js';
-import { RUN } from '../../../gpu/runtime/device-rows.js';
 import type { Tensor } from '../../../gpu/runtime/driver.js';
+import { RUN } from '../../../gpu/runtime/extents.js';
 import type { Store } from '../../../gpu/runtime/store.js';
 import {
   bestLinks,

@@ -1,7 +1,7 @@
 import { range, roundUp } from '../../../core/arrays.js';
-import { type Commands, partOf, roomForPart } from '../../../gpu/runtime/commands.js';
-import { RUN } from '../../../gpu/runtime/device-rows.js';
+import { type Commands, roomForPart } from '../../../gpu/runtime/commands.js';
 import type { Tensor } from '../../../gpu/runtime/driver.js';
+import { partOf, RUN } from '../../../gpu/runtime/extents.js';
 import {
   countJumps,
   joinChains,

@@ -1,7 +1,8 @@
 import type { Task } from '../../../core/task.js';
-import { type Commands, reshape } from '../../../gpu/runtime/commands.js';
+import type { Commands } from '../../../gpu/runtime/commands.js';
 import type { Device } from '../../../gpu/runtime/device.js';
 import type { Tensor } from '../../../gpu/runtime/driver.js';
+import { reshape } from '../../../gpu/runtime/extents.js';
 import { type Store, withStore } from '../../../gpu/runtime/store.js';
 import { gather, multiply } from '../../../kernels/portable/alignment/compiled.js';
 import { type DirectedCorpus, eachDirection, type PairBatch } from '../corpus/bitext.js';

@@ -1,9 +1,9 @@
 import { sortAhead } from '#aligner-threads';
 import { largest } from '../../../core/arrays.js';
 import type { Task } from '../../../core/task.js';
-import { reshape } from '../../../gpu/runtime/commands.js';
 import type { Device } from '../../../gpu/runtime/device.js';
 import type { Tensor } from '../../../gpu/runtime/driver.js';
+import { reshape } from '../../../gpu/runtime/extents.js';
 import { type Store, withStore } from '../../../gpu/runtime/store.js';
 import type { PairBatch } from '../corpus/bitext.js';
 import { countingSort } from '../corpus/counting-sort.js';

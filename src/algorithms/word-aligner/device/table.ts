@@ -1,5 +1,6 @@
-import { type Commands, reshape } from '../../../gpu/runtime/commands.js';
+import type { Commands } from '../../../gpu/runtime/commands.js';
 import type { Tensor } from '../../../gpu/runtime/driver.js';
+import { reshape } from '../../../gpu/runtime/extents.js';
 import type { Store } from '../../../gpu/runtime/store.js';
 import {
   addCounts,

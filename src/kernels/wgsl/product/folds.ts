@@ -102,8 +102,7 @@ const leastOf = (clusters: number): string =>
 const evidence: Fold = {
   state: { least: FAR, total: 'vec4f()' },
   hasTerms: true,
-  functions:
-    'fn relative(least: vec4f, score: vec4f) -> vec4f { return exp(0.5 * (least - score)); }',
+  functions: `fn relative(least: vec4f, score: vec4f) -> vec4f { return exp2(${Math.LOG2E / 2} * (least - score)); }`,
   take: (clusters) => `
     ${leastOf(clusters)}
     state.total *= relative(least, state.least);
@@ -127,9 +126,14 @@ const logDensity: Fold = {
   finish: 'first[four] = log(state.total) - 0.5 * state.least;',
 };
 
+/** Distances by dot products are at least this, so that they can be divided without a test. */
+export const LEAST_DISTANCE = 1e-30;
+
 /** (least / distance)^exponent. With a fuzziness of 2, the exponent is 1. */
-export function closeness(isPlain: boolean): string {
+export function closeness(isPlain: boolean, arePositive: boolean): string {
   const ratio = 'least / distance';
+  if (isPlain && arePositive)
+    return `fn closeness(least: vec4f, distance: vec4f) -> vec4f { return ${ratio}; }`;
   return `
     fn closeness(least: vec4f, distance: vec4f) -> vec4f {
       let share = select(vec4f(1), ${isPlain ? ratio : `pow(${ratio}, vec4f(settings.exponent))`}, distance > least);
@@ -157,7 +161,7 @@ function memberships(isPlain: boolean, byDots: boolean): Fold {
     state: { least: FAR, total: 'vec4f()', squares: 'vec4f()' },
     settings: ['exponent', 'power', 'lift'],
     hasTerms: true,
-    functions: closeness(isPlain),
+    functions: closeness(isPlain, byDots),
     take: (clusters) =>
       `${leastOf(clusters)} ${begin} ${each(clusters, (j) => add(`score${j}`, '1', '1'))} ${end}`,
     merge: `let least = min(state.least, other.least); ${begin} ${add('other.least', 'other.total', 'other.squares')} ${end}`,

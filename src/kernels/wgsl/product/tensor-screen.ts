@@ -8,11 +8,12 @@ import { AREA, blocksAlong, SIDE, SUBGROUPS, TENSOR_TILE } from './tensor-tiles.
 // A screen on tensor cores. Rows and centres are rounded to half floats, and what the rounding took
 // away is measured. That bounds each product's error, so the labels that pass are the exact ones.
 
-const DIRECTIVES = `
+export const TENSOR_DIRECTIVES = `
   enable f16;
   enable subgroups;
   enable chromium_experimental_subgroup_matrix;
-  diagnostic(off, chromium.subgroup_matrix_uniformity);`;
+  diagnostic(off, chromium.subgroup_matrix_uniformity);
+  diagnostic(off, subgroup_uniformity);`;
 
 const loadRows = (block: string): string =>
   `subgroupMatrixLoad<subgroup_matrix_left<f16, 16, 16>, row_major>(&halfRows, (${block}) * ${AREA}, ${SIDE})`;
@@ -91,7 +92,7 @@ export const tensorScreen = (plan: ParameterShape): ShaderSource => {
       least = min(least, lowest);
     }`;
   return {
-    directives: DIRECTIVES,
+    directives: TENSOR_DIRECTIVES,
     reads: {
       halfRows: 'f16',
       halfCenters: 'f16',
@@ -144,7 +145,7 @@ export const tensorScreen = (plan: ParameterShape): ShaderSource => {
 
 /** One block of `halfRows` times one of `halfCenters`, loaded and stored as the screen does it. */
 export const tensorKnownAnswer = (): ShaderSource => ({
-  directives: DIRECTIVES,
+  directives: TENSOR_DIRECTIVES,
   reads: { halfRows: 'f16', halfCenters: 'f16' },
   writes: { products: 'f32' },
   code: `${main(32)} {

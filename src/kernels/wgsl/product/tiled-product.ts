@@ -1,8 +1,8 @@
 import { range } from '../../../core/arrays.js';
 import type { ShaderSource } from '../../../core/kernel.js';
 import { NEVER } from '../layout.js';
-import { dealt, each, main } from '../text.js';
-import { type Fold, type FoldName, foldOf, TRUSTED_DISTANCE } from './folds.js';
+import { dealt, each, fetched, main } from '../text.js';
+import { type Fold, type FoldName, foldOf, LEAST_DISTANCE, TRUSTED_DISTANCE } from './folds.js';
 import { type Measure, type MeasureName, measureOf } from './measures.js';
 import { FACTORS_OF, type ProductTiles, rowsOf } from './tiles.js';
 
@@ -72,9 +72,9 @@ function staging(
         firstColumn = chunk * ${depth};
         let d = min(chunk * ${depth} + thread % ${depth}, ${columns - 1});
         ${isScaled ? 'scale = scalars[4 * columnFacts + d];' : ''}
-        ${eachFour((i) => `rows${i} = vec4f(${range(4).map(value).join(', ')});`)}
+        ${each(rowTurns, (i) => `{ let four = min(thread / ${depth} + ${i * foursAtOnce}, ${fours * down - 1}); rows${i} = vec4f(${range(4).map(value).join(', ')}); }`)}
       }
-      ${dealt(clusterItems, threads, fetchClusters)}`,
+      ${fetched(clusterItems, threads, fetchClusters)}`,
     store: `
       ${eachFour((i) => `stage[thread % ${depth} * ${line} + four] = rows${i} * (scale * ${isInside(`thread % ${depth}`)});`)}
       ${dealt(clusterItems, threads, storeClusters)}`,
@@ -129,7 +129,8 @@ function scoring(
       var next = vec3u(chunk + 1, block, tile);
       if (next.x == ${chunks}) { next = vec3u(0, block + 1, tile); }
       if (next.y == ${blocks}) { next = vec3u(0, 0, tile + 1); }
-      if (next.z < endTile) { let chunk = next.x; let block = next.y; let tile = next.z; ${fetch} }
+      if (next.z == endTile) { next = vec3u(chunk, block, tile); }
+      { let chunk = next.x; let block = next.y; let tile = next.z; ${fetch} }
       ${multiplying(plan, measure)}
     }`;
   if (!isTriangular)
@@ -155,7 +156,7 @@ function exactDistances({ columns }: ProductPlan): string {
         let gap = (x - scalars[d * width + k]) * scalars[4 * columnFacts + d];
         sum = fma(gap, gap, sum);
       }
-      return sum;
+      return max(sum, vec4f(${LEAST_DISTANCE}));
     }`;
 }
 
@@ -186,7 +187,7 @@ function folding(plan: ProductPlan, fold: Fold): string {
   const addsNorms = measure === 'dot' && plan.fold !== 'screen';
   const keeps = plan.keepsScores && plan.only !== 'folding';
   const scoreOf = (q: number, j: number): string =>
-    addsNorms ? `max(${sumOf(plan, q, j)} + rowNorm, vec4f())` : sumOf(plan, q, j);
+    addsNorms ? `max(${sumOf(plan, q, j)} + rowNorm, vec4f(${LEAST_DISTANCE}))` : sumOf(plan, q, j);
   const mend = (q: number): string => `
     let trusted = ${TRUSTED_DISTANCE} * rowNorm;
     if (any(${range(tiles.clusters)

@@ -1,6 +1,7 @@
 import { range } from '../../../core/arrays.js';
 import { blocksIn, parameterLayout, vectorsIn } from '../layout.js';
 import { each } from '../text.js';
+import { blockOfCell } from './access.js';
 import type { SumPlan } from './tiles.js';
 
 /** One of a thread's sums: its cluster, its place in that cluster's record, and whether it is wanted. */
@@ -103,9 +104,7 @@ export function productSums(plan: SumPlan): Accumulator {
     sums,
     prepare: `
       let cell = group.x * ${plan.tiles.across} + across;
-      // The block's vectors of columns, with b ≤ a.
-      let a = min(u32(sqrt(2 * f32(cell) + 1) - 0.5), ${all - 1});
-      let b = min(cell - a * (a + 1) / 2, a);
+      ${blockOfCell(all)}
       ${each(plan.anchored ? clusters : 0, (j) => `let leftAnchor${j} = ${anchorAt(plan, j, 'a')}; let rightAnchor${j} = ${anchorAt(plan, j, 'b')};`)}`,
     add: each(4, (r) => `if (${isPresent(r)}) ${addRow(r)}`),
   };

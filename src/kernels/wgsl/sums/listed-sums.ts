@@ -1,4 +1,4 @@
-// A workgroup takes one component, lists the rows that have a share of it, and sums only those. That
+// A workgroup takes one component at a time, lists the rows that have a share of it, and sums only those. That
 // serves every component of a tile whose marks are few, and the whitened components of any tile.
 
 import { range } from '../../../core/arrays.js';
@@ -11,7 +11,7 @@ import {
   vectorsIn,
 } from '../layout.js';
 import { each, main } from '../text.js';
-import { ADD_TO, rowReader, whiteningReader } from './access.js';
+import { ADD_TO, blockOfCell, rowReader, TRIANGLE, whiteningReader } from './access.js';
 import { FEW_MARKS } from './marks.js';
 import { shareOf } from './shares.js';
 import type { ListTiles, SumPlan } from './tiles.js';
@@ -104,10 +104,7 @@ function denseSums({ columns, tiles: { threads, rows } }: ListPlan): ListSums {
       ...range(4).map((i) => [`product${i}`, `${1 + vectors + i} + 4 * cell`, isOwn] as const),
     ],
     declare: `var<workgroup> whitened: array<vec4f, ${rows * line}>;`,
-    prepare: `
-      // The block's vectors of columns, with b ≤ a.
-      let a = min(u32(sqrt(2 * f32(cell) + 1) - 0.5), ${vectors - 1});
-      let b = min(cell - a * (a + 1) / 2, a);`,
+    prepare: blockOfCell(vectors),
     add: `
       for (var done = 0u; done < length; done += ${rows}) {
         let batch = min(length - done, ${rows});
@@ -125,7 +122,7 @@ function denseSums({ columns, tiles: { threads, rows } }: ListPlan): ListSums {
   };
 }
 
-/** Workgroup (x, k, z) adds a part of component k's record, from some of the rows, to `partials[z]`. */
+/** Workgroup (x, y, z) adds a part of some components' records, from some of the rows, to `partials[z]`. */
 export const listedSums = (plan: ListPlan): ShaderSource => {
   const { columns, width } = plan;
   const { threads, across, rows } = plan.tiles;
@@ -154,15 +151,14 @@ export const listedSums = (plan: ListPlan): ShaderSource => {
     ${share.code}
     ${whiteningReader(plan)}
     ${ADD_TO}
+    ${TRIANGLE}
     ${listing(threads)}
     fn shareAt(row: u32, k: u32) -> f32 { return sharesOf(scoreAt(row / 4, k), factsAt(row / 4), k)[row % 4]; }
     fn gapAt(row: u32, k: u32, vector: u32) -> vec4f {
       let anchor = parameters[${parameterLayout(plan).anchors} + k * ${vectors} + vector];
       return vectorAt(row, vector) - select(vec4f(), anchor, ${plan.anchored} || isWhitened(k));
     }
-    ${main(threads)} {
-      let k = group.y;
-      if (!isWhitened(k) && !(${plan.yields && FEW_MARKS})) { return; }
+    fn sumComponent(thread: u32, group: vec3u, k: u32) {
       let lane = thread / ${across};
       let cell = group.x * ${across} + thread % ${across};
       ${prepare}
@@ -174,6 +170,11 @@ export const listedSums = (plan: ListPlan): ShaderSource => {
         ${add}
       }
       ${sums.map(write).join('\n')}
+    }
+    ${main(threads)} {
+      for (var k = group.y; k < u32(settings.count); k += u32(settings.lists)) {
+        if (isWhitened(k) || ${plan.yields && FEW_MARKS}) { sumComponent(thread, group, k); }
+      }
     }`;
   return {
     reads: {
@@ -183,7 +184,7 @@ export const listedSums = (plan: ListPlan): ShaderSource => {
       ...(plan.yields && { mask: 'u32', marks: 'u32' }),
     },
     writes: { partials: 'vec4f' },
-    settings: ['count', 'fours', 'splits', 'isFirst'],
+    settings: ['count', 'fours', 'splits', 'lists', 'isFirst', 'gatherCost'],
     code,
   };
 };

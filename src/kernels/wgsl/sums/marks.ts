@@ -5,11 +5,9 @@ import { MARKING_THREADS, MASK_ROWS } from './tiles.js';
 // In many columns, most of a row's responsibilities are 0. A mask marks the others. If they are few,
 // the listed sums gather each cluster's marked rows, and the product over all of them is left out.
 
-/** Gathering a row takes about as long as multiplying this many. */
-const GATHER_COST = 8;
-
 /** Whether a tile's marks are few, as WGSL. Both kinds of sums ask, so that exactly one of them runs. */
-export const FEW_MARKS = `marks[0] * ${GATHER_COST} < 4 * u32(settings.fours) * u32(settings.count)`;
+export const FEW_MARKS =
+  'f32(marks[0]) * settings.gatherCost < 4 * settings.fours * settings.count';
 
 /**
  * Writes a bit for each row and cluster, and counts them. A responsibility p is left out where

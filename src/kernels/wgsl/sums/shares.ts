@@ -5,7 +5,15 @@ import { MATRIX_THREADS } from './tiles.js';
 
 /** How a row's weighted share of a cluster follows from its score, and what the product's fold wrote. */
 export type ShareName =
-  'responsibility' | 'pull' | 'plainPull' | 'membership' | 'label' | 'kernel' | 'score';
+  | 'responsibility'
+  | 'anyResponsibility'
+  | 'pull'
+  | 'plainPull'
+  | 'quickPull'
+  | 'membership'
+  | 'label'
+  | 'kernel'
+  | 'score';
 
 export interface Share {
   readonly settings: readonly string[];
@@ -19,6 +27,8 @@ export interface Share {
 /** As on the CPU, a density below e to this power of the row's largest counts as 0. */
 export const NEGLIGIBLE = -60;
 
+const RESPONSIBILITY = `facts.factor * exp2(${Math.LOG2E / 2} * (facts.first - score))`;
+
 export function shareOf(name: ShareName, width: number): Share {
   const share = (body: string, more: Partial<Share> = {}, functions = ''): Share => {
     const { reads = { scores: 'vec4f', first: 'vec4f', second: 'vec4f' } } = more;
@@ -29,19 +39,22 @@ export function shareOf(name: ShareName, width: number): Share {
       fn sharesOf(score: vec4f, facts: Facts, k: u32) -> vec4f { ${body} }`;
     return { settings: [], isSparse: false, ...more, reads, code };
   };
-  const fuzzy = (power: string, isPlain: boolean): Share =>
+  const fuzzy = (power: string, isPlain: boolean, arePositive = false): Share =>
     share(
       `let u = closeness(facts.first, score); return facts.factor * ${power};`,
       { settings: ['exponent', 'power'] },
-      closeness(isPlain),
+      closeness(isPlain, arePositive),
     );
   switch (name) {
     case 'responsibility':
       return share(
-        `let relative = 0.5 * (facts.first - score);
-        return select(vec4f(), facts.factor * exp(relative), relative > vec4f(${NEGLIGIBLE}));`,
+        `return select(vec4f(), ${RESPONSIBILITY}, facts.first - score > vec4f(${2 * NEGLIGIBLE}));`,
         { isSparse: true },
       );
+    case 'anyResponsibility':
+      return share(`return ${RESPONSIBILITY};`);
+    case 'quickPull':
+      return fuzzy('u * u', true, true);
     case 'pull':
       return fuzzy('select(vec4f(), pow(u, vec4f(settings.power)), u > vec4f())', false);
     case 'plainPull':

@@ -6,8 +6,8 @@ import { range } from '../../../core/arrays.js';
 import type { ShaderSource } from '../../../core/kernel.js';
 import { recordSize } from '../layout.js';
 import { SHARED_VECTORS } from '../product/tiles.js';
-import { dealt, each, main } from '../text.js';
-import { rowReader, whiteningReader } from './access.js';
+import { dealt, each, fetched, main } from '../text.js';
+import { rowReader, TRIANGLE, whiteningReader } from './access.js';
 import { columnSums, productSums, type Sum } from './accumulators.js';
 import { FEW_MARKS } from './marks.js';
 import { shareOf } from './shares.js';
@@ -23,12 +23,14 @@ function staging(plan: SumPlan): { declare: string; fetch: string; store: string
   // A thread's shares all belong to the same four rows, whose facts it then reads once.
   const perFour = Math.floor(threads / fours);
   const turns = Math.ceil(tileClusters / perFour);
+  const clusterOf = (i: number): string =>
+    `min(group.y * ${tileClusters} + min(thread % ${perFour} + ${i * perFour}, ${tileClusters - 1}), count - 1)`;
   const eachShare = (body: (turn: number) => string): string =>
     each(
       turns,
       (i) => `{
       let place = thread % ${perFour} + ${i * perFour};
-      let cluster = min(group.y * ${tileClusters} + place, count - 1);
+      let cluster = ${clusterOf(i)};
       if (place < ${tileClusters}) { ${body(i)} }
     }`,
     );
@@ -41,8 +43,10 @@ function staging(plan: SumPlan): { declare: string; fetch: string; store: string
       ${each(Math.ceil(values / threads), (i) => `var value${i} = vec4f();`)}
       ${each(turns, (i) => `var score${i} = vec4f();`)}`,
     fetch: `
-      ${dealt(values, threads, (i) => `value${i} = vectorAt(4 * top + item / ${line}, ${firstVector} + item % ${line});`)}
-      ${ownFour(`facts = factsAt(top + four); ${eachShare((i) => `score${i} = scoreAt(top + four, cluster);`)}`)}`,
+      ${fetched(values, threads, (i) => `value${i} = vectorAt(4 * top + item / ${line}, ${firstVector} + item % ${line});`)}
+      let four = top + min(thread / ${perFour}, ${fours - 1});
+      facts = factsAt(four);
+      ${each(turns, (i) => `score${i} = scoreAt(four, ${clusterOf(i)});`)}`,
     store: `
       ${dealt(values, threads, (i) => `stage[item] = value${i};`)}
       ${ownFour(eachShare((i) => `stage[${values} + (four * ${down} + place / ${clusters}) * ${sharesLine(plan.tiles)} + place % ${clusters}] = sharesOf(score${i}, facts, cluster);`))}`,
@@ -108,6 +112,7 @@ export const weightedSums = (plan: SumPlan): ShaderSource => {
     var<workgroup> stage: array<vec4f, ${room}>;
     ${reader.code}
     ${share.code}
+    ${TRIANGLE}
     ${whiteningReader(plan)}
     fn takes(k: u32) -> bool { return k < u32(settings.count) && !isWhitened(k); }
     ${main(across * down * lanes)} {
@@ -125,13 +130,13 @@ export const weightedSums = (plan: SumPlan): ShaderSource => {
       }
       ${declare}
       var top = group.z * ${fours};
-      if (top < u32(settings.fours)) { ${fetch} }
+      { ${fetch} }
       while (top < u32(settings.fours)) {
         workgroupBarrier();
         ${store}
         workgroupBarrier();
         top += stride;
-        if (top < u32(settings.fours)) { ${fetch} }
+        { ${fetch} }
         ${plan.tiles.isUnrolled ? each(fours / lanes, (i) => `{ const turn = ${i}u; ${addFour} }`) : `for (var turn = 0u; turn < ${fours / lanes}; turn++) { ${addFour} }`}
       }
       ${writing(plan, sums, room)}
@@ -144,7 +149,7 @@ export const weightedSums = (plan: SumPlan): ShaderSource => {
       ...(plan.yields && { marks: 'u32' }),
     },
     writes: { partials: 'vec4f' },
-    settings: ['count', 'fours', 'splits', 'isFirst', ...share.settings],
+    settings: ['count', 'fours', 'splits', 'isFirst', 'gatherCost', ...share.settings],
     code,
   };
 };

@@ -122,6 +122,7 @@ export function whitenedFactors(plan: DensePlan): Factoring {
     faults += f32(a == b && moves[a] * moves[a] > ${mostSquaredMove} * variances[a]);`;
   const end = `
     parameters[placeOfU(k, a, b)] = ${FACTOR};
+    own.w += f32(isNearlyFar(${FACTOR} * moves[b]));
     if (a == b && isWhitened(k)) { own.x += log(parameters[placeOfV(k, a, a)]); }
     ${ADD_PIVOT}`;
   const body = `

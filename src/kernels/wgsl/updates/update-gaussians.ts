@@ -22,12 +22,15 @@ function functionsOf(plan: GaussianUpdatePlan): string {
     }
     fn spreadOf(k: u32, a: u32, b: u32) -> f32 { return momentOf(k, a, b) - moveOf(k, a) * moveOf(k, b); }
     fn isOutOfRange(variance: f32) -> bool { return !(variance > 1e-20 && variance < 1e20); }
+    // Among many components, some mean would else pass the limit in each iteration, and have it repeated.
+    fn isNearlyFar(deviations: f32) -> bool { return ${!plan.anchored} && 2 * deviations * deviations > ${plan.mostSquaredMove}; }
     // Moves the mean in one column, and tells whether it went too far for its spread to be trusted.
     fn moveMean(k: u32, d: u32) -> bool {
       let anchor = anchorAt(k, d);
       let shift = moveOf(k, d);
       setPoint(k, d, anchor + shift);
-      let isNear = shift * shift <= ${plan.mostSquaredMove} * (spreadOf(k, d, d) + regCovarOf(d));
+      let floor = ${plan.whitens ? 'select(settings.floor, 0, isWhitened(k))' : 'settings.floor'};
+      let isNear = shift * shift + floor <= ${plan.mostSquaredMove} * (spreadOf(k, d, d) + regCovarOf(d));
       return !isNear && abs(shift) > 6e-8 * abs(anchor);
     }`;
 }
@@ -53,7 +56,8 @@ function diagonalFactors(plan: GaussianUpdatePlan): string {
       let variance = max(${spread}, 0) + regCovarOf(d);
       parameters[${place}] = inverseSqrt(variance);
       let isFar = abs(pointAt(k, d)) * inverseSqrt(variance) > settings.farthest;
-      own += vec4f(-0.5 * log(variance), f32(isFar || isOutOfRange(variance)), 0, 0);`)}`;
+      own += vec4f(-0.5 * log(variance), f32(isFar || isOutOfRange(variance)), 0, 0);
+      own.w += f32(isNearlyFar(moveOf(k, d) * inverseSqrt(variance)));`)}`;
 }
 
 export const updateGaussians = (plan: GaussianUpdatePlan): ShaderSource => {
@@ -67,14 +71,14 @@ export const updateGaussians = (plan: GaussianUpdatePlan): ShaderSource => {
   return update(
     plan,
     functionsOf(plan) + declarations,
-    ['totalWeight', 'leastWeight', 'level', 'farthest'],
+    ['totalWeight', 'leastWeight', 'level', 'farthest', 'floor'],
     `var own = vec4f(0, f32(!(weightOf(k) > settings.leastWeight)), 0, 0);
     for (var d = thread; d < ${columns}; d += ${threads}) { own.${whitens ? 'z' : 'y'} += f32(moveMean(k, d)); }
     ${body}
     let whole = workgroupSum(thread, own);
     let offset = log(weightOf(k) / settings.totalWeight) + whole.x;
     if (thread == 0) { parameters[${bias}] = 2 * (settings.level - offset); }
-    ${whitens ? `if (thread == 0) { parameters[notesOf(k) + ${NOTES.isRough}] = whole.z; }` : ''}
+    ${whitens ? `if (thread == 0) { parameters[notesOf(k) + ${NOTES.isRough}] = whole.z; parameters[notesOf(k) + ${NOTES.isNearlyRough}] = whole.w; }` : ''}
     let report = vec4f(whole.yz, 0, 0);`,
   );
 };

@@ -4,6 +4,7 @@
 
 import type { ShaderSource } from '../../../core/kernel.js';
 import {
+  blocksIn,
   factorRows,
   NOTES,
   type ParameterShape,
@@ -12,6 +13,7 @@ import {
   whiteningLayout,
   whiteningSize,
 } from '../layout.js';
+import { TRIANGLE } from '../sums/access.js';
 import { main, workgroupSum } from '../text.js';
 
 /** `productIndex(a, b)`, as WGSL. */
@@ -39,28 +41,33 @@ export interface AdoptionPlan extends ParameterShape {
   readonly threads: number;
 }
 
-/** Makes column b of V that of UV, from the bottom up, so that each entry comes from unchanged ones. */
-function correctColumn(plan: AdoptionPlan): string {
+/** Makes V the product UV, from its last entries to its first, so that each comes from unchanged ones. */
+function correctFactor(plan: AdoptionPlan): string {
+  const cells = blocksIn(plan.columns);
   return `
-    for (var after = ${plan.columns}u; after > b; after--) {
-      let a = after - 1;
-      var entry = parameters[placeOfU(k, a, b)];
-      if (wasWhitened) {
-        entry = 0;
-        for (var j = b; j <= a; j++) { entry += parameters[placeOfU(k, a, j)] * parameters[placeOfV(k, j, b)]; }
+    for (var done = 0u; done < ${cells}; done += ${plan.threads}) {
+      let cell = triangleCell(${cells - 1} - min(done + thread, ${cells - 1}));
+      let a = cell.x;
+      let b = cell.y;
+      var entry = select(parameters[placeOfU(k, a, b)], 0, wasWhitened);
+      for (var j = b; j <= a && wasWhitened; j++) { entry += parameters[placeOfU(k, a, j)] * parameters[placeOfV(k, j, b)]; }
+      storageBarrier();
+      if (done + thread < ${cells}) {
+        parameters[placeOfV(k, a, b)] = entry;
+        if (adopts) { parameters[${placeOfFactor(plan)}] = entry; }
       }
-      parameters[placeOfV(k, a, b)] = entry;
-      if (adopts) { parameters[${placeOfFactor(plan)}] = entry; }
     }`;
 }
 
-/** A workgroup takes a component, and a thread a column. */
+/** A workgroup takes a component. */
 export const adoptUpdate = (plan: AdoptionPlan): ShaderSource => {
   const { count, columns, width, threads } = plan;
   const { factors, anchors, biases } = parameterLayout(plan);
+  const isDense = plan.factors === 'triangular';
   const adoptDiagonal = `if (adopts) { parameters[${4 * factors} + b * ${width} + k] = parameters[placeOfU(k, b, b)]; }`;
   const code = `
     ${whiteningEntries(plan)}
+    ${TRIANGLE}
     ${workgroupSum(threads)}
     ${main(threads)} {
       let k = group.x;
@@ -69,13 +76,14 @@ export const adoptUpdate = (plan: AdoptionPlan): ShaderSource => {
       for (var m = thread; m < ${count}; m += ${threads}) { rough += parameters[notesOf(m) + ${NOTES.isRough}]; }
       let adopts = workgroupSum(thread, vec4f(rough)).x == 0;
       storageBarrier();
+      ${isDense ? correctFactor(plan) : ''}
       for (var b = thread; b < ${columns}; b += ${threads}) {
-        ${plan.factors === 'triangular' ? correctColumn(plan) : adoptDiagonal}
+        ${isDense ? '' : adoptDiagonal}
         if (adopts) { parameters[b * ${width} + k] = parameters[${4 * anchors} + k * ${4 * vectorsIn(columns)} + b]; }
       }
       if (thread > 0) { return; }
       if (adopts) { parameters[${4 * biases} + k] = parameters[notesOf(k) + ${NOTES.bias}]; }
-      if (parameters[notesOf(k) + ${NOTES.isRough}] > 0) { parameters[notesOf(k) + ${NOTES.isWhitened}] = 1; }
+      if (parameters[notesOf(k) + ${NOTES.isRough}] + parameters[notesOf(k) + ${NOTES.isNearlyRough}] > 0) { parameters[notesOf(k) + ${NOTES.isWhitened}] = 1; }
     }`;
   return { reads: {}, writes: { parameters: 'f32' }, code };
 };
