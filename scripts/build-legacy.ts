@@ -31,6 +31,16 @@ const closingLoops: Plugin = {
   },
 };
 
+/** No browser offers tensor cores without a flag. Without these shaders, their known answers fail, and they go unused. */
+const withoutTensorCores: Plugin = {
+  name: 'without-tensor-cores',
+  setup(bundler) {
+    bundler.onLoad({ filter: /large-shaders\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(/^export .*(\/split\/|\/tensor-).*$/gm, ''),
+    }));
+  },
+};
+
 /** GPU.js and valibot call ES2016's `Array.prototype.includes`, and a polyfill would touch a global. */
 function withoutIncludes(code: string): string {
   const text = new MagicString(code);
@@ -59,7 +69,14 @@ export async function buildLegacy(): Promise<void> {
     globalName: 'library',
     // Otherwise the wrapper of each lazy or CommonJS module holds its path.
     minify: true,
-    plugins: [trimDependencies, closingLoops, eagerImports, compactShaders, withoutClusters],
+    plugins: [
+      trimDependencies,
+      closingLoops,
+      eagerImports,
+      withoutTensorCores,
+      compactShaders,
+      withoutClusters,
+    ],
   });
   const sources = Object.keys(metafile.inputs).filter((file) => file.startsWith('src/'));
   const modern = await withShortMembers(withoutIncludes(outputFiles[0].text), sources);

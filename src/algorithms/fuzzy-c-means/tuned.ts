@@ -46,7 +46,8 @@ function summingFor(
   const settings = { exponent: 1 / (job.fuzziness - 1), power: job.fuzziness, lift: liftOf(job) };
   const largestShare = Math.exp(settings.lift);
   const { count, columns, fuzziness } = job;
-  const isFast = mayBeFast && repaysFastForm(job, target);
+  // Beside a far outlier, the other rows' distances would fall below `LEAST_DISTANCE`.
+  const isFast = mayBeFast && !target.frame.tooWide && repaysFastForm(job, target);
   const isSplit =
     isFast &&
     count ** fuzziness <= MOST_SPLIT_RANGE &&

@@ -24,3 +24,19 @@ onEach(
   },
   ['webgpu'],
 );
+
+onEach(
+  'a large c-means fit',
+  (backend) => {
+    it('tells the other rows apart beside a far outlier', () => {
+      const near = scaledProblem({ rows: 300, columns: 16, count: 4, badness: 0, seed: 1 });
+      const outlier = near.data[0].with(3, 1e25);
+      const [data, centers] = [near.data.with(0, outlier), [...near.centers, outlier]];
+      const units = near.units.with(3, 1e25);
+      const make = DEVICE_MODELS['c-means'];
+      const far = { data, centers, units };
+      return expectFitAgrees(backend, make, far, { maxIter: 3, tol: 0 });
+    });
+  },
+  ['webgpu with fast forms'],
+);

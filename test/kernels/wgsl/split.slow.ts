@@ -97,6 +97,28 @@ onEach(
       });
     }
 
+    it("keep a tight component's variance, though its mean is exactly the origin", async () => {
+      const random = new Random(1);
+      const count = isReal ? 129 : 3;
+      const groupOf = (mean, spread) =>
+        Array.from({ length: 100 }, () => [mean + spread * random.normal(), random.normal()]);
+      const half = [...groupOf(1000, 100), ...groupOf(0, 0.03)];
+      const data = half.flatMap(([x, y]) => [
+        [x, y],
+        [-x, y],
+      ]);
+      const centers = Array.from({ length: count }, (_, k) => [1000 * ((k % 3) - 1), 0]);
+      const fitOn = (where) =>
+        SOFT_MODELS['diag mixture'](
+          { centers, units: [150, 1] },
+          { backend: where, maxIter: 2, tol: 0 },
+        ).fit(data, quiet);
+      const { result, names } = await launchedDuring(backend, () => fitOn(backend));
+      expect(names).to.include('split sums');
+      const exact = await fitOn('cpu');
+      expect(result.covariances[1][0] / exact.covariances[1][0]).to.be.closeTo(1, 1e-3);
+    });
+
     for (const title of ['c-means', 'diag mixture']) {
       it(`give way to float32 if a row without weight is out of their range, in ${title}`, async () => {
         const problem = problemOf();

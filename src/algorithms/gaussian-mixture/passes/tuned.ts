@@ -191,8 +191,11 @@ export function mixtureOnDevice<State>(
   if (!sumsFit(gaussians, second) || (collinear && !mayWhiten)) return undefined;
   const totalWeight = summary.totalWeight / weightUnit;
   const leastSplitWeight = LEAST_SHARES_A_ROW * summary.weightedRows;
-  // Beside a few heavy rows, half floats would lose the others' shares.
-  const maySplit = target.maySplit && totalWeight / gaussians.count > 16 * leastSplitWeight;
+  // Beside a few heavy rows, half floats would lose the others' shares. A constant column is too narrow for them.
+  const maySplit =
+    target.maySplit &&
+    totalWeight / gaussians.count > 16 * leastSplitWeight &&
+    summary.variance.indexOf(0) < 0;
   const form = iterationForm(gaussians, { ...target, maySplit }, { mayBeFast, mayWhiten });
   const { isShifted, isSplit, anchored, whitened } = form;
   const whitens = Boolean(whitened);

@@ -127,7 +127,7 @@ const logDensity: Fold = {
 };
 
 /** Distances by dot products are at least this, so that they can be divided without a test. */
-export const LEAST_DISTANCE = 1e-30;
+export const LEAST_DISTANCE = 1e-36;
 
 /** (least / distance)^exponent. With a fuzziness of 2, the exponent is 1. */
 export function closeness(isPlain: boolean, arePositive: boolean): string {

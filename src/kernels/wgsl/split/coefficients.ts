@@ -52,8 +52,8 @@ function precisionReader(plan: CoefficientPlan): string {
  */
 function mixtureReach(columns: number): string {
   return `
-    let stiffness = whole.z + ldexp(sqrt(squares.x), exponent);
-    let reach = vec2f(stiffness, stiffness * whole.y / 8) + sqrt(squares.y) * vec2f(${columns ** -0.5}, ${columns ** 0.5});`;
+    let stiffness = whole.z + norms.x;
+    let reach = vec2f(stiffness, stiffness * whole.y / 8) + norms.y / 2 * vec2f(${columns ** -0.5}, ${columns ** 0.5});`;
 }
 
 /**
@@ -88,25 +88,24 @@ export const splitCoefficients = (plan: CoefficientPlan): ShaderSource => {
       let k = min(group.x, u32(settings.count) - 1);
       ${factors === 'triangular' ? `${eachColumn('whitened[a] = whiten(k, a);')} workgroupBarrier();` : ''}
       var own = vec4f();
-      var pulls = 0.0;
       ${eachColumn(`
         let means = vec2f(whitenedAt(k, a), pointAt(k, a));
-        let pull = pullAt(k, a);
-        pulls += pull * pull;
-        own = vec4f(own.xy + means * means, max(own.zw, vec2f(precisionAt(k, a, a), abs(pull))));`)}
+        own = vec4f(own.xy + means * means, max(own.zw, vec2f(precisionAt(k, a, a), abs(pullAt(k, a)))));`)}
       let whole = workgroupSum(thread, own);
       workgroupBarrier();
       let largest = max(${isDistance ? 0 : 2 / PRODUCT_SCALE} * whole.z, 2 * whole.w);
       let exponent = frexp(max(largest, 1e-30) / ${LARGEST}).exp;
-      var offDiagonal = 0.0;
+      var squares = vec4f();
       for (var two = thread; two < ${(chunks * depth) / 2}; two += ${threads}) {
         let entries = vec4f(coefficientOf(k, 2 * two), coefficientOf(k, 2 * two + 1)) * ldexp(1.0, -exponent);
         let at = 4 * u32(settings.lines) + (two / ${depth / 2} * u32(settings.lines) + group.x) * ${depth} + two % ${depth / 2};
         coefficients[at] = split(entries.xz).x;
         coefficients[at + ${depth / 2}] = split(entries.xz).y;
-        offDiagonal += 2 * dot(entries.yw, entries.yw);
+        let values = select(entries.xz, vec2f(), vec2(isProduct(2 * two), isProduct(2 * two + 1)));
+        squares += vec4f(2 * dot(entries.yw, entries.yw), dot(values, values), 0, 0);
       }
-      let squares = workgroupSum(thread, vec4f(offDiagonal, pulls, 0, 0));
+      // The norms of P off its diagonal, and of 2Pμ.
+      let norms = sqrt(workgroupSum(thread, squares).xy) * ldexp(1.0, exponent);
       ${isDistance ? 'let reach = vec2f(1, whole.x);' : mixtureReach(columns)}
       let start = ${isDistance ? `parameters[${4 * norms} + k]` : `parameters[${4 * biases} + k] + whole.x`};
       let facts = select(vec4f(0, ${NEVER}, 0, 0), vec4f(ldexp(1.0, exponent), start, reach), group.x == k);

@@ -27,7 +27,6 @@ import {
   SQUARE_FLOOR,
   type StatisticsShape,
   SUBGROUP,
-  statisticBlocks,
   statisticsPerSlot,
   threadsOf,
 } from './tiles.js';
@@ -204,7 +203,7 @@ export const splitScores = (plan: SplitScorePlan): ShaderSource => {
   const fold = foldOf(plan.fold, 'dot', columns);
   const fields = Object.keys(fold.state);
   const { size, declare, multiply } = scoring(plan);
-  const doubts = doubting(factors, statisticBlocks(shapeOf(plan)), FOLDING);
+  const doubts = doubting(columns, factors, FOLDING);
   const pieces = piecesOf(tiles);
   const reach = `let reach = rowNorm + ${SQUARE_FLOOR * (factors === 'none' ? 1 : columns)};`;
   const code = `

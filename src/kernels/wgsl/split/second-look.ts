@@ -2,15 +2,15 @@
 // measured again by differences, unless the row is surely too far from the cluster for it to matter.
 
 import { roundUp } from '../../../core/arrays.js';
-import { type Factors, factorRows, NEVER, vectorsIn } from '../layout.js';
+import { type Factors, factorRows, NEVER, SECOND_OF, vectorsIn } from '../layout.js';
 import { LEAST_DISTANCE } from '../product/folds.js';
 import { powerOfTwoWithin } from '../product/tiles.js';
 import { each } from '../text.js';
 import { roundingOf } from './product.js';
-import { SUBGROUP } from './tiles.js';
+import { SUBGROUP, statisticBlocks } from './tiles.js';
 
-/** A mixture's score is also trusted if its terms are this small, for float32 holds such a term to 1e-4. */
-const SMALL_TERMS = 1024;
+/** A mixture's score is also trusted if its terms are this small, since it then errs by under 1e-5 a column. */
+const smallTerms = (columns: number): number => Math.min(64 * columns, 1024);
 
 /** A thread takes some columns. */
 function plainPart(columns: number, factors: Factors): string {
@@ -74,7 +74,8 @@ export interface Doubting {
  * So many neighbouring `sharers` take the same four rows. No row's least score is above its `ceiling`, and
  * a responsibility that is surely below e^`cutoff` is left as it is. Distances all matter.
  */
-export function doubting(factors: Factors, blocks: number, sharers: number): Doubting {
+export function doubting(columns: number, factors: Factors, sharers: number): Doubting {
+  const blocks = statisticBlocks({ columns, second: SECOND_OF[factors] });
   const isMixture = factors !== 'none';
   // A long sum is cut off more often, and so may cancel less.
   const cancelled = Math.min(Math.max(512 / blocks, 8), 32);
@@ -89,7 +90,7 @@ export function doubting(factors: Factors, blocks: number, sharers: number): Dou
     functions: `
       fn biasOf(k: u32) -> f32 { return ${isMixture ? bias : '0'}; }
       // Below this, a score has lost its digits.
-      fn trustedFrom(size: f32, k: u32) -> f32 { return biasOf(k) + (size - ${isMixture ? SMALL_TERMS : 0}) / ${cancelled}; }
+      fn trustedFrom(size: f32, k: u32) -> f32 { return biasOf(k) + (size - ${isMixture ? smallTerms(columns) : 0}) / ${cancelled}; }
       fn bitsOf(holds: vec4<bool>) -> u32 { return dot(select(vec4u(), vec4u(1, 2, 4, 8), holds), vec4u(1)); }
       fn lowestIfLost(score: vec4f, facts: vec4f, reach: vec4f, k: u32) -> vec4f {
         let size = facts.z * reach + facts.w;

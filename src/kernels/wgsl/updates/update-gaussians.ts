@@ -31,7 +31,7 @@ function functionsOf(plan: GaussianUpdatePlan): string {
       setPoint(k, d, anchor + shift);
       let floor = ${plan.whitens ? 'select(settings.floor, 0, isWhitened(k))' : 'settings.floor'};
       let isNear = shift * shift + floor <= ${plan.mostSquaredMove} * (spreadOf(k, d, d) + regCovarOf(d));
-      return !isNear && abs(shift) > 6e-8 * abs(anchor);
+      return !isNear && (floor > 0 || abs(shift) > 6e-8 * abs(anchor));
     }`;
 }
 
