@@ -28,19 +28,19 @@ export function flatBlobs({ rows, columns, groups, gap = 4, seed = 1 }) {
 
 /** A complete start for a mixture: equal weights, and unit covariances at `centers`. */
 export function mixtureStart(centers, covarianceType) {
-  const identity = centers[0].map((_, i, row) => row.map((__, j) => Number(i === j)));
+  const identity = () => centers[0].map((_, i, row) => row.map((__, j) => Number(i === j)));
   const precisions = {
-    full: centers.map(() => identity),
+    full: () => Array(centers.length).fill(identity()),
     tied: identity,
-    diag: centers.map((center) => center.map(() => 1)),
-    spherical: centers.map(() => 1),
+    diag: () => centers.map((center) => center.map(() => 1)),
+    spherical: () => centers.map(() => 1),
   };
   return {
     covarianceType,
     nComponents: centers.length,
     weightsInit: centers.map(() => 1 / centers.length),
     meansInit: centers,
-    precisionsInit: precisions[covarianceType],
+    precisionsInit: precisions[covarianceType]?.(),
   };
 }
 

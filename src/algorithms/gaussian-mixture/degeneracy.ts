@@ -1,4 +1,4 @@
-import { largest, range, rowOf } from '../../core/arrays.js';
+import { largest, range, rowOf, total } from '../../core/arrays.js';
 import type { Warning } from '../../core/types.js';
 import type { Summary } from '../../data/table.js';
 import { spreadsOf } from './collapse.js';
@@ -24,10 +24,19 @@ export function singularComponents(mixture: Mixture, regCovar: number, summary: 
 function duplicatedComponents(mixture: Mixture): number[] {
   const { count, means, categories = [] } = mixture;
   const tables = [means, variancesOf(mixture), ...categories.map((one) => one.probabilities)];
-  const seen = new Set<string>();
+  const areAlike = (m: number, other: number): boolean =>
+    tables.every((values) => {
+      const size = values.length / count;
+      return rowOf(values, m, size).every((value, d) => value === values[other * size + d]);
+    });
+  // Only components whose means have the same sum need comparing.
+  const bySum = new Map<number, number[]>();
   return range(count).filter((m) => {
-    const key = tables.map((values) => rowOf(values, m, values.length / count).join()).join();
-    return seen.has(key) || !seen.add(key);
+    const sum = total(rowOf(means, m, mixture.columns));
+    const earlier = bySum.get(sum) ?? [];
+    const isDuplicate = earlier.some((other) => areAlike(m, other));
+    if (!isDuplicate) bySum.set(sum, [...earlier, m]);
+    return isDuplicate;
   });
 }
 

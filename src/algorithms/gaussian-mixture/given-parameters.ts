@@ -1,4 +1,4 @@
-import { concatenate, flatten, total } from '../../core/arrays.js';
+import { concatenate, flatten, range, total } from '../../core/arrays.js';
 import { InputError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { arrayCopy, type Entries } from '../../core/schema.js';
@@ -55,11 +55,14 @@ export function readMixingWeights(nested: unknown, count: number, name: string):
 }
 
 function isSymmetric(matrix: Float64Array, size: number): boolean {
-  return matrix.every((value, at) => {
-    const [i, j] = [Math.floor(at / size), at % size];
-    const scale = Math.sqrt(matrix[i * size + i]) * Math.sqrt(matrix[j * size + j]);
-    return Math.abs(value - matrix[j * size + i]) <= ASYMMETRY_SLACK * scale;
-  });
+  const roots = range(size).map((i) => Math.sqrt(matrix[i * size + i]));
+  for (let i = 0; i < size; i++) {
+    for (let j = 0; j <= i; j++) {
+      const gap = Math.abs(matrix[i * size + j] - matrix[j * size + i]);
+      if (!(gap <= ASYMMETRY_SLACK * (roots[i] * roots[j]))) return false;
+    }
+  }
+  return true;
 }
 
 /** The symmetric, positive definite matrix that this one is but for rounding, if there is one. */

@@ -7,7 +7,9 @@ import { quiet } from '../../support/data.js';
 import { withTensorCores } from '../../support/tensor-cores.js';
 import { DEVICE_MODELS, expectFitAgrees, scaledProblem } from '../../support/tuned.js';
 
-const { 'k-means': _, ...SOFT_MODELS } = DEVICE_MODELS;
+const SOFT_MODELS = Object.fromEntries(
+  Object.entries(DEVICE_MODELS).filter(([title]) => title !== 'k-means'),
+);
 const ITERATIONS = 3;
 
 /** Holds a fit against the CPU's, and counts its split passes and its others. */
