@@ -68,8 +68,8 @@ function emulated({ directives, code, ...rest }) {
  * The same WebGPU device, which takes the forms for tensor cores at any size. If it has none, they are
  * emulated. `alter` may change each shader's text.
  */
-export function withTensorCores({ gpu: { driver } }, changes, alter = (code) => code) {
-  const traits = { ...driver.traits, tensorCores: true, fastFormWork: 0, ...changes };
+export function withTensorCores({ gpu: { driver } }, alter = (code) => code) {
+  const traits = { ...driver.traits, tensorCores: true, fastFormWork: 0 };
   const sourceOf = async (shader) => {
     const source = await shader.source();
     const altered = { ...source, code: alter(source.code) };
@@ -79,6 +79,6 @@ export function withTensorCores({ gpu: { driver } }, changes, alter = (code) => 
     driver.compile(
       shader ? { ...launch, shader: { ...shader, source: () => sourceOf(shader) } } : launch,
     );
-  const own = { traits: { value: traits }, compile: { value: compile, writable: true } };
+  const own = { traits: { value: traits }, compile: { value: compile } };
   return new GpuBackend(new Device('webgpu', Object.create(driver, own)));
 }

@@ -3,6 +3,7 @@ import type { Summary } from '../../data/table.js';
 import type { Target } from '../../gpu/runtime/tiling.js';
 import { foreseeKMeans, MOST_FORESEEN_VALUES } from '../k-means/foresight.js';
 import { divisionPass } from '../shared/division-pass.js';
+import { hasPlainUpdate } from './maximum-likelihood.js';
 import { type MixtureSettings, shapeFor } from './options.js';
 import { mixtureOnDevice } from './passes/tuned.js';
 
@@ -13,7 +14,8 @@ export function foreseeMixture(
   target: Target,
   isBayesian: boolean,
 ): ReturnType<Foresight> {
-  const { model, count, columns } = shapeFor(settings, summary);
+  const shape = shapeFor(settings, summary);
+  const { model, count, columns } = shape;
   const { dense } = model;
   const entries = count * columns * (dense ? columns : 1);
   if (entries > MOST_FORESEEN_VALUES || settings.pipeline === 'staged') return [];
@@ -22,7 +24,7 @@ export function foreseeMixture(
   const offsets = new Float64Array(count);
   const gaussians = { count, columns, dense, means, factors, offsets, collinear: false };
   const facts = { model, regCovar: settings.regCovar, summary, mayBeFast: true };
-  const updatesOnHost = isBayesian || model.isConstrained || settings.noise;
+  const updatesOnHost = isBayesian || !hasPlainUpdate(shape, settings);
   const iteration = updatesOnHost
     ? undefined
     : mixtureOnDevice(gaussians, target, facts, () => undefined);

@@ -213,11 +213,12 @@ export class Iterations<State> {
       filled?.filling,
     );
     if (!iteration) return undefined;
-    const { DeviceLoop, splitProductsWork } = await import('../../gpu/runtime/device-loop.js');
-    if (iteration.isSplit && !(await splitProductsWork(device))) {
-      this.suitsSplitting = false;
-      return this.enterDevice();
+    if (iteration.isSplit) {
+      const { splitProductsWork } = await import('../../gpu/runtime/soundness.js');
+      this.suitsSplitting = await splitProductsWork(device);
+      if (!this.suitsSplitting) return this.enterDevice();
     }
+    const { DeviceLoop } = await import('../../gpu/runtime/device-loop.js');
     const loop = await DeviceLoop.start(tuned, iteration, task);
     if (!loop) this.hostTurns = Infinity;
     return loop && { loop, iteration };

@@ -8,8 +8,6 @@ import { Store } from './store.js';
 import type { Tile } from './tile.js';
 import type { TunedRows } from './tiling.js';
 
-export { splitProductsWork } from './soundness.js';
-
 /** An iteration that runs wholly on a device: a pass over all tiles, and then the update. */
 export interface DeviceIteration {
   readonly cost: Cost;

@@ -39,6 +39,15 @@ export function workgroupSum(threads: number, join = 'a + b'): string {
     }`;
 }
 
+/** What a thread does to bring its part of a product's operands in, as WGSL. */
+export interface Staging {
+  readonly declare: string;
+  /** Reads from memory into registers. */
+  readonly fetch: string;
+  /** Writes from those into shared memory. */
+  readonly store: string;
+}
+
 /**
  * Like `dealt`, for fetching into registers. Spare threads fetch too, since after a branch a compiler
  * copies the values, and so waits for the memory.

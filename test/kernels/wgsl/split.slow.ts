@@ -139,7 +139,7 @@ onEach(
     });
 
     it('are not used where a compiler has lost the low halves', async () => {
-      const faulty = withTensorCores(plain, {}, (code) => code.replace('values - high', 'vec2f()'));
+      const faulty = withTensorCores(plain, (code) => code.replace('values - high', 'vec2f()'));
       const passes = await passesOfFit(faulty, SOFT_MODELS['diag mixture'], problemOf());
       expect(passes.split).to.equal(0);
     });

@@ -3,7 +3,7 @@ import { largest, roundUp, total } from '../../../core/arrays.js';
 import type { Centers, Cost } from '../../../core/jobs.js';
 import { type AdapterTraits, LEAST_SCREENED_COLUMNS } from '../../../core/kernel.js';
 import type { Tensor } from '../../../gpu/runtime/driver.js';
-import { reshape } from '../../../gpu/runtime/extents.js';
+import { padded, reshape } from '../../../gpu/runtime/extents.js';
 import { Readout } from '../../../gpu/runtime/readout.js';
 import type { Tile } from '../../../gpu/runtime/tile.js';
 import type { Target } from '../../../gpu/runtime/tiling.js';
@@ -105,7 +105,7 @@ export function scoringOf(
     ? productTiles(measure, count, columns, traits, isFuzzy)
     : plainTiles(measure, columns, traits);
   const factors = FACTORS_OF[measure];
-  const width = isSplit ? roundUp(count, 4) : widthOfTiles(count, tiles);
+  const width = isSplit ? padded(count) : widthOfTiles(count, tiles);
   const plan = { columns, width, factors, measure, fold, tiles, keepsScores };
   const shape = { columns, second: SECOND_OF[factors] };
   const splitTiles = isSplit ? splitScoreTiles(shape, count, traits) : undefined;

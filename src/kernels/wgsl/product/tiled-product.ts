@@ -1,7 +1,7 @@
 import { range } from '../../../core/arrays.js';
 import type { ShaderSource } from '../../../core/kernel.js';
 import { NEVER } from '../layout.js';
-import { dealt, each, fetched, main } from '../text.js';
+import { dealt, each, fetched, main, type Staging } from '../text.js';
 import { type Fold, type FoldName, foldOf, LEAST_DISTANCE, TRUSTED_DISTANCE } from './folds.js';
 import { type Measure, type MeasureName, measureOf } from './measures.js';
 import { FACTORS_OF, type ProductTiles, rowsOf } from './tiles.js';
@@ -32,7 +32,7 @@ const LAYOUT = ['width', 'tileCount', 'factors', 'biases', 'norms', 'columnFacts
 function staging(
   plan: ProductPlan,
   { loads, operands, isScaled }: Measure,
-): { declare: string; fetch: string; store: string; size: number } {
+): Staging & { size: number } {
   const { columns, tiles } = plan;
   const { fours, clusters, across, down, depth } = tiles;
   const threads = across * down;

@@ -3,7 +3,6 @@
 
 import type { ShaderSource } from '../../../core/kernel.js';
 import { NEVER, type ParameterShape, parameterLayout, SECOND_OF } from '../layout.js';
-import { TRIANGLE } from '../sums/access.js';
 import { main, workgroupSum } from '../text.js';
 import { placeOfFactor } from '../updates/whitening.js';
 import { SPLIT } from './product.js';
@@ -69,7 +68,6 @@ export const splitCoefficients = (plan: CoefficientPlan): ShaderSource => {
   const eachColumn = (body: string): string =>
     `for (var a = thread; a < ${columns}; a += ${threads}) { ${body} }`;
   const code = `
-    ${TRIANGLE}
     ${SPLIT}
     ${slotReader(shape)}
     ${workgroupSum(threads, 'vec4f(a.xy + b.xy, max(a.zw, b.zw))')}

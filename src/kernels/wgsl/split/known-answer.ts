@@ -3,11 +3,11 @@ import { TENSOR_DIRECTIVES } from '../product/tensor-screen.js';
 import { SIDE } from '../product/tensor-tiles.js';
 import { main } from '../text.js';
 import { beginning, eachPiece, multiplying, operandOf, piecesOf, stageOf } from './product.js';
-import { SUBGROUP } from './tiles.js';
+import { ONE_BLOCK, SUBGROUP } from './tiles.js';
 
 /** For two blocks of `values`, A and B, it writes AB + ABᵀ: a product of each kind that a pass takes. */
 export const splitKnownAnswer = (): ShaderSource => {
-  const tiles = { down: 1, across: 1, high: 1, wide: 1, depth: SIDE };
+  const tiles = ONE_BLOCK;
   const left = operandOf(0, SIDE, SIDE);
   const right = operandOf(left.end, SIDE, SIDE);
   const write = `
@@ -19,7 +19,7 @@ export const splitKnownAnswer = (): ShaderSource => {
     reads: { values: 'vec4f' },
     writes: { products: 'vec4f' },
     code: `
-      ${stageOf(right.end)}
+      ${stageOf(tiles, right.end)}
       ${main(SUBGROUP)} {
         for (var at = thread; at < ${SIDE * 4}; at += ${SUBGROUP}) {
           stageEight(at / 2 * ${left.line} + at % 2, ${left.gap}, values[2 * at], values[2 * at + 1]);

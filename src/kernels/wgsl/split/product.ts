@@ -1,5 +1,5 @@
 // Tensor cores multiply half floats, which have 11 bits. Each float32 is split into a high half and a
-// low one, and three of their four products are added up in float32. That keeps 22 bits of its 24.
+// low one, and three of their four products are added up in float32. That keeps about 21 bits of its 24.
 
 import { SIDE } from '../product/tensor-tiles.js';
 import { each } from '../text.js';
@@ -31,25 +31,20 @@ export function operandOf(first: number, lines: number, length: number): Operand
   return { first, gap, line, end: first + lines * line };
 }
 
-/** Declares `stage`, and defines `stageEight`, which splits eight values into it. */
-export function stageOf(size: number): string {
+/**
+ * Declares `stage`, with room for operands up to `end` and for a piece of the result. It defines
+ * `stageEight`, which splits eight values into it.
+ */
+export function stageOf(tiles: SplitTiles, end: number): string {
+  const { height, line } = piecesOf(tiles);
   return `
-    var<workgroup> stage: array<vec4u, ${size}>;
+    var<workgroup> stage: array<vec4u, ${Math.max(end, height * line)}>;
     ${SPLIT}
     fn stageEight(at: u32, gap: u32, a: vec4f, b: vec4f) {
       let halves = array(split(a.xy), split(a.zw), split(b.xy), split(b.zw));
       stage[at] = vec4u(halves[0].x, halves[1].x, halves[2].x, halves[3].x);
       stage[at + gap] = vec4u(halves[0].y, halves[1].y, halves[2].y, halves[3].y);
     }`;
-}
-
-/** What a thread does to bring its part of the operands in. */
-export interface Staging {
-  readonly declare: string;
-  /** Reads from memory into registers. */
-  readonly fetch: string;
-  /** Writes from those into `stage`. */
-  readonly store: string;
 }
 
 const eachBlock = ({ high, wide }: SplitTiles, line: (i: number, j: number) => string): string =>

@@ -5,8 +5,7 @@ import type { ShaderSource } from '../../../core/kernel.js';
 import { type Factors, NEVER, SECOND_OF } from '../layout.js';
 import { type Fold, type FoldName, foldOf, LEAST_DISTANCE } from '../product/folds.js';
 import { TENSOR_DIRECTIVES } from '../product/tensor-screen.js';
-import { TRIANGLE } from '../sums/access.js';
-import { dealt, each, fetched, main } from '../text.js';
+import { dealt, each, fetched, main, type Staging } from '../text.js';
 import {
   beginning,
   eachPiece,
@@ -14,7 +13,6 @@ import {
   type Operand,
   operandOf,
   piecesOf,
-  type Staging,
   stageOf,
 } from './product.js';
 import { type Doubting, doubting, exactScore } from './second-look.js';
@@ -204,13 +202,11 @@ export const splitScores = (plan: SplitScorePlan): ShaderSource => {
   const fields = Object.keys(fold.state);
   const { size, declare, multiply } = scoring(plan);
   const doubts = doubting(columns, factors, FOLDING);
-  const pieces = piecesOf(tiles);
   const reach = `let reach = rowNorm + ${SQUARE_FLOOR * (factors === 'none' ? 1 : columns)};`;
   const code = `
     struct State { ${fields.map((field) => `${field}: vec4f`).join(', ')} }
-    ${stageOf(Math.max(size, pieces.height * pieces.line))}
+    ${stageOf(tiles, size)}
     fn scalarAt(at: u32) -> f32 { return parameters[at / 4][at % 4]; }
-    ${TRIANGLE}
     ${slotReader(shapeOf(plan))}
     ${exactScore(columns, factors)}
     ${doubts.functions}

@@ -3,8 +3,9 @@
 
 import { range } from '../../../core/arrays.js';
 import { SIDE } from '../product/tensor-tiles.js';
-import { each } from '../text.js';
-import type { Operand, Staging } from './product.js';
+import { TRIANGLE } from '../sums/access.js';
+import { each, type Staging } from '../text.js';
+import type { Operand } from './product.js';
 import { pairsOf, type StatisticsShape, slotsOf } from './tiles.js';
 
 /** Squares and products are multiplied by this, which keeps more of their low halves in a half float's range. */
@@ -14,7 +15,7 @@ export const PRODUCT_SCALE = 4;
 export const farthestOf = ({ second }: StatisticsShape): number =>
   second === 'none' ? 2 ** 15 : 127;
 
-/** Defines `pairOf(slot)`, its columns b ≤ a, and a statistic's `slotOf` and `isProduct`. Needs `TRIANGLE`. */
+/** Defines `pairOf(slot)`, its columns b ≤ a, and a statistic's `slotOf` and `isProduct`. */
 export function slotReader(shape: StatisticsShape): string {
   const pairs = pairsOf(shape);
   const own = `vec2u(min(slot - ${pairs}, ${shape.columns - 1}))`;
@@ -22,6 +23,7 @@ export function slotReader(shape: StatisticsShape): string {
   // A block holds eight values, and then their squares.
   const isDiagonal = shape.second === 'diagonal';
   return `
+    ${TRIANGLE}
     fn pairOf(slot: u32) -> vec2u { return ${pair}; }
     fn slotOf(statistic: u32) -> u32 { return ${isDiagonal ? `statistic / ${SIDE} * 8 + statistic % 8` : 'statistic'}; }
     fn isProduct(statistic: u32) -> bool { return ${isDiagonal ? `statistic % ${SIDE} >= 8` : `statistic < ${pairs}`}; }`;

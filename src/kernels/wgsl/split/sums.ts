@@ -4,11 +4,11 @@
 import type { ShaderSource } from '../../../core/kernel.js';
 import { recordSize, vectorsIn } from '../layout.js';
 import { TENSOR_DIRECTIVES } from '../product/tensor-screen.js';
-import { TRIANGLE, whiteningReader } from '../sums/access.js';
+import { whiteningReader } from '../sums/access.js';
 import { FEW_MARKS } from '../sums/marks.js';
 import { shareOf } from '../sums/shares.js';
 import type { SumPlan } from '../sums/tiles.js';
-import { each, main } from '../text.js';
+import { each, main, type Staging } from '../text.js';
 import { PRODUCT_INDEX } from '../updates/whitening.js';
 import {
   beginning,
@@ -17,7 +17,6 @@ import {
   type Operand,
   operandOf,
   piecesOf,
-  type Staging,
   stageOf,
 } from './product.js';
 import { PRODUCT_SCALE, slotReader, statisticsStaging } from './statistics.js';
@@ -129,12 +128,10 @@ export const splitSums = (plan: SplitSumPlan): ShaderSource => {
   const statistics = statisticsStaging(plan, right, { slots, lanes, hasConstant: true });
   const shares = shareStaging(tiles, left);
   const fetch = statistics.fetch + shares.fetch;
-  const pieces = piecesOf(tiles);
   // Without a branch, NVIDIA's compiler writes a short loop out eight times, and spoils the fetching ahead.
   const always = plan.second === 'dense' ? 'true' : 'settings.runs > 0';
   const code = `
-    ${stageOf(Math.max(right.end, pieces.height * pieces.line))}
-    ${TRIANGLE}
+    ${stageOf(tiles, right.end)}
     ${slotReader(plan)}
     ${recordPlaces(plan)}
     ${share.code}

@@ -54,7 +54,7 @@ export function statisticBlocks(shape: StatisticsShape, more = 0): number {
 export const chunksOf = (shape: StatisticsShape, { depth }: SplitTiles): number =>
   Math.ceil((SIDE * statisticBlocks(shape)) / depth);
 
-const ONE_BLOCK: SplitTiles = { down: 1, across: 1, high: 1, wide: 1, depth: SIDE };
+export const ONE_BLOCK: SplitTiles = { down: 1, across: 1, high: 1, wide: 1, depth: SIDE };
 
 /** A tile takes at most this many blocks of clusters, or half as many with half the subgroups. */
 const MOST_HIGH = 8;

@@ -6,7 +6,7 @@ import { range } from '../../../core/arrays.js';
 import type { ShaderSource } from '../../../core/kernel.js';
 import { recordSize } from '../layout.js';
 import { SHARED_VECTORS } from '../product/tiles.js';
-import { dealt, each, fetched, main } from '../text.js';
+import { dealt, each, fetched, main, type Staging } from '../text.js';
 import { rowReader, TRIANGLE, whiteningReader } from './access.js';
 import { columnSums, productSums, type Sum } from './accumulators.js';
 import { FEW_MARKS } from './marks.js';
@@ -14,7 +14,7 @@ import { shareOf } from './shares.js';
 import { type SumPlan, sharesLine, stagedVectors } from './tiles.js';
 
 /** Fetching the fours of rows from `top` into registers, and storing from them into shared memory. */
-function staging(plan: SumPlan): { declare: string; fetch: string; store: string; values: number } {
+function staging(plan: SumPlan): Staging & { values: number } {
   const { clusters, across, down, lanes, fours } = plan.tiles;
   const threads = across * down * lanes;
   const line = stagedVectors(plan, plan.tiles);
