@@ -84,6 +84,7 @@ export function toRows(values: Float64Array, width: number): number[][] {
 /** Row-major values as plain nested arrays. */
 export function nest(values: Float64Array, shape: readonly number[]): Nested[] {
   if (shape.length === 1) return Array.from(values);
+  if (shape.length === 2 && shape[1] > 0) return toRows(values, shape[1]);
   const inner = shape.slice(1);
   return range(shape[0]).map((index) => nest(rowOf(values, index, product(inner)), inner));
 }
@@ -101,16 +102,23 @@ export function flatten(
       `${place} ${problem}. Give ${name} as ${shape.join(' × ')} numbers within ±${limit.toPrecision(1)}.`,
     );
   };
+  const isValue = (item: unknown): item is number =>
+    typeof item === 'number' && Math.abs(item) <= limit;
   const visit = (item: unknown, depth: number, place: string): void => {
     if (depth === shape.length) {
-      if (typeof item === 'number' && Math.abs(item) <= limit) values.push(item);
+      if (isValue(item)) values.push(item);
       else refuse(place, `is ${describe(item)}`);
     } else if (!isList(item)) {
       refuse(place, `is ${describe(item)}, not an array`);
     } else if (item.length !== shape[depth]) {
       refuse(place, `has ${count(item.length, 'item')}, not ${shape[depth]}`);
     } else {
-      for (let i = 0; i < item.length; i++) visit(item[i], depth + 1, `${place}[${i}]`);
+      for (let i = 0; i < item.length; i++) {
+        const part = item[i];
+        // Naming a value's place would take longer than all the rest.
+        if (depth + 1 === shape.length && isValue(part)) values.push(part);
+        else visit(part, depth + 1, `${place}[${i}]`);
+      }
     }
   };
   visit(nested, 0, name);

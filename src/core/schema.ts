@@ -59,7 +59,11 @@ export function arrayCopy(): Schema<unknown[]> {
     typeof (value as { to2DArray?: unknown } | null)?.to2DArray === 'function';
   const copy = (value: unknown, depth: number): unknown => {
     if (isMatrix(value)) return value.to2DArray();
-    return isList(value) && depth < 4 ? Array.from(value, (item) => copy(item, depth + 1)) : value;
+    if (!isList(value) || depth === 4) return value;
+    // Array.from is several times as slow with a function.
+    return Array.from(value).map((item) =>
+      typeof item === 'number' ? item : copy(item, depth + 1),
+    );
   };
   return v.pipe(
     satisfying((value) => isList(value) || isMatrix(value), 'an array'),

@@ -107,25 +107,37 @@ export function shapeFor(
   return { ...shapeOf(settings, columns - levelCount(categories)), categories };
 }
 
+type GivenStart = Partial<Pick<Mixture, 'weights' | 'means' | 'covariances'>>;
+
+function readStart(settings: MixtureSettings, shape: MixtureShape): GivenStart {
+  const { weightsInit, meansInit, precisionsInit } = settings;
+  const { count, columns } = shape;
+  return {
+    weights: weightsInit && readMixingWeights(weightsInit, count, 'weightsInit'),
+    means: meansInit && flatten(meansInit, [count, columns], 'meansInit'),
+    covariances:
+      precisionsInit && invert(shape, readCovariances(precisionsInit, shape, 'precisionsInit')),
+  };
+}
+
+/** A fit asks for its start several times, and inverting precisions can take longer than its iterations. */
+const readStarts = new WeakMap<MixtureSettings, GivenStart & { readonly columns: number }>();
+
 /** The parts of the start that the user gave, in the scaled units. */
 export function givenStart(
   settings: MixtureSettings,
   columns: number,
   scaling?: Scaling,
-): Partial<Pick<Mixture, 'weights' | 'means' | 'covariances'>> {
-  const { nComponents, weightsInit, meansInit, precisionsInit } = settings;
+): GivenStart {
   const shape = shapeOf(settings, columns);
+  const known = readStarts.get(settings);
+  const given = known?.columns === columns ? known : { ...readStart(settings, shape), columns };
+  readStarts.set(settings, given);
+  const { weights, means, covariances } = given;
   return {
-    weights: weightsInit && readMixingWeights(weightsInit, nComponents, 'weightsInit'),
-    means: meansInit && scaled(flatten(meansInit, [nComponents, columns], 'meansInit'), scaling),
-    covariances:
-      precisionsInit &&
-      stretched(
-        shape,
-        invert(shape, readCovariances(precisionsInit, shape, 'precisionsInit')),
-        scaling,
-        -1,
-      ),
+    weights,
+    means: means && scaled(means, scaling),
+    covariances: covariances && stretched(shape, covariances, scaling, -1),
   };
 }
 
