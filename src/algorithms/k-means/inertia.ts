@@ -1,11 +1,13 @@
 import { dot } from '../../core/arrays.js';
 import type { Centers } from '../../core/jobs.js';
+import { LIMITS } from '../../core/limits.js';
 import { manyCentersSchema } from '../../core/message-schemas.js';
 import { nonNegative } from '../../core/schema.js';
 import { distanceOf, squaredUnit } from '../../data/sphere.js';
+import type { Summary } from '../../data/table.js';
 import { MemoryRows } from '../../sources/memory-rows.js';
 import type { Query, Rows } from '../../sources/rows.js';
-import { findNearest } from '../shared/distances.js';
+import { centersAPass, findNearest } from '../shared/distances.js';
 import { sizesOf } from '../shared/partial.js';
 import { lloydSums } from './sums.js';
 
@@ -34,14 +36,16 @@ export interface Partition {
   readonly labels?: Int32Array;
 }
 
+/** Arcs, and distances that are scaled up for gaps, are not what the pass sums. */
+const sumsInertia = ({ sphere, observed }: Summary): boolean => sphere !== 'haversine' && !observed;
+
 /** By sums alone, so that nothing comes back for each row. */
 export async function summedPartition(data: Rows, job: Centers): Promise<Partition> {
-  const { sphere, observed } = data.summary;
+  const { sphere } = data.summary;
   const sums = await lloydSums(data, job);
   const { objective, weight: weights } = sums;
   const sizes = sizesOf(job, sums, sphere);
-  // Arcs, and distances that are scaled up for gaps, are not what the pass sums.
-  if (sphere !== 'haversine' && !observed)
+  if (sumsInertia(data.summary))
     return { inertia: squaredUnit(sphere) * objective[0], weights, sizes };
   let inertia = 0;
   await data.ask(
@@ -54,9 +58,10 @@ export async function summedPartition(data: Rows, job: Centers): Promise<Partiti
   return { inertia, weights, sizes };
 }
 
-/** For rows in memory, one pass gives the labels too. */
+/** For rows in memory, one pass gives the labels too. But tuned shaders sum the rows sooner than the host could. */
 export async function finalPartition(data: Rows, job: Centers): Promise<Partition> {
-  if (!(data instanceof MemoryRows)) return summedPartition(data, job);
+  const sumsQuickly = centersAPass(data, job) > LIMITS.clusters && sumsInertia(data.summary);
+  if (!(data instanceof MemoryRows) || sumsQuickly) return summedPartition(data, job);
   const { labels, distances } = await findNearest(data, job);
   const weights = new Float64Array(job.count);
   for (let row = 0; row < labels.length; row++) weights[labels[row]] += data.table.weights[row];
