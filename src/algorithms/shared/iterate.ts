@@ -91,6 +91,9 @@ export type Deferred<State> = () => Promise<State>;
 /** Iterations that share a read-back take about this long, so that an abort is still answered soon. */
 const BATCH_MILLISECONDS = 50;
 
+/** Most doubts come within this many iterations, and void the rest of their batch. Those batches are shorter. */
+const EARLY_ITERATIONS = 4;
+
 /** After this many doubts, a fit keeps to the exact forms. */
 const MOST_FAST_DOUBTS = 2;
 
@@ -231,7 +234,8 @@ export class Iterations<State> {
     const started = Date.now();
     this.ahead = await loop.advance(Math.max(Math.min(this.batch, likely, maxIter - this.done), 1));
     const milliseconds = (Date.now() - started + 0.5) / this.ahead.length;
-    this.batch = Math.floor(BATCH_MILLISECONDS / milliseconds);
+    const isEarly = this.done + this.ahead.length < EARLY_ITERATIONS;
+    this.batch = Math.floor(BATCH_MILLISECONDS / (isEarly ? 4 : 1) / milliseconds);
   }
 
   private leaveDevice(): void {
