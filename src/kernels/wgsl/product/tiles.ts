@@ -59,12 +59,15 @@ function softwareTiles(measure: MeasureName, columns: number): ProductTiles {
   return { ...threads, depth: depthOf(threads, measure, columns, 2), isUnrolled: false };
 }
 
+/** In rows this long, a workgroup reads memory sooner if it takes fewer of them, and more of each at a time. */
+const LONG_ROW = 128;
+
 /** The fours of rows that a thread takes. Fewer leave room for more threads, and more share each read. */
 function foursOf(measure: MeasureName, count: number, columns: number, across: number): number {
   if (measure === 'triangular' && columns <= 12) return 1;
   if (measure === 'triangular') return count > 32 && columns > 16 ? 4 : across > 2 ? 2 : 1;
   const isSmallMixture = FACTORS_OF[measure] === 'diagonal' && count <= 64;
-  return across > 2 && !isSmallMixture ? 2 : 1;
+  return across > (columns < LONG_ROW ? 2 : 3) && !isSmallMixture ? 2 : 1;
 }
 
 /** A thread keeps up to 8×8 sums, which then share each read. With few clusters it takes fewer. */
@@ -83,12 +86,9 @@ export function productTiles(
   const isMany = clusters === 8 && count > 256;
   const across = isMany ? 16 : evenPart(Math.ceil(count / clusters), 8);
   const fours = foursOf(measure, count, columns, across);
-  const threads = {
-    fours,
-    clusters,
-    across,
-    down: Math.min(powerOfTwoWithin(192 / across), 64 / fours),
-  };
+  const mostFours = columns >= LONG_ROW && measure !== 'triangular' && across > 2 ? 32 : 64;
+  const down = Math.min(powerOfTwoWithin(192 / across), mostFours / fours);
+  const threads = { fours, clusters, across, down };
   return { ...threads, depth: depthOf(threads, measure, columns, 16), isUnrolled: true };
 }
 
@@ -103,16 +103,17 @@ export function plainTiles(
   return { ...threads, depth: depthOf(threads, measure, columns, 16), isUnrolled: false };
 }
 
-/** A second look has few rows, so each workgroup takes few, and many clusters at once. */
+/** A second look mostly has few rows, so each workgroup takes few, and many clusters at once. */
 export function secondLookTiles(
   count: number,
   columns: number,
   { hardware }: AdapterTraits,
 ): ProductTiles {
   if (!hardware) return softwareTiles('distance', columns);
-  const threads = { fours: 1, clusters: 4, across: evenPart(Math.ceil(count / 4), 32), down: 8 };
-  const most = Math.min(32, threads.across * threads.down);
-  return { ...threads, depth: depthOf(threads, 'distance', columns, most), isUnrolled: false };
+  const across = evenPart(Math.ceil(count / 4), 32);
+  const down = Math.min(Math.max(powerOfTwoWithin(128 / across), 8), 32);
+  const threads = { fours: 1, clusters: 4, across, down };
+  return { ...threads, depth: depthOf(threads, 'distance', columns, 32), isUnrolled: false };
 }
 
 /** The clusters, padded to whole tiles and whole vectors. */

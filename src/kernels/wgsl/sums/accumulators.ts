@@ -93,9 +93,9 @@ export function productSums(plan: SumPlan): Accumulator {
     }`,
     )}
   }`;
-  // A row's products are so many that each row is worth a test of its own.
+  // A wide row is worth a test of its own, unless the sums are about the origin, where few shares are 0.
   const isPresent = (r: number): string =>
-    all >= 24
+    all >= 24 && plan.anchored
       ? `${range(clusters)
           .map((j) => `shares${j}[${r}]`)
           .join(' + ')} > 0`

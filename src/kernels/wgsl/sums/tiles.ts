@@ -52,7 +52,9 @@ export function sharesLine({ clusters }: Pick<SumTiles, 'clusters'>): number {
 
 /** What one thread takes. It keeps about 64 sums and anchors in registers. */
 function threadTile(shape: SumShape, count: number): Pick<SumTiles, 'clusters' | 'vectors'> {
-  if (shape.second === 'dense') return { clusters: evenPart(count, 2), vectors: 1 };
+  if (shape.second === 'dense') {
+    return { clusters: evenPart(count, shape.anchored || shape.columns < 80 ? 2 : 4), vectors: 1 };
+  }
   return {
     clusters: evenPart(count, shape.anchored || count <= 64 ? 4 : 8),
     vectors: shape.second === 'none' && cellsOf(shape) >= 8 ? 2 : 1,
@@ -79,7 +81,9 @@ function threadGrid(
     const across = areaOf(8) < areaOf(16) ? 8 : 16;
     return { across, down: threads / across };
   }
-  const across = evenPart(wide, Math.min(threads, shape.second === 'dense' ? 32 : 16));
+  // Each workgroup of dense sums fetches whole rows, so with few clusters it takes more of the blocks.
+  const most = shape.second === 'dense' ? Math.max(Math.floor(threads / high), 32) : 16;
+  const across = evenPart(wide, Math.min(threads, most));
   return { across, down: evenPart(high, Math.min(Math.floor(threads / across), 32)) };
 }
 
