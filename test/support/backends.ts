@@ -98,7 +98,9 @@ export async function launchedDuring({ gpu: { driver } }, work) {
   driver.execute = (steps, tensors, repeats) => {
     for (const { launch } of steps)
       names.push(
-        ...Array(repeats).fill(launch.shader?.key.split(/[{\d]/)[0] ?? 'a portable kernel'),
+        ...Array(launch.once ? 1 : repeats).fill(
+          launch.shader?.key.split(/[{\d]/)[0] ?? 'a portable kernel',
+        ),
       );
     return execute.call(driver, steps, tensors, repeats);
   };

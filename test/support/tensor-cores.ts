@@ -50,17 +50,55 @@ const emulation = (threads) => `
     return workgroupUniformLoad(&isAny);
   }`;
 
-function emulated({ directives, code, ...rest }) {
-  if (!directives) return { code, ...rest };
+/** The screen's operands are blocks of `halfRows` and `halfCenters`, and its results go to `products`. */
+const SCREEN_EMULATION = `
+  var<private> self_: u32;
+  fn subgroupMatrixMultiplyAccumulate(rows: u32, centers: u32, before: mat2x4f) -> mat2x4f {
+    var sum = before;
+    for (var at = 0u; at < 64; at++) {
+      let x = at / 8;
+      let row = unpack2x16float(halfRows[rows / 2 + self_ % 32 / 2 * 8 + at % 8]);
+      sum[x / 4][x % 4] += dot(row, unpack2x16float(halfCenters[centers / 2 + (self_ % 2 * 8 + x) * 8 + at % 8]));
+    }
+    return sum;
+  }
+  fn blockAt(first: u32, line: u32) -> u32 { return first; }
+  fn storeResult(first: u32, sum: mat2x4f, line: u32) {
+    for (var x = 0u; x < 8; x++) { products[first + (self_ % 2 * 8 + x) * line + self_ % 32 / 2] = sum[x / 4][x % 4]; }
+  }`;
+
+const withOwnThread = (code) =>
+  code
+    .replaceAll(/subgroup_matrix_result<f32, ?16, ?16>/g, 'mat2x4f')
+    .replace(/group: ?vec3u\) ?\{/, '$& self_ = thread;');
+
+function emulatedScreen({ reads, code, ...rest }) {
+  const plain = withOwnThread(code)
+    .replaceAll(/subgroupMatrixLoad<\w+<f16, ?16, ?16>, ?\w+>\(&\w+,/g, 'blockAt(')
+    .replaceAll('subgroupMatrixStore<col_major>(&products,', 'storeResult(');
+  const packed = { ...reads, halfRows: 'u32', halfCenters: 'u32' };
+  return { ...rest, reads: packed, code: SCREEN_EMULATION + plain };
+}
+
+function emulatedRounding({ writes, code, ...rest }) {
+  const packing =
+    'fn packed(x: vec4f) -> vec2u { return vec2u(pack2x16float(x.xy), pack2x16float(x.zw)); }';
+  const plain = packing + code.replace('vec4h(', 'packed(');
+  return { ...rest, writes: { ...writes, halves: 'vec2u' }, code: plain };
+}
+
+function emulated({ directives, ...source }) {
+  if (!directives) return source;
+  if (source.writes.halves) return emulatedRounding(source);
+  if (source.reads.halfRows) return emulatedScreen(source);
+  const { code, ...rest } = source;
   const [, threads] = /@workgroup_size\((\d+)\)/.exec(code);
-  const plain = code
+  const plain = withOwnThread(code)
     .replaceAll(
       /subgroupMatrixLoad<\w+<f16, ?16, ?16>, ?(row|col)_major>\(&stage,/g,
       (_, major) => `Operand(${major === 'row'},`,
     )
-    .replaceAll(/subgroup_matrix_result<f32, ?16, ?16>/g, 'mat2x4f')
-    .replaceAll('subgroupMatrixStore<row_major>(&stage,', 'storeResult(')
-    .replace(/group: ?vec3u\) ?\{/, '$& self_ = thread;');
+    .replaceAll('subgroupMatrixStore<row_major>(&stage,', 'storeResult(');
   return { ...rest, code: emulation(threads) + plain };
 }
 
@@ -68,7 +106,7 @@ function emulated({ directives, code, ...rest }) {
  * The same WebGPU device, which takes the forms for tensor cores at any size. If it has none, they are
  * emulated. `alter` may change each shader's text.
  */
-export function withTensorCores({ gpu: { driver } }, alter = (code) => code) {
+export function withTensorCores({ gpu: { driver, tile } }, alter = (code) => code) {
   const traits = { ...driver.traits, tensorCores: true, fastFormWork: 0 };
   const sourceOf = async (shader) => {
     const source = await shader.source();
@@ -80,5 +118,5 @@ export function withTensorCores({ gpu: { driver } }, alter = (code) => code) {
       shader ? { ...launch, shader: { ...shader, source: () => sourceOf(shader) } } : launch,
     );
   const own = { traits: { value: traits }, compile: { value: compile } };
-  return new GpuBackend(new Device('webgpu', Object.create(driver, own)));
+  return new GpuBackend(new Device('webgpu', Object.create(driver, own), tile));
 }

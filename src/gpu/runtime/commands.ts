@@ -78,8 +78,9 @@ export class Commands {
     groups: Dispatch['groups'],
     tensors: Dispatch['tensors'],
     settings: Dispatch['settings'] = {},
+    { once }: Pick<Dispatch, 'once'> = {},
   ): void {
-    this.launches.push({ shader, groups, tensors, settings });
+    this.launches.push({ shader, groups, tensors, settings, once });
   }
 
   /** Announces the multiply-adds of the next dispatches, so that no submission outlasts the watchdog. */

@@ -2,7 +2,7 @@ import { range } from '../../core/arrays.js';
 import type { Cost } from '../../core/jobs.js';
 import type { Task } from '../../core/task.js';
 import type { Device } from './device.js';
-import type { Tensor } from './driver.js';
+import { MOST_WORKGROUPS, type Tensor } from './driver.js';
 import { partOf } from './extents.js';
 import { Store } from './store.js';
 import type { Tile } from './tile.js';
@@ -75,6 +75,8 @@ export class DeviceLoop {
     const { parameters, clusters, pageSize } = iteration;
     const pages = pagesFor(iteration, rows.device);
     if (pages <= KEPT_PAGES || submissionsOf(iteration, rows) > MOST_SUBMISSIONS) return undefined;
+    // An update takes a workgroup for each cluster.
+    if (clusters > MOST_WORKGROUPS) return undefined;
     const store = new Store(rows.device, task);
     try {
       const tensors = {

@@ -28,7 +28,12 @@ export interface Dispatch<M extends Memory = Memory> {
   readonly groups: readonly number[];
   readonly tensors: Readonly<Record<string, Tensor<M> | undefined>>;
   readonly settings: Readonly<Record<string, number>>;
+  /** Whether repeats leave it out, since what it wrote still holds. */
+  readonly once?: boolean;
 }
+
+/** WebGPU's limit on a dispatch's workgroups, along each axis. */
+export const MOST_WORKGROUPS = 65535;
 
 /** A compiled kernel or shader. */
 export interface Program {

@@ -1,5 +1,5 @@
 import { product } from '../../core/arrays.js';
-import type { CompiledLaunch, Tensor } from '../runtime/driver.js';
+import type { CompiledLaunch, Dispatch, Tensor } from '../runtime/driver.js';
 import { type BufferMemory, UNIFORM_BYTES, type WebGpuProgram } from './program.js';
 
 /** The HMM aligner uses 5,000 in an iteration over 100,000 pairs. Past this, old groups are of no use. */
@@ -32,6 +32,7 @@ export class Recorder {
   /** Repeats go in submissions that double in length, so that the device works while they are recorded. */
   submit({ steps, repeats, uniforms, results, staging }: Submission): void {
     const bound = steps.map((step, i) => this.bind(step, i, uniforms));
+    const repeated = bound.filter((_, i) => !(steps[i].launch as Dispatch).once);
     for (let done = 0; done < repeats; ) {
       const end = Math.min(2 * done + 1, repeats);
       const encoder = this.device.createCommandEncoder();
@@ -41,7 +42,7 @@ export class Recorder {
           pipeline,
           group,
           groups: [x, y, z],
-        } of bound) {
+        } of done === 0 ? bound : repeated) {
           pass.setPipeline(pipeline);
           pass.setBindGroup(0, group);
           pass.dispatchWorkgroups(x, y ?? 1, z ?? 1);

@@ -1,5 +1,5 @@
 import type { TunedForm } from '../../../backends/pass.js';
-import { largest, roundUp, total } from '../../../core/arrays.js';
+import { largest, total } from '../../../core/arrays.js';
 import type { Centers, Cost } from '../../../core/jobs.js';
 import { type AdapterTraits, LEAST_SCREENED_COLUMNS } from '../../../core/kernel.js';
 import type { Tensor } from '../../../gpu/runtime/driver.js';
@@ -8,21 +8,9 @@ import { Readout } from '../../../gpu/runtime/readout.js';
 import type { Tile } from '../../../gpu/runtime/tile.js';
 import type { Target } from '../../../gpu/runtime/tiling.js';
 import { type ParameterShape, parameterLayout, SECOND_OF } from '../../../kernels/wgsl/layout.js';
-import {
-  clearCounter,
-  shareMatrix,
-  tensorScreen,
-  tiledProduct,
-  toHalves,
-} from '../../../kernels/wgsl/on-demand.js';
+import { clearCounter, shareMatrix, tiledProduct } from '../../../kernels/wgsl/on-demand.js';
 import type { FoldName } from '../../../kernels/wgsl/product/folds.js';
 import type { MeasureName } from '../../../kernels/wgsl/product/measures.js';
-import {
-  blocksAlong,
-  halvesSize,
-  TENSOR_ROWS,
-  TENSOR_TILE,
-} from '../../../kernels/wgsl/product/tensor-tiles.js';
 import type { ProductPlan } from '../../../kernels/wgsl/product/tiled-product.js';
 import {
   FACTORS_OF,
@@ -38,14 +26,21 @@ import { shareMatrixGroups } from '../../../kernels/wgsl/sums/tiles.js';
 import { TYPICAL_ITERATIONS } from '../options.js';
 import type { PackedParameters } from './parameters.js';
 import { recordCoefficients, recordSplitScores } from './split-scoring.js';
+import {
+  type Halves,
+  recordTensorScreen,
+  screenScratch,
+  type TensorScreen,
+  tensorScreenFor,
+} from './tensor-screening.js';
 
 /** The first half of a tuned pass, for one job. */
 export interface Scoring {
   readonly plan: ProductPlan & ParameterShape;
   readonly count: number;
   readonly traits: AdapterTraits;
-  /** Whether a screen runs on tensor cores. */
-  readonly onTensorCores?: boolean;
+  /** Only if a screen runs on tensor cores. */
+  readonly tensorScreen?: TensorScreen;
   /** Only if both halves of the pass are products of split half floats. */
   readonly splitTiles?: SplitTiles;
   readonly settings: Readonly<Record<string, number>>;
@@ -53,20 +48,7 @@ export interface Scoring {
 
 /** What the product writes for a tile. Each tile of a pass uses the same memory in its turn. */
 export type Scored = Readonly<Record<'first' | 'second' | 'terms' | 'parameters', Tensor>> &
-  Readonly<
-    Partial<
-      Record<
-        | 'scores'
-        | 'doubtful'
-        | 'coefficients'
-        | 'halfRows'
-        | 'rowLengths'
-        | 'halfCenters'
-        | 'centerLengths',
-        Tensor
-      >
-    >
-  >;
+  Readonly<Partial<Record<'scores' | 'doubtful' | 'coefficients', Tensor> & Halves>>;
 
 export interface ScoringOptions extends Partial<Pick<Scoring, 'settings'>> {
   readonly keepsScores?: boolean;
@@ -121,9 +103,6 @@ export function repaysFastForm({ count, columns }: Sizes, { rows, traits }: Targ
   return columns >= 16 && rows * count * columns >= traits.fastFormWork;
 }
 
-/** Rounding the rows to half floats takes as long as multiplying them by some dozens of centres. */
-const LEAST_TENSOR_CLUSTERS = 96;
-
 /**
  * Finds labels alone. In many columns it screens by dot products, and looks again where it is in doubt.
  * All its forms give the same labels, so a process may begin with the one that compiles soonest.
@@ -136,8 +115,8 @@ export function labelling(
   const repays = repaysFastForm(job, target) && repaysCompiling(job, target, runs);
   if (job.columns < LEAST_SCREENED_COLUMNS || !repays)
     return scoringOf('distance', 'nearest', job, target, { runs });
-  const onTensorCores = target.traits.tensorCores && job.count >= LEAST_TENSOR_CLUSTERS;
-  return { ...scoringOf('dot', 'screen', job, target), onTensorCores };
+  const tensorScreen = tensorScreenFor(job, target, runs);
+  return { ...scoringOf('dot', 'screen', job, target), tensorScreen };
 }
 
 /** The multiply-adds, roughly, for one row and one cluster. */
@@ -172,30 +151,8 @@ export function scratchFor(tiles: readonly Tile[], scoring: Scoring, parameters:
     scores: plan.keepsScores ? gpu.scratch([rows / 4, plan.width, 4]) : undefined,
     doubtful: plan.fold === 'screen' ? gpu.scratch([1 + rows]) : undefined,
     coefficients: splitTiles && recordCoefficients(gpu, scoring, splitTiles, parameters),
-    ...(scoring.onTensorCores && {
-      halfRows: gpu.scratch([halvesSize(rows, plan.columns)]),
-      rowLengths: gpu.scratch([rows, 2]),
-      halfCenters: gpu.scratch([halvesSize(roundUp(plan.width, TENSOR_TILE), plan.columns)]),
-      centerLengths: gpu.scratch([roundUp(plan.width, TENSOR_TILE), 2]),
-    }),
+    ...(scoring.tensorScreen && screenScratch(gpu, scoring, rows)),
   };
-}
-
-function recordTensorScreen(
-  { gpu, data, paddedRows }: Tile,
-  { columns, width, factors }: ParameterShape,
-  scored: Scored,
-): void {
-  const shape = { columns, width, factors };
-  const rows = { ...scored, data, halves: scored.halfRows, lengths: scored.rowLengths };
-  const centers = { ...scored, data, halves: scored.halfCenters, lengths: scored.centerLengths };
-  gpu.dispatch(toHalves({ ...shape, of: 'rows' }), [blocksAlong(paddedRows)], rows);
-  gpu.dispatch(
-    toHalves({ ...shape, of: 'centers' }),
-    [blocksAlong(roundUp(width, TENSOR_TILE))],
-    centers,
-  );
-  gpu.dispatch(tensorScreen(shape), [paddedRows / TENSOR_ROWS], scored);
 }
 
 /** With fewer multiply-adds for a score than this, reading it back to fold it costs more than it saves. */
@@ -219,11 +176,11 @@ function recordProduct(tile: Tile, scoring: Scoring, scored: Scored, firstTerm: 
 }
 
 export function recordScoring(tile: Tile, scoring: Scoring, scored: Scored, firstTerm = 0): void {
-  const { plan, count, traits, onTensorCores, splitTiles } = scoring;
+  const { plan, count, traits, tensorScreen, splitTiles } = scoring;
   if (splitTiles) return recordSplitScores(tile, scoring, splitTiles, scored, firstTerm);
   if (plan.fold !== 'screen') return recordProduct(tile, scoring, scored, firstTerm);
   tile.gpu.dispatch(clearCounter(undefined), [1], { counter: scored.doubtful });
-  if (onTensorCores) recordTensorScreen(tile, plan, scored);
+  if (tensorScreen) recordTensorScreen(tile, plan, scored);
   else recordProduct(tile, scoring, scored, firstTerm);
   const tiles = secondLookTiles(count, plan.columns, traits);
   const exact = { ...plan, measure: 'distance', fold: 'secondLook', tiles } as const;

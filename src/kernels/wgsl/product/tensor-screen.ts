@@ -47,7 +47,8 @@ export const toHalves = (
       ${reader.code}
       var<workgroup> squares: array<vec2f, ${AREA}>;
       ${main(AREA)} {
-        let row = group.x * ${SIDE} + thread / ${SIDE};
+        let band = group.y * ${TENSOR_TILE / SIDE} + group.x;
+        let row = band * ${SIDE} + thread / ${SIDE};
         var square = vec2f();
         for (var vector = thread % ${SIDE}; vector < ${4 * blocksAlong(columns)}; vector += ${SIDE}) {
           let scales = ${entries((d) => `parameters[${4 * columnFacts} + ${d}]`)};
@@ -56,7 +57,7 @@ export const toHalves = (
           let bits = bitcast<vec4u>(clamp(value, vec4f(-6e4), vec4f(6e4)));
           let rounded = bitcast<vec4f>((bits + 0x1000) & vec4u(0xffffe000));
           let kept = select(vec4f(), rounded, abs(rounded) >= vec4f(${2 ** -14}));
-          let block = group.x * ${blocksAlong(columns)} + vector / 4;
+          let block = band * ${blocksAlong(columns)} + vector / 4;
           halves[block * ${AREA / 4} + thread / ${SIDE} * 4 + vector % 4] = vec4h(kept);
           square += vec2f(dot(value, value), dot(value - kept, value - kept));
         }
@@ -74,8 +75,9 @@ export const toHalves = (
 export const tensorScreen = (plan: ParameterShape): ShaderSource => {
   const { columns, width } = plan;
   const depth = blocksAlong(columns);
+  const wide = Math.min(blocksAlong(width), 4);
   const blocks = (line: (i: number, j: number) => string): string =>
-    each(4, (i) => each(4, (j) => line(i, j)));
+    each(4, (i) => each(wide, (j) => line(i, j)));
   // Tensor cores may cut their sums off rather than round them.
   const rounding = (columns + 4) * 2 ** -23;
   const take = (j: number): string => `
@@ -127,10 +129,10 @@ export const tensorScreen = (plan: ParameterShape): ShaderSource => {
           ${blocks((i, j) => `var sum${i}_${j} = ${ZERO};`)}
           for (var d = 0u; d < ${depth}; d++) {
             ${each(4, (i) => `let rows${i} = ${loadRows(`(top / ${SIDE} + ${i}) * ${depth} + d`)};`)}
-            ${each(4, (j) => `let centers${j} = ${loadCenters(`(4 * tile + ${j}) * ${depth} + d`)};`)}
+            ${each(wide, (j) => `let centers${j} = ${loadCenters(`(4 * tile + ${j}) * ${depth} + d`)};`)}
             ${blocks((i, j) => `sum${i}_${j} = subgroupMatrixMultiplyAccumulate(rows${i}, centers${j}, sum${i}_${j});`)}
           }
-          ${each(4, take)}
+          ${each(wide, take)}
         }
         for (var i = 0u; i < 2; i++) {
           let row = top + lane + 32 * i;
