@@ -1,3 +1,4 @@
+import type { Foresight } from '../../backends/backend.js';
 import type { Demand } from '../../backends/choice.js';
 import { flatten } from '../../core/arrays.js';
 import { numberOrNull, parse } from '../../core/schema.js';
@@ -5,8 +6,10 @@ import type { FitOptions } from '../../core/types.js';
 import type { DataRecord, Keyed } from '../../data/forms.js';
 import type { Scaling } from '../../data/scaling.js';
 import type { Summary } from '../../data/table.js';
+import type { Target } from '../../gpu/runtime/tiling.js';
 import type { Data } from '../../sources/data.js';
 import type { Rows } from '../../sources/rows.js';
+import { foreseeMixture } from '../gaussian-mixture/foresight.js';
 import { GaussianMixture } from '../gaussian-mixture/gaussian-mixture.js';
 import { givenMixture } from '../gaussian-mixture/given-mixture.js';
 import { arrayEntries } from '../gaussian-mixture/given-parameters.js';
@@ -105,6 +108,10 @@ export class BayesianGaussianMixture<Key extends string = string> extends Mixtur
   protected override assess(summary: Summary): Demand {
     givenPrior(this.settings, this.settings, summary.columns);
     return super.assess(summary);
+  }
+
+  protected override foresee(summary: Summary, target: Target): ReturnType<Foresight> {
+    return foreseeMixture(this.settings, summary, target, { isBayesian: true });
   }
 
   protected learn(

@@ -12,7 +12,7 @@ export function foreseeMixture(
   settings: MixtureSettings,
   summary: Summary,
   target: Target,
-  isBayesian: boolean,
+  { isBayesian = false } = {},
 ): ReturnType<Foresight> {
   const shape = shapeFor(settings, summary);
   const { model, count, columns } = shape;

@@ -147,7 +147,7 @@ export abstract class MixtureModel<
   }
 
   protected override foresee(summary: Summary, target: Target): ReturnType<Foresight> {
-    return foreseeMixture(this.settings, summary, target, this.algorithm !== 'GaussianMixture');
+    return foreseeMixture(this.settings, summary, target);
   }
 
   protected override unitWarnings(summary: Summary, whole: Layout): Warning[] {

@@ -64,7 +64,7 @@ function formsFor(model, count, target) {
   if (model === 'full' && columns > LIMITS.denseColumns) return [];
   const summary = { rows, columns, weightedRows: rows, totalWeight: rows, variance: frame.unit };
   const settings = checkOptions({ nComponents: count, covarianceType: model });
-  return foreseeMixture(settings, summary, target, false);
+  return foreseeMixture(settings, summary, target);
 }
 
 async function dispatchAll(adapter, { model, rows, columns, count }) {
