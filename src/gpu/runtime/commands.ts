@@ -34,6 +34,8 @@ export function roomForPart(floats: number): number {
  */
 export class Commands {
   readonly borrowed: Memory[] = [];
+  /** How many times over the launches will run. Set it before recording them. */
+  repeats = 1;
   private readonly launches: (Launch | Dispatch)[] = [];
   /** Launches before those, in submissions that are full. */
   private readonly earlier: (Launch | Dispatch)[][] = [];
@@ -92,19 +94,14 @@ export class Commands {
   }
 
   /** Runs the launches so far, and reads all of `tensors` in one round trip. */
-  read(...tensors: Tensor[]): Promise<Float32Array<ArrayBuffer>[]> {
-    return this.repeatAndRead(1, tensors);
-  }
-
-  /** The same, running the launches several times over. */
-  async repeatAndRead(repeats: number, tensors: Tensor[]): Promise<Float32Array<ArrayBuffer>[]> {
+  async read(...tensors: Tensor[]): Promise<Float32Array<ArrayBuffer>[]> {
     for (const launches of this.earlier.splice(0)) {
       // Reading a float waits for the device.
       await this.submit(launches, [reshape(tensors[0], [1])], 1);
       await this.task?.checkpoint();
     }
     this.expectedWork = 0;
-    return this.submit(this.launches.splice(0), tensors, repeats);
+    return this.submit(this.launches.splice(0), tensors, this.repeats);
   }
 
   /** Compiles the launches so far, and runs nothing. */

@@ -102,15 +102,13 @@ export class DeviceLoop {
     const isSmall = iteration.pageSize <= SMALL_PAGE;
     const wantedTensors = isSmall ? [tensors.reports, tensors.journal] : [tensors.reports];
     const [reports, journal] = await rows.device.turn((gpu) => {
+      gpu.repeats = amount;
       iteration.record(
         rows.spans(iteration.cost).map((span) => rows.tile(gpu, span)),
         tensors,
         pages,
       );
-      return gpu.repeatAndRead(
-        amount,
-        wantedTensors.map((tensor) => linesOf(tensor, first, amount)),
-      );
+      return gpu.read(...wantedTensors.map((tensor) => linesOf(tensor, first, amount)));
     }, this.store.task);
     this.done += amount;
     rows.device.iterations += amount;

@@ -8,7 +8,7 @@ import { frameOfRows } from '../../../src/data/frame.js';
 import { summarize } from '../../../src/data/table.js';
 import { DeviceLoop } from '../../../src/gpu/runtime/device-loop.js';
 import { tensorCoresWork } from '../../../src/gpu/runtime/soundness.js';
-import { KMeans } from '../../../src/index.js';
+import { KMeans, upload } from '../../../src/index.js';
 import { MemoryRows } from '../../../src/sources/memory-rows.js';
 import { using } from '../../../src/sources/rows.js';
 import { launchedDuring, onEach, withTile } from '../../support/backends.js';
@@ -102,6 +102,22 @@ onEach(
       expect([apart, together].map(({ names }) => timesOf(names, 'halves'))).to.deep.equal([
         18, 12,
       ]);
+    });
+
+    it('holds the rounded rows of one tile at a time for a lone pass', async () => {
+      const scratchFor = async (rows) => {
+        const tiled = screening(withTile(plain, { floats: 2 ** 14, work: 2 ** 30 }));
+        const { data, centers } = flatBlobs({ rows, columns: 49, groups: 3 });
+        const uploaded = await upload(data, { backend: tiled });
+        const resident = tiled.gpu.pool.heldFloats;
+        const score = () => KMeans.fromParameters({ centers }).score(uploaded);
+        expect((await launchedDuring(tiled, score)).names).to.include('tensor screen');
+        const scratch = tiled.gpu.pool.heldFloats - resident;
+        uploaded.dispose();
+        return scratch;
+      };
+      const halvesOfATile = (256 * 64) / 2;
+      expect((await scratchFor(4 * 256)) - (await scratchFor(256))).to.be.below(halvesOfATile);
     });
 
     it('looks again at rows that half floats cannot tell apart', async () => {

@@ -14,7 +14,10 @@ import {
 } from '../../../kernels/wgsl/product/tensor-tiles.js';
 import type { Scored, Scoring } from './scoring.js';
 
-/** Whether the rows are rounded to half floats in each pass, or once for the iterations that run together. */
+/**
+ * Whether the rows are rounded to half floats in each pass, or once for iterations that run together.
+ * A fit that keeps them rounds them for its lone passes too, which spares compiling another screen.
+ */
 export type TensorScreen = 'rounding' | 'keeping';
 
 /** The rows and the centres as half floats, each with its length and that of what the rounding lost. */
@@ -45,10 +48,11 @@ const roomForRows = (gpu: Commands, rows: number, columns: number): Partial<Halv
 export function screenScratch(gpu: Commands, scoring: Scoring, rows: number): Partial<Halves> {
   const { columns, width } = scoring.plan;
   const centers = roundUp(width, TENSOR_TILE);
+  const keepsRows = scoring.tensorScreen === 'keeping' && gpu.repeats > 1;
   return {
     halfCenters: gpu.scratch([halvesSize(centers, columns)]),
     centerLengths: gpu.scratch([centers, 2]),
-    ...(scoring.tensorScreen === 'rounding' && roomForRows(gpu, rows, columns)),
+    ...(!keepsRows && roomForRows(gpu, rows, columns)),
   };
 }
 
