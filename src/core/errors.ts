@@ -20,6 +20,7 @@ export function messageOf(error: unknown): string {
 /** A short rendering of a wrong value, for an error message. */
 export function describe(value: unknown): string {
   if (typeof value === 'string') return `the string ${JSON.stringify(value.slice(0, 40))}`;
+  if (Array.isArray(value) && value.length === 0) return 'an empty array';
   if (Array.isArray(value) || ArrayBuffer.isView(value)) return 'an array';
   if (typeof value === 'function') return 'a function';
   if (typeof value === 'bigint') return 'a BigInt';
