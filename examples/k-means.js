@@ -1,11 +1,10 @@
-// Finds a palette of three colours. In a browser, pass a canvas's ImageData instead.
+// Places two depots among some addresses. The haversine metric measures along the globe.
 import { KMeans } from 'gpu-em';
 
-const pixels = Uint8Array.of(
-  250, 10, 20,   240, 20, 10, // two reds
-  10, 200, 90,   20, 210, 80, // two greens
-  0, 0, 250,     10, 10, 240, // two blues
-);
-const kMeans = await new KMeans({ nClusters: 3 }).fit({ data: pixels, columns: 3 });
-console.log('palette', kMeans.centers);
+const addresses = [
+  [48.86, 2.35], [48.8, 2.13], [48.94, 2.36], // around Paris
+  [45.76, 4.84], [45.77, 4.88], [45.7, 4.88], // around Lyon
+];
+const kMeans = await new KMeans({ nClusters: 2, metric: 'haversine' }).fit(addresses);
+console.log('depots', kMeans.centers);
 console.log('labels', kMeans.labels);

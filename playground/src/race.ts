@@ -6,7 +6,8 @@ import { inPageWords } from './page/wording.js';
 import type { Job } from './tab.js';
 
 const METHOD =
-  'Each device runs this job twice. The first run includes compiling its kernels, so the bar shows the second.';
+  'Each device runs this job twice. The first run includes compiling its kernels, so the bar shows the second. ' +
+  'A figure under the bar is the score that the fit reached, or for mean shift the length of its last move.';
 
 interface Lane {
   readonly device: BackendInfo;

@@ -8,8 +8,9 @@ const PRINTS = {
   'anomaly-scores.js': /^3 ways.*\n.*: normal\n.*: anomaly/,
   'fuzzy-c-means.js': /in between \[ 0\.[3-6]\d+, 0\.[3-6]\d+ \]/,
   'gaussian-mixture.js': /weights \[.*0\.(69|70)/,
-  'k-means.js': /\[ 245, 15, 15 \]/,
+  'k-means.js': /\[ 48\.86\d*, 2\.2[78]\d* \]/,
   'mean-shift.js': /peaks \[ 17\.\d+, 8\.\d+, 12\.\d+ \]/,
+  'palette.js': /#0000fa 0\.2\n.*-1/s,
   'regression.js': /sin 1 ≈ 0\.8.*\nsin 3 ≈ 0\.1.*\nsin 5 ≈ -0\.9/,
   'word-alignment.js': /right → droit\nfreedom → liberté\nand → et/,
 };
