@@ -65,3 +65,19 @@ onEach(
   },
   ['webgpu with large tiles'],
 );
+
+onEach(
+  'tuned shaders at odd shapes with long rows',
+  (backend) => {
+    for (const [title, count] of Object.entries({
+      'k-means': 23,
+      'c-means': 11,
+      'diag mixture': 9,
+    })) {
+      const problem = () => scaledProblem({ rows: 700, columns: 131, count, badness: 1, seed: 1 });
+      it(`a fit of ${title}`, () =>
+        expectFitAgrees(backend, DEVICE_MODELS[title], problem(), { maxIter: 2, tol: 0 }));
+    }
+  },
+  ['webgpu with large tiles'],
+);
