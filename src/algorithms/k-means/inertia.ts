@@ -1,13 +1,12 @@
 import { dot } from '../../core/arrays.js';
 import type { Centers } from '../../core/jobs.js';
-import { LIMITS } from '../../core/limits.js';
 import { manyCentersSchema } from '../../core/message-schemas.js';
 import { nonNegative } from '../../core/schema.js';
 import { distanceOf, squaredUnit } from '../../data/sphere.js';
 import type { Summary } from '../../data/table.js';
 import { MemoryRows } from '../../sources/memory-rows.js';
 import type { Query, Rows } from '../../sources/rows.js';
-import { centersAPass, findNearest } from '../shared/distances.js';
+import { findNearest, runsTuned } from '../shared/distances.js';
 import { sizesOf } from '../shared/partial.js';
 import { lloydSums } from './sums.js';
 
@@ -60,7 +59,7 @@ export async function summedPartition(data: Rows, job: Centers): Promise<Partiti
 
 /** For rows in memory, one pass gives the labels too. But tuned shaders sum the rows sooner than the host could. */
 export async function finalPartition(data: Rows, job: Centers): Promise<Partition> {
-  const sumsQuickly = centersAPass(data, job) > LIMITS.clusters && sumsInertia(data.summary);
+  const sumsQuickly = runsTuned(data, job) && sumsInertia(data.summary);
   if (!(data instanceof MemoryRows) || sumsQuickly) return summedPartition(data, job);
   const { labels, distances } = await findNearest(data, job);
   const weights = new Float64Array(job.count);

@@ -249,10 +249,14 @@ export async function allDistances(data: Rows, job: Centers): Promise<Float64Arr
   return matrix;
 }
 
-/** How many of the job's centres one pass takes. Tuned shaders take all that fit in their memory. */
-export function centersAPass({ tuned }: Rows, job: Centers): number {
-  const fits = tuned && hasTunedMetric(job) && sumsFit(job, 'none');
-  return fits ? LIMITS.kMeansClusters : LIMITS.clusters;
+/** Whether tuned shaders take all of the job's centres on these rows. */
+export function runsTuned({ tuned }: Rows, job: Centers): boolean {
+  return Boolean(tuned) && hasTunedMetric(job) && sumsFit(job, 'none');
+}
+
+/** How many of the job's centres one pass takes. */
+export function centersAPass(data: Rows, job: Centers): number {
+  return runsTuned(data, job) ? LIMITS.kMeansClusters : LIMITS.clusters;
 }
 
 export interface Nearest {

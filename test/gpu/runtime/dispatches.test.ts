@@ -12,7 +12,6 @@ import { Task } from '../../../src/core/task.js';
 import { Device } from '../../../src/gpu/runtime/device.js';
 import { DeviceLoop } from '../../../src/gpu/runtime/device-loop.js';
 import { rowsWithin } from '../../../src/gpu/runtime/device-rows.js';
-import { MOST_WORKGROUPS } from '../../../src/gpu/runtime/driver.js';
 import { RUN } from '../../../src/gpu/runtime/extents.js';
 import { Tiling } from '../../../src/gpu/runtime/tiling.js';
 
@@ -38,7 +37,7 @@ function strictDevice({ stored, tensorCores }) {
     guard: (work) => work(),
     async execute(steps, tensors) {
       for (const { shader, groups } of steps.map(({ launch }) => launch))
-        expect(Math.max(...groups), shader.key).to.be.at.most(MOST_WORKGROUPS);
+        expect(Math.max(...groups), shader.key).to.be.at.most(65_535);
       return tensors.map(({ shape }) => new Float32Array(product(shape)));
     },
   });

@@ -29,6 +29,18 @@ export interface Fold {
   readonly finish: string;
 }
 
+/** Declares the type of a fold's `state`. */
+export function stateType({ state }: Fold): string {
+  const fields = Object.keys(state).map((field) => `${field}: vec4f`);
+  return `struct State { ${fields.join(', ')} }`;
+}
+
+/** A fold's state before its first score. */
+export function firstState({ state }: Fold): string {
+  const values = Object.keys(state).map((field) => state[field]);
+  return `State(${values.join(', ')})`;
+}
+
 const FAR = `vec4f(${NEVER})`;
 
 const takeNearest = (j: number, score: string): string => `

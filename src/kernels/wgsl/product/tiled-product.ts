@@ -2,7 +2,15 @@ import { range } from '../../../core/arrays.js';
 import type { ShaderSource } from '../../../core/kernel.js';
 import { NEVER } from '../layout.js';
 import { dealt, each, fetched, main, type Staging } from '../text.js';
-import { type Fold, type FoldName, foldOf, LEAST_DISTANCE, TRUSTED_DISTANCE } from './folds.js';
+import {
+  type Fold,
+  type FoldName,
+  firstState,
+  foldOf,
+  LEAST_DISTANCE,
+  stateType,
+  TRUSTED_DISTANCE,
+} from './folds.js';
 import { type Measure, type MeasureName, measureOf } from './measures.js';
 import { FACTORS_OF, type ProductTiles, rowsOf } from './tiles.js';
 
@@ -279,7 +287,7 @@ export const tiledProduct = (plan: ProductPlan): ShaderSource => {
       terms[u32(settings.firstTerm) + group.x] = rowTerms;
     }`;
   const code = `
-    struct State { ${fields.map((field) => `${field}: vec4f`).join(', ')} }
+    ${stateType(fold)}
     var<workgroup> stage: array<vec4f, ${Math.max(stages.size, fields.length * threads + down)}>;
     fn stateAt(at: u32) -> State {
       return State(${fields.map((_, n) => `stage[${n * threads} + at]`).join(', ')});
@@ -296,7 +304,7 @@ export const tiledProduct = (plan: ProductPlan): ShaderSource => {
       let firstTile = ${folds ? '0u' : 'group.x'};
       let endTile = ${folds ? 'tileCount' : 'group.x + 1'};
       ${isSecondLook ? 'if (top >= doubtful[0]) { return; }' : ''}
-      ${each(fours, (q) => `var state${q} = State(${fields.map((field) => fold.state[field]).join(', ')}); var norm${q} = vec4f();`)}
+      ${each(fours, (q) => `var state${q} = ${firstState(fold)}; var norm${q} = vec4f();`)}
       ${scores ? `${stages.declare} { let chunk = 0u; let block = 0u; let tile = firstTile; ${stages.fetch} }` : ''}
       for (var tile = firstTile; tile < endTile; tile++) {
         let k = (tile * ${across} + across) * ${clusters};

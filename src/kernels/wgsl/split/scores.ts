@@ -3,7 +3,14 @@
 
 import type { ShaderSource } from '../../../core/kernel.js';
 import { type Factors, NEVER, SECOND_OF } from '../layout.js';
-import { type Fold, type FoldName, foldOf, LEAST_DISTANCE } from '../product/folds.js';
+import {
+  type Fold,
+  type FoldName,
+  firstState,
+  foldOf,
+  LEAST_DISTANCE,
+  stateType,
+} from '../product/folds.js';
 import { TENSOR_DIRECTIVES } from '../product/tensor-screen.js';
 import { dealt, each, fetched, main, type Staging } from '../text.js';
 import {
@@ -47,11 +54,6 @@ const shapeOf = ({ columns, factors }: SplitScorePlan): StatisticsShape => ({
   columns,
   second: SECOND_OF[factors],
 });
-
-const startOf = ({ state }: Fold): string =>
-  `State(${Object.keys(state)
-    .map((field) => state[field])
-    .join(', ')})`;
 
 /** Fetching a chunk of a tile's coefficients into registers, and storing them into shared memory. */
 function coefficientStaging(tiles: SplitTiles, { first, gap, line }: Operand): Staging {
@@ -127,7 +129,7 @@ function lookingAgain(fold: Fold, doubts: Doubting): string {
   return `
     ${doubts.decide}
     if (looksAgain) {
-      state = ${startOf(fold)};
+      state = ${firstState(fold)};
       for (var done = 0u; done < width; done += ${REREAD * FOLDING}) {
         let k = done + thread % ${FOLDING};
         ${eachCluster(read)}
@@ -199,12 +201,11 @@ function scoring(plan: SplitScorePlan): Record<'declare' | 'multiply', string> &
 export const splitScores = (plan: SplitScorePlan): ShaderSource => {
   const { columns, factors, tiles } = plan;
   const fold = foldOf(plan.fold, 'dot', columns);
-  const fields = Object.keys(fold.state);
   const { size, declare, multiply } = scoring(plan);
   const doubts = doubting(columns, factors, FOLDING);
   const reach = `let reach = rowNorm + ${SQUARE_FLOOR * (factors === 'none' ? 1 : columns)};`;
   const code = `
-    struct State { ${fields.map((field) => `${field}: vec4f`).join(', ')} }
+    ${stateType(fold)}
     ${stageOf(tiles, size)}
     fn scalarAt(at: u32) -> f32 { return parameters[at / 4][at % 4]; }
     ${slotReader(shapeOf(plan))}
@@ -218,7 +219,7 @@ export const splitScores = (plan: SplitScorePlan): ShaderSource => {
       let eight = thread / ${FETCHING};
       let lane = thread % ${FETCHING};
       let four = top / 4 + thread / ${FOLDING};
-      var state = ${startOf(fold)};
+      var state = ${firstState(fold)};
       var norm0 = vec4f();
       var norm1 = vec4f();
       var rowNorm = vec4f();
